@@ -1,0 +1,217 @@
+// Package gate enforces a policy on every connection that Chrome makes. It is
+// a SOCKS5 proxy on loopback, which Chrome is given with
+//
+//	--proxy-server=socks5://ADDR --proxy-bypass-list=<-loopback>
+//
+// The gate resolves a name once, checks every answer and dials only what it
+// checked, so a name cannot change its address between the check and the use.
+package gate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/netip"
+	"sync"
+	"time"
+
+	"github.com/leanbrowser/leanbrowser-mcp/policy"
+)
+
+// MaxConnections is how many connections the gate carries at once. Past it a
+// request is refused, not queued.
+const MaxConnections = 1024
+
+// Options configures a gate. Its functions are called from many goroutines.
+type Options struct {
+	// Policy judges each destination. Nil reaches public addresses only.
+	Policy *policy.Policy
+	// Upstream, if not nil, is the proxy that connections are passed on to.
+	Upstream *Upstream
+	// Resolve looks up a name and must return once ctx ends. Nil is the
+	// system's resolver.
+	Resolve func(ctx context.Context, host string) ([]netip.Addr, error)
+	// Dial opens a connection to a checked IP address, or to the upstream
+	// proxy, and must return once ctx ends. Nil is the system's dialer.
+	Dial func(ctx context.Context, network, addr string) (net.Conn, error)
+	// OnBlocked, if not nil, is told of each refusal before Chrome is, including
+	// those for MaxConnections. The host is canonical, or empty if it is not a
+	// valid one, and err is a *policy.Error. It must not call Close.
+	OnBlocked func(host string, port int, err error)
+}
+
+// limits are the bounds of a gate, which tests shrink.
+type limits struct {
+	connections int
+	handshake   time.Duration // for a client to say where it wants to go
+	connect     time.Duration // to resolve and dial
+	lookup      time.Duration // to resolve a name that the upstream will resolve anyway
+	stagger     time.Duration // before the next address is tried too
+	linger      time.Duration // of silence on a half-closed connection
+}
+
+var defaultLimits = limits{
+	connections: MaxConnections,
+	handshake:   10 * time.Second,
+	// Under Chrome's 30 s for a SOCKS handshake, so that the reason is known when it gives up.
+	connect: 20 * time.Second,
+	lookup:  2 * time.Second,
+	stagger: 250 * time.Millisecond,
+	linger:  30 * time.Second,
+}
+
+// Gate is a running proxy. Its methods are safe for concurrent use.
+type Gate struct {
+	opts     Options
+	limits   limits
+	listener net.Listener
+	port     int
+	failures failures
+
+	greeting chan struct{} // a token for each client that has not named its destination yet
+	carrying chan struct{} // a token for each that has
+
+	stop    context.CancelFunc
+	workers sync.WaitGroup
+}
+
+// Start listens on a free port of 127.0.0.1 and serves until Close.
+func Start(opts Options) (*Gate, error) { return start(opts, defaultLimits) }
+
+func start(opts Options, l limits) (*Gate, error) {
+	if opts.Policy == nil {
+		opts.Policy = new(policy.Policy)
+	}
+	if opts.Resolve == nil {
+		opts.Resolve = func(ctx context.Context, host string) ([]netip.Addr, error) {
+			return net.DefaultResolver.LookupNetIP(ctx, "ip", host)
+		}
+	}
+	if opts.Dial == nil {
+		opts.Dial = new(net.Dialer).DialContext
+	}
+	listener, err := net.Listen("tcp4", "127.0.0.1:0")
+	if err != nil {
+		return nil, fmt.Errorf("the network gate cannot listen on loopback: %w", err)
+	}
+	ctx, stop := context.WithCancel(context.Background())
+	g := &Gate{
+		opts:     opts,
+		limits:   l,
+		listener: listener,
+		port:     listener.Addr().(*net.TCPAddr).Port,
+		greeting: make(chan struct{}, l.connections),
+		carrying: make(chan struct{}, l.connections),
+		stop:     stop,
+	}
+	g.workers.Go(func() { g.accept(ctx) })
+	return g, nil
+}
+
+// Addr returns the address that the gate listens on, as 127.0.0.1:PORT.
+func (g *Gate) Addr() string { return g.listener.Addr().String() }
+
+// Close closes the listener and every connection, and waits for the gate's
+// goroutines. It can be repeated.
+func (g *Gate) Close() error {
+	g.stop()
+	err := g.listener.Close()
+	g.workers.Wait()
+	if errors.Is(err, net.ErrClosed) {
+		return nil
+	}
+	return err
+}
+
+// Failure returns why the latest attempt to reach host and port failed, or nil
+// if it succeeded or is not remembered. Chrome itself reports every failure as
+// ERR_SOCKS_CONNECTION_FAILED. The error is a *policy.Error when the gate
+// refused, and otherwise a few plain words such as "connection refused". The
+// host may have any spelling.
+func (g *Gate) Failure(host string, port int) error {
+	return g.failures.get(newTarget(host, port))
+}
+
+func (g *Gate) accept(ctx context.Context) {
+	for {
+		select {
+		case g.greeting <- struct{}{}:
+		case <-ctx.Done():
+			return
+		}
+		client, err := g.listener.Accept()
+		if err == nil {
+			g.workers.Go(func() { g.serve(ctx, client) })
+			continue
+		}
+		<-g.greeting
+		// Short of Close this is a lack of file descriptors, which passes.
+		select {
+		case <-time.After(50 * time.Millisecond):
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// serve handles one client, for which accept took a greeting token.
+func (g *Gate) serve(ctx context.Context, client net.Conn) {
+	defer closeWith(ctx, client)()
+
+	client.SetDeadline(time.Now().Add(g.limits.handshake))
+	host, port, err := readRequest(client)
+	<-g.greeting
+	if err != nil {
+		return
+	}
+	client.SetDeadline(time.Time{})
+	t := newTarget(host, port)
+
+	select {
+	case g.carrying <- struct{}{}:
+	default:
+		g.fail(client, t, blocked("%s is blocked: the browser already has %d connections open; close some tabs", t, g.limits.connections))
+		return
+	}
+	server, err := g.connect(ctx, t)
+	if err != nil {
+		<-g.carrying
+		if ctx.Err() == nil {
+			g.fail(client, t, err)
+		}
+		return
+	}
+	defer func() { <-g.carrying }()
+	defer closeWith(ctx, server)()
+	g.failures.set(t, nil)
+	if writeReply(client, replySucceeded) == nil {
+		relay(client, server, g.limits.linger)
+	}
+}
+
+// fail makes the reason known first, so that whoever sees Chrome's error can ask for it.
+func (g *Gate) fail(client net.Conn, t target, err error) {
+	g.failures.set(t, err)
+	reply := byte(replyUnreachable)
+	if _, ok := errors.AsType[*policy.Error](err); ok {
+		reply = replyNotAllowed
+		if g.opts.OnBlocked != nil {
+			g.opts.OnBlocked(t.host, t.port, err)
+		}
+	}
+	writeReply(client, reply)
+}
+
+func blocked(format string, args ...any) error {
+	return &policy.Error{Code: "network_blocked", Message: fmt.Sprintf(format, args...)}
+}
+
+// closeWith closes conn when ctx ends or the returned function is called.
+func closeWith(ctx context.Context, conn net.Conn) func() {
+	stop := context.AfterFunc(ctx, func() { conn.Close() })
+	return func() {
+		stop()
+		conn.Close()
+	}
+}

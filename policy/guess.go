@@ -1,0 +1,135 @@
+package policy
+
+import (
+	"slices"
+	"strings"
+)
+
+// The words of a key that mark its value as secret.
+var (
+	secretWords = []string{
+		"assertion", "auth", "authorization", "bearer", "code", "cookie", "csrf", "cvc", "cvv", "hmac", "jwt", "key",
+		"nonce", "otp", "pass", "pin", "pw", "pwd", "sid", "sig", "ssn", "ticket", "totp", "verifier", "xsrf",
+	}
+	// These count at the end of a word too: accesstoken, PHPSESSID.
+	secretEndings = []string{
+		"accesskey", "apikey", "authcode", "authkey", "credential", "credentials", "passcode", "passphrase", "passwd",
+		"password", "privatekey", "secret", "secretkey", "sessid", "session", "sessionid", "sesskey", "signature", "token",
+	}
+	// After one of these, "code" and "key" only select something: country_code, sortKey.
+	plainQualifiers = []string{
+		"airport", "area", "category", "city", "country", "currency", "error", "issue", "lang", "language", "locale",
+		"post", "postal", "product", "project", "region", "sort", "status", "zip",
+	}
+)
+
+const (
+	maxNesting = 4 // layers of percent-encoding that are looked through
+
+	minRandomLength = 24
+	// minRandomPiece is one more than the longest group of a UUID, which is an
+	// id far more often than a secret.
+	minRandomPiece = 13
+	// From alwaysRandomPiece on, any unbroken mix of letters and digits counts.
+	alwaysRandomPiece = 32
+)
+
+// secretKey reports whether a word of key says that its value is secret.
+func secretKey(key string) bool {
+	previous := ""
+	for _, word := range words(key) {
+		plain := (word == "code" || word == "key") && slices.Contains(plainQualifiers, previous)
+		if !plain && slices.Contains(secretWords, word) ||
+			slices.ContainsFunc(secretEndings, func(end string) bool { return strings.HasSuffix(word, end) }) {
+			return true
+		}
+		previous = word
+	}
+	return false
+}
+
+// words returns the runs of letters in key, in lower case, also split where
+// camel case starts a word: X-APIKey2 is x, api, key.
+func words(key string) []string {
+	var list []string
+	for start := 0; start < len(key); {
+		if !isLetter(key[start]) {
+			start++
+			continue
+		}
+		end := start + 1
+		for ; end < len(key) && isLetter(key[end]); end++ {
+			if isUpper(key[end]) && (isLower(key[end-1]) || end+1 < len(key) && isLower(key[end+1])) {
+				break
+			}
+		}
+		list = append(list, strings.ToLower(key[start:end]))
+		start = end
+	}
+	return list
+}
+
+// secretValue reports whether a query value looks secret whatever its key: by
+// its shape, or by the userinfo or the pairs of a URL inside it.
+func secretValue(value string) bool {
+	for range maxNesting {
+		value = unescape(value)
+	}
+	if hasJWT(value) || hasRandom(value) {
+		return true
+	}
+	for rest, ok := value, true; ok; {
+		_, rest, ok = strings.Cut(rest, "//")
+		if authority, _ := cutBefore(rest, "/?#"); strings.Contains(authority, "@") {
+			return true
+		}
+	}
+	for rest := value; ; {
+		before, after, _ := strings.Cut(rest, "=")
+		if after == "" {
+			return false
+		}
+		if after[0] != '&' && secretKey(before[strings.LastIndexAny(before, "?&#;/ ")+1:]) {
+			return true
+		}
+		rest = after
+	}
+}
+
+// hasJWT looks for the base64 of `{"` at the start of three dotted parts.
+func hasJWT(s string) bool {
+	_, rest, ok := strings.Cut(s, "eyJ")
+	return ok && strings.Count(rest, ".") >= 2 && len(rest) >= minRandomLength
+}
+
+// hasRandom reports whether s holds a long stretch of base64, hex or the like.
+// Such text switches between digits, capitals and small letters far more often
+// than words, slugs and camel case do.
+func hasRandom(s string) bool {
+	var length, switches, piece, digits, longest int
+	for i := 0; i <= len(s); i++ {
+		if i < len(s) && isAlphanumeric(s[i]) {
+			if piece > 0 && (isDigit(s[i]) != isDigit(s[i-1]) || isUpper(s[i]) && isLower(s[i-1])) {
+				switches++
+			}
+			if isDigit(s[i]) {
+				digits++
+			}
+			length++
+			piece++
+			continue
+		}
+		if piece >= alwaysRandomPiece && digits > 0 && digits < piece {
+			return true
+		}
+		longest, piece, digits = max(longest, piece), 0, 0
+		if i < len(s) && strings.IndexByte("-_+/", s[i]) >= 0 {
+			continue
+		}
+		if length >= minRandomLength && longest >= minRandomPiece && switches*5 >= length {
+			return true
+		}
+		length, switches, longest = 0, 0, 0
+	}
+	return false
+}
