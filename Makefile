@@ -1,0 +1,60 @@
+# Each target installs what it needs: system programs through scripts/ensure.sh,
+# everything else into .cache/.
+
+BIN := bin/leanbrowser-mcp
+GOLANGCI_VERSION := v2.15.0
+GOLANGCI := .cache/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
+TAGS := apps,widgets
+
+.PHONY: build demo test test-widgets test-apps bench docs lint lint-go lint-js lint-sh lint-cross
+
+build:
+	CGO_ENABLED=0 go build -trimpath -o $(BIN) ./cmd/leanbrowser-mcp
+
+demo: build
+	@scripts/ensure.sh chrome
+	go run ./internal/demo $(BIN)
+
+test:
+	@scripts/ensure.sh chrome cc
+	CGO_ENABLED=1 go test -race ./...
+
+test-widgets:
+	@scripts/ensure.sh chrome cc
+	@scripts/npm-install.sh testdata/widgets .cache/widgets
+	CGO_ENABLED=1 go test -race -tags widgets ./e2e -run Widget
+
+test-apps:
+	@scripts/ensure.sh chrome
+	@scripts/install-apps.sh
+	go test -tags apps ./internal/testapps -count=1
+	go test -tags apps ./e2e -run App -count=1 -v
+
+bench: build
+	@scripts/ensure.sh chrome
+	cd bench && go run . -binary ../$(BIN) $(BENCH_FLAGS)
+
+docs:
+	go test ./internal/tools -run TestToolDocs -update
+
+lint: lint-go lint-js lint-sh lint-cross
+
+lint-go: $(GOLANGCI)
+	scripts/lint-go.sh $(GOLANGCI) $(TAGS)
+
+lint-js:
+	@scripts/npm-install.sh . .cache/lint
+	.cache/lint/node_modules/.bin/tsc --checkJs --strict --noEmit
+	.cache/lint/node_modules/.bin/oxlint --deny-warnings internal/chrome/script
+
+lint-sh:
+	@scripts/ensure.sh shellcheck
+	shellcheck -x .ci/run scripts/*.sh
+
+# Unoptimised, which takes a third less time and finds the same errors.
+lint-cross:
+	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build -gcflags='all=-N -l -dwarf=false' ./...
+	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build -gcflags='all=-N -l -dwarf=false' ./...
+
+$(GOLANGCI):
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
