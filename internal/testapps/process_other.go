@@ -1,0 +1,7 @@
+//go:build apps && !linux
+
+package testapps
+
+import "syscall"
+
+func endWithParent(*syscall.SysProcAttr) {}
