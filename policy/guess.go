@@ -27,8 +27,8 @@ const (
 	maxNesting = 4 // layers of percent-encoding that are looked through
 
 	minRandomLength = 24
-	// minRandomPiece is one more than the longest group of a UUID, which is an
-	// id far more often than a secret.
+	// minRandomPiece is the unbroken run that text in one case needs: one more
+	// than the longest group of a UUID, which is an id more often than a secret.
 	minRandomPiece = 13
 	// From alwaysRandomPiece on, any unbroken mix of letters and digits counts.
 	alwaysRandomPiece = 32
@@ -106,11 +106,14 @@ func hasJWT(s string) bool {
 // Such text switches between digits, capitals and small letters far more often
 // than words, slugs and camel case do.
 func hasRandom(s string) bool {
-	var length, switches, piece, digits, longest int
+	var length, switches, humps, piece, digits, longest int
 	for i := 0; i <= len(s); i++ {
 		if i < len(s) && isAlphanumeric(s[i]) {
-			if piece > 0 && (isDigit(s[i]) != isDigit(s[i-1]) || isUpper(s[i]) && isLower(s[i-1])) {
+			if piece > 0 && isDigit(s[i]) != isDigit(s[i-1]) {
 				switches++
+			}
+			if piece > 0 && isUpper(s[i]) && isLower(s[i-1]) {
+				humps++
 			}
 			if isDigit(s[i]) {
 				digits++
@@ -126,10 +129,10 @@ func hasRandom(s string) bool {
 		if i < len(s) && strings.IndexByte("-_+/", s[i]) >= 0 {
 			continue
 		}
-		if length >= minRandomLength && longest >= minRandomPiece && switches*5 >= length {
+		if length >= minRandomLength && (longest >= minRandomPiece || humps > 1) && (switches+humps)*5 >= length {
 			return true
 		}
-		length, switches, longest = 0, 0, 0
+		length, switches, humps, longest = 0, 0, 0, 0
 	}
 	return false
 }
