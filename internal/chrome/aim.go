@@ -1,0 +1,182 @@
+package chrome
+
+import (
+	"context"
+	"errors"
+)
+
+// Obstacle is why input cannot reach a node now.
+type Obstacle struct {
+	// Stale means that the node is gone or means something else; waiting will not help.
+	Stale bool
+	Why   string
+}
+
+func (o *Obstacle) Error() string { return o.Why }
+
+// Spot is a point at which input reaches a node.
+type Spot struct {
+	// Screen is the point in the tab's viewport.
+	Screen Point
+	node   Node
+	local  Point
+	loose  bool
+}
+
+// Aiming says what counts as reaching a node.
+type Aiming struct {
+	// DisabledToo takes a disabled control, which can still be hovered.
+	DisabledToo bool
+	// Loose takes a point on a control inside the node.
+	Loose bool
+	// Stay forbids scrolling.
+	Stay bool
+}
+
+type wireAim struct {
+	X     float64 `json:"x"`
+	Y     float64 `json:"y"`
+	Stale string  `json:"stale"`
+	Why   string  `json:"why"`
+	Hover bool    `json:"hover"`
+}
+
+func (n Node) ask(ctx context.Context, method string, arguments args) (wireAim, error) {
+	var aim wireAim
+	switch err := n.call(ctx, method, arguments, &aim); {
+	case errors.Is(err, ErrDocumentGone):
+		return aim, &Obstacle{Stale: true, Why: "belonged to a document that has been replaced"}
+	case err != nil:
+		return aim, err
+	case aim.Stale != "":
+		return aim, &Obstacle{Stale: true, Why: aim.Stale}
+	case aim.Why != "":
+		return aim, &Obstacle{Why: aim.Why}
+	}
+	return aim, nil
+}
+
+// Aim scrolls a node clear and finds a point on it that nothing covers, in its own frame or those around it.
+func (n Node) Aim(ctx context.Context, how Aiming) (spot Spot, err error) {
+	for _, block := range []string{"", "center", "end", "start"} {
+		options := args{"disabledToo": how.DisabledToo, "loose": how.Loose, "stay": how.Stay}
+		if block != "" {
+			options["scroll"] = block
+		}
+		aim, askErr := n.ask(ctx, "aim", options)
+		if askErr != nil {
+			return spot, askErr
+		}
+		if block != "" {
+			// A frame in another process scrolls its parents a moment later.
+			if err := n.world.tab.NextFrame(ctx); err != nil {
+				return spot, err
+			}
+		}
+		spot = Spot{node: n, local: Point{aim.X, aim.Y}, loose: how.Loose}
+		if spot.Screen, err = n.world.toScreen(ctx, spot.local); err == nil && aim.Hover {
+			return spot, firstError(n.world.tab.MovePointer(ctx, spot.Screen), &Obstacle{Why: "hidden"})
+		}
+		if _, blocked := errors.AsType[*Obstacle](err); !blocked || how.Stay {
+			break
+		}
+	}
+	return spot, err
+}
+
+// toScreen maps a point of w to the tab's viewport, and checks that no frame on the way is covered there.
+func (w *world) toScreen(ctx context.Context, p Point) (Point, error) {
+	for ; !w.owner.IsZero(); w = w.owner.world {
+		toParent, err := w.toParent(ctx)
+		if errors.Is(err, errFrameHidden) {
+			return p, &Obstacle{Why: "hidden: " + err.Error()}
+		} else if err != nil {
+			return p, err
+		}
+		p = toParent.apply(p)
+		var cover string
+		if err := w.owner.call(ctx, "frameCover", args{"x": p.X, "y": p.Y}, &cover); err != nil {
+			return p, err
+		}
+		if cover != "" {
+			return p, &Obstacle{Why: cover}
+		}
+	}
+	return p, nil
+}
+
+// SpotAt returns the spot at a point of the screen, on the node that At found there.
+func (n Node) SpotAt(ctx context.Context, screen Point) (Spot, error) {
+	toScreen := transform{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}
+	for w := n.world; !w.owner.IsZero(); w = w.owner.world {
+		toParent, err := w.toParent(ctx)
+		if err != nil {
+			return Spot{}, err
+		}
+		toScreen = toParent.after(toScreen)
+	}
+	return Spot{Screen: screen, node: n, local: toScreen.inverse().apply(screen), loose: true}, nil
+}
+
+// Confirm is the last check before a press, made with the pointer in place:
+// same node, same meaning, enabled, and still what is hit. The page script then
+// withholds the press if even that has changed by the time it arrives.
+func (s Spot) Confirm(ctx context.Context) error {
+	w := s.node.world
+	screen, err := w.toScreen(ctx, s.local)
+	if err != nil {
+		return err
+	}
+	if dx, dy := screen.X-s.Screen.X, screen.Y-s.Screen.Y; dx*dx+dy*dy > 1 {
+		return &Obstacle{Why: "still moving"}
+	}
+	_, err = s.node.ask(ctx, "confirmAim", args{"x": s.local.X, "y": s.local.Y, "loose": s.loose, "hovered": w.session != w.tab.session})
+	return err
+}
+
+// NextFrame waits for the main frame to be drawn once more.
+func (t *Tab) NextFrame(ctx context.Context) error {
+	_, err := onMain(ctx, t, func(w *world) (struct{}, error) { return struct{}{}, w.call(ctx, "nextFrame", nil, nil) })
+	return err
+}
+
+// Show scrolls the node to a place ("center", "start" or "nearest") and returns its box on the screen.
+func (n Node) Show(ctx context.Context, block string) (Rect, error) {
+	var box *Rect
+	if err := n.call(ctx, "show", args{"block": block}, &box); err != nil {
+		return Rect{}, err
+	}
+	if box == nil {
+		return Rect{}, &Obstacle{Stale: true, Why: "is no longer in the page"}
+	}
+	for w := n.world; !w.owner.IsZero(); w = w.owner.world {
+		if err := w.tab.NextFrame(ctx); err != nil {
+			return Rect{}, err
+		}
+		toParent, err := w.toParent(ctx)
+		if err != nil {
+			return Rect{}, err
+		}
+		*box = toParent.rect(*box)
+	}
+	return *box, nil
+}
+
+// Scroll is a distance, in pixels or in screens.
+type Scroll struct{ DX, DY, Screens float64 }
+
+// ScrollPane scrolls the box that a node is or is in; for no node, what a person
+// would scroll. It returns that box, or no node if nothing there scrolls natively.
+func (t *Tab) ScrollPane(ctx context.Context, n Node, by Scroll) (pane Node, moved bool, err error) {
+	if n.IsZero() {
+		if n.world, err = t.mainWorld(ctx); err != nil {
+			return Node{}, false, err
+		}
+	}
+	var result struct {
+		Moved bool  `json:"moved"`
+		Pane  int64 `json:"pane"`
+	}
+	err = n.call(ctx, "scrollPane", args{"dx": by.DX, "dy": by.DY, "screens": by.Screens}, &result)
+	return n.sibling(result.Pane), result.Moved, err
+}

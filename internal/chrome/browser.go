@@ -1,0 +1,233 @@
+package chrome
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/target"
+)
+
+// MaxTabs is how many tabs may be open. A popup past it is closed at once.
+const MaxTabs = 32
+
+// ErrTooManyTabs is the refusal of a tab past MaxTabs.
+var ErrTooManyTabs = errors.New("too many tabs")
+
+// Config is what Launch needs.
+type Config struct {
+	Executable string
+	// Gate is the address of the SOCKS5 proxy that every connection must pass.
+	Gate          string
+	Headed        bool
+	Width, Height int
+	// RunRoot holds a folder for each run. Profile, if set, is kept in place of a throwaway one.
+	RunRoot, Profile string
+	// DownloadDir receives downloads. Without it they are refused.
+	DownloadDir string
+	// Fault is a seam for tests: it may fail any command before it is sent.
+	Fault func(method string) error
+}
+
+// Browser is one running Chrome.
+type Browser struct {
+	// Version is Chrome's product name and version.
+	Version string
+
+	config    Config
+	root      session
+	process   *process
+	workspace *workspace
+	wg        sync.WaitGroup
+	closing   sync.Once
+
+	// mu guards all that events change, in the Browser and in its tabs.
+	mu        sync.Mutex
+	changed   chan struct{} // closed at the next event, if anyone waits
+	tabs      []*Tab
+	sessions  map[target.SessionID]*Tab
+	creating  int
+	refused   int // popups closed for being past MaxTabs
+	downloads []*Download
+}
+
+// Launch starts Chrome, with no tab. ctx bounds only the start.
+func Launch(ctx context.Context, config Config) (*Browser, error) {
+	space, err := openWorkspace(config.RunRoot, config.Profile)
+	if err != nil {
+		return nil, err
+	}
+	proc, err := startProcess(config.Executable, arguments(config, space.profile))
+	if err != nil {
+		space.remove()
+		return nil, err
+	}
+	b := &Browser{config: config, process: proc, workspace: space, sessions: map[target.SessionID]*Tab{}}
+	b.root.conn = newConn(proc.pipe, config.Fault)
+	b.root.conn.start(b.onEvent)
+
+	downloads := browser.SetDownloadBehaviorParams{Behavior: browser.SetDownloadBehaviorBehaviorDeny, EventsEnabled: new(true)}
+	if config.DownloadDir != "" {
+		downloads.Behavior, downloads.DownloadPath = browser.SetDownloadBehaviorBehaviorAllowAndName, filepath.Join(space.dir, "downloads")
+	}
+	attached := begin(ctx, b.root, target.SetAutoAttach, autoAttach("page"))
+	guarded := begin(ctx, b.root, browser.SetDownloadBehavior, downloads)
+	version, err := call(ctx, b.root, browser.GetVersion, cdp.Empty{})
+	_, attachErr := attached()
+	_, guardErr := guarded()
+	if err = firstError(err, attachErr, guardErr); err != nil {
+		if errors.Is(err, ErrBrowserGone) {
+			proc.stop(time.Second)
+		}
+		b.Close()
+		if words := proc.output.lastWords(); errors.Is(err, ErrBrowserGone) {
+			return nil, fmt.Errorf("%s ended as it started (%s); %s. It said: %s", config.Executable, proc.cmd.ProcessState, remedy(words), words)
+		}
+		return nil, fmt.Errorf("%s did not start: %w", config.Executable, err)
+	}
+	b.Version = version.Product
+	return b, nil
+}
+
+func firstError(errs ...error) error {
+	for _, err := range errs {
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// autoAttach holds each new target of a kind until it has been set up.
+func autoAttach(kind string) target.SetAutoAttachParams {
+	return target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: target.Filter{{Type: kind}}}
+}
+
+// Close ends Chrome and removes its workspace. It can be repeated.
+func (b *Browser) Close() {
+	b.closing.Do(func() {
+		grace := time.Duration(0)
+		if b.config.Profile != "" && b.Alive() {
+			// A profile that is kept needs its cookies written out.
+			post(b.root, browser.Close, cdp.Empty{})
+			grace = 1500 * time.Millisecond
+		}
+		b.process.stop(grace)
+		b.root.conn.close()
+		b.wg.Wait()
+		b.workspace.remove()
+	})
+}
+
+// Alive tells whether Chrome still answers on its pipe.
+func (b *Browser) Alive() bool {
+	select {
+	case <-b.root.conn.lost:
+		return false
+	default:
+		return true
+	}
+}
+
+// Tabs returns the open tabs, oldest first.
+func (b *Browser) Tabs() []*Tab {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return slices.Clone(b.tabs)
+}
+
+// TakeRefusedTabs returns how many popups were closed for being past MaxTabs since the last call.
+func (b *Browser) TakeRefusedTabs() int {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	n := b.refused
+	b.refused = 0
+	return n
+}
+
+// NewTab opens an empty tab.
+func (b *Browser) NewTab(ctx context.Context) (*Tab, error) {
+	b.mu.Lock()
+	if len(b.tabs)+b.creating >= MaxTabs {
+		b.mu.Unlock()
+		return nil, ErrTooManyTabs
+	}
+	b.creating++
+	b.mu.Unlock()
+	defer b.update(func() { b.creating-- })
+
+	// A tab that shares a window with another is hidden, and draws no frames.
+	created, err := call(ctx, b.root, target.CreateTarget, target.CreateTargetParams{URL: "about:blank", NewWindow: new(true)})
+	if err != nil {
+		return nil, err
+	}
+	var tab *Tab
+	err = b.await(ctx, func() bool { tab = b.tabByID(created.TargetID); return tab != nil && tab.prepared })
+	if err == nil {
+		err = tab.setupErr
+	}
+	if err != nil {
+		post(b.root, target.CloseTarget, target.CloseTargetParams{TargetID: created.TargetID})
+		return nil, err
+	}
+	return tab, nil
+}
+
+func (b *Browser) tabByID(id target.ID) *Tab {
+	if i := slices.IndexFunc(b.tabs, func(t *Tab) bool { return t.id == id }); i >= 0 {
+		return b.tabs[i]
+	}
+	return nil
+}
+
+// update makes a change under the lock, and wakes those who wait.
+func (b *Browser) update(change func()) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	change()
+	if b.changed != nil {
+		close(b.changed)
+		b.changed = nil
+	}
+}
+
+// await waits until done, which runs under the lock, holds.
+func (b *Browser) await(ctx context.Context, done func() bool) error {
+	return b.awaitTime(ctx, func() time.Time {
+		if done() {
+			return time.Time{}
+		}
+		return time.Now().Add(time.Hour)
+	})
+}
+
+// awaitTime waits until the time that due gives has passed. due runs under the lock, again after each event.
+func (b *Browser) awaitTime(ctx context.Context, due func() time.Time) error {
+	for {
+		b.mu.Lock()
+		left := time.Until(due())
+		if left <= 0 {
+			b.mu.Unlock()
+			return nil
+		}
+		if b.changed == nil {
+			b.changed = make(chan struct{})
+		}
+		changed := b.changed
+		b.mu.Unlock()
+		select {
+		case <-changed:
+		case <-time.After(left):
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-b.root.conn.lost:
+			return ErrBrowserGone
+		}
+	}
+}

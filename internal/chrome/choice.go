@@ -1,0 +1,89 @@
+package chrome
+
+import (
+	"context"
+	"errors"
+)
+
+// Dropdown inspects n as something to choose from, before it is opened. It
+// returns the node to act on, and whether that is a native select.
+func (n Node) Dropdown(ctx context.Context) (node Node, native bool, err error) {
+	var result struct {
+		ID     int64 `json:"id"`
+		Native bool  `json:"native"`
+	}
+	err = n.call(ctx, "inspectChoice", nil, &result)
+	return n.sibling(result.ID), result.Native, err
+}
+
+// NativeChoice is the labels that values name in a native select, or why they name none.
+type NativeChoice struct {
+	Picked []string `json:"picked"`
+	// Missing is a value that names no option, or a disabled one; Several one that names more than one.
+	Missing  *string  `json:"missing"`
+	Disabled bool     `json:"disabled"`
+	Several  string   `json:"several"`
+	Options  []string `json:"options"`
+	// Single means that several values were given to a list that takes one.
+	Single bool `json:"single"`
+}
+
+// ChooseNative looks values up in a native select, and with commit chooses them.
+func (n Node) ChooseNative(ctx context.Context, values []string, commit bool) (choice NativeChoice, err error) {
+	err = n.call(ctx, "chooseNative", args{"values": values, "commit": commit}, &choice)
+	return choice, err
+}
+
+// Chosen returns the labels that a native select holds; known is false when it has gone.
+func (n Node) Chosen(ctx context.Context) (labels []string, known bool, err error) {
+	if err = n.call(ctx, "nativeChoice", nil, &labels); errors.Is(err, ErrDocumentGone) {
+		return nil, false, nil
+	}
+	return labels, labels != nil, err
+}
+
+// Option is what a look for one value in a custom dropdown found.
+type Option struct {
+	// Node is the option, if exactly one matches. Search is a field that filters the list, and Last its last option.
+	Node, Search, Last Node `json:"-"`
+
+	ID       int64    `json:"id"`
+	SearchID int64    `json:"search"`
+	LastID   int64    `json:"last"`
+	Label    string   `json:"label"`
+	Several  bool     `json:"several"`
+	Selected bool     `json:"selected"`
+	Disabled bool     `json:"disabled"`
+	Open     bool     `json:"open"`
+	Options  []string `json:"options"`
+}
+
+// FindOption looks for value among the options that the dropdown n shows.
+func (n Node) FindOption(ctx context.Context, value string) (option Option, err error) {
+	err = n.call(ctx, "findOption", args{"value": value}, &option)
+	option.Node, option.Search, option.Last = n.sibling(option.ID), n.sibling(option.SearchID), n.sibling(option.LastID)
+	return option, err
+}
+
+// ShowsChoice tells whether the dropdown n shows label as chosen; known is false when it has gone.
+// typed means that its search field may still hold what was typed.
+func (n Node) ShowsChoice(ctx context.Context, label string, typed bool) (shows, known bool, err error) {
+	var answer *bool
+	if err = n.call(ctx, "showsChoice", args{"label": label, "typed": typed}, &answer); errors.Is(err, ErrDocumentGone) {
+		return false, false, nil
+	}
+	return answer != nil && *answer, answer != nil, err
+}
+
+// ListOpen tells whether the popup that was last chosen from is still open.
+func (n Node) ListOpen(ctx context.Context) (open bool, err error) {
+	if err = n.call(ctx, "isListOpen", nil, &open); errors.Is(err, ErrDocumentGone) {
+		return false, nil
+	}
+	return open, err
+}
+
+// Blur takes the focus from whatever has it in n's document.
+func (n Node) Blur(ctx context.Context) error {
+	return n.call(ctx, "leaveField", nil, nil)
+}

@@ -1,0 +1,170 @@
+package chrome
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+)
+
+const (
+	// MaxDownloadBytes is the size past which a download is cancelled.
+	MaxDownloadBytes = 2 << 30
+	// MaxDownloads is how many may be under way or unreported at once.
+	MaxDownloads = 50
+)
+
+// Why a download was not saved.
+var (
+	ErrDownloadsOff     = errors.New("downloads are off; start the server with --download-dir DIR")
+	errDownloadTooLarge = fmt.Errorf("it is larger than the limit of %d GiB", MaxDownloadBytes>>30)
+	errDownloadBroken   = errors.New("the transfer broke off")
+)
+
+// Download is a file that a page has sent.
+type Download struct {
+	// Name is the safe form of the name that the page suggested.
+	Name string
+	// Path and Size are set once it is saved, and Err if it will not be.
+	Path string
+	Size int64
+	Err  error
+
+	guid      string
+	ended     bool
+	announced bool
+}
+
+type downloadEvent struct {
+	GUID     string      `json:"guid"`
+	FrameID  cdp.FrameID `json:"frameId"`
+	Name     string      `json:"suggestedFilename"`
+	State    string      `json:"state"`
+	Total    float64     `json:"totalBytes"`
+	Received float64     `json:"receivedBytes"`
+}
+
+func (b *Browser) downloadBegan(_ *Tab, _ session, e downloadEvent) {
+	if len(b.downloads) >= MaxDownloads {
+		post(b.root, browser.CancelDownload, browser.CancelDownloadParams{GUID: e.GUID})
+		return
+	}
+	d := &Download{Name: safeName(e.Name), guid: e.GUID}
+	if b.config.DownloadDir == "" {
+		d.Err, d.ended = ErrDownloadsOff, true
+	}
+	b.downloads = append(b.downloads, d)
+	for _, t := range b.tabs {
+		if !t.isMain(e.FrameID) && t.worlds[e.FrameID] == nil {
+			continue
+		}
+		// A tab that was opened only for the download closes itself, so its opener's action owns it too.
+		for _, owner := range []*Tab{t, t.Opener} {
+			if owner == t || (owner != nil && t.doc.number == 0) {
+				owner.act.Downloads, owner.act.downloadUntil, owner.nav.expectedUntil = append(owner.act.Downloads, d), time.Time{}, time.Time{}
+			}
+		}
+	}
+}
+
+func (b *Browser) downloadProgressed(_ *Tab, _ session, e downloadEvent) {
+	i := slices.IndexFunc(b.downloads, func(d *Download) bool { return d.guid == e.GUID && !d.ended })
+	if i < 0 {
+		return
+	}
+	switch d := b.downloads[i]; {
+	case max(e.Total, e.Received) > MaxDownloadBytes:
+		d.Err, d.ended = errDownloadTooLarge, true
+		post(b.root, browser.CancelDownload, browser.CancelDownloadParams{GUID: e.GUID})
+	case e.State == "canceled":
+		d.Err, d.ended = errDownloadBroken, true
+	case e.State == "completed":
+		d.guid = ""
+		b.wg.Go(func() {
+			path, size, err := keep(filepath.Join(b.workspace.dir, "downloads", e.GUID), b.config.DownloadDir, d.Name)
+			b.update(func() { d.Path, d.Size, d.Err, d.ended = path, size, err, true })
+		})
+	}
+}
+
+// TakeDownloads returns the downloads that have ended since the last call, and once each those that are still under way.
+func (b *Browser) TakeDownloads() []Download {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	var news []Download
+	b.downloads = slices.DeleteFunc(b.downloads, func(d *Download) bool {
+		if d.ended || !d.announced {
+			news = append(news, *d)
+		}
+		d.announced = true
+		return d.ended
+	})
+	return news
+}
+
+var reservedOnWindows = regexp.MustCompile(`(?i)^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
+
+// safeName is a plain, visible file name on every system.
+func safeName(suggested string) string {
+	name := strings.Map(func(r rune) rune {
+		if strings.ContainsRune(`/\:*?"<>|`, r) || !unicode.IsPrint(r) || r == unicode.ReplacementChar {
+			return '_'
+		}
+		return r
+	}, suggested)
+	name = strings.TrimLeft(strings.TrimRight(name, ". "), ".-~ ")
+	if ext := filepath.Ext(name); len(name) > 150 {
+		if len(ext) > 20 {
+			ext = ""
+		}
+		name = strings.ToValidUTF8(name[:150-len(ext)], "") + ext
+	}
+	if name == "" {
+		return "download"
+	}
+	if reservedOnWindows.MatchString(name) {
+		return "_" + name
+	}
+	return name
+}
+
+// keep moves a finished download into dir, under a name that nothing there has.
+func keep(staged, dir, name string) (path string, size int64, err error) {
+	defer func() { _ = os.Remove(staged) }()
+	source, err := os.Open(staged)
+	if err != nil {
+		return "", 0, err
+	}
+	defer func() { _ = source.Close() }()
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return "", 0, err
+	}
+	ext := filepath.Ext(name)
+	for n := 1; ; n++ {
+		if path = filepath.Join(dir, name); n > 1 {
+			path = filepath.Join(dir, fmt.Sprintf("%s (%d)%s", strings.TrimSuffix(name, ext), n, ext))
+		}
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+		if errors.Is(err, fs.ErrExist) {
+			continue
+		} else if err != nil {
+			return "", 0, err
+		}
+		size, err = io.Copy(file, source)
+		if err = errors.Join(err, file.Close()); err != nil {
+			_ = os.Remove(path)
+			return "", 0, err
+		}
+		return path, size, nil
+	}
+}

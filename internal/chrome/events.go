@@ -1,0 +1,277 @@
+package chrome
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/cdp/jsonv2"
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/target"
+)
+
+// MaxDialogs is how many dialogs one document may open before the rest are dismissed unseen.
+const MaxDialogs = 100
+
+// handler changes a tab, which is nil for the browser's own events. The lock is held.
+type handler func(b *Browser, t *Tab, s session, params jsonv2.Value)
+
+// on decodes only the fields that E names, and drops an event that does not decode.
+func on[E any](handle func(b *Browser, t *Tab, s session, event E)) handler {
+	return func(b *Browser, t *Tab, s session, params jsonv2.Value) {
+		var event E
+		if len(params) == 0 || jsonv2.Unmarshal(params, &event, lenient) == nil {
+			handle(b, t, s, event)
+		}
+	}
+}
+
+func onTab[E any](handle func(t *Tab, event E)) handler {
+	return on(func(_ *Browser, t *Tab, _ session, event E) {
+		if t != nil {
+			handle(t, event)
+		}
+	})
+}
+
+var handlers = map[cdproto.MethodType]handler{
+	"Target.attachedToTarget":        on((*Browser).attached),
+	"Target.detachedFromTarget":      on((*Browser).detached),
+	"Inspector.targetCrashed":        on((*Browser).crashed),
+	"Browser.downloadWillBegin":      on((*Browser).downloadBegan),
+	"Browser.downloadProgress":       on((*Browser).downloadProgressed),
+	"Page.fileChooserOpened":         on((*Browser).chooserOpened),
+	"Page.frameRequestedNavigation":  onTab((*Tab).navigationRequested),
+	"Page.frameNavigated":            onTab((*Tab).navigated),
+	"Page.navigatedWithinDocument":   onTab((*Tab).navigatedWithin),
+	"Page.documentOpened":            onTab(func(t *Tab, e frameEvent) { t.dropWorld(e.Frame.ID); t.act.Changed = true }),
+	"Page.frameDetached":             onTab(func(t *Tab, e frameEvent) { t.dropWorld(e.FrameID) }),
+	"Page.frameStoppedLoading":       onTab((*Tab).stoppedLoading),
+	"Page.domContentEventFired":      on(func(_ *Browser, t *Tab, s session, _ struct{}) { t.reached(s, &t.doc.parsed) }),
+	"Page.loadEventFired":            on(func(_ *Browser, t *Tab, s session, _ struct{}) { t.reached(s, &t.doc.loaded) }),
+	"Page.windowOpen":                onTab((*Tab).windowOpening),
+	"Page.javascriptDialogOpening":   onTab((*Tab).dialogOpened),
+	"Page.javascriptDialogClosed":    onTab((*Tab).dialogClosed),
+	"Input.dragIntercepted":          onTab(func(t *Tab, e input.EventDragIntercepted) { t.act.drag = e.Data }),
+	"Network.requestWillBeSent":      onTab((*Tab).requestBegan),
+	"Network.responseReceived":       onTab((*Tab).responseCame),
+	"Network.dataReceived":           onTab(func(t *Tab, e requestEvent) { t.traffic.dataCame(e.RequestID) }),
+	"Network.loadingFinished":        onTab((*Tab).requestEnded),
+	"Network.loadingFailed":          onTab((*Tab).requestEnded),
+	"Network.webSocketFrameSent":     onTab(func(t *Tab, _ struct{}) { t.traffic.socketSent() }),
+	"Network.webSocketFrameReceived": onTab(func(t *Tab, _ struct{}) { t.traffic.socketReceived() }),
+}
+
+func (b *Browser) onEvent(msg *cdproto.Message) {
+	if handle := handlers[msg.Method]; handle != nil {
+		b.update(func() {
+			if t := b.sessions[msg.SessionID]; t != nil || msg.SessionID == "" {
+				handle(b, t, session{b.root.conn, msg.SessionID}, msg.Params)
+			}
+		})
+	}
+}
+
+type targetEvent struct {
+	SessionID  target.SessionID `json:"sessionId"`
+	TargetInfo struct {
+		TargetID target.ID `json:"targetId"`
+		Type     string    `json:"type"`
+		OpenerID target.ID `json:"openerId"`
+	} `json:"targetInfo"`
+}
+
+func (b *Browser) attached(parent *Tab, _ session, e targetEvent) {
+	s, info := session{b.root.conn, e.SessionID}, e.TargetInfo
+	if parent != nil {
+		frame := cdp.FrameID(info.TargetID)
+		b.sessions[s.id], parent.remote[frame] = parent, s
+		parent.dropWorld(frame)
+		// A frame that goes before it has answered never will.
+		ctx, cancel := context.WithTimeout(parent.life, 10*time.Second)
+		prepared := prepareSession(ctx, s)
+		b.wg.Go(func() { _ = prepared(); cancel() })
+		return
+	}
+	opener := b.tabByID(info.OpenerID)
+	ours := opener == nil && b.creating > 0
+	if !ours && len(b.tabs) >= MaxTabs {
+		b.refused++
+		// A popup that is still held would hold its opener too.
+		post(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
+		post(b.root, target.CloseTarget, target.CloseTargetParams{TargetID: info.TargetID})
+		return
+	}
+	for _, t := range b.tabs {
+		// A link opened with a modifier key names no opener.
+		if opener == nil && !ours && time.Now().Before(t.act.popupUntil) {
+			opener = t
+		}
+	}
+	t := b.adoptTab(info.TargetID, s, opener)
+	if opener != nil {
+		t.beginAction()
+		t.act.fresh = true
+		if !opener.act.blankPopup {
+			t.nav.expectedUntil = time.Now().Add(popupWait)
+		}
+		opener.act.Opened, opener.act.popupUntil = append(opener.act.Opened, t), time.Time{}
+	}
+}
+
+func (b *Browser) detached(_ *Tab, _ session, e targetEvent) {
+	t := b.sessions[e.SessionID]
+	switch {
+	case t == nil:
+	case t.session.id == e.SessionID:
+		b.dropTab(t)
+	default:
+		delete(b.sessions, e.SessionID)
+		t.dropSession(e.SessionID)
+	}
+}
+
+func (*Browser) crashed(t *Tab, s session, _ struct{}) {
+	if s == t.session {
+		t.end(ErrTabCrashed)
+	} else {
+		t.dropSession(s.id)
+	}
+}
+
+func (t *Tab) dropSession(id target.SessionID) {
+	for frame, s := range t.remote {
+		if s.id == id {
+			delete(t.remote, frame)
+			t.dropWorld(frame)
+		}
+	}
+}
+
+type chooser struct {
+	session session
+	Mode    string            `json:"mode"`
+	Node    cdp.BackendNodeID `json:"backendNodeId"`
+}
+
+func (*Browser) chooserOpened(t *Tab, s session, e chooser) {
+	e.session = s
+	t.act.chooser, t.act.AskedForFiles = &e, true
+}
+
+type frameEvent struct {
+	FrameID     cdp.FrameID `json:"frameId"`
+	URL         string      `json:"url"`
+	Disposition string      `json:"disposition"`
+	Frame       struct {
+		ID             cdp.FrameID `json:"id"`
+		LoaderID       string      `json:"loaderId"`
+		URL            string      `json:"url"`
+		URLFragment    string      `json:"urlFragment"`
+		UnreachableURL string      `json:"unreachableUrl"`
+	} `json:"frame"`
+}
+
+func (t *Tab) isMain(frame cdp.FrameID) bool { return frame == cdp.FrameID(t.id) }
+
+func (t *Tab) navigationRequested(e frameEvent) {
+	switch {
+	case !strings.HasPrefix(e.URL, "http"):
+	case e.Disposition == "newTab" || e.Disposition == "newWindow":
+		t.windowOpening(e)
+	case t.isMain(e.FrameID):
+		t.nav.expectedUntil = time.Now().Add(requestWait)
+	default:
+		t.traffic.hold(requestWait / 10)
+	}
+}
+
+func (t *Tab) windowOpening(e frameEvent) {
+	t.act.popupUntil, t.act.blankPopup = time.Now().Add(popupWait), !strings.HasPrefix(e.URL, "http")
+}
+
+func (t *Tab) navigated(e frameEvent) {
+	frame := e.Frame
+	if !t.isMain(frame.ID) {
+		t.act.Changed = t.act.Changed || t.worlds[frame.ID] != nil
+		t.dropWorld(frame.ID)
+		return
+	}
+	t.dropWorlds()
+	t.doc = document{number: t.doc.number + 1, url: frame.URL + frame.URLFragment}
+	if frame.UnreachableURL != "" {
+		t.doc.url, t.doc.failure = frame.UnreachableURL, t.nav.failure
+		if t.doc.failure == "" {
+			t.doc.failure = "net::ERR_FAILED"
+		}
+		t.act.Failure = &Failure{URL: t.doc.url, Error: t.doc.failure}
+	}
+	if t.nav.responseOf == frame.LoaderID {
+		t.doc.response = t.nav.response
+	}
+	// A newer navigation may be under way already.
+	if t.nav.request == frame.LoaderID || t.nav.request == "" {
+		t.nav = navigation{}
+	}
+	t.dialogs, t.act.Navigated, t.act.fresh = 0, true, true
+	t.traffic.newDocument()
+}
+
+func (t *Tab) navigatedWithin(e frameEvent) {
+	if !t.isMain(e.FrameID) {
+		return
+	}
+	t.nav.expectedUntil = time.Time{}
+	if e.URL == t.doc.url {
+		return
+	}
+	before, _, _ := strings.Cut(t.doc.url, "#")
+	if after, _, _ := strings.Cut(e.URL, "#"); after != before {
+		t.doc.response = nil
+	}
+	t.doc.url, t.act.Navigated = e.URL, true
+}
+
+func (t *Tab) stoppedLoading(e frameEvent) {
+	if t.isMain(e.FrameID) {
+		t.reached(t.session, &t.doc.parsed)
+		t.reached(t.session, &t.doc.loaded)
+		t.nav.request = ""
+	}
+}
+
+func (t *Tab) reached(s session, stage *time.Time) {
+	if s == t.session && stage.IsZero() {
+		*stage = time.Now()
+	}
+}
+
+func (t *Tab) dialogOpened(dialog Dialog) {
+	if t.dialogs++; t.dialogs > MaxDialogs {
+		t.act.TooManyDialogs = true
+		post(t.session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: dialog.Type == "beforeunload"})
+		return
+	}
+	t.dialog = &dialog
+	t.interrupt(ErrDialog)
+}
+
+func (t *Tab) dialogClosed(e struct {
+	Result bool `json:"result"`
+}) {
+	if t.dialog == nil {
+		return
+	}
+	if t.dialog.Type == "beforeunload" {
+		t.nav.expectedUntil = time.Time{}
+		if e.Result {
+			t.nav.expectedUntil = time.Now().Add(requestWait)
+		}
+	}
+	t.dialog = nil
+	t.free, t.interrupt = context.WithCancelCause(t.life)
+}

@@ -1,0 +1,144 @@
+package chrome
+
+import (
+	"context"
+	"errors"
+
+	"github.com/chromedp/cdproto/dom"
+)
+
+// FieldKind is how a field takes its value.
+type FieldKind string
+
+// The kinds of field.
+const (
+	// LineField is an input of one line, and EditorField a textarea or an editable region.
+	LineField   FieldKind = "line"
+	EditorField FieldKind = "editor"
+	// BoxesField is the first of a row of one-character boxes.
+	BoxesField FieldKind = "boxes"
+	// ValueField is a native date, time, colour or range.
+	ValueField FieldKind = "value"
+	// StepperField is an ARIA slider or spinbutton, which only arrow keys move.
+	StepperField FieldKind = "stepper"
+)
+
+// Field is the field that a target stands for. Kind is empty when there is none.
+type Field struct {
+	Node     Node      `json:"-"`
+	ID       int64     `json:"id"`
+	Kind     FieldKind `json:"kind"`
+	Type     string    `json:"type"`
+	Secret   bool      `json:"secret"`
+	ReadOnly bool      `json:"readOnly"`
+}
+
+// Field inspects n as something to type into.
+func (n Node) Field(ctx context.Context) (field Field, err error) {
+	err = n.call(ctx, "inspectField", nil, &field)
+	field.Node = n.sibling(field.ID)
+	return field, err
+}
+
+// Focus gives n the keyboard, and tells whether it took it. With guard, text
+// that would land in another field is withheld until ReadBack is done.
+func (n Node) Focus(ctx context.Context, guard bool) (focused bool, err error) {
+	err = n.call(ctx, "takeFocus", args{"guard": guard}, &focused)
+	return focused, err
+}
+
+// SetValue sets a ValueField, and tells whether the browser took the value.
+func (n Node) SetValue(ctx context.Context, text string) (taken bool, err error) {
+	err = n.call(ctx, "setValue", args{"text": text}, &taken)
+	return taken, err
+}
+
+// Content is what a field holds. It may be secret.
+type Content struct {
+	Gone  bool   `json:"gone"`
+	Value string `json:"value"`
+	// Parts is the value of the field joined to those of the short boxes after it.
+	Parts string `json:"parts"`
+	// Drawn is the text of an editor whose field only takes the keys.
+	Drawn *string `json:"drawn"`
+	// Strayed means that the focus left, and some text was withheld.
+	Strayed bool `json:"strayed"`
+}
+
+// ReadBack returns the field's content. done ends the guard that Focus set.
+func (n Node) ReadBack(ctx context.Context, done bool) (content Content, err error) {
+	if err = n.call(ctx, "readBack", args{"done": done}, &content); errors.Is(err, ErrDocumentGone) {
+		return Content{Gone: true}, nil
+	}
+	return content, err
+}
+
+// Check is the checkbox, radio or switch that a target stands for.
+type Check struct {
+	Node Node  `json:"-"`
+	ID   int64 `json:"id"`
+	// State is "true", "false" or "mixed"; it is empty when there is no such control.
+	State string `json:"state"`
+	Radio bool   `json:"radio"`
+}
+
+// Check inspects n as something to tick.
+func (n Node) Check(ctx context.Context) (check Check, err error) {
+	err = n.call(ctx, "inspectCheck", nil, &check)
+	check.Node = n.sibling(check.ID)
+	return check, err
+}
+
+// FileInput is the file input that a target stands for. Node is zero when there is none.
+type FileInput struct {
+	Node     Node  `json:"-"`
+	ID       int64 `json:"id"`
+	Multiple bool  `json:"multiple"`
+	Disabled bool  `json:"disabled"`
+}
+
+// FileInput inspects n as something to upload to.
+func (n Node) FileInput(ctx context.Context) (input FileInput, err error) {
+	err = n.call(ctx, "inspectUpload", nil, &input)
+	input.Node = n.sibling(input.ID)
+	return input, err
+}
+
+// SetFiles gives files to a file input.
+func (n Node) SetFiles(ctx context.Context, paths []string) error {
+	ctx, done := n.world.bound(ctx)
+	defer done()
+	element, err := n.world.object(ctx, "node", args{"id": n.id})
+	if err != nil {
+		return err
+	}
+	defer n.world.release(element)
+	return do(ctx, n.world.session, dom.SetFileInputFiles, dom.SetFileInputFilesParams{ObjectID: element, Files: paths})
+}
+
+// Chooser is a file chooser that the page has opened.
+type Chooser struct {
+	Multiple bool
+	tab      *Tab
+	event    *chooser
+}
+
+// AwaitChooser waits for the action to open a file chooser.
+func (t *Tab) AwaitChooser(ctx context.Context) (Chooser, error) {
+	ctx, done := t.unblocked(ctx)
+	defer done()
+	c := Chooser{tab: t}
+	if err := t.browser.await(ctx, func() bool { c.event = t.act.chooser; return c.event != nil }); err != nil {
+		return c, err
+	}
+	c.Multiple = c.event.Mode == "selectMultiple"
+	return c, nil
+}
+
+// Choose answers the chooser with files.
+func (c Chooser) Choose(ctx context.Context, paths []string) error {
+	ctx, done := c.tab.unblocked(ctx)
+	defer done()
+	c.tab.browser.update(func() { c.tab.act.AskedForFiles, c.tab.act.Changed = false, true })
+	return do(ctx, c.event.session, dom.SetFileInputFiles, dom.SetFileInputFilesParams{BackendNodeID: c.event.Node, Files: paths})
+}

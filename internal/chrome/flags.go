@@ -1,0 +1,65 @@
+package chrome
+
+import (
+	"fmt"
+	"os"
+	"strings"
+)
+
+// Sandboxed tells whether Chrome's sandbox is on. Chrome refuses it to root.
+func Sandboxed() bool { return os.Geteuid() != 0 }
+
+var disabledFeatures = []string{
+	// These make Chrome call home, or connect where nobody asked it to.
+	"NetworkTimeServiceQuerying", "OptimizationHints", "OptimizationGuideModelDownloading", "AutofillServerCommunication",
+	"CertificateTransparencyComponentUpdater", "Translate", "MediaRouter", "DialMediaRouteProvider", "HttpsUpgrades",
+	"HttpsFirstBalancedModeAutoEnable", "LensOverlay", "AimEnabled", "AimServerEligibilityEnabled", "PreconnectToSearch",
+	// A page kept frozen or loaded ahead would change documents without the usual events.
+	"BackForwardCache", "Prerender2",
+	// These hold back input, or the old picture, after a navigation.
+	"PaintHolding", "DeferRendererTasksAfterInput",
+	// The gate decides what is local; Chrome would ask a user who is not there.
+	"LocalNetworkAccessChecks",
+}
+
+func arguments(config Config, profile string) []string {
+	args := []string{
+		"--remote-debugging-pipe", "--user-data-dir=" + profile, "--no-startup-window",
+		fmt.Sprintf("--window-size=%d,%d", config.Width, config.Height+150),
+
+		// Every connection goes through the gate, loopback too. Chrome resolves no name itself, and sends no UDP.
+		"--proxy-server=socks5://" + config.Gate, "--proxy-bypass-list=<-loopback>",
+		"--host-resolver-rules=MAP * ~NOTFOUND , EXCLUDE 127.0.0.1", "--disable-quic",
+		"--webrtc-ip-handling-policy=disable_non_proxied_udp", "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+
+		// An idle browser connects to nothing.
+		"--disable-background-networking", "--disable-component-update", "--component-updater=url-source=data:,",
+		"--disable-sync", "--disable-domain-reliability", "--disable-client-side-phishing-detection", "--no-pings",
+		"--disable-breakpad", "--disable-crash-reporter", "--metrics-recording-only", "--disable-field-trial-config",
+		"--gaia-url=http://" + nowhere, "--gcm-checkin-url=http://" + nowhere,
+		"--disable-features=" + strings.Join(disabledFeatures, ","),
+
+		// Nothing waits for a person.
+		"--no-first-run", "--no-default-browser-check", "--disable-search-engine-choice-screen", "--disable-default-apps",
+		"--disable-extensions", "--disable-component-extensions-with-background-pages", "--disable-hang-monitor",
+		"--disable-prompt-on-repost", "--disable-popup-blocking", "--deny-permission-prompts",
+		"--password-store=basic", "--use-mock-keychain", "--disable-auto-reload",
+
+		// A tab in the background runs like the one in front.
+		"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
+		"--disable-ipc-flooding-protection", "--allow-pre-commit-input", "--disable-smooth-scrolling", "--force-color-profile=srgb",
+	}
+	if !config.Headed {
+		args = append(args, "--headless", "--hide-scrollbars", "--mute-audio", "--disable-gpu",
+			// With no mouse attached Chrome would tell pages that it cannot hover.
+			"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
+	}
+	if !Sandboxed() {
+		args = append(args, "--no-sandbox")
+	}
+	return args
+}
+
+// nowhere is given to the services of Chrome that cannot be switched off.
+// Port 1 is one that Chrome refuses to connect to, so they never reach the gate.
+const nowhere = "nowhere.invalid:1"

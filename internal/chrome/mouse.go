@@ -1,0 +1,139 @@
+package chrome
+
+import (
+	"context"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/input"
+)
+
+var buttonMasks = map[input.MouseButton]int64{input.MouseButtonLeft: 1, input.MouseButtonRight: 2, input.MouseButtonMiddle: 4}
+
+// mouse sends events together, and waits until the page has handled them all.
+func (t *Tab) mouse(ctx context.Context, events ...input.DispatchMouseEventParams) error {
+	ctx, done := t.unblocked(ctx)
+	defer done()
+	var waits []func() (cdp.Empty, error)
+	for _, event := range events {
+		waits = append(waits, begin(ctx, t.session, input.DispatchMouseEvent, event))
+	}
+	var err error
+	for _, wait := range waits {
+		err = firstError(err, errOf(wait))
+	}
+	return err
+}
+
+// MovePointer moves the pointer, which then stays there.
+func (t *Tab) MovePointer(ctx context.Context, to Point) error {
+	return t.mouse(ctx, input.DispatchMouseEventParams{Type: input.DispatchMouseEventTypeMouseMoved, X: to.X, Y: to.Y})
+}
+
+// Click presses and releases a button ("left", "right" or "middle") count times.
+func (t *Tab) Click(ctx context.Context, at Point, button string, count int, modifiers Modifiers) error {
+	var events []input.DispatchMouseEventParams
+	for n := range count {
+		event := input.DispatchMouseEventParams{X: at.X, Y: at.Y, Button: input.MouseButton(button), ClickCount: int64(n + 1), Modifiers: int64(modifiers)}
+		press, release := event, event
+		press.Type, press.Buttons, press.Force = input.DispatchMouseEventTypeMousePressed, buttonMasks[event.Button], 0.5
+		release.Type = input.DispatchMouseEventTypeMouseReleased
+		events = append(events, press, release)
+	}
+	return t.mouse(ctx, events...)
+}
+
+// Wheel turns the wheel, for a pane that scrolls by script and not natively.
+func (t *Tab) Wheel(ctx context.Context, at Point, dx, dy float64) error {
+	return t.mouse(ctx, input.DispatchMouseEventParams{Type: input.DispatchMouseEventTypeMouseWheel, X: at.X, Y: at.Y, DeltaX: dx, DeltaY: dy})
+}
+
+// dragSteps is how many moves a drag is made of. Libraries start on one and follow the rest.
+const dragSteps = 8
+
+// Drag presses at from, moves to where destination says and lets go. It asks
+// only once the drag has begun, since starting one may shift the page.
+func (t *Tab) Drag(ctx context.Context, from Point, destination func() (Point, error)) (err error) {
+	ctx, done := t.unblocked(ctx)
+	defer done()
+	// A native drag would be handed to the window system, where we cannot follow it.
+	if err := do(ctx, t.session, input.SetInterceptDrags, input.SetInterceptDragsParams{Enabled: true}); err != nil {
+		return err
+	}
+	defer post(t.session, input.SetInterceptDrags, input.SetInterceptDragsParams{})
+	d := &drag{tab: t, at: from}
+	if err := t.mouse(ctx, d.event(input.DispatchMouseEventTypeMousePressed)); err != nil {
+		return err
+	}
+	defer func() { err = firstError(err, d.end(ctx, err == nil)) }()
+	if err := d.moveTo(ctx, Point{from.X + 3, from.Y + 6}, 2); err != nil {
+		return err
+	}
+	to, err := destination()
+	if err != nil {
+		return err
+	}
+	if err := d.moveTo(ctx, to, dragSteps); err != nil {
+		return err
+	}
+	// Sortable lists look where the pointer is on a timer, or once their rows have slid aside.
+	t.AwaitChange(ctx, 100*time.Millisecond)
+	return d.moveTo(ctx, to, 1)
+}
+
+type drag struct {
+	tab *Tab
+	at  Point
+	// data is set once the page has begun a native drag.
+	data *input.DragData
+}
+
+func (d *drag) event(kind input.DispatchMouseEventType) input.DispatchMouseEventParams {
+	event := input.DispatchMouseEventParams{Type: kind, X: d.at.X, Y: d.at.Y, Button: input.MouseButtonLeft}
+	if kind != input.DispatchMouseEventTypeMouseReleased {
+		event.Buttons, event.Force = 1, 0.5
+	}
+	if kind != input.DispatchMouseEventTypeMouseMoved {
+		event.ClickCount = 1
+	}
+	return event
+}
+
+func (d *drag) native(ctx context.Context, kind input.DispatchDragEventType) error {
+	return do(ctx, d.tab.session, input.DispatchDragEvent, input.DispatchDragEventParams{Type: kind, X: d.at.X, Y: d.at.Y, Data: d.data})
+}
+
+func (d *drag) moveTo(ctx context.Context, to Point, steps int) error {
+	from := d.at
+	for step := 1; step <= steps; step++ {
+		share := float64(step) / float64(steps)
+		d.at = Point{from.X + (to.X-from.X)*share, from.Y + (to.Y-from.Y)*share}
+		var err error
+		if d.data != nil {
+			err = d.native(ctx, input.DispatchDragEventTypeDragOver)
+		} else {
+			err = d.tab.mouse(ctx, d.event(input.DispatchMouseEventTypeMouseMoved))
+		}
+		if err = firstError(err, d.tab.NextFrame(ctx)); err != nil {
+			return err
+		}
+		if d.data == nil {
+			if d.tab.browser.update(func() { d.data = d.tab.act.drag }); d.data != nil {
+				if err := firstError(d.native(ctx, input.DispatchDragEventTypeDragEnter), d.native(ctx, input.DispatchDragEventTypeDragOver)); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (d *drag) end(ctx context.Context, drop bool) error {
+	switch {
+	case d.data == nil:
+		return d.tab.mouse(ctx, d.event(input.DispatchMouseEventTypeMouseReleased))
+	case drop:
+		return d.native(ctx, input.DispatchDragEventTypeDrop)
+	}
+	return d.native(ctx, input.DispatchDragEventTypeDragCancel)
+}

@@ -1,0 +1,77 @@
+// Runs in the page's own world before its scripts, because only there can its
+// timers be seen. It tells settling when work that an action put off (a
+// debounce, a delayed render) is due. It adds no global, and a page that
+// defeats it only makes settling end sooner.
+
+const HOOK_CHANNEL = '__CHANNEL__';
+/** Longer timers are toasts and time-outs, not the action's result. */
+const LONGEST_MS = 1000, LONGEST_AT_LOAD_MS = 300;
+
+const {apply} = Reflect, clock = performance.now.bind(performance), send = dispatchEvent.bind(window);
+const Signal = CustomEvent, sourceOf = Function.prototype.toString, {create} = Object;
+
+/** @type {Record<number, number>} When each of the action's timers is due, by id. */
+let pending = create(null);
+/** @type {Record<string, number>} Time that each callback has taken up in this action. */
+let spent = create(null);
+/** @type {Record<string, number>} When each callback was last set for no action. */
+const looping = create(null);
+let armed = true, longest = LONGEST_AT_LOAD_MS;
+
+/** @param {Function} callback @param {(() => void)} before */
+const preceded = (callback, before) => /** @this {unknown} @param {unknown[]} args */ function (...args) {
+  before();
+  return apply(callback, this, args);
+};
+const tick = () => { send(new Signal(HOOK_CHANNEL + 'tick')); };
+
+window.setTimeout = new Proxy(setTimeout, {
+  apply(native, self, args) {
+    const callback = args[0], delay = +args[1] || 0;
+    if (typeof callback !== 'function' || delay > 5000) return apply(native, self, args);
+    const key = delay + ' ' + apply(sourceOf, callback, []).length, now = clock();
+    if (!armed || delay > longest || spent[key] >= longest || now - looping[key] < 2 * delay + 200) {
+      if (delay > 4) {
+        if (now - looping[key] < 2 * delay + 200) args[0] = preceded(callback, tick);
+        looping[key] = now;
+      }
+      return apply(native, self, args);
+    }
+    args[0] = preceded(callback, () => {
+      delete pending[id];
+      if (!(now < ranAt[key])) spent[key] = (spent[key] || 0) + (delay > 4 ? delay : 4);
+      ranAt[key] = clock();
+    });
+    const id = /** @type {number} */ (apply(native, self, args));
+    pending[id] = now + delay;
+    return id;
+  },
+});
+/** @type {Record<string, number>} When each callback last ran: timers set side by side count once. */
+const ranAt = create(null);
+
+window.setInterval = new Proxy(setInterval, {
+  apply(native, self, args) {
+    if (typeof args[0] === 'function') args[0] = preceded(args[0], tick);
+    return apply(native, self, args);
+  },
+});
+
+for (const name of /** @type {const} */ (['clearTimeout', 'clearInterval'])) {
+  window[name] = new Proxy(window[name], {
+    apply(native, self, args) {
+      delete pending[args[0]];
+      return apply(native, self, args);
+    },
+  });
+}
+
+addEventListener(HOOK_CHANNEL + 'arm', () => { armed = true; longest = LONGEST_MS; pending = create(null); spent = create(null); });
+addEventListener(HOOK_CHANNEL + 'disarm', () => { armed = false; pending = create(null); });
+addEventListener(HOOK_CHANNEL + 'ask', () => {
+  let next = Infinity;
+  for (const id in pending) if (pending[id] < next) next = pending[id];
+  if (next < Infinity) send(new Signal(HOOK_CHANNEL + 'due', {detail: next > clock() ? next - clock() : 0}));
+});
+
+export {};

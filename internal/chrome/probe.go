@@ -1,0 +1,207 @@
+package chrome
+
+import (
+	"context"
+	"slices"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/domdebugger"
+	"github.com/chromedp/cdproto/runtime"
+)
+
+// maxAdopted bounds the nodes that one probe hands to the page script.
+const maxAdopted = 500
+
+// doubts is what the page script could not see for itself: closed shadow roots and listeners.
+type doubts struct {
+	Hosts     int  `json:"hosts"`
+	Listeners bool `json:"listeners"`
+}
+
+type describedNode struct {
+	BackendNodeID  cdp.BackendNodeID `json:"backendNodeId"`
+	FrameID        cdp.FrameID       `json:"frameId"`
+	ShadowRootType string            `json:"shadowRootType"`
+	ShadowRoots    []describedNode   `json:"shadowRoots"`
+	Children       []describedNode   `json:"children"`
+}
+
+var describeNode = lean[struct {
+	Node describedNode `json:"node"`
+}](dom.DescribeNode)
+
+func (n describedNode) closedRoots(found []cdp.BackendNodeID) []cdp.BackendNodeID {
+	if n.ShadowRootType == "closed" {
+		found = append(found, n.BackendNodeID)
+	}
+	for _, inner := range slices.Concat(n.ShadowRoots, n.Children) {
+		found = inner.closedRoots(found)
+	}
+	return found
+}
+
+// look runs a function of the page script, and again for as long as clearing its doubts brings news.
+func look[R interface{ doubted() doubts }](ctx context.Context, w *world, method string, arguments args) (R, error) {
+	for round := 0; ; round++ {
+		var result R
+		if err := w.call(ctx, method, arguments, &result); err != nil || round == 4 {
+			return result, err
+		}
+		if news, err := w.probe(ctx, result.doubted()); err != nil || !news {
+			return result, err
+		}
+	}
+}
+
+// doubting is embedded in the results of the functions that look may run.
+type doubting struct {
+	Doubts doubts `json:"doubts"`
+}
+
+func (d doubting) doubted() doubts { return d.Doubts }
+
+func (w *world) probe(ctx context.Context, d doubts) (news bool, err error) {
+	if d == (doubts{}) {
+		return false, nil
+	}
+	ctx, done := w.bound(ctx)
+	defer done()
+	var nodes, listening []cdp.BackendNodeID
+	if d.Hosts > 0 {
+		if nodes, err = w.suspectedRoots(ctx); err != nil {
+			return false, err
+		}
+	}
+	if d.Listeners {
+		if listening, err = w.newListeners(ctx); err != nil {
+			return false, err
+		}
+	}
+	return w.adopt(ctx, append(nodes, listening...))
+}
+
+func (w *world) release(objects ...runtime.RemoteObjectID) {
+	for _, object := range objects {
+		post(w.session, runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: object})
+	}
+}
+
+func (w *world) suspectedRoots(ctx context.Context) ([]cdp.BackendNodeID, error) {
+	list, err := w.object(ctx, "takeSuspects", nil)
+	if err != nil {
+		return nil, err
+	}
+	defer w.release(list)
+	type properties struct {
+		Result []struct {
+			Name  string       `json:"name"`
+			Value remoteObject `json:"value"`
+		} `json:"result"`
+	}
+	hosts, err := call(ctx, w.session, lean[properties](runtime.GetProperties), runtime.GetPropertiesParams{ObjectID: list, OwnProperties: new(true)})
+	if err != nil {
+		return nil, w.explain(err)
+	}
+	var waits []func()
+	var roots []cdp.BackendNodeID
+	for _, host := range hosts.Result {
+		if object := host.Value.ObjectID; object != "" {
+			wait := begin(ctx, w.session, describeNode, dom.DescribeNodeParams{ObjectID: object, Depth: new(int64(0))})
+			w.release(object)
+			waits = append(waits, func() {
+				found, _ := wait()
+				roots = found.Node.closedRoots(roots)
+			})
+		}
+	}
+	for _, wait := range waits {
+		wait()
+	}
+	return roots, context.Cause(ctx)
+}
+
+func (w *world) newListeners(ctx context.Context) ([]cdp.BackendNodeID, error) {
+	document, err := w.object(ctx, "takeDocument", nil)
+	if err != nil {
+		return nil, err
+	}
+	defer w.release(document)
+	type listeners struct {
+		Listeners []struct {
+			Type string            `json:"type"`
+			Node cdp.BackendNodeID `json:"backendNodeId"`
+		} `json:"listeners"`
+	}
+	// Only with Pierce does Chrome list the listeners of other worlds.
+	all, err := call(ctx, w.session, lean[listeners](domdebugger.GetEventListeners), domdebugger.GetEventListenersParams{ObjectID: document, Depth: new(int64(-1)), Pierce: new(true)})
+	if err != nil {
+		return nil, w.explain(err)
+	}
+	var nodes []cdp.BackendNodeID
+	known := w.listeners
+	w.listeners = map[cdp.BackendNodeID]bool{}
+	for _, listener := range all.Listeners {
+		if listener.Type != "click" && listener.Type != "dblclick" {
+			continue
+		}
+		if !known[listener.Node] && !w.listeners[listener.Node] {
+			if len(nodes) == maxAdopted {
+				continue
+			}
+			nodes = append(nodes, listener.Node)
+		}
+		w.listeners[listener.Node] = true
+	}
+	return nodes, nil
+}
+
+// adopt hands nodes to the page script, and tells whether any was news to it.
+func (w *world) adopt(ctx context.Context, nodes []cdp.BackendNodeID) (bool, error) {
+	if len(nodes) == 0 {
+		return false, nil
+	}
+	const group = "adopted"
+	defer post(w.session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: group})
+	type resolved struct {
+		Object remoteObject `json:"object"`
+	}
+	var waits []func() (resolved, error)
+	for _, node := range nodes {
+		waits = append(waits, begin(ctx, w.session, lean[resolved](dom.ResolveNode), dom.ResolveNodeParams{BackendNodeID: node, ExecutionContextID: w.context, ObjectGroup: group}))
+	}
+	params := runtime.CallFunctionOnParams{FunctionDeclaration: `function(...nodes){return this.adopt(nodes)}`, ObjectID: w.api}
+	for _, wait := range waits {
+		// A node that has gone meanwhile is no loss.
+		if node, err := wait(); err == nil && node.Object.ObjectID != "" {
+			params.Arguments = append(params.Arguments, &runtime.CallArgument{ObjectID: node.Object.ObjectID})
+		}
+	}
+	news, err := w.checked(call(ctx, w.session, callFunction, params))
+	return string(news.Value) == "true", err
+}
+
+// ProbeDeeply searches the tab's documents whole for closed shadow roots, and
+// tells whether it found new ones. It is slow, so it is kept for before a not_found.
+func (t *Tab) ProbeDeeply(ctx context.Context) (news bool) {
+	for _, w := range t.liveWorlds() {
+		_ = w.patiently(ctx, func(ctx context.Context) error {
+			ctx, done := w.bound(ctx)
+			defer done()
+			document, err := w.object(ctx, "smallDocument", nil)
+			if err != nil {
+				return err
+			}
+			defer w.release(document)
+			tree, err := call(ctx, w.session, describeNode, dom.DescribeNodeParams{ObjectID: document, Depth: new(int64(-1)), Pierce: new(true)})
+			if err != nil {
+				return err
+			}
+			roots := tree.Node.closedRoots(nil)
+			found, err := w.adopt(ctx, roots[:min(len(roots), maxAdopted)])
+			news = news || found
+			return err
+		})
+	}
+	return news
+}

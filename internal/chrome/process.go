@@ -1,0 +1,112 @@
+package chrome
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"runtime"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/chromedp/chromedp"
+)
+
+// process is a running Chrome and the pipe to it.
+type process struct {
+	cmd    *exec.Cmd
+	pipe   *chromedp.PipeConn
+	output tail
+	exited chan struct{}
+}
+
+func startProcess(executable string, args []string) (*process, error) {
+	childIn, toChild, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	fromChild, childOut, err := os.Pipe()
+	if err != nil {
+		return nil, errors.Join(err, childIn.Close(), toChild.Close())
+	}
+	defer func() { _, _ = childIn.Close(), childOut.Close() }()
+
+	p := &process{cmd: exec.Command(executable, args...), pipe: chromedp.NewPipeConn(fromChild, toChild), exited: make(chan struct{})}
+	p.cmd.Stderr, p.cmd.WaitDelay = &p.output, 200*time.Millisecond
+	attachPipes(p.cmd, childIn, childOut)
+	started := make(chan error)
+	go func() {
+		// Linux sends the parent-death signal when the starting thread ends, so this one is kept.
+		runtime.LockOSThread()
+		defer runtime.UnlockOSThread()
+		err := p.cmd.Start()
+		started <- err
+		if err == nil {
+			_ = p.cmd.Wait()
+			// Chrome's helpers may outlive it, and go on writing to the profile.
+			killGroup(p.cmd.Process)
+			close(p.exited)
+		}
+	}()
+	if err := <-started; err != nil {
+		_ = p.pipe.Close()
+		return nil, fmt.Errorf("%s could not be run: %w", executable, err)
+	}
+	return p, nil
+}
+
+// stop gives Chrome some time to end by itself, then kills it and all its helpers.
+func (p *process) stop(grace time.Duration) {
+	select {
+	case <-p.exited:
+		return
+	default:
+	}
+	select {
+	case <-p.exited:
+	case <-time.After(grace):
+		killGroup(p.cmd.Process)
+		<-p.exited
+	}
+}
+
+// tail keeps the end of Chrome's error output.
+type tail struct {
+	mu   sync.Mutex
+	text []byte
+}
+
+func (t *tail) Write(p []byte) (int, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.text = append(t.text, p...)
+	t.text = t.text[max(0, len(t.text)-4096):]
+	return len(p), nil
+}
+
+// lastWords returns the last lines, without the D-Bus complaints that every container brings.
+func (t *tail) lastWords() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	var lines []string
+	for line := range strings.Lines(string(t.text)) {
+		if line = strings.TrimSpace(line); line != "" && !strings.Contains(line, "dbus") {
+			lines = append(lines, line)
+		}
+	}
+	return strings.Join(lines[max(0, len(lines)-4):], " | ")
+}
+
+// remedy suggests what to do about the words that Chrome died with.
+func remedy(words string) string {
+	switch lower := strings.ToLower(words); {
+	case strings.Contains(lower, "sandbox"):
+		return "Chrome's sandbox cannot start here: allow unprivileged user namespaces, or install the browser's sandbox package (Debian: chromium-sandbox)"
+	case strings.Contains(lower, "display") || strings.Contains(lower, "x server"):
+		return "there is no display: leave out --headed, or set DISPLAY"
+	case strings.Contains(lower, "shared librar"):
+		return "install the library that it names, or the system's own browser package"
+	}
+	return "check that --executable is a Chrome, Chromium, Edge or Brave that starts by itself"
+}

@@ -1,0 +1,8 @@
+//go:build unix && !linux
+
+package chrome
+
+import "syscall"
+
+// dieWithParent has nothing to set here: Chrome ends by itself when its pipe closes.
+func dieWithParent(*syscall.SysProcAttr) {}

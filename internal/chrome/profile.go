@@ -1,0 +1,105 @@
+package chrome
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+// workspace is the folder of one run: its throwaway profile and its unfinished
+// downloads. A lock beside it tells a live one from one that a killed server left.
+type workspace struct {
+	dir     string
+	profile string
+	locks   []*flock.Flock
+}
+
+// preferences switch off what no flag does.
+const preferences = `{"credentials_enable_service":false,"profile":{"password_manager_enabled":false,"password_manager_leak_detection":false},` +
+	`"autofill":{"profile_enabled":false,"credit_card_enabled":false},"net":{"network_prediction_options":2},"safebrowsing":{"enabled":false},` +
+	`"alternate_error_pages":{"enabled":false},"search":{"suggest_enabled":false},"signin":{"allowed":false,"allowed_on_next_startup":false},` +
+	`"browser":{"enable_spellchecking":false},"spellcheck":{"dictionaries":[],"dictionary":""},"translate":{"enabled":false}}`
+
+func openWorkspace(root, keptProfile string) (_ *workspace, err error) {
+	if err := os.MkdirAll(root, 0o700); err != nil {
+		return nil, fmt.Errorf("the state folder cannot be written (%w); set LEANBROWSER_HOME to one that can", err)
+	}
+	w := &workspace{dir: filepath.Join(root, fmt.Sprintf("run-%d-%d", os.Getpid(), time.Now().UnixNano())), profile: keptProfile}
+	defer func() {
+		if err != nil {
+			w.remove()
+		}
+	}()
+	// The lock comes before the folder, so that no sweep can find the folder unlocked.
+	if err := w.lock(w.dir + ".lock"); err != nil {
+		return nil, err
+	}
+	if w.profile == "" {
+		w.profile = filepath.Join(w.dir, "profile")
+	}
+	for _, dir := range []string{w.dir, filepath.Join(w.profile, "Default")} {
+		if err := os.MkdirAll(dir, 0o700); err != nil {
+			return nil, err
+		}
+	}
+	if keptProfile != "" {
+		if err := w.lock(keptProfile + ".lock"); err != nil {
+			return nil, fmt.Errorf("the profile %q is in use by another server; close that one, or choose another --profile", filepath.Base(keptProfile))
+		}
+	}
+	path := filepath.Join(w.profile, "Default", "Preferences")
+	if _, err := os.Stat(path); err == nil {
+		return w, nil
+	}
+	return w, os.WriteFile(path, []byte(preferences), 0o600)
+}
+
+func (w *workspace) lock(path string) error {
+	lock := flock.New(path)
+	if held, err := lock.TryLock(); err != nil {
+		return fmt.Errorf("the state folder cannot be written (%w); set LEANBROWSER_HOME to one that can", err)
+	} else if !held {
+		return fmt.Errorf("%s is locked", path)
+	}
+	w.locks = append(w.locks, lock)
+	return nil
+}
+
+func (w *workspace) remove() {
+	removeRun(w.dir)
+	for _, lock := range w.locks {
+		_ = lock.Close()
+	}
+	_ = os.Remove(w.dir + ".lock")
+}
+
+func removeRun(dir string) {
+	// A killed Chrome leaves its socket's folder in the system's temporary one.
+	if socket, err := os.Readlink(filepath.Join(dir, "profile", "SingletonSocket")); err == nil {
+		for _, path := range []string{socket, filepath.Join(filepath.Dir(socket), "SingletonCookie"), filepath.Dir(socket)} {
+			_ = os.Remove(path)
+		}
+	}
+	// A helper that has been killed may finish one more write, and Windows lets go of files late.
+	for tries := 0; os.RemoveAll(dir) != nil && tries < 20; tries++ {
+		time.Sleep(25 * time.Millisecond)
+	}
+}
+
+// Sweep removes the workspaces under root whose servers were killed.
+func Sweep(root string) {
+	entries, _ := os.ReadDir(root)
+	for _, entry := range entries {
+		if !entry.IsDir() || !strings.HasPrefix(entry.Name(), "run-") {
+			continue
+		}
+		left := &workspace{dir: filepath.Join(root, entry.Name())}
+		if left.lock(left.dir+".lock") == nil {
+			left.remove()
+		}
+	}
+}

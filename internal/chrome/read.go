@@ -1,0 +1,255 @@
+package chrome
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
+)
+
+// Reading is a tab's content, with its frames in place.
+type Reading struct {
+	URL, Title, MediaType string
+	Lines                 []snapshot.Line
+	// Elsewhere are new alerts, and changes that actions made, off the screen.
+	Elsewhere    []snapshot.Line
+	Above, Below Extent
+	// Cut means that a limit ended the reading, and Covered that a modal hides some of the page.
+	Cut, Covered bool
+	// Ended are the keys of elements that have gone, or changed their meaning.
+	Ended []int64
+	// Boxes are the controls' places on the screen, when they were asked for.
+	Boxes map[int64]Rect
+}
+
+// Extent is how much lies to one side of the screen.
+type Extent struct {
+	Screens  int      `json:"screens"`
+	Headings []string `json:"headings"`
+}
+
+// Rect is left, top, right and bottom, in CSS pixels.
+type Rect [4]float64
+
+// Scope says what to read. The zero value is the whole page.
+type Scope struct {
+	View   bool
+	Within Node
+	Boxes  bool
+}
+
+type wireLine struct {
+	Prefix string `json:"p"`
+	Group  int64  `json:"g"`
+	Area   int64  `json:"a"`
+	Frame  int64  `json:"f"`
+	Clip   *Rect  `json:"c"`
+	Spans  []struct {
+		Text    string   `json:"t"`
+		ID      int64    `json:"i"`
+		Role    string   `json:"r"`
+		Name    string   `json:"n"`
+		Value   string   `json:"v"`
+		States  []string `json:"s"`
+		Options []string `json:"o"`
+		More    int      `json:"m"`
+		Box     *Rect    `json:"b"`
+	} `json:"s"`
+}
+
+type wireReading struct {
+	doubting  `json:",inline"`
+	URL       string     `json:"url"`
+	Title     string     `json:"title"`
+	Type      string     `json:"type"`
+	Lines     []wireLine `json:"lines"`
+	Elsewhere []wireLine `json:"elsewhere"`
+	Above     Extent     `json:"above"`
+	Below     Extent     `json:"below"`
+	Cut       bool       `json:"cut"`
+	Covered   bool       `json:"covered"`
+	Ended     []int64    `json:"ended"`
+}
+
+// Read reads the tab, with one call for each frame.
+func (t *Tab) Read(ctx context.Context, scope Scope) (*Reading, error) {
+	if w := scope.Within.world; w != nil {
+		return w.read(ctx, scope, nil)
+	}
+	return onMain(ctx, t, func(w *world) (*Reading, error) { return w.read(ctx, scope, nil) })
+}
+
+// onMain runs work that changes nothing, again if the document is replaced meanwhile.
+func onMain[R any](ctx context.Context, t *Tab, work func(*world) (R, error)) (result R, err error) {
+	for range 20 {
+		var w *world
+		if w, err = t.mainWorld(ctx); err == nil {
+			result, err = work(w)
+		}
+		if !errors.Is(err, ErrDocumentGone) {
+			break
+		}
+	}
+	return result, err
+}
+
+func (w *world) read(ctx context.Context, scope Scope, clip *Rect) (*Reading, error) {
+	wire, err := look[wireReading](ctx, w, "read", args{"view": scope.View, "clip": clip, "within": scope.Within.id, "boxes": scope.Boxes})
+	if err != nil {
+		return nil, err
+	}
+	if scope.View && !scope.Boxes {
+		w.notify("reported")
+	}
+	r := &Reading{URL: wire.URL, Title: wire.Title, MediaType: wire.Type, Above: wire.Above, Below: wire.Below, Cut: wire.Cut, Covered: wire.Covered, Boxes: map[int64]Rect{}}
+	for _, id := range wire.Ended {
+		r.Ended = append(r.Ended, Node{w, id}.Key())
+	}
+	for _, line := range wire.Elsewhere {
+		r.Elsewhere = append(r.Elsewhere, w.line(line, r.Boxes))
+	}
+
+	frameLines := slices.DeleteFunc(slices.Clone(wire.Lines), func(line wireLine) bool { return line.Frame == 0 })
+	ids, frames := make([]int64, len(frameLines)), make([]*Reading, len(frameLines))
+	for i, line := range frameLines {
+		ids[i] = line.Frame
+	}
+	errs := w.eachChild(ctx, ids, func(ctx context.Context, i int, child *world) (err error) {
+		frames[i], err = child.read(ctx, Scope{View: scope.View, Boxes: scope.Boxes}, frameLines[i].Clip)
+		return err
+	})
+	next := 0
+	for _, line := range wire.Lines {
+		if line.Frame == 0 {
+			r.Lines = append(r.Lines, w.line(line, r.Boxes))
+			continue
+		}
+		r.addFrame(frames[next], errs[next])
+		next++
+	}
+	if scope.Boxes {
+		w.placeBoxes(ctx, r.Boxes)
+	}
+	return r, context.Cause(ctx)
+}
+
+func (r *Reading) addFrame(frame *Reading, err error) {
+	switch {
+	case errors.Is(err, errTooManyFrames):
+		r.Cut = true
+	case errors.Is(err, ErrDocumentGone):
+		r.Lines = append(r.Lines, snapshot.Note("a frame here is loading"))
+	case err != nil:
+		r.Lines = append(r.Lines, snapshot.Note("a frame here does not answer"))
+	case frame.URL == errorPage:
+		r.Lines = append(r.Lines, snapshot.Note("a frame here could not be loaded"))
+	default:
+		r.Lines, r.Elsewhere = append(r.Lines, frame.Lines...), append(r.Elsewhere, frame.Elsewhere...)
+		r.Ended, r.Cut = append(r.Ended, frame.Ended...), r.Cut || frame.Cut
+		if frame.Below.Screens > 0 {
+			r.Lines = append(r.Lines, snapshot.Note("this frame scrolls on"))
+		}
+		for key, box := range frame.Boxes {
+			r.Boxes[key] = box
+		}
+	}
+}
+
+const errorPage = "chrome-error://chromewebdata/"
+
+func (w *world) line(wire wireLine, boxes map[int64]Rect) snapshot.Line {
+	line := snapshot.Line{Prefix: wire.Prefix, Spans: make([]snapshot.Span, len(wire.Spans))}
+	if wire.Group != 0 {
+		line.Group = Node{w, wire.Group}.Key()
+	}
+	if wire.Area != 0 {
+		line.Area = Node{w, wire.Area}.Key()
+	}
+	for i, span := range wire.Spans {
+		if span.ID == 0 {
+			line.Spans[i].Text = span.Text
+			continue
+		}
+		key := Node{w, span.ID}.Key()
+		line.Spans[i].Control = &snapshot.Control{Key: key, Role: span.Role, Name: span.Name, Value: span.Value, States: span.States, Options: span.Options, MoreOptions: span.More}
+		if span.Box != nil {
+			boxes[key] = *span.Box
+		}
+	}
+	return line
+}
+
+// placeBoxes moves boxes from w's own coordinates to its parent's.
+func (w *world) placeBoxes(ctx context.Context, boxes map[int64]Rect) {
+	if w.owner.IsZero() {
+		return
+	}
+	toParent, err := w.toParent(ctx)
+	if err != nil {
+		clear(boxes)
+		return
+	}
+	for key, box := range boxes {
+		boxes[key] = toParent.rect(box)
+	}
+}
+
+// ScreenDigest sums up what the main frame shows, to tell a change that CSS alone has made.
+func (t *Tab) ScreenDigest(ctx context.Context) (string, error) {
+	return onMain(ctx, t, func(w *world) (digest string, err error) {
+		err = w.call(ctx, "screenDigest", nil, &digest)
+		return digest, err
+	})
+}
+
+// Markup is what a tab shows, as plain HTML with its frames in place.
+type Markup struct {
+	doubting `json:",inline"`
+	URL      string `json:"url"`
+	HTML     string `json:"html"`
+	Cut      bool   `json:"cut"`
+	// Matches counts the elements that were asked for and found.
+	Matches     int  `json:"matches"`
+	BadSelector bool `json:"badSelector"`
+}
+
+// Markup returns the page, one node of it, or what a selector matches in the main frame.
+func (t *Tab) Markup(ctx context.Context, part Node, css string) (Markup, error) {
+	if part.world != nil {
+		return part.world.markup(ctx, args{"within": part.id})
+	}
+	return onMain(ctx, t, func(w *world) (Markup, error) { return w.markup(ctx, args{"css": css}) })
+}
+
+// The page's own text cannot make this mark: its angle brackets are escaped.
+var frameMark = regexp.MustCompile(`<!--frame (\d+)-->`)
+
+func (w *world) markup(ctx context.Context, part args) (Markup, error) {
+	m, err := look[Markup](ctx, w, "markup", part)
+	if err != nil {
+		return m, err
+	}
+	var ids []int64
+	for _, mark := range frameMark.FindAllStringSubmatch(m.HTML, -1) {
+		id, _ := strconv.ParseInt(mark[1], 10, 64)
+		ids = append(ids, id)
+	}
+	frames := make([]Markup, len(ids))
+	errs := w.eachChild(ctx, ids, func(ctx context.Context, i int, child *world) (err error) {
+		frames[i], err = child.markup(ctx, nil)
+		return err
+	})
+	i := -1
+	m.HTML = frameMark.ReplaceAllStringFunc(m.HTML, func(string) string {
+		i++
+		if m.Cut = m.Cut || frames[i].Cut || errs[i] != nil; frames[i].URL == errorPage {
+			return ""
+		}
+		return fmt.Sprintf("<div>%s</div>", frames[i].HTML)
+	})
+	return m, context.Cause(ctx)
+}

@@ -1,0 +1,41 @@
+package chrome
+
+import (
+	"crypto/rand"
+	"embed"
+	"io/fs"
+	"strings"
+	"sync"
+)
+
+//go:embed script/*.js pagehook/*.js
+var modules embed.FS
+
+// scripts are the page script, which yields its API, and the hook for the page's own world.
+var scripts = sync.OnceValue(func() (s struct{ page, hook string }) {
+	channel := strings.NewReplacer("__CHANNEL__", rand.Text())
+	s.page = channel.Replace("(() => {'use strict';\n" + bundle("script") + "return api;})()")
+	s.hook = channel.Replace("(() => {'use strict';\n" + bundle("pagehook") + "})()")
+	return s
+})
+
+// bundle joins a folder's modules into one scope, main.js last. That needs no
+// build step, and asks three things of them: imports on one line each, top-level
+// names that are unique, and no use of an import while a module loads.
+func bundle(folder string) string {
+	var parts, entry strings.Builder
+	paths, _ := fs.Glob(modules, folder+"/*.js")
+	for _, path := range paths {
+		out := &parts
+		if strings.HasSuffix(path, "/main.js") {
+			out = &entry
+		}
+		source, _ := modules.ReadFile(path)
+		for line := range strings.Lines(string(source)) {
+			if line = strings.TrimLeft(line, " "); !strings.HasPrefix(line, "import ") && !strings.HasPrefix(line, "export {") && !strings.HasPrefix(line, "//") {
+				out.WriteString(strings.TrimPrefix(line, "export "))
+			}
+		}
+	}
+	return parts.String() + entry.String()
+}

@@ -1,0 +1,178 @@
+// Finds a point at which real input reaches a node, and withholds input that would land elsewhere.
+import {area, attr, boxOf, climb, elementAt, holds, intersect, isOffCanvas, isPlain, parentOf, rangeOver, viewport} from './dom.js';
+import {isDisabled} from './fields.js';
+import {nameOf} from './hints.js';
+import {showsOnHover} from './hover.js';
+import {contentText} from './names.js';
+import {nodeOf, roleById, staleness} from './refs.js';
+import {CHECK_ROLES, FIELD_ROLES, isDialog, labelsOf, roleOf} from './roles.js';
+import {reveal} from './scroll.js';
+import {runningAnimations} from './settle.js';
+
+/** @typedef {{x?: number, y?: number, stale?: string, why?: string, hover?: boolean}} Aim
+ *   hover: the node shows only once the pointer is at this point */
+
+const SPOTS = [[0.5, 0.5], [0.25, 0.5], [0.75, 0.5], [0.5, 0.2], [0.5, 0.8], [0.06, 0.5], [0.94, 0.5], [0.1, 0.1], [0.9, 0.1], [0.1, 0.9], [0.9, 0.9], [0.02, 0.5]];
+
+/** @param {Node} node */
+function isField(node) {
+  const role = node instanceof Element ? roleOf(node) : '';
+  return FIELD_ROLES.has(role) || CHECK_ROLES.has(role);
+}
+
+/** What is drawn for a node: itself and its labels, or the box around an unseen field. @param {Node} node @returns {Node[]} */
+function surfaces(node) {
+  if (!(node instanceof Element)) return climb(node, () => true)?.checkVisibility({opacityProperty: true, visibilityProperty: true}) ? [node] : [];
+  const role = roleOf(node), plain = isPlain(node) || (getComputedStyle(node).display === 'contents' && area(boxOf(node)) > 0);
+  const labels = CHECK_ROLES.has(role) || role === 'file' ? labelsOf(node).filter(isPlain) : [];
+  if (!isField(node) || !node.checkVisibility({visibilityProperty: true})) return plain ? [node] : labels;
+  if (plain && area(boxOf(node)) > 100) return [node, ...labels];
+  let level = 0;
+  const wrapper = climb(parentOf(node), el => ++level > 3 || area(el.getBoundingClientRect()) > 100);
+  const seen = wrapper && level <= 3 && wrapper !== document.body && isPlain(wrapper) && !isOffCanvas(boxOf(node));
+  return [...(seen && area(boxOf(node)) > 4 ? [node] : []), ...labels, ...(seen && !CHECK_ROLES.has(role) ? [wrapper] : [])];
+}
+
+/** @param {{id: number}} target */
+export function isDrawn({id}) {
+  const node = nodeOf(id);
+  return !!node && surfaces(node).length > 0;
+}
+
+/** Whether input on hit goes to node, and not to another control in it or over it.
+ * @param {Node} node @param {Element | null} hit @param {boolean} [loose] controls inside node count as node */
+export function reaches(node, hit, loose) {
+  if (!hit) return false;
+  const owner = node instanceof Element ? node : parentOf(node);
+  if (!owner) return false;
+  const inside = (/** @type {Element} */ outer) => holds(outer, hit)
+    && (loose || climb(hit, el => el === outer || (el !== owner && roleOf(el) && !(isField(owner) && (isField(el) || holds(el, owner))))) === outer);
+  if (inside(owner) || labelsOf(owner).some(inside)) return true;
+  // Slotted text is hit as its host.
+  if (holds(hit, owner) && owner.getRootNode() !== hit.getRootNode() && !!owner.querySelector('slot')) return true;
+  if (!isField(owner) || getComputedStyle(hit).position === 'fixed') return false;
+  // A field's own dressing (its placeholder, its painted tick) lies over it inside a close wrapper.
+  let level = 0;
+  const wrapper = climb(parentOf(owner), el => ++level > 3 || holds(el, hit));
+  if (!wrapper || level > 3 || wrapper === document.body || !inside(wrapper) || (hit !== wrapper && isField(hit))) return false;
+  return surfaces(owner).includes(wrapper) || (hit !== wrapper && wrapper.getBoundingClientRect().height <= Math.max(64, boxOf(owner).height * 2));
+}
+
+/** @param {Node} node @param {Node[]} drawn @param {boolean} [loose] @returns {Aim & {hit?: Element | null}} */
+function pointOn(node, drawn, loose) {
+  let blocker = null;
+  for (const surface of drawn) {
+    const own = surface instanceof Element ? [...surface.getClientRects()].filter(rect => area(rect) > 0) : [];
+    for (const rect of (own.length ? own : [...rangeOver(surface).getClientRects()]).slice(0, 12)) {
+      const box = intersect(rect, viewport());
+      if (!area(box)) continue;
+      for (const [u, v] of SPOTS) {
+        const x = box.left + (box.right - box.left) * u, y = box.top + (box.bottom - box.top) * v, hit = elementAt(x, y);
+        if (reaches(node, hit, loose)) return {x, y};
+        blocker ??= hit;
+      }
+    }
+  }
+  return {hit: blocker};
+}
+
+/** Says what a covering element is, in words that help to get rid of it. @param {Element} hit */
+export function describeCover(hit) {
+  const el = climb(hit, each => isDialog(each) || roleOf(each) || /^(fixed|sticky)$/.test(getComputedStyle(each).position)) ?? hit;
+  const role = roleOf(el), words = (role ? nameOf(el, role) : attr(el, 'aria-label') || contentText(el)).slice(0, 60);
+  return `${role || (isDialog(el) ? 'dialog' : `<${el.localName}>`)}${words && ' ' + JSON.stringify(words)}`;
+}
+
+/**
+ * @param {{id: number, disabledToo?: boolean, loose?: boolean, scroll?: ScrollLogicalPosition, stay?: boolean}} options
+ *   scroll: scroll there first; stay: never scroll
+ * @returns {Aim}
+ */
+export function aim({id, disabledToo, loose, scroll, stay}) {
+  const stale = staleness(id), node = nodeOf(id);
+  if (stale || !node) return {stale};
+  if (climb(node, el => el.hasAttribute('inert'))) return {why: 'inert: the page has switched it off, perhaps behind a modal'};
+  const drawn = surfaces(node);
+  if (!drawn.length) return aimToReveal(node);
+  const control = climb(node, roleOf);
+  if (!disabledToo && control && isDisabled(control)) return {why: 'disabled'};
+  if (runningAnimations(-Infinity).some(({effect}) => effect instanceof KeyframeEffect && effect.target && holds(effect.target, node))) return {why: 'still moving'};
+  loose ||= /^(scrollable|dialog|region|listbox)$/.test(roleById(id));
+  if (scroll) reveal(drawn[0], scroll);
+  let point = pointOn(node, drawn, loose);
+  if (point.x === undefined && !stay) {
+    const panes = scrollPositions(node);
+    for (const block of /** @type {const} */ (['center', 'end', 'start'])) {
+      reveal(drawn[0], block);
+      point = pointOn(node, drawn, loose);
+      if (point.x !== undefined) break;
+    }
+    if (point.x === undefined) for (const [el, left, top] of panes) el.scrollTo({left, top, behavior: 'instant'});
+  }
+  if (point.x !== undefined) return {x: point.x, y: point.y};
+  if (control && getComputedStyle(control).pointerEvents === 'none') return {why: 'disabled: it takes no pointer input'};
+  return {why: point.hit ? `covered by ${describeCover(point.hit)}` : 'off the screen, where scrolling does not reach'};
+}
+
+/** @param {Node} node */
+function scrollPositions(node) {
+  /** @type {[Element, number, number][]} */
+  const panes = [];
+  climb(node, el => !panes.push([el, el.scrollLeft, el.scrollTop]));
+  return panes;
+}
+
+/** Where to put the pointer so that a row shows its button. @param {Node} node @returns {Aim} */
+function aimToReveal(node) {
+  const veiled = climb(node, el => !isPlain(el) && showsOnHover(el, getComputedStyle(el)));
+  const row = veiled && climb(veiled, isPlain);
+  if (!row) return {why: 'hidden'};
+  if (pointOn(row, [row], true).x === undefined) reveal(row, 'center');
+  const {x, y} = pointOn(row, [row], true);
+  return x === undefined ? {why: 'hidden'} : {x, y, hover: true};
+}
+
+/** @type {{id: number, loose?: boolean, verdict: string} | null} The press that is about to come. */
+let expected = null;
+
+export function startGuarding() {
+  for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu']) {
+    addEventListener(type, event => {
+      if (!expected || !event.isTrusted || !(event instanceof MouseEvent)) return;
+      if (!expected.verdict) {
+        const node = nodeOf(expected.id);
+        const good = node && !staleness(expected.id) && reaches(node, elementAt(event.clientX, event.clientY), expected.loose);
+        expected.verdict = good ? 'hit' : 'withheld';
+      }
+      if (expected.verdict === 'withheld') { event.preventDefault(); event.stopImmediatePropagation(); }
+    }, true);
+  }
+}
+
+/** The last check before a press at x, y. When it holds, the press is guarded.
+ * @param {{id: number, x: number, y: number, loose?: boolean, hovered?: boolean}} press
+ *   hovered: the pointer must be seen to be there, since input finds a frame by what was last drawn
+ * @returns {Aim} */
+export function confirmAim({id, x, y, loose, hovered}) {
+  const stale = staleness(id), node = nodeOf(id);
+  if (stale || !node) return {stale};
+  loose ||= /^(scrollable|dialog|region|listbox)$/.test(roleById(id));
+  const hit = elementAt(x, y), control = climb(node, roleOf);
+  if (!reaches(node, hit, loose) || (hovered && !hit?.matches(':hover'))) return {why: 'still moving'};
+  if (control && isDisabled(control)) return {why: 'disabled'};
+  expected = {id, loose, verdict: ''};
+  return {x, y};
+}
+
+/** Ends the guard, and tells what became of the press: 'hit', 'withheld', or '' if none came. */
+export function pressVerdict() {
+  const verdict = expected?.verdict ?? '';
+  expected = null;
+  return verdict;
+}
+
+/** Whether a point on a frame's element is free; if not, what covers it. @param {{id: number, x: number, y: number}} point */
+export function frameCover({id, x, y}) {
+  const hit = elementAt(x, y);
+  return hit === nodeOf(id) ? '' : hit ? `covered by ${describeCover(hit)}` : 'off the screen';
+}

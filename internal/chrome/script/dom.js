@@ -1,0 +1,155 @@
+// The flat tree: the DOM as it is drawn, with shadow roots and slots in place.
+// A form's fields shadow its properties (id, title, children), so attributes
+// are read with attr() and children through the sibling links.
+
+/** @typedef {{left: number, top: number, right: number, bottom: number}} Box */
+
+/** @type {WeakMap<Element, ShadowRoot>} Closed roots, handed in over CDP. */
+export const closedRoots = new WeakMap();
+
+/** @type {Set<Document | ShadowRoot>} The document and each shadow root met so far. */
+export const roots = new Set([document]);
+
+/** @param {Element} el @param {string} name */
+export const attr = (el, name) => el.getAttribute(name) ?? '';
+
+/** @param {Element} el */
+export const shadowOf = el => el.shadowRoot ?? closedRoots.get(el) ?? null;
+
+/** @param {string} text */
+export const squeeze = text => text.replace(/\s+/g, ' ').trim();
+
+/** @param {Node} node @returns {Element | null} */
+export function parentOf(node) {
+  const parent = node.parentNode;
+  if (parent instanceof ShadowRoot) return parent.host;
+  if (!(parent instanceof Element)) return null;
+  const slots = shadowOf(parent)?.querySelectorAll('slot') ?? [];
+  for (const slot of slots) if (slot.assignedNodes().includes(node)) return slot;
+  return parent;
+}
+
+/** @param {Element} el @param {(child: Node) => void} visit */
+export function eachChild(el, visit) {
+  if (el instanceof HTMLSlotElement) {
+    const assigned = el.assignedNodes();
+    if (assigned.length) return assigned.forEach(node => visit(node));
+  }
+  for (let child = (shadowOf(el) ?? el).firstChild; child; child = child.nextSibling) visit(child);
+}
+
+/** The nearest of node and its ancestors that passes test.
+ * @param {Node | null} node @param {(el: Element) => unknown} test */
+export function climb(node, test) {
+  let el = node instanceof Element ? node : node && parentOf(node);
+  while (el && !test(el)) el = parentOf(el);
+  return el;
+}
+
+/** @param {Node} outer @param {Node | null} inner */
+export const holds = (outer, inner) => outer.contains(inner) || !!climb(inner, el => el === outer);
+
+/** @param {string} selector @returns {Element[]} Matches in every known root. */
+export function queryAll(selector) {
+  return [...roots].flatMap(root => {
+    if (root.isConnected) return [...root.querySelectorAll(selector)];
+    roots.delete(root);
+    return [];
+  });
+}
+
+/** The elements that an attribute such as aria-labelledby points to.
+ * @param {Element} el @param {string} name @returns {Element[]} */
+export function referenced(el, name) {
+  const ids = attr(el, name), root = el.getRootNode();
+  if (!ids || !(root instanceof Document || root instanceof ShadowRoot)) return [];
+  return ids.split(/\s+/).flatMap(id => root.getElementById(id) ?? []);
+}
+
+/** What a press at this point would reach. @param {number} x @param {number} y */
+export function elementAt(x, y) {
+  let el = document.elementFromPoint(x, y);
+  while (el) {
+    const inner = shadowOf(el)?.elementFromPoint(x, y);
+    if (!inner || inner === el || !holds(el, inner)) break;
+    el = inner;
+  }
+  return el;
+}
+
+/** The element that has the keyboard. */
+export function focused() {
+  let el = document.activeElement;
+  for (let inner; el && (inner = shadowOf(el)?.activeElement);) el = inner;
+  return el;
+}
+
+/** @returns {Box} */
+export const viewport = () => ({left: 0, top: 0, right: innerWidth, bottom: innerHeight});
+
+/** @param {Box} a @param {Box} b @returns {Box} */
+export const intersect = (a, b) => ({
+  left: Math.max(a.left, b.left), top: Math.max(a.top, b.top),
+  right: Math.min(a.right, b.right), bottom: Math.min(a.bottom, b.bottom),
+});
+
+/** @param {Box} box */
+export const area = box => Math.max(0, box.right - box.left) * Math.max(0, box.bottom - box.top);
+
+/** @param {Box} a @param {Box} b */
+export const overlaps = (a, b) => a.left < b.right && a.right > b.left && a.top < b.bottom && a.bottom > b.top;
+
+const sharedRange = document.createRange();
+
+/** @param {Node} node @param {number} [from] @param {number} [to] A range that the next call reuses. */
+export function rangeOver(node, from, to) {
+  sharedRange.selectNodeContents(node);
+  if (from !== undefined) sharedRange.setStart(node, from);
+  if (to !== undefined) sharedRange.setEnd(node, to);
+  return sharedRange;
+}
+
+/** @param {Node} node The box of an element, or of its content when it has none of its own. */
+export function boxOf(node) {
+  const own = node instanceof Element ? node.getBoundingClientRect() : null;
+  return own && (area(own) || !node.firstChild) ? own : rangeOver(node).getBoundingClientRect();
+}
+
+/** Whether el is drawn, opaque enough to see and larger than a dot. @param {Element} el */
+export function isPlain(el) {
+  if (!el.checkVisibility({opacityProperty: true, visibilityProperty: true})) return false;
+  const box = boxOf(el);
+  return box.width > 2 && box.height > 2 && !isOffCanvas(box) && !isClippedAway(getComputedStyle(el));
+}
+
+/** Whether a box lies where no scrolling of the document reaches. @param {Box} box */
+export function isOffCanvas(box) {
+  if (box.bottom + scrollY < 0) return true;
+  if (box.right + scrollX >= 0) return false;
+  return box.right + scrollX < innerWidth - (document.scrollingElement?.scrollWidth ?? 0);
+}
+
+/** Whether the style cuts an element down to nothing, as for screen-reader text. @param {CSSStyleDeclaration} style */
+export function isClippedAway(style) {
+  if (style.position !== 'absolute' && style.position !== 'fixed') return false;
+  return /^rect\([01]px, [01]px, [01]px, [01]px\)$/.test(style.getPropertyValue('clip')) || /^inset\((50|100)%/.test(style.clipPath);
+}
+
+/** Text as names and phrases are compared: no case, spacing, Unicode form or quote style. @param {string} text */
+export function fold(text) {
+  if (/[^ -~\s]/.test(text)) {
+    text = text.normalize('NFKC').replace(/[‘’‚‛`′]/g, "'").replace(/[“”„‟«»″]/g, '"').replace(/[\p{Cf}\p{Co}\uFE0E\uFE0F]/gu, '');
+  }
+  return squeeze(text).toLowerCase();
+}
+
+/** Whether folded text holds a folded phrase that no word or number runs into.
+ * @param {string} text @param {string} phrase */
+export function hasPhrase(text, phrase) {
+  const wordy = /[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{N}]/u;
+  const joined = (/** @type {string | undefined} */ a, /** @type {string | undefined} */ b) => !!a && !!b && wordy.test(a) && wordy.test(b);
+  for (let at = phrase ? text.indexOf(phrase) : -1; at >= 0; at = text.indexOf(phrase, at + 1)) {
+    if (!joined(text[at - 1], phrase[0]) && !joined(phrase.at(-1), text[at + phrase.length])) return true;
+  }
+  return false;
+}

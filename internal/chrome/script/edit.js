@@ -1,0 +1,115 @@
+// The page's side of typing and checking: focus, values that keys cannot set, and reading back.
+import {attr, climb, focused, holds, isPlain, parentOf, shadowOf} from './dom.js';
+import {checkedState, codeBoxes, isReadOnly, isSecret, isTextField, rawValue} from './fields.js';
+import {anyId, nodeOf} from './refs.js';
+import {isEditor, roleOf} from './roles.js';
+
+/** @param {Element} el */
+const takesKeys = el => isTextField(el) || isEditor(el);
+
+/** The field that a target stands for: itself, a label's, or the only one inside it.
+ * @param {number} id @param {(el: Element) => unknown} suits */
+export function fieldFor(id, suits) {
+  const el = climb(nodeOf(id), () => true);
+  if (!el) return null;
+  const own = climb(el, each => each === el ? suits(each) : isEditor(each) && suits(each));
+  if (own) return own;
+  if (el instanceof HTMLLabelElement && el.control && suits(el.control)) return el.control;
+  const inner = [el, shadowOf(el)].flatMap(root => [...root?.querySelectorAll('input,textarea,select,[contenteditable],[role]') ?? []]).filter(suits);
+  const shown = inner.length > 1 ? inner.filter(each => each.checkVisibility()) : inner;
+  return shown.length === 1 ? shown[0] : null;
+}
+
+/** How text gets into a target. @param {{id: number}} target */
+export function inspectField({id}) {
+  const el = fieldFor(id, each => takesKeys(each) || /^(date|time|datetime|month|week|color|slider|spinbutton)$/.test(roleOf(each)));
+  if (!el) return {kind: ''};
+  const native = el instanceof HTMLInputElement;
+  const kind = codeBoxes(el).length ? 'boxes' : takesKeys(el) ? (native ? 'line' : 'editor') : native ? 'value' : 'stepper';
+  return {id: anyId(el), kind, type: native ? el.type : '', secret: isSecret(el), readOnly: isReadOnly(el)};
+}
+
+/** @type {{field: Element, strayed: boolean} | null} Where typed text may land. */
+let typing = null;
+
+export function startGuardingKeys() {
+  addEventListener('beforeinput', event => {
+    if (!typing || !event.isTrusted || !typing.field.isConnected) return;
+    const now = focused();
+    if (!now || holds(typing.field, now) || holds(now, typing.field) || isNextPart(typing.field, now)) return;
+    typing.strayed = true;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }, true);
+}
+
+/** The short boxes, from el on, that together take one code or number. @param {Element} el */
+function partsFrom(el) {
+  const isPart = (/** @type {Element} */ box) => box instanceof HTMLInputElement && isTextField(box) && ((box.maxLength > 0 && box.maxLength <= 6) || box.offsetWidth < 70);
+  if (!isPart(el)) return [];
+  for (let group = parentOf(el), level = 0; group && level < 3; group = parentOf(group), level++) {
+    const parts = [...group.querySelectorAll('input')].filter(isPart);
+    if (parts.length > 1) return parts.slice(parts.findIndex(part => part === el));
+  }
+  return [];
+}
+
+/** @param {Element} field @param {Element} other */
+const isNextPart = (field, other) => partsFrom(field).some(part => part === other);
+
+/** Focuses an element, and tells whether it has the keyboard.
+ * @param {{id: number, guard?: boolean}} target guard: text may go nowhere else */
+export function takeFocus({id, guard}) {
+  const el = climb(nodeOf(id), () => true);
+  if (!(el instanceof HTMLElement || el instanceof SVGElement)) return false;
+  if (!holds(el, focused())) el.focus({preventScroll: true});
+  typing = guard ? {field: el, strayed: false} : null;
+  return holds(el, focused());
+}
+
+/** Sets a date, colour or range, which have no text to type into. Returns false if the browser would not take the value.
+ * @param {{id: number, text: string}} entry */
+export function setValue({id, text}) {
+  const el = nodeOf(id);
+  if (!(el instanceof HTMLInputElement)) return false;
+  const trial = /** @type {HTMLInputElement} */ (el.cloneNode());
+  trial.value = text;
+  if (el.type === 'range' ? Number(trial.value) !== Number(text) : text && trial.value.toLowerCase() !== text.toLowerCase().replace(' ', 't')) return false;
+  el.value = trial.value;
+  announce(el);
+  return true;
+}
+
+/** Fires the events of a user's edit. @param {Element} el */
+export function announce(el) {
+  el.dispatchEvent(new Event('input', {bubbles: true, composed: true}));
+  el.dispatchEvent(new Event('change', {bubbles: true}));
+}
+
+/** What a field holds now. This is the one place where a secret value leaves the page.
+ * @param {{id: number, done?: boolean}} target done: typing is over */
+export function readBack({id, done}) {
+  const strayed = !!typing?.strayed, known = nodeOf(id) ?? typing?.field;
+  if (done) typing = null;
+  // A framework may have put a new field in the place of the old one.
+  const el = known?.isConnected ? known : focused();
+  if (!(el instanceof Element) || (!known?.isConnected && !takesKeys(el))) return {gone: true};
+  if (!takesKeys(el) && !(el instanceof HTMLInputElement)) return {value: attr(el, 'aria-valuenow')};
+  const value = rawValue(el, 'textbox'), parts = partsFrom(el);
+  // An editor that draws its own text keeps an unseen textarea only for the keys.
+  const sink = el.localName === 'textarea' && (!isPlain(el) || el.clientHeight < 4 || (parentOf(el)?.clientHeight ?? 0) < 4 || el.clientWidth < 12);
+  const editor = sink ? climb(parentOf(el), outer => outer.clientHeight > 10 && outer.clientWidth > 40) : null;
+  return {value, strayed, parts: parts.map(part => part.value).join(''), drawn: editor instanceof HTMLElement ? editor.innerText : undefined};
+}
+
+/** The state of the checkbox, radio or switch that a target stands for. @param {{id: number}} target */
+export function inspectCheck({id}) {
+  const el = fieldFor(id, each => checkedState(each, roleOf(each)));
+  return el ? {id: anyId(el), state: checkedState(el, roleOf(el)), radio: /radio/.test(roleOf(el))} : {};
+}
+
+/** The file input that a target stands for. @param {{id: number}} target */
+export function inspectUpload({id}) {
+  const el = fieldFor(id, each => roleOf(each) === 'file');
+  return el instanceof HTMLInputElement ? {id: anyId(el), multiple: el.multiple, disabled: el.matches(':disabled')} : {};
+}

@@ -1,0 +1,255 @@
+// Collects the nodes that a name, a selector or a point could mean. Go chooses among them.
+import {attr, climb, elementAt, fold, hasPhrase, holds, isPlain, parentOf, queryAll, squeeze} from './dom.js';
+import {isDisabled, isTextField, valueOf} from './fields.js';
+import {aliasesOf, nameOf} from './hints.js';
+import {blockingLayer} from './layers.js';
+import {bareName, contentText} from './names.js';
+import {doubts} from './probe.js';
+import {anyId, beginPass, idOf, nodeOf, rowText} from './refs.js';
+import {CONTROL_SELECTOR, FIELD_ROLES, ariaRole, isAlike, isEditor, isRow, roleOf} from './roles.js';
+import {reveal} from './scroll.js';
+import {walk} from './walk.js';
+
+/**
+ * @typedef {'exact' | 'alias' | 'loose' | 'similar'} Match
+ * @typedef {{node: Node, role: string, name: string, match: Match, covered?: boolean, hidden?: boolean, score?: number}} Found
+ */
+
+const MAX_FOUND = 200;
+
+/** A name as it is compared: folded, without spaces or a label's trailing mark. @param {string} text */
+export const nameKey = text => fold(text).replace(/(?<=\S)[\s:*]+$/, '').replace(/^\* /, '').replace(/ (?!\d)|(?<!\d) /g, '');
+
+/** @param {Found} found @param {number} [near] */
+export function candidate({node, role, name, match, covered, hidden}, near) {
+  const el = node instanceof Element ? node : null;
+  return {
+    id: role === 'text' ? anyId(node) : idOf(node, role, name), role, name: name.slice(0, 200), match, covered, hidden, near,
+    tag: el ? (/^h[1-6]$/.test(el.localName) ? 'heading' : ariaRole(el) || el.localName) : '',
+    href: el instanceof HTMLAnchorElement && role === 'link' && !/^(#?|javascript:.*)$/.test(attr(el, 'href')) ? el.href : '',
+    editable: !!el && (isTextField(el) || isEditor(el)),
+    disabled: !!el && role !== 'text' && isDisabled(el),
+    row: rowText(node).slice(0, 100),
+  };
+}
+
+/** @param {string} wanted @param {Element | null} layer @param {number[]} frames receives the frames met */
+function byName(wanted, layer, frames) {
+  const key = nameKey(wanted), words = fold(wanted).split(' ').filter(word => word.length > 2);
+  /** @type {Found[]} */
+  const found = [];
+  /** @type {Found[]} */
+  const similar = [];
+  /** @type {Set<Node>} */
+  const tried = new Set();
+  /** @param {Element} el @param {string} role */
+  const tryControl = (el, role) => {
+    const name = nameOf(el, role), own = nameKey(name);
+    /** @type {Match | ''} */
+    let match = own === key ? 'exact' : '';
+    const aliases = match || (!el.firstElementChild && el.attributes.length < 2 && role === 'link') ? [] : aliasesOf(el, role);
+    if (aliases.some(alias => nameKey(alias) === key)) match = 'alias';
+    if (!match && [name, ...aliases].some(each => nameKey(each).includes(key) && nameKey(bareName(el, each)) === key)) match = 'loose';
+    tried.add(el);
+    if (match) return void found.push({node: el, role, name, match});
+    const score = own && (own.includes(key) || (own.length > 2 && key.includes(own))) ? 10 - Math.abs(own.length - key.length) / 100 : words.filter(word => own.includes(word)).length;
+    if (score > 0 && similar.length < 2000) similar.push({node: el, role, name, match: 'similar', score});
+  };
+  /** The text itself, or the smallest element around it, if that is the name. @param {Text} node */
+  const tryText = node => {
+    const own = nameKey(node.data);
+    if (!own || !key.includes(own)) return;
+    const parent = parentOf(node), alone = !!parent && nameKey(parent.textContent ?? '') === own;
+    const inSentence = [node.previousSibling, node.nextSibling].some(next => next instanceof Text ? next.data.trim() : next instanceof Element && !roleOf(next) && next.textContent?.trim() && getComputedStyle(next).display === 'inline');
+    if (own === key && !inSentence) return void found.push({node: alone ? parent : node, role: 'text', name: squeeze(node.data), match: 'exact'});
+    for (let el = parent, level = 0; el && level < 4 && !tried.has(el) && (el.textContent ?? '').length < 1000; el = parentOf(el), level++) {
+      tried.add(el);
+      const name = contentText(el, {drawn: true});
+      if (nameKey(name) === key) return void found.push({node: el, role: 'text', name, match: 'exact'});
+      if (nameKey(bareName(el, name)) === key) return void found.push({node: el, role: 'text', name, match: 'loose'});
+    }
+  };
+  walk(document.documentElement, {
+    text: tryText,
+    control(el, role) {
+      tryControl(el, role);
+      // The title of a card that is one big control names that control too.
+      if (el.firstElementChild && !FIELD_ROLES.has(role) && role !== 'scrollable' && role !== 'dialog' && found.at(-1)?.node !== el) {
+        const title = el.querySelector('h1,h2,h3,h4,h5,h6,[role=heading]') ?? (role === 'clickable' || role === 'draggable' ? [...el.children].find(child => child.textContent?.trim() && getComputedStyle(child).display === 'block') : null);
+        if (title && nameKey(title.textContent ?? '') === key) found.push({node: el, role, name: nameOf(el, role), match: 'alias'});
+      }
+    },
+    frame: el => void frames.push(idOf(el, 'frame', '')),
+    enter(el) {
+      const named = el.hasAttribute('aria-label') || el.hasAttribute('aria-labelledby') || el.localName === 'fieldset';
+      if (named && !roleOf(el) && nameKey(nameOf(el, 'region')) === key) found.push({node: el, role: 'text', name: nameOf(el, 'region'), match: 'exact'});
+      else if ((el.localName === 'img' || el.hasAttribute('title')) && !roleOf(el) && nameKey(attr(el, 'alt') || attr(el, 'title')) === key) found.push({node: el, role: 'text', name: wanted, match: 'alias'});
+    },
+  }, {layer});
+  return {found: distinct(found), similar: similar.sort((a, b) => (b.score ?? 0) - (a.score ?? 0)).slice(0, 6)};
+}
+
+/** Keeps one of each run of nested matches: a control before text, then the inner one; but a group before its caption.
+ * @param {Found[]} found in document order */
+function distinct(found) {
+  /** @type {Found[]} */
+  const kept = [];
+  for (const each of found) {
+    const last = kept.at(-1);
+    if (!last || !holds(last.node, each.node)) kept.push(each);
+    else if (each.role !== 'text' && (last.role === 'text' || !FIELD_ROLES.has(last.role) || FIELD_ROLES.has(each.role))) kept[kept.length - 1] = each;
+  }
+  return kept;
+}
+
+/** How closely each match goes with the text: 0 when it is in another row, more when it is nearer or exact.
+ * @param {Found[]} found @param {string} text @param {Element | null} layer */
+function nearness(found, text, layer) {
+  const phrase = fold(text);
+  /** @type {Map<Element, {via: Node, exact: boolean}>} Each ancestor of the text, and its child that leads there. */
+  const above = new Map();
+  /** @param {Node} node @param {string} words */
+  const consider = (node, words) => {
+    let own = fold(words);
+    if (own && own !== phrase && phrase.includes(own)) {
+      const whole = climb(node, el => (el.textContent ?? '').length > 1000 || hasPhrase(fold(contentText(el, {drawn: true})), phrase));
+      if (whole && (whole.textContent ?? '').length <= 1000) { node = whole; own = fold(contentText(whole, {drawn: true})); }
+    }
+    if (!hasPhrase(own, phrase)) return;
+    const exact = own === phrase;
+    for (let via = node, el = node instanceof Element ? node : parentOf(node); el; via = el, el = parentOf(el)) {
+      if (above.has(el) && (!exact || above.get(el)?.exact)) break;
+      above.set(el, {via, exact});
+    }
+  };
+  walk(document.documentElement, {text: consider, control(el, role) { consider(el, nameOf(el, role)); consider(el, valueOf(el, role)); }, frame() {}}, {layer});
+
+  /** @type {Map<Element, number>} How many of the matches each element holds. */
+  const holding = new Map();
+  for (const {node} of found) climb(node, el => !holding.set(el, (holding.get(el) ?? 0) + 1));
+  return found.map(({node}) => {
+    let child = node, leftRow = false;
+    for (let el = node instanceof Element ? node : parentOf(node); el; child = el, el = parentOf(el)) {
+      const hit = above.get(el);
+      if (!hit) {
+        leftRow ||= isRow(el) && !!rowText(node) && el.contains(node) && (el.textContent ?? '').trim() !== (node.textContent ?? '').trim();
+        continue;
+      }
+      const siblings = child instanceof Element && hit.via instanceof Element && child !== node && !/^t[dh]$/.test(child.localName) && !/cell/.test(ariaRole(child));
+      const otherRow = siblings && child instanceof Element && hit.via instanceof Element
+        && ((leftRow && isRow(child)) || (isAlike(child, hit.via) && !isRow(el) && hasOwnWords(child) && child.childElementCount > 0 && stacked(child, hit.via)));
+      if (otherRow) return 0;
+      const shared = (holding.get(el) ?? 0) > 1;
+      if (shared && el !== node) return followsDirectly(hit.via, child, holding) ? 2 : found.some(other => other.node !== node && holds(hit.via, other.node)) ? 0 : 1;
+      return leftRow && el === document.body ? 0 : hit.exact ? 4 : 3;
+    }
+    return 0;
+  });
+}
+
+/** Whether el has words outside its controls. @param {Element} el */
+const hasOwnWords = el => !!contentText(el, {skip: inner => !!roleOf(inner)});
+
+/** Whether two boxes are items of a list and not the columns of one row. @param {Element} a @param {Element} b */
+function stacked(a, b) {
+  const one = a.getBoundingClientRect(), two = b.getBoundingClientRect();
+  return one.top >= two.bottom - 2 || two.top >= one.bottom - 2 || one.height > 80;
+}
+
+/** In a flat list of headings and buttons, whether child comes under the heading, before the next one.
+ * @param {Node} heading @param {Node} child @param {Map<Element, number>} holding */
+function followsDirectly(heading, child, holding) {
+  if (!(heading instanceof Element) || !/^(h[1-6]|dt|legend)$/.test(heading.localName) || holding.has(heading)) return false;
+  for (let next = heading.nextElementSibling; next && next.localName !== heading.localName; next = next.nextElementSibling) if (next === child) return true;
+  return false;
+}
+
+/** @param {Element} el @returns {Found} */
+export function asFound(el) {
+  const role = roleOf(el);
+  return {node: el, role: role || 'text', name: role ? nameOf(el, role) : contentText(el).slice(0, 80), match: 'exact'};
+}
+
+/**
+ * @param {{name?: string, css?: string, near?: string, hidden?: boolean}} query
+ *   hidden: when nothing that is shown matches, list the hidden controls that do
+ */
+export function findTargets({name, css, near, hidden}) {
+  beginPass();
+  /** @type {number[]} */
+  const frames = [];
+  let layer = blockingLayer();
+  /** @type {{found: Found[], similar: Found[]}} */
+  let result = {found: [], similar: []};
+  if (css) {
+    walk(document.documentElement, {text() {}, control() {}, frame: el => void frames.push(idOf(el, 'frame', ''))});
+    try {
+      result.found = queryAll(css).slice(0, 5000).map(el => ({...asFound(el), hidden: !el.checkVisibility({visibilityProperty: true})}));
+    } catch {
+      return {badSelector: true};
+    }
+  } else if (name) {
+    result = byName(name, layer, frames);
+    if (layer && !result.found.length) {
+      result.found = byName(name, layer = null, []).found.map(each => ({...each, covered: true}));
+    }
+    if (hidden && !result.found.length) {
+      const key = nameKey(name);
+      result.found = queryAll(CONTROL_SELECTOR).filter(el => !isPlain(el)).slice(0, 5000)
+        .map(el => ({...asFound(el), hidden: true})).filter(each => nameKey(each.name) === key);
+    }
+  }
+  const scores = near ? nearness(result.found, near, layer) : [];
+  const order = result.found.map((_, index) => index).sort((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0) || Number(result.found[a].role === 'text') - Number(result.found[b].role === 'text'));
+  return {
+    candidates: [...order.slice(0, MAX_FOUND).map(index => candidate(result.found[index], scores[index])), ...result.similar.map(each => candidate(each))],
+    frames, doubts: doubts(),
+  };
+}
+
+/** What is at a point of this frame, if that is not another frame. @param {{x: number, y: number}} point */
+export function targetAt({x, y}) {
+  beginPass();
+  const el = elementAt(x, y);
+  if (el?.localName === 'iframe' || el?.localName === 'frame') return {frames: [idOf(el, 'frame', '')]};
+  return {candidates: el ? [candidate(asFound(climb(el, roleOf) ?? el))] : []};
+}
+
+/** Looks for words among all that is shown, or inside one element.
+ * @param {{text: string, id?: number, show?: boolean}} query show: scroll to them */
+export function findText({text, id, show}) {
+  const root = id ? climb(nodeOf(id), () => true) : document.documentElement;
+  /** @type {number[]} */
+  const frames = [];
+  if (!root) return {found: false, frames};
+  beginPass();
+  /** @type {{node: Node, end: number}[]} */
+  const parts = [];
+  let words = '';
+  const add = (/** @type {Node} */ node, /** @type {string} */ part) => {
+    const folded = (/^\s/.test(part) ? ' ' : '') + fold(part) + (/\S\s+$/.test(part) ? ' ' : '');
+    words += words.endsWith(' ') ? folded.trimStart() : folded;
+    if (show) parts.push({node, end: words.length});
+  };
+  walk(root, {
+    text: add,
+    control(el, role) {
+      if (role === 'scrollable' || role === 'dialog' || role === 'listbox') return;
+      const name = nameOf(el, role), inline = role === 'link' && getComputedStyle(el).display === 'inline';
+      const drawn = el.firstChild && !FIELD_ROLES.has(role) && el.hasAttribute('aria-label') ? ` ${contentText(el, {drawn: true})} ` : valueOf(el, role);
+      add(el, inline ? name + drawn : ` ${name} ${drawn} `);
+    },
+    frame: el => void frames.push(idOf(el, 'frame', '')),
+    enter(el, style) {
+      if (style.display === 'inline' && el.localName !== 'br') return;
+      add(el, ' ');
+      return () => add(el, ' ');
+    },
+  });
+  // A number must match whole: "Order 7" is not in "Order 70".
+  const phrase = fold(text), pattern = phrase.replace(/[^\p{L}\p{N}\s]/gu, mark => `\\u{${mark.codePointAt(0)?.toString(16)}}`).replaceAll(' ', ' ?');
+  const at = words.search(new RegExp((/^\d/.test(phrase) ? '(?<!\\d)' : '') + pattern + (/\d$/.test(phrase) ? '(?!\\d)' : ''), 'u'));
+  const node = at >= 0 && show && parts.find(part => part.end > at)?.node;
+  if (node) reveal(node, 'center');
+  return {found: at >= 0, frames, doubts: doubts()};
+}

@@ -1,0 +1,80 @@
+// What floats over the page: positioned elements, and the modal that blocks the rest.
+import {area, boxOf, climb, elementAt, holds, intersect, isPlain, overlaps, parentOf, queryAll, shadowOf, viewport} from './dom.js';
+
+/** @type {Set<Element>} Elements that can be on the screen while their parent is not. */
+const floating = new Set();
+/** @type {Set<Element>} Subtrees to search again for such elements. */
+const unscanned = new Set();
+let scannedOnce = false;
+
+/** Notes that the styles under el may have changed. @param {Element} el */
+export function restyled(el) {
+  if (unscanned.size > 500) scannedOnce = false;
+  else unscanned.add(el);
+}
+
+/** @param {Element} el */
+function scanFloating(el) {
+  const style = getComputedStyle(el);
+  if (style.display === 'none') return;
+  const position = style.position;
+  if (position === 'fixed' || position === 'absolute') floating.add(el);
+  for (const parent of [shadowOf(el), el]) {
+    for (let child = parent?.firstElementChild; child; child = child.nextElementSibling) scanFloating(child);
+  }
+}
+
+/** The ancestors of every floating element in clip, which a walk must enter wherever they are.
+ * @param {import('./dom.js').Box} clip */
+export function floatingPaths(clip) {
+  for (const el of scannedOnce ? unscanned : [document.documentElement]) {
+    if (el?.isConnected && !(scannedOnce && climb(parentOf(el), outer => unscanned.has(outer)))) scanFloating(el);
+  }
+  scannedOnce = true;
+  unscanned.clear();
+  /** @type {Set<Element>} */
+  const paths = new Set();
+  for (const el of floating) {
+    if (!el.isConnected) floating.delete(el);
+    else if (overlaps(el.getBoundingClientRect(), clip)) climb(el, outer => paths.has(outer) || !paths.add(outer));
+  }
+  return paths;
+}
+
+/** Whether a press somewhere on el would reach it. @param {Element} el */
+export function isOnTop(el) {
+  const box = intersect(el.getBoundingClientRect(), viewport());
+  if (!area(box)) return false;
+  return [0.5, 0.1, 0.9].some(t => holds(el, elementAt(box.left + (box.right - box.left) * t, box.top + (box.bottom - box.top) * t)));
+}
+
+/** The layer that keeps the pointer from the rest of the page, or null. @returns {Element | null} */
+export function blockingLayer() {
+  const native = queryAll('dialog:modal');
+  if (native.length) return native.findLast(isOnTop) ?? native[native.length - 1];
+  const screen = viewport();
+  const isSheet = (/** @type {Element} */ el) => /^(fixed|absolute)$/.test(getComputedStyle(el).position)
+    && area(intersect(el.getBoundingClientRect(), screen)) >= area(screen) * 0.95;
+  const points = [[0.03, 0.05], [0.9, 0.9], [0.5, 0.5]].map(([x, y]) => [x * screen.right, y * screen.bottom]);
+  const corner = climb(elementAt(points[0][0], points[0][1]), isSheet) ?? climb(elementAt(points[1][0], points[1][1]), isSheet);
+  return corner && coversContent(corner, points) ? corner : null;
+}
+
+/** Tells a cover from a backdrop picture or an application's shell: some words lie under it.
+ * @param {Element} sheet @param {number[][]} points */
+function coversContent(sheet, points) {
+  const isUnder = (/** @type {Element} */ el) => !holds(sheet, el) && !holds(el, sheet);
+  for (const [x, y] of points) {
+    const stack = document.elementsFromPoint(x, y), at = stack.indexOf(sheet);
+    if (at >= 0 && stack.slice(at).some(el => isUnder(el) && el.textContent?.trim())) return true;
+  }
+  const texts = document.createTreeWalker(document.body ?? document, NodeFilter.SHOW_TEXT);
+  for (let node = texts.nextNode(), tries = 0; node && tries < 40; node = texts.nextNode()) {
+    const parent = node.parentElement;
+    if (!node.nodeValue?.trim() || !parent || holds(sheet, node) || !isPlain(parent)) continue;
+    tries++;
+    const box = boxOf(node);
+    if (holds(sheet, elementAt(box.left + 1, (box.top + box.bottom) / 2))) return true;
+  }
+  return false;
+}

@@ -1,0 +1,48 @@
+// The entry of the page script: all that Go may call. It runs in an isolated
+// world, so the page can neither see it nor change the built-ins that it uses.
+import {aim, confirmAim, frameCover, isDrawn, pressVerdict, startGuarding} from './aim.js';
+import {chooseNative, findOption, inspectChoice, isListOpen, leaveField, nativeChoice, showsChoice} from './choose.js';
+import {boxOf} from './dom.js';
+import {inspectCheck, inspectField, inspectUpload, readBack, setValue, startGuardingKeys, takeFocus} from './edit.js';
+import {findTargets, findText, targetAt} from './find.js';
+import {markup} from './markup.js';
+import {adopt, smallDocument, takeDocument, takeSuspects} from './probe.js';
+import {read, reported, screenDigest} from './read.js';
+import {nodeOf, staleness} from './refs.js';
+import {reveal, scrollPane} from './scroll.js';
+import {nextFrame, quiet} from './settle.js';
+import {arm, disarm, nextChange, startWatching} from './watch.js';
+
+startGuarding();
+startGuardingKeys();
+startWatching();
+
+export const api = {
+  read, reported, screenDigest, markup,
+  findTargets, findText, targetAt,
+  aim, confirmAim, frameCover, isDrawn, scrollPane,
+  inspectField, inspectCheck, inspectUpload, takeFocus, setValue, readBack,
+  inspectChoice, chooseNative, nativeChoice, findOption, showsChoice, isListOpen, leaveField,
+  arm, quiet, nextFrame,
+  /** Ends an action, and tells what became of its press. */
+  finish() {
+    disarm();
+    return pressVerdict();
+  },
+  size: () => [innerWidth, innerHeight],
+  takeSuspects, takeDocument, smallDocument, adopt,
+  /** @param {{ms: number}} limit */
+  nextChange: ({ms}) => nextChange(ms),
+  /** @param {{id: number}} target */
+  node: ({id}) => nodeOf(id),
+  /** @param {{id: number}} target */
+  staleness: ({id}) => staleness(id),
+  /** Scrolls a node into view and returns its box. @param {{id: number, block: ScrollLogicalPosition}} target */
+  show({id, block}) {
+    const node = nodeOf(id);
+    if (!node) return null;
+    reveal(node, block);
+    const {left, top, right, bottom} = boxOf(node);
+    return [left, top, right, bottom];
+  },
+};

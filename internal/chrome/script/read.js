@@ -1,0 +1,95 @@
+// Reads the screen, the page or a part of it.
+import {area, attr, boxOf, intersect, isPlain, queryAll, squeeze, viewport} from './dom.js';
+import {blockingLayer} from './layers.js';
+import {lineWriter} from './lines.js';
+import {doubts} from './probe.js';
+import {beginPass, nodeOf, takeEnded} from './refs.js';
+import {mainScroller} from './scroll.js';
+import {walk} from './walk.js';
+import {touched} from './watch.js';
+
+/** @typedef {import('./lines.js').Line} Line */
+
+const ALERTS = '[role=alert],[aria-live=assertive],[aria-live=polite],[role=status],[aria-invalid=true],[class*=error],[class*=invalid]';
+const MAX_ELSEWHERE = 8;
+
+/** @type {WeakMap<Element, string>} What each alert said when it was last shown. */
+const alertsShown = new WeakMap();
+
+/** @param {{view?: boolean, clip?: number[], within?: number, boxes?: boolean}} options */
+export function read({view, clip, within, boxes}) {
+  beginPass();
+  const root = within ? nodeOf(within) : document.documentElement;
+  if (!(root instanceof Element)) return {url: location.href, lines: [], gone: !!within};
+  const screen = !view ? null : clip ? intersect(viewport(), {left: clip[0], top: clip[1], right: clip[2], bottom: clip[3]}) : viewport();
+  const layer = within ? null : blockingLayer();
+  /** @type {Set<Node> | undefined} */
+  const shown = view ? new Set() : undefined;
+  const writer = lineWriter({valueChars: within ? 20_000 : view ? 200 : 2000, options: within ? 1000 : view ? 8 : 30, boxes, shown, areas: view});
+  const {cut, covered} = walk(root, writer, {clip: screen, layer});
+  const lines = writer.finish();
+  return {
+    url: location.href, title: document.title, type: document.contentType, lines, cut, covered,
+    elsewhere: shown && !boxes ? elsewhere(shown, layer) : [],
+    ...(view ? surroundings(layer) : {}),
+    ended: takeEnded(), doubts: doubts(),
+  };
+}
+
+/** New alerts, and what actions changed, that are not on the screen.
+ * @param {Set<Node>} shown @param {Element | null} layer */
+function elsewhere(shown, layer) {
+  /** @type {Line[]} */
+  const lines = [];
+  /** @param {Element} el */
+  const add = el => {
+    if (lines.length > MAX_ELSEWHERE || !el.isConnected || !el.checkVisibility({opacityProperty: true}) || (el.textContent ?? '').length > 600) return;
+    const writer = lineWriter({valueChars: 80, options: 0, shown});
+    walk(el, writer, {layer});
+    lines.push(...writer.finish().filter(line => !line.f).slice(0, 3));
+  };
+  for (const el of queryAll(ALERTS).slice(0, 200)) {
+    const text = isPlain(el) ? squeeze(el.textContent ?? '') + attr(el, 'aria-invalid') : '';
+    const urgent = alertsShown.has(el) || el.matches('[role=alert],[aria-invalid=true]') || (touched.size > 0 && el.closest('form'));
+    if (text && urgent && alertsShown.get(el) !== text && !el.closest('pre,code')) add(el);
+    alertsShown.set(el, text);
+  }
+  for (const node of touched) if (node instanceof Element) add(node);
+  return lines;
+}
+
+/** Forgets the changes that a reading has now reported. */
+export function reported() {
+  touched.clear();
+}
+
+/** How much lies above and below the screen, and under which headings. @param {Element | null} layer */
+function surroundings(layer) {
+  const scroller = mainScroller(layer);
+  if (!scroller) return {};
+  const page = scroller === document.scrollingElement, frame = page ? viewport() : boxOf(scroller);
+  const height = frame.bottom - frame.top, beyond = scroller.scrollHeight - scroller.clientHeight - Math.abs(scroller.scrollTop);
+  /** @type {string[]} */
+  const over = [];
+  /** @type {string[]} */
+  const under = [];
+  for (const heading of scroller.querySelectorAll('h1,h2,h3')) {
+    const box = heading.getBoundingClientRect();
+    if (area(box) <= 4 || (box.bottom > frame.top && box.top < frame.bottom) || !(heading instanceof HTMLElement) || !isPlain(heading)) continue;
+    (box.top >= frame.bottom ? under : over).push(squeeze(heading.innerText).slice(0, 50));
+    if (under.length > 5) break;
+  }
+  const screens = (/** @type {number} */ pixels) => (pixels > 24 ? Math.ceil(pixels / height) : 0);
+  return {
+    above: {screens: screens(Math.abs(scroller.scrollTop)), headings: over.filter(Boolean).slice(-2)},
+    below: {screens: screens(beyond), headings: under.filter(Boolean)},
+  };
+}
+
+/** A digest of the words and controls on the screen, to tell what CSS alone has changed. */
+export function screenDigest() {
+  let words = '';
+  const add = (/** @type {string} */ text) => { words += text.replace(/\d/g, ''); };
+  walk(document.documentElement, {text: (_, text) => add(text), control: (el, _, hover) => add(`${el.localName}${hover}`), frame() {}}, {clip: viewport()});
+  return words;
+}

@@ -1,0 +1,90 @@
+// Which elements are controls, and of what role.
+import {attr} from './dom.js';
+
+/** @type {WeakSet<Node>} Elements with a click listener, handed in over CDP. */
+export const listening = new WeakSet();
+
+const ARIA_CONTROLS = new Set(['button', 'link', 'checkbox', 'radio', 'switch', 'tab', 'menuitem', 'menuitemcheckbox',
+  'menuitemradio', 'option', 'treeitem', 'textbox', 'searchbox', 'combobox', 'listbox', 'slider', 'spinbutton']);
+
+/** Roles that hold a value, and so are named by a label and not by their content. */
+export const FIELD_ROLES = new Set(['textbox', 'searchbox', 'combobox', 'listbox', 'slider', 'spinbutton',
+  'date', 'time', 'datetime', 'month', 'week', 'color', 'file']);
+
+export const CHECK_ROLES = new Set(['checkbox', 'radio', 'switch', 'menuitemcheckbox', 'menuitemradio']);
+
+export const CONTROL_SELECTOR = 'a[href],button,input:not([type=hidden]),select,textarea,summary,[contenteditable=""],[contenteditable=true],'
+  + [...ARIA_CONTROLS].map(role => `[role=${role}]`).join();
+
+/** @type {Record<string, string | undefined>} */
+const INPUT_ROLES = {
+  button: 'button', submit: 'button', reset: 'button', image: 'button', checkbox: 'checkbox', radio: 'radio',
+  range: 'slider', number: 'spinbutton', search: 'searchbox', file: 'file', color: 'color', hidden: '',
+  date: 'date', time: 'time', 'datetime-local': 'datetime', month: 'month', week: 'week',
+};
+
+/** @param {Element} el */
+export function ariaRole(el) {
+  const role = el.getAttribute('role');
+  return role ? role.trim().split(' ')[0].toLowerCase() : '';
+}
+
+/** The role that markup gives el as a control, or ''. @param {Element} el @returns {string} */
+export function roleOf(el) {
+  const given = ariaRole(el);
+  if (ARIA_CONTROLS.has(given)) return given;
+  switch (el.localName) {
+    case 'a': case 'area':
+      return el.hasAttribute('href') || el.hasAttribute('xlink:href') ? 'link' : '';
+    case 'button': case 'summary':
+      return 'button';
+    case 'textarea':
+      return 'textbox';
+    case 'select':
+      return el instanceof HTMLSelectElement && (el.multiple || el.size > 1) ? 'listbox' : 'combobox';
+    case 'input': {
+      if (!(el instanceof HTMLInputElement)) return '';
+      const role = INPUT_ROLES[el.type] ?? 'textbox';
+      return el.list && (role === 'textbox' || role === 'searchbox') ? 'combobox' : role;
+    }
+  }
+  return isEditor(el) ? 'textbox' : '';
+}
+
+/** Whether el is the root of an editable region. @param {Element} el */
+export function isEditor(el) {
+  if (!el.hasAttribute('contenteditable') && !(el.localName === 'body' && document.designMode === 'on')) return false;
+  return el instanceof HTMLElement && el.isContentEditable && !(el.localName !== 'body' && el.parentElement?.isContentEditable);
+}
+
+/** The role of something that only behaves like a control, or ''.
+ * @param {Element} el @param {string} cursor its own cursor, or '' when it has its parent's */
+export function impliedRole(el, cursor) {
+  if (el === document.body || el === document.documentElement) return '';
+  if (el instanceof HTMLLabelElement && el.control) return '';
+  if (attr(el, 'draggable') === 'true' || cursor === 'grab' || cursor === 'move') return 'draggable';
+  return cursor === 'pointer' || listening.has(el) || el.hasAttribute('onclick') ? 'clickable' : '';
+}
+
+/** @param {Element} el */
+export function isDialog(el) {
+  const role = ariaRole(el);
+  return el.localName === 'dialog' || role === 'dialog' || role === 'alertdialog';
+}
+
+/** Whether el is one of a run of rows by its markup. @param {Element} el */
+export function isRow(el) {
+  const tag = el.localName;
+  return tag === 'tr' || tag === 'li' || tag === 'article' || /^(row|listitem|article)$/.test(ariaRole(el));
+}
+
+/** Whether two elements look like two items of one list. @param {Element} a @param {Element | null} b */
+export function isAlike(a, b) {
+  return !!b && a.localName === b.localName && a.classList[0] === b.classList[0]
+    && a.firstElementChild?.localName === b.firstElementChild?.localName;
+}
+
+/** The labels of a native field. @param {Element} el @returns {HTMLLabelElement[]} */
+export function labelsOf(el) {
+  return 'labels' in el && el.labels instanceof NodeList ? /** @type {HTMLLabelElement[]} */ ([...el.labels]) : [];
+}

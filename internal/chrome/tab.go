@@ -1,0 +1,196 @@
+package chrome
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/target"
+)
+
+// Tab is one page, with its frames. One goroutine at a time may act on it.
+type Tab struct {
+	// Opener is the tab whose page opened this one, or nil.
+	Opener *Tab
+
+	browser *Browser
+	id      target.ID
+	session session
+	// life ends when the tab crashes or closes.
+	life context.Context
+	end  context.CancelCauseFunc
+
+	// The browser's lock guards the rest.
+	prepared bool
+	setupErr error
+	// free ends with life, and when a dialog opens: the page then answers nothing.
+	free      context.Context
+	interrupt context.CancelCauseFunc
+	dialog    *Dialog
+	dialogs   int // in this document
+	remote    map[cdp.FrameID]session
+	worlds    map[cdp.FrameID]*world
+	doc       document
+	nav       navigation
+	traffic   traffic
+	act       activity
+}
+
+// Dialog is an alert, confirm, prompt or beforeunload that waits for an answer.
+type Dialog struct {
+	Type          string `json:"type"`
+	Message       string `json:"message"`
+	DefaultPrompt string `json:"defaultPrompt"`
+}
+
+// document is what is known of the main frame's document without asking it.
+type document struct {
+	number         int
+	url            string
+	failure        string // the network error that Chrome shows in its place
+	response       *Response
+	parsed, loaded time.Time
+}
+
+// State is a tab as its events have described it.
+type State struct {
+	// Document goes up each time that the main frame gets a new one.
+	Document int
+	URL      string
+	// Failure is Chrome's network error when the tab shows no page of the site.
+	Failure  string
+	Response *Response
+	Dialog   *Dialog
+	// Navigating means that a new document has been asked for. Until it comes, the page answers nothing.
+	Navigating bool
+	// Err is ErrTabCrashed or ErrTabClosed when the tab is no more.
+	Err error
+}
+
+// State returns the tab's state now.
+func (t *Tab) State() State {
+	t.browser.mu.Lock()
+	defer t.browser.mu.Unlock()
+	return State{Document: t.doc.number, URL: t.doc.url, Failure: t.doc.failure, Response: t.doc.response,
+		Dialog: t.dialog, Navigating: t.nav.request != "", Err: context.Cause(t.life)}
+}
+
+// Title asks the browser, so it works while the page does not answer.
+func (t *Tab) Title(ctx context.Context) (string, error) {
+	history, err := t.history(ctx)
+	if err != nil || history.CurrentIndex < 0 || history.CurrentIndex >= len(history.Entries) {
+		return "", err
+	}
+	return history.Entries[history.CurrentIndex].Title, nil
+}
+
+// adoptTab takes on a page that Chrome has attached. The lock is held.
+func (b *Browser) adoptTab(id target.ID, s session, opener *Tab) *Tab {
+	t := &Tab{browser: b, id: id, session: s, Opener: opener, remote: map[cdp.FrameID]session{}, worlds: map[cdp.FrameID]*world{}}
+	t.life, t.end = context.WithCancelCause(context.Background())
+	t.free, t.interrupt = context.WithCancelCause(t.life)
+	t.doc = document{url: "about:blank", parsed: time.Now(), loaded: time.Now()}
+	t.traffic.reset()
+	b.tabs, b.sessions[s.id] = append(b.tabs, t), t
+
+	sized := begin(t.life, s, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{
+		Width: int64(b.config.Width), Height: int64(b.config.Height), DeviceScaleFactor: 1,
+		ScreenWidth: int64(max(b.config.Width, 1920)), ScreenHeight: int64(max(b.config.Height, 1080))})
+	focused := begin(t.life, s, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+	prepared := prepareSession(t.life, s)
+	b.wg.Go(func() {
+		err := firstError(errOf(sized), errOf(focused), prepared())
+		b.update(func() { t.prepared, t.setupErr = true, err })
+	})
+	return t
+}
+
+func errOf[R any](wait func() (R, error)) error {
+	_, err := wait()
+	return err
+}
+
+// prepareSession sets up a tab or a frame in another process, and lets it run.
+// Only Page and Network are on; Runtime and DOM answer calls without being enabled.
+func prepareSession(ctx context.Context, s session) (wait func() error) {
+	none, little := int64(0), int64(1)
+	pages := begin(ctx, s, page.Enable, page.EnableParams{})
+	requests := begin(ctx, s, network.Enable, network.EnableParams{MaxTotalBufferSize: &none, MaxResourceBufferSize: &none, MaxPostDataSize: &little})
+	choosers := begin(ctx, s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})
+	hooked := begin(ctx, s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: scripts().hook})
+	frames := begin(ctx, s, target.SetAutoAttach, autoAttach("iframe"))
+	running := begin(ctx, s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
+	return func() error {
+		return firstError(errOf(pages), errOf(requests), errOf(choosers), errOf(hooked), errOf(frames), errOf(running))
+	}
+}
+
+// dropTab forgets a tab that has closed. The lock is held.
+func (b *Browser) dropTab(t *Tab) {
+	t.end(ErrTabClosed)
+	t.dropWorlds()
+	b.tabs = slices.DeleteFunc(b.tabs, func(other *Tab) bool { return other == t })
+	for id, owner := range b.sessions {
+		if owner == t {
+			delete(b.sessions, id)
+		}
+	}
+}
+
+// Close closes the tab, even a hung one, with no leave-page warning.
+func (t *Tab) Close(ctx context.Context) error {
+	b := t.browser
+	if err := do(ctx, b.root, target.CloseTarget, target.CloseTargetParams{TargetID: t.id}); err != nil && slices.Contains(b.Tabs(), t) {
+		return err
+	}
+	b.update(func() { b.dropTab(t) })
+	return nil
+}
+
+// unblocked returns a context that ends when the page can no longer answer.
+func (t *Tab) unblocked(ctx context.Context) (context.Context, func()) {
+	t.browser.mu.Lock()
+	defer t.browser.mu.Unlock()
+	return within(ctx, t.free)
+}
+
+// await is Browser.await, cut short by a dialog or by the tab's end.
+func (t *Tab) await(ctx context.Context, due func() time.Time) error {
+	ctx, done := t.unblocked(ctx)
+	defer done()
+	return firstError(t.browser.awaitTime(ctx, due), context.Cause(ctx))
+}
+
+// AwaitDialog waits for a dialog to open.
+func (t *Tab) AwaitDialog(ctx context.Context) (dialog *Dialog, err error) {
+	ctx, done := within(ctx, t.life)
+	defer done()
+	err = t.browser.await(ctx, func() bool { dialog = t.dialog; return dialog != nil })
+	return dialog, err
+}
+
+// Answer closes the open dialog.
+func (t *Tab) Answer(ctx context.Context, accept bool, text string) error {
+	ctx, done := within(ctx, t.life)
+	defer done()
+	open := t.State().Dialog
+	if err := do(ctx, t.session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: accept, PromptText: text}); err != nil {
+		return err
+	}
+	return t.browser.await(ctx, func() bool { return t.dialog != open })
+}
+
+// Responds tells whether the page runs a script within the time given.
+func (t *Tab) Responds(ctx context.Context, limit time.Duration) bool {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	ctx, done := t.unblocked(ctx)
+	defer done()
+	_ = do(ctx, t.session, lean[cdp.Empty](runtime.Evaluate), runtime.EvaluateParams{Expression: "0"})
+	return ctx.Err() == nil
+}

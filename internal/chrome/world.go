@@ -1,0 +1,316 @@
+package chrome
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/chromedp/cdproto"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/cdp/jsonv2"
+	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+)
+
+const (
+	// MaxFrames is how many frames of one tab are read.
+	MaxFrames = 64
+	// frameAnswer is how long a frame may keep the rest of its page waiting.
+	frameAnswer = 3 * time.Second
+)
+
+var errTooManyFrames = errors.New("too many frames")
+
+// lastSerial numbers the documents of the whole process, so that no key is ever used twice.
+var lastSerial atomic.Int64
+
+// world is the page script in one document of one frame.
+type world struct {
+	tab     *Tab
+	serial  int64
+	frame   cdp.FrameID
+	session session
+	// owner is the frame's element in its parent; it is zero for the main frame.
+	owner     Node
+	ownerNode cdp.BackendNodeID
+	// life ends with the document.
+	life context.Context
+	end  context.CancelCauseFunc
+
+	context runtime.ExecutionContextID
+	// api is the script's entry. Unlike a context id, it cannot come to mean something else in another process.
+	api runtime.RemoteObjectID
+	// silent marks a frame that has let frameAnswer pass; it then gets less.
+	silent atomic.Bool
+	// listeners are the nodes that the script has been told of.
+	listeners map[cdp.BackendNodeID]bool
+}
+
+// Node is an element, or a piece of text, in one of a tab's documents.
+type Node struct {
+	world *world
+	id    int64
+}
+
+// Key identifies the node among all that this process has seen.
+func (n Node) Key() int64 { return n.world.serial<<32 | n.id }
+
+// IsZero tells whether n is no node.
+func (n Node) IsZero() bool { return n.world == nil }
+
+// Node returns the node that has a key, if its document is still in the tab.
+func (t *Tab) Node(key int64) (Node, bool) {
+	for _, w := range t.liveWorlds() {
+		if w.serial == key>>32 {
+			return Node{w, key & (1<<32 - 1)}, true
+		}
+	}
+	return Node{}, false
+}
+
+// Holds returns a test of whether a key's document is in the tab now.
+func (t *Tab) Holds() func(key int64) bool {
+	serials := map[int64]bool{}
+	for _, w := range t.liveWorlds() {
+		serials[w.serial] = true
+	}
+	return func(key int64) bool { return serials[key>>32] }
+}
+
+// dropWorld ends a frame's world and those of the frames in it. The lock is held.
+func (t *Tab) dropWorld(frame cdp.FrameID) {
+	w := t.worlds[frame]
+	if w == nil {
+		return
+	}
+	w.end(ErrDocumentGone)
+	delete(t.worlds, frame)
+	for id, inner := range t.worlds {
+		if inner.owner.world == w {
+			t.dropWorld(id)
+		}
+	}
+}
+
+func (t *Tab) dropWorlds() { t.dropWorld(cdp.FrameID(t.id)) }
+
+func (t *Tab) mainWorld(ctx context.Context) (*world, error) {
+	return t.world(ctx, cdp.FrameID(t.id), Node{}, 0)
+}
+
+// world returns a frame's world, and puts the script there if it is the first use.
+func (t *Tab) world(ctx context.Context, frame cdp.FrameID, owner Node, ownerNode cdp.BackendNodeID) (*world, error) {
+	b := t.browser
+	b.mu.Lock()
+	w := t.worlds[frame]
+	if w != nil && w.api != "" {
+		b.mu.Unlock()
+		return w, nil
+	}
+	if len(t.worlds) > MaxFrames {
+		b.mu.Unlock()
+		return nil, errTooManyFrames
+	}
+	w = &world{tab: t, serial: lastSerial.Add(1), frame: frame, session: t.session, owner: owner, ownerNode: ownerNode, listeners: map[cdp.BackendNodeID]bool{}}
+	if remote, ok := t.remote[frame]; ok {
+		w.session = remote
+	} else if owner.world != nil {
+		w.session = owner.world.session
+	}
+	w.life, w.end = context.WithCancelCause(context.Background())
+	// It is listed before it is made, so that a navigation meanwhile ends it.
+	t.dropWorld(frame)
+	t.worlds[frame] = w
+	b.mu.Unlock()
+
+	ctx, done := w.bound(ctx)
+	defer done()
+	created, err := call(ctx, w.session, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: frame, WorldName: "leanbrowser"})
+	if err != nil {
+		return nil, w.explain(err)
+	}
+	entry, err := w.checked(call(ctx, w.session, lean[evaluated](runtime.Evaluate), runtime.EvaluateParams{Expression: scripts().page, ContextID: created.ExecutionContextID}))
+	if err != nil {
+		return nil, err
+	}
+	b.update(func() { w.context, w.api = created.ExecutionContextID, entry.ObjectID })
+	return w, nil
+}
+
+// child returns the world of the frame that an element of w holds.
+func (w *world) child(ctx context.Context, id int64) (*world, error) {
+	owner := Node{w, id}
+	for _, known := range w.tab.liveWorlds() {
+		if known.owner == owner {
+			return known, nil
+		}
+	}
+	ctx, done := w.bound(ctx)
+	defer done()
+	element, err := w.object(ctx, "node", args{"id": id})
+	if err != nil {
+		return nil, err
+	}
+	defer post(w.session, runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: element})
+	found, err := call(ctx, w.session, describeNode, dom.DescribeNodeParams{ObjectID: element})
+	if err != nil {
+		return nil, err
+	}
+	if found.Node.FrameID == "" {
+		return nil, ErrDocumentGone
+	}
+	return w.tab.world(ctx, found.Node.FrameID, owner, found.Node.BackendNodeID)
+}
+
+// eachChild visits some of w's frames side by side, and returns the error of each.
+func (w *world) eachChild(ctx context.Context, ids []int64, visit func(ctx context.Context, i int, child *world) error) []error {
+	errs := make([]error, len(ids))
+	var wg sync.WaitGroup
+	for i, id := range ids {
+		if i >= MaxFrames {
+			errs[i] = errTooManyFrames
+			continue
+		}
+		wg.Go(func() {
+			limited, cancel := context.WithTimeout(ctx, frameAnswer)
+			defer cancel()
+			child, err := w.child(limited, id)
+			if errs[i] = err; err == nil {
+				errs[i] = child.patiently(ctx, func(ctx context.Context) error { return visit(ctx, i, child) })
+			}
+		})
+	}
+	wg.Wait()
+	return errs
+}
+
+// patiently runs work on a frame, without letting a hung one stall its page.
+func (w *world) patiently(ctx context.Context, work func(context.Context) error) error {
+	limit := frameAnswer
+	if w.silent.Load() {
+		limit /= 10
+	}
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	err := work(ctx)
+	w.silent.Store(errors.Is(err, context.DeadlineExceeded))
+	return err
+}
+
+// bound returns a context that ends when the document does, or can no longer answer.
+func (w *world) bound(ctx context.Context) (context.Context, func()) {
+	ctx, doneTab := w.tab.unblocked(ctx)
+	ctx, doneWorld := within(ctx, w.life)
+	return ctx, func() { doneWorld(); doneTab() }
+}
+
+// args are the arguments of a function of the page script.
+type args = map[string]any
+
+type remoteObject struct {
+	Value       jsonv2.Value           `json:"value"`
+	ObjectID    runtime.RemoteObjectID `json:"objectId"`
+	Description string                 `json:"description"`
+}
+
+type evaluated struct {
+	Result           remoteObject `json:"result"`
+	ExceptionDetails *struct {
+		Exception remoteObject `json:"exception"`
+	} `json:"exceptionDetails"`
+}
+
+var callFunction = lean[evaluated](runtime.CallFunctionOn)
+
+func (w *world) checked(reply evaluated, err error) (remoteObject, error) {
+	if err != nil {
+		return remoteObject{}, w.explain(err)
+	}
+	if details := reply.ExceptionDetails; details != nil {
+		return remoteObject{}, fmt.Errorf("page script: %s", details.Exception.Description)
+	}
+	return reply.Result, nil
+}
+
+// explain turns Chrome's ways of saying that a document is gone into ErrDocumentGone.
+func (w *world) explain(err error) error {
+	if ended := context.Cause(w.tab.life); ended != nil {
+		return ended
+	}
+	if failure, ok := errors.AsType[*cdproto.Error](err); ok {
+		for _, words := range []string{"context", "navigated or closed", "No frame", "Session with given id", "find object with given id", "Not attached"} {
+			if strings.Contains(failure.Message, words) {
+				w.tab.browser.update(func() {
+					if w.tab.worlds[w.frame] == w {
+						w.tab.dropWorld(w.frame)
+					}
+				})
+				return ErrDocumentGone
+			}
+		}
+	}
+	return err
+}
+
+func (w *world) invocation(declaration, method string, arguments args) runtime.CallFunctionOnParams {
+	name, _ := json.Marshal(method)
+	body, _ := json.Marshal(arguments)
+	return runtime.CallFunctionOnParams{FunctionDeclaration: declaration, ObjectID: w.api, Arguments: []*runtime.CallArgument{{Value: name}, {Value: body}}}
+}
+
+// A result crosses as one string, which is far cheaper than the protocol's own copying of an object.
+const callAsJSON = `async function(m,a){return JSON.stringify(await this[m](a??{})??null)}`
+
+// call runs a function of the page script and decodes its result, unless that is nil.
+func (w *world) call(ctx context.Context, method string, arguments args, result any) error {
+	ctx, done := w.bound(ctx)
+	defer done()
+	params := w.invocation(callAsJSON, method, arguments)
+	params.AwaitPromise = new(true)
+	reply, err := w.checked(call(ctx, w.session, callFunction, params))
+	if err != nil || result == nil {
+		return err
+	}
+	var text string
+	if err := jsonv2.Unmarshal(reply.Value, &text, lenient); err != nil {
+		return err
+	}
+	return jsonv2.Unmarshal([]byte(text), result, lenient)
+}
+
+// notify runs a function of the page script without waiting for it.
+func (w *world) notify(method string) {
+	post(w.session, callFunction, w.invocation(`function(m){this[m]()}`, method, nil))
+}
+
+// object runs a function of the page script and returns a handle to its result.
+func (w *world) object(ctx context.Context, method string, arguments args) (runtime.RemoteObjectID, error) {
+	params := w.invocation(`function(m,a){return this[m](a)}`, method, arguments)
+	reply, err := w.checked(call(ctx, w.session, callFunction, params))
+	if err == nil && reply.ObjectID == "" {
+		err = ErrDocumentGone
+	}
+	return reply.ObjectID, err
+}
+
+func (n Node) call(ctx context.Context, method string, arguments args, result any) error {
+	if arguments == nil {
+		arguments = args{}
+	}
+	arguments["id"] = n.id
+	return n.world.call(ctx, method, arguments, result)
+}
+
+// sibling returns the node of the same document that has an id, or no node for zero.
+func (n Node) sibling(id int64) Node {
+	if id == 0 {
+		return Node{}
+	}
+	return Node{n.world, id}
+}

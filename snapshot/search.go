@@ -1,0 +1,203 @@
+package snapshot
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+const (
+	// maxGroupLines is the most lines of a row or card that come with a match in it.
+	maxGroupLines = 6
+	// excerptChars is how much of a long line is kept on each side of a match.
+	excerptChars = 120
+)
+
+// Search returns the lines that best match query, best first, each with the
+// rest of its row or cut down to its sentence, and how many places matched.
+func Search(lines []Line, query string) (matches []Line, places int) {
+	phrase := fold(query)
+	terms := strings.FieldsFunc(phrase, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !unicode.IsMark(r) })
+	if len(terms) == 0 {
+		terms = strings.Fields(phrase)
+	}
+	units := unitsOf(lines)
+	frequency := make([]int, len(terms))
+	for _, unit := range units {
+		for i, term := range terms {
+			if strength(unit.text, term) > 0 {
+				frequency[i]++
+			}
+		}
+	}
+	best := 0.0
+	for i := range units {
+		units[i].rate(phrase, terms, frequency, len(units))
+		best = max(best, units[i].coverage)
+	}
+	units = slices.DeleteFunc(units, func(u unit) bool { return u.coverage == 0 || u.coverage < best*0.7 })
+	slices.SortStableFunc(units, func(a, b unit) int { return cmp.Compare(b.coverage+b.bonus, a.coverage+a.bonus) })
+	for _, unit := range units {
+		for _, line := range unit.lines {
+			matches = append(matches, excerpt(line, phrase, terms))
+		}
+	}
+	return matches, len(units)
+}
+
+// unit is what matches as a whole: a small row or card, or one line.
+type unit struct {
+	lines           []Line
+	text            string
+	coverage, bonus float64
+}
+
+func unitsOf(lines []Line) []unit {
+	var units []unit
+	for start := 0; start < len(lines); {
+		end := start + 1
+		for end < len(lines) && lines[start].Group != 0 && lines[end].Group == lines[start].Group {
+			end++
+		}
+		size := end - start
+		if size > maxGroupLines {
+			size = 1
+		}
+		for chunk := range slices.Chunk(lines[start:end], size) {
+			var text strings.Builder
+			for _, line := range chunk {
+				text.WriteString(line.words() + " ")
+				for _, control := range line.controls() {
+					if control.Role != "link" {
+						text.WriteString(control.Role + " ")
+					}
+				}
+			}
+			units = append(units, unit{lines: chunk, text: fold(text.String())})
+		}
+		start = end
+	}
+	return units
+}
+
+// rate weighs rare terms above common ones, then prefers the very phrase, a control or heading of that name, and short text.
+func (u *unit) rate(phrase string, terms []string, frequency []int, total int) {
+	for i, term := range terms {
+		u.coverage += strength(u.text, term) * math.Log(2+float64(total)/float64(1+frequency[i]))
+	}
+	if u.coverage == 0 {
+		return
+	}
+	u.bonus = strength(u.text, phrase) + 1/(1+float64(len(u.text))/100)
+	for _, line := range u.lines {
+		if strings.HasPrefix(line.Prefix, "#") {
+			u.bonus += 0.5
+		}
+		if slices.ContainsFunc(line.controls(), func(c *Control) bool { return fold(c.Name) == phrase }) {
+			u.bonus += 2
+		}
+	}
+}
+
+// strength is 1 for a whole word, less for the start or the inside of one, and 0 for no match.
+func strength(text, term string) float64 {
+	found := 0.0
+	last, _ := utf8.DecodeLastRuneInString(term)
+	for at := 0; term != ""; at++ {
+		i := strings.Index(text[at:], term)
+		if i < 0 {
+			break
+		}
+		at += i
+		before, _ := utf8.DecodeLastRuneInString(text[:at])
+		after, _ := utf8.DecodeRuneInString(text[at+len(term):])
+		switch {
+		case !wordy(before) && !wordy(after):
+			return 1
+		case unicode.IsDigit(last) && (unicode.IsDigit(after) || unicode.IsDigit(before)):
+		case !wordy(before):
+			found = 0.8
+		case len(term) > 3:
+			found = max(found, 0.5)
+		}
+	}
+	return found
+}
+
+// wordy tells whether r continues a word in a script that puts spaces between words.
+func wordy(r rune) bool {
+	return r < 0x900 && (unicode.IsLetter(r) || unicode.IsDigit(r))
+}
+
+// fold drops case, accents and extra spaces.
+func fold(text string) string {
+	text = strings.Map(func(r rune) rune {
+		if r >= 0x300 && r < 0x370 {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, norm.NFKD.String(text))
+	return strings.Join(strings.Fields(text), " ")
+}
+
+// excerpt cuts a long line down to the sentences around its best match.
+func excerpt(line Line, phrase string, terms []string) Line {
+	if utf8.RuneCountInString(line.words()) <= 3*excerptChars {
+		return line
+	}
+	var pieces []Span
+	for _, span := range line.Spans {
+		if span.Control != nil {
+			pieces = append(pieces, span)
+			continue
+		}
+		for sentence := range strings.SplitAfterSeq(span.Text, ". ") {
+			for sentence != "" {
+				end := offsetOf(sentence, 2*excerptChars)
+				if space := strings.LastIndexByte(sentence[:end], ' '); end < len(sentence) && space > 0 {
+					end = space + 1
+				}
+				pieces, sentence = append(pieces, Span{Text: sentence[:end]}), sentence[end:]
+			}
+		}
+	}
+	at, best := 0, 0.0
+	for i, piece := range pieces {
+		text := fold(piece.words())
+		score := strength(text, phrase)
+		for _, term := range terms {
+			score += strength(text, term)
+		}
+		if score > best {
+			at, best = i, score
+		}
+	}
+	from, to := at, at+1
+	for size := 0; from > 0 && size < excerptChars && !strings.HasSuffix(pieces[from-1].Text, ". "); size += len(pieces[from].words()) {
+		from--
+	}
+	for size := 0; to < len(pieces) && size < excerptChars && !strings.HasSuffix(pieces[to-1].Text, ". "); to++ {
+		size += len(pieces[to].words())
+	}
+	line.Spans = nil
+	for i, piece := range pieces[from:to] {
+		if i == 0 && from > 0 {
+			line.Spans = append(line.Spans, Span{Text: "…"})
+		}
+		// Text is joined again, since it is escaped a span at a time.
+		if n := len(line.Spans); n > 0 && piece.Control == nil && line.Spans[n-1].Control == nil {
+			line.Spans[n-1].Text += piece.Text
+		} else {
+			line.Spans = append(line.Spans, piece)
+		}
+	}
+	if to < len(pieces) {
+		line.Spans = append(line.Spans, Span{Text: "…"})
+	}
+	return line
+}
