@@ -29,8 +29,8 @@ type Aiming struct {
 	DisabledToo bool
 	// Loose takes a point on a control inside the node.
 	Loose bool
-	// Stay forbids scrolling.
-	Stay bool
+	// Through takes a point that is covered or moving, as by the picture of what is being dragged.
+	Through bool
 }
 
 type wireAim struct {
@@ -59,7 +59,7 @@ func (n Node) ask(ctx context.Context, method string, arguments args) (wireAim, 
 // Aim scrolls a node clear and finds a point on it that nothing covers, in its own frame or those around it.
 func (n Node) Aim(ctx context.Context, how Aiming) (spot Spot, err error) {
 	for _, block := range []string{"", "center", "end", "start"} {
-		options := args{"disabledToo": how.DisabledToo, "loose": how.Loose, "stay": how.Stay}
+		options := args{"disabledToo": how.DisabledToo, "loose": how.Loose, "through": how.Through}
 		if block != "" {
 			options["scroll"] = block
 		}
@@ -77,7 +77,7 @@ func (n Node) Aim(ctx context.Context, how Aiming) (spot Spot, err error) {
 		if spot.Screen, err = n.world.toScreen(ctx, spot.local); err == nil && aim.Hover {
 			return spot, firstError(n.world.tab.MovePointer(ctx, spot.Screen), &Obstacle{Why: "hidden"})
 		}
-		if _, blocked := errors.AsType[*Obstacle](err); !blocked || how.Stay {
+		if _, blocked := errors.AsType[*Obstacle](err); !blocked {
 			break
 		}
 	}
@@ -163,7 +163,11 @@ func (n Node) Show(ctx context.Context, block string) (Rect, error) {
 }
 
 // Scroll is a distance, in pixels or in screens.
-type Scroll struct{ DX, DY, Screens float64 }
+type Scroll struct {
+	DX, DY, Screens float64
+	// InnerOnly leaves the document itself where it is.
+	InnerOnly bool
+}
 
 // ScrollPane scrolls the box that a node is or is in; for no node, what a person
 // would scroll. It returns that box, or no node if nothing there scrolls natively.
@@ -177,6 +181,6 @@ func (t *Tab) ScrollPane(ctx context.Context, n Node, by Scroll) (pane Node, mov
 		Moved bool  `json:"moved"`
 		Pane  int64 `json:"pane"`
 	}
-	err = n.call(ctx, "scrollPane", args{"dx": by.DX, "dy": by.DY, "screens": by.Screens}, &result)
+	err = n.call(ctx, "scrollPane", args{"dx": by.DX, "dy": by.DY, "screens": by.Screens, "innerOnly": by.InnerOnly}, &result)
 	return n.sibling(result.Pane), result.Moved, err
 }

@@ -31,6 +31,7 @@ type Field struct {
 	Type     string    `json:"type"`
 	Secret   bool      `json:"secret"`
 	ReadOnly bool      `json:"readOnly"`
+	Empty    bool      `json:"empty"`
 }
 
 // Field inspects n as something to type into.
@@ -45,6 +46,11 @@ func (n Node) Field(ctx context.Context) (field Field, err error) {
 func (n Node) Focus(ctx context.Context, guard bool) (focused bool, err error) {
 	err = n.call(ctx, "takeFocus", args{"guard": guard}, &focused)
 	return focused, err
+}
+
+// SelectNextBox readies the box that lies some places after n in a row of one-character boxes.
+func (n Node) SelectNextBox(ctx context.Context, places int) error {
+	return n.call(ctx, "selectBox", args{"places": places}, nil)
 }
 
 // SetValue sets a ValueField, and tells whether the browser took the value.

@@ -83,6 +83,19 @@ func (t *Tab) Listen() {
 	t.browser.update(t.beginAction)
 }
 
+// Resume goes on with the action that a dialog has interrupted.
+func (t *Tab) Resume() {
+	t.browser.update(func() {
+		t.act.Outcome = Outcome{}
+		t.traffic.arm()
+	})
+}
+
+// MarkChanged records a change that no event has told of.
+func (t *Tab) MarkChanged() {
+	t.browser.update(func() { t.act.Changed = true })
+}
+
 // Settling bounds Settle.
 type Settling struct {
 	// Navigation is how long a server may take to answer, and Answer how long the page may.

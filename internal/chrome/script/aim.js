@@ -84,23 +84,25 @@ export function describeCover(hit) {
 }
 
 /**
- * @param {{id: number, disabledToo?: boolean, loose?: boolean, scroll?: ScrollLogicalPosition, stay?: boolean}} options
- *   scroll: scroll there first; stay: never scroll
+ * @param {{id: number, disabledToo?: boolean, loose?: boolean, scroll?: ScrollLogicalPosition, through?: boolean}} options
+ *   scroll: scroll there first; through: take a point that is covered or moving, if there is no other
  * @returns {Aim}
  */
-export function aim({id, disabledToo, loose, scroll, stay}) {
-  const stale = staleness(id), node = nodeOf(id);
+export function aim({id, disabledToo, loose, scroll, through}) {
+  const node = nodeOf(id), stale = node && through && roleById(id) === 'text' ? '' : staleness(id);
   if (stale || !node) return {stale};
   if (climb(node, el => el.hasAttribute('inert'))) return {why: 'inert: the page has switched it off, perhaps behind a modal'};
   const drawn = surfaces(node);
   if (!drawn.length) return aimToReveal(node);
   const control = climb(node, roleOf);
   if (!disabledToo && control && isDisabled(control)) return {why: 'disabled'};
-  if (runningAnimations(-Infinity).some(({effect}) => effect instanceof KeyframeEffect && effect.target && holds(effect.target, node))) return {why: 'still moving'};
+  if (!through && runningAnimations(-Infinity).some(({effect}) => effect instanceof KeyframeEffect && effect.target && holds(effect.target, node))) return {why: 'still moving'};
   loose ||= /^(scrollable|dialog|region|listbox)$/.test(roleById(id));
   if (scroll) reveal(drawn[0], scroll);
   let point = pointOn(node, drawn, loose);
-  if (point.x === undefined && !stay) {
+  const part = intersect(boxOf(drawn[0]), viewport());
+  if (point.x === undefined && through && area(part)) return {x: (part.left + part.right) / 2, y: (part.top + part.bottom) / 2};
+  if (point.x === undefined) {
     const panes = scrollPositions(node);
     for (const block of /** @type {const} */ (['center', 'end', 'start'])) {
       reveal(drawn[0], block);

@@ -1,5 +1,5 @@
 // The page's side of typing and checking: focus, values that keys cannot set, and reading back.
-import {attr, climb, focused, holds, isPlain, parentOf, shadowOf} from './dom.js';
+import {attr, boxOf, climb, focused, holds, isPlain, parentOf, shadowOf} from './dom.js';
 import {checkedState, codeBoxes, isReadOnly, isSecret, isTextField, rawValue} from './fields.js';
 import {anyId, nodeOf} from './refs.js';
 import {isEditor, roleOf} from './roles.js';
@@ -26,7 +26,7 @@ export function inspectField({id}) {
   if (!el) return {kind: ''};
   const native = el instanceof HTMLInputElement;
   const kind = codeBoxes(el).length ? 'boxes' : takesKeys(el) ? (native ? 'line' : 'editor') : native ? 'value' : 'stepper';
-  return {id: anyId(el), kind, type: native ? el.type : '', secret: isSecret(el), readOnly: isReadOnly(el)};
+  return {id: anyId(el), kind, type: native ? el.type : el.localName, empty: native && !el.value && !el.validity.badInput, secret: isSecret(el), readOnly: isReadOnly(el)};
 }
 
 /** @type {{field: Element, strayed: boolean} | null} Where typed text may land. */
@@ -67,6 +67,13 @@ export function takeFocus({id, guard}) {
   return holds(el, focused());
 }
 
+/** Selects a later box of a split code, whether or not the page has moved there. @param {{id: number, places: number}} target */
+export function selectBox({id, places}) {
+  const el = nodeOf(id), boxes = el instanceof Element ? codeBoxes(el) : [], box = boxes[boxes.findIndex(each => each === el) + places];
+  box?.focus();
+  box?.select();
+}
+
 /** Sets a date, colour or range, which have no text to type into. Returns false if the browser would not take the value.
  * @param {{id: number, text: string}} entry */
 export function setValue({id, text}) {
@@ -86,6 +93,10 @@ export function announce(el) {
   el.dispatchEvent(new Event('change', {bubbles: true}));
 }
 
+export function endTyping() {
+  typing = null;
+}
+
 /** What a field holds now. This is the one place where a secret value leaves the page.
  * @param {{id: number, done?: boolean}} target done: typing is over */
 export function readBack({id, done}) {
@@ -97,7 +108,7 @@ export function readBack({id, done}) {
   if (!takesKeys(el) && !(el instanceof HTMLInputElement)) return {value: attr(el, 'aria-valuenow')};
   const value = rawValue(el, 'textbox'), parts = partsFrom(el);
   // An editor that draws its own text keeps an unseen textarea only for the keys.
-  const sink = el.localName === 'textarea' && (!isPlain(el) || el.clientHeight < 4 || (parentOf(el)?.clientHeight ?? 0) < 4 || el.clientWidth < 12);
+  const sink = el.localName === 'textarea' && (!isPlain(el) || el.clientHeight < 4 || boxOf(parentOf(el) ?? el).height < 4 || el.clientWidth < 12);
   const editor = sink ? climb(parentOf(el), outer => outer.clientHeight > 10 && outer.clientWidth > 40) : null;
   return {value, strayed, parts: parts.map(part => part.value).join(''), drawn: editor instanceof HTMLElement ? editor.innerText : undefined};
 }

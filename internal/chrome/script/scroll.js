@@ -34,11 +34,11 @@ function scrollerFor(node, sideways) {
 }
 
 /** Scrolls by pixels, or by screens. Reports whether it moved, and the box that it scrolled.
- * @param {{id?: number, dx: number, dy: number, screens?: number}} move */
-export function scrollPane({id, dx, dy, screens}) {
+ * @param {{id?: number, dx: number, dy: number, screens?: number, innerOnly?: boolean}} move */
+export function scrollPane({id, dx, dy, screens, innerOnly}) {
   const node = id ? nodeOf(id) : null, sideways = !dy && !screens;
   const pane = node ? scrollerFor(node, sideways) : mainScroller(blockingLayer(), sideways);
-  if (!pane) return {moved: false, pane: 0};
+  if (!pane || (innerOnly && pane === document.scrollingElement)) return {moved: false, pane: 0};
   const {scrollTop, scrollLeft} = pane;
   pane.scrollBy({left: dx, top: dy + (screens ?? 0) * pane.clientHeight * 0.9, behavior: 'instant'});
   return {moved: pane.scrollTop !== scrollTop || pane.scrollLeft !== scrollLeft, pane: anyId(pane)};

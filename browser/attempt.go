@@ -1,0 +1,272 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/receipts"
+)
+
+// attempt is one step on its way to a receipt.
+type attempt struct {
+	*call
+	step Step
+	// dispatched means that something was sent to the page, and pending that it is not known to be done.
+	dispatched, pending bool
+	effect              receipts.Effect
+	// moved means that the focus or a scroll position did.
+	moved bool
+}
+
+// errInterrupted ends a step whose input was taken, but whose page can no longer
+// be asked: a dialog has opened, or the tab has closed or given way to another.
+var errInterrupted = errors.New("interrupted")
+
+func (c *call) attempt(ctx context.Context, k kind, step Step, snapshotID string, refusal error) (*receipts.Receipt, error) {
+	a := &attempt{call: c, step: step, effect: receipts.None}
+	draft := receipts.Receipt{Kind: k.name, Ref: step.Ref, Authority: string(c.policy.Authority()), Outcome: receipts.Completed}
+	// The receipt repeats only an id of ours, never a caller's text.
+	if digits, ok := strings.CutPrefix(snapshotID, "s"); ok && len(digits) < 16 && strings.Trim(digits, "0123456789") == "" {
+		draft.SnapshotID = snapshotID
+	}
+	started, began := c.tab, time.Now()
+	err := refusal
+	if err == nil {
+		if err = a.askGuards(); err == nil {
+			err = a.run(ctx, k)
+			a.tellGuards(err, time.Since(began))
+		}
+	}
+	if started == nil || step.URL != "" {
+		started = c.tab
+	}
+	if started != nil {
+		draft.TabID = started.id
+	}
+	if draft.Effect = a.effect; err != nil {
+		draft.ErrorCode = classify(err).Code
+		if !a.dispatched {
+			draft.Outcome = receipts.Rejected
+		} else if a.pending || slices.Contains([]string{codeTimeout, codeBrowserCrashed, codeBrowserClosed, codeInternal}, draft.ErrorCode) {
+			draft.Outcome = receipts.Unknown
+		}
+		if c.tab != nil && errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+			c.tab.stuck = true
+		}
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.attempts++
+	draft.Sequence = c.attempts
+	receipt := receipts.Issue(draft)
+	c.lastReceipt = &receipt
+	return &receipt, err
+}
+
+func (a *attempt) run(ctx context.Context, k kind) error {
+	if a.tab != nil && errors.Is(a.tab.State().Err, chrome.ErrTabClosed) {
+		a.leaveClosedTab()
+	}
+	if a.tab == nil && k.name != "navigate" && k.name != "new_tab" {
+		return a.noTab
+	}
+	if !k.standalone {
+		if err := a.ready(ctx); err != nil {
+			return err
+		}
+	}
+	if err := k.run(a, ctx); err != nil && !errors.Is(err, errInterrupted) {
+		return err
+	}
+	return a.expect(ctx)
+}
+
+// ask bounds one question to the page.
+func (a *attempt) ask(ctx context.Context) (context.Context, context.CancelFunc) {
+	// A short timeout_ms is meant for the waiting, not for reading a large page.
+	return context.WithTimeout(ctx, max(a.step.timeout(defaultTimeout), 3*defaultTimeout))
+}
+
+// begin starts an action on a page that answers.
+func (a *attempt) begin(ctx context.Context) error {
+	ctx, cancel := a.ask(ctx)
+	defer cancel()
+	return a.tab.Begin(ctx)
+}
+
+// sending shapes one dispatch.
+type sending struct {
+	target chrome.Node
+	// limit bounds the browser's answer, if not the step's time-out.
+	limit time.Duration
+	// brisk skips the extra watching when nothing has changed.
+	brisk bool
+}
+
+// dispatch sends input for an action that has begun, and waits for what it sets off.
+func (a *attempt) dispatch(ctx context.Context, how sending, send func(context.Context) error) (chrome.Outcome, error) {
+	if err := context.Cause(ctx); err != nil {
+		return chrome.Outcome{}, err
+	}
+	a.dispatched, a.pending = true, true
+	a.spend()
+	// Under a second, even an idle machine may fail to answer.
+	answer := max(a.step.timeout(defaultTimeout), time.Second)
+	sendCtx, cancel := context.WithTimeout(ctx, max(how.limit, answer))
+	err := send(sendCtx)
+	cancel()
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil && a.tab.State().Navigating {
+		err = chrome.ErrSlowNavigation
+	}
+	// A step's own refusal comes after input that the page has taken.
+	_, refused := errors.AsType[*Error](err)
+	if err != nil && !(refused && ctx.Err() == nil) && !errors.Is(err, chrome.ErrDialog) && !errors.Is(err, chrome.ErrTabClosed) && !errors.Is(err, chrome.ErrDocumentGone) {
+		return chrome.Outcome{}, err
+	}
+	out, settleErr := a.settle(ctx, chrome.Settling{Navigation: a.step.timeout(navigationTimeout), Answer: answer, Grace: !how.brisk && !refused, Target: how.target})
+	if refused && (settleErr == nil || errors.Is(settleErr, errInterrupted)) {
+		return out, err
+	}
+	return out, settleErr
+}
+
+// settle waits for the call's tab, and follows the action into a tab that it opens or back out of one that it closes.
+func (a *attempt) settle(ctx context.Context, limits chrome.Settling) (chrome.Outcome, error) {
+	t := a.tab
+	out, err := t.Settle(ctx, limits)
+	closed, dialog := errors.Is(err, chrome.ErrTabClosed), errors.Is(err, chrome.ErrDialog)
+	if err != nil && !closed && !dialog {
+		return out, err
+	}
+	a.pending, a.moved = false, a.moved || out.Moved
+	if out.Changed || closed || dialog || len(out.Opened)+len(out.Downloads) > 0 {
+		a.changed()
+	}
+	if out.Navigated {
+		a.effect = receipts.Navigated
+		a.forgetBlocked()
+	}
+	if err := a.report(out, err == nil); err != nil {
+		return out, err
+	}
+	limits.Grace, limits.Target = false, chrome.Node{}
+	switch {
+	case dialog:
+		return out, errInterrupted
+	case closed:
+		if a.leaveClosedTab(); a.tab != nil && a.tab.Tab == t.Opener {
+			// The opener is usually told something by the popup that closes.
+			a.tab.Listen()
+			_, _ = a.tab.Settle(ctx, limits)
+		}
+		return out, errInterrupted
+	}
+	for _, page := range slices.Backward(out.Opened) {
+		if opened := a.known(page); opened != nil {
+			a.use(opened)
+			if _, err = a.settle(ctx, limits); err == nil {
+				err = errInterrupted
+			}
+			return out, err
+		}
+	}
+	return out, nil
+}
+
+func (a *attempt) changed() {
+	if a.effect == receipts.None {
+		a.effect = receipts.Changed
+	}
+}
+
+// forgetBlocked lets a new page report the destinations that an earlier one did.
+func (a *attempt) forgetBlocked() {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	clear(a.blocked.told)
+	for _, destination := range a.blocked.fresh {
+		a.blocked.told[destination] = true
+	}
+}
+
+// report turns an outcome into notices, and into the step's failure if it is one.
+func (a *attempt) report(out chrome.Outcome, settled bool) error {
+	a.notes = slices.DeleteFunc(a.notes, func(n Notice) bool { return n.Kind == "loading" })
+	if a.tab.busy = out.Busy && settled; a.tab.busy {
+		a.note("loading", "the page is still loading")
+	}
+	if out.NoContent {
+		a.note("http_error", "HTTP 204 No Content: the page stays as it was")
+	}
+	if out.AskedForFiles && a.step.Kind != "upload" {
+		a.note("hint", "that opens a file chooser; use an upload step on it")
+	}
+	if out.TooManyDialogs {
+		a.note("limit", "the page has opened %d dialogs; further ones are dismissed unseen", chrome.MaxDialogs)
+	}
+	switch {
+	case out.Withheld:
+		return fail(codeNotActionable, "the page changed under the pointer, so the click was withheld from it; look again")
+	case out.Failure != nil:
+		return a.loadFailure(out.Failure.URL, out.Failure.Error, a.tab.State().Response)
+	case len(out.Downloads) > 0 && a.options.DownloadDir == "":
+		return fail(codeNotPermitted, "that is a download, and %v", chrome.ErrDownloadsOff)
+	case out.Aborted && settled && !out.NoContent && !out.Navigated && len(out.Downloads) == 0:
+		return fail(codeNavigationFailed, "the navigation was called off, and the page stays as it was")
+	}
+	return nil
+}
+
+// expect waits for the text that the step promised.
+func (a *attempt) expect(ctx context.Context) error {
+	want := a.step.Expect
+	if strings.TrimSpace(want) == "" {
+		return nil
+	}
+	if a.tab == nil {
+		return fail(codeExpectationFailed, "no tab is left to show %s", a.quote(want))
+	}
+	met, err := a.until(ctx, func(ctx context.Context) (bool, error) { return a.tab.HasText(ctx, chrome.Node{}, want, false) })
+	if dialog := a.tab.State().Dialog; dialog != nil {
+		met, err = strings.Contains(strings.ToLower(dialog.Message), strings.ToLower(want)), nil
+	}
+	if err == nil && !met {
+		return fail(codeExpectationFailed, "the step was done, but the page does not show %s; read what it shows before repeating anything", a.quote(want))
+	}
+	return err
+}
+
+// recheckEvery bounds the wait between two looks, for changes that raise no event.
+const recheckEvery = 250 * time.Millisecond
+
+// until looks again after each change of the page, until look is content or the step's time is up.
+func (a *attempt) until(ctx context.Context, look func(context.Context) (bool, error)) (bool, error) {
+	deadline := time.Now().Add(a.step.timeout(defaultTimeout))
+	for {
+		if err := a.tab.AwaitDocument(ctx, time.Until(deadline)); err != nil {
+			return false, err
+		}
+		if a.tab.State().Navigating && time.Now().After(deadline) {
+			return false, chrome.ErrSlowNavigation
+		}
+		began := time.Now()
+		lookCtx, cancel := a.ask(ctx)
+		done, err := look(lookCtx)
+		cancel()
+		if done || (err != nil && !errors.Is(err, chrome.ErrDocumentGone)) {
+			return done, err
+		}
+		// The last look is one that began after the deadline, unless looks are slow.
+		if began.After(deadline) || (time.Now().After(deadline) && time.Since(began) > recheckEvery) {
+			return false, nil
+		}
+		a.tab.AwaitChange(ctx, min(recheckEvery, time.Until(deadline)))
+		if ctx.Err() == context.DeadlineExceeded { //nolint:errorlint // Err is never wrapped
+			return false, fail(codeTimeout, "the call ran out of time while this step waited; its receipt tells whether to send it again")
+		}
+	}
+}

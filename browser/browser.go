@@ -1,0 +1,175 @@
+// Package browser drives a real Chrome for an agent: it reads pages as short
+// text with refs, acts on exactly the element that was meant or refuses, and
+// connects only where its Options allow.
+//
+// The methods mirror the tools of the MCP and JSONL doors. A method that fails
+// returns an *Error, and with it whatever is known: a receipt, the finished
+// steps, a fresh observation. Calls on one tab run in the order of their
+// arrival, and calls on different tabs side by side.
+package browser
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/gate"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/order"
+	"github.com/leanbrowser/leanbrowser-mcp/policy"
+	"github.com/leanbrowser/leanbrowser-mcp/receipts"
+)
+
+// Browser is one agent's Chrome. It is safe for concurrent use.
+type Browser struct {
+	options  Options
+	policy   *policy.Policy
+	upstream *gate.Upstream
+	// secrets are the values that were typed into secret fields.
+	secrets policy.Secrets
+	queue   order.Queue
+	life    context.Context
+	// fault is a seam for tests: see chrome.Config.
+	fault func(method string) error
+
+	lastRef, lastSnapshot, lastExtract atomic.Int64
+	// starting is held while Chrome starts or stops.
+	starting sync.Mutex
+	sweeping sync.WaitGroup
+
+	mu sync.Mutex
+	// epoch is cancelled by Close, and with it every call that had arrived.
+	epoch    context.Context
+	endEpoch context.CancelCauseFunc
+	session  *session
+	// absence says why there is no session, if there has been one.
+	absence *Error
+	tabs    []*tab
+	lastTab int
+	current *tab
+	// chosenBy is the ticket of the call that made the tab current.
+	chosenBy    int64
+	notices     []Notice
+	blocked     blockedList
+	attempts    int
+	lastReceipt *receipts.Receipt
+	guards      guards
+}
+
+// session is a running Chrome and its gate.
+type session struct {
+	chrome *chrome.Browser
+	gate   *gate.Gate
+}
+
+func (s *session) close() {
+	s.chrome.Close()
+	_ = s.gate.Close()
+}
+
+// Launch checks the options and returns a Browser. Chrome itself starts on the
+// first call that needs it, and runs until Close is called or ctx ends.
+func Launch(ctx context.Context, options Options) (*Browser, error) {
+	options, err := options.resolved()
+	if err != nil {
+		return nil, err
+	}
+	b := &Browser{options: options, life: ctx}
+	if b.policy, err = policy.New(policy.Config{Authority: options.Authority, Allow: options.Allow, Only: options.Only, Deny: options.Deny}); err != nil {
+		return nil, err
+	}
+	if b.upstream, err = gate.ParseUpstream(options.Proxy, os.Getenv); err != nil {
+		return nil, err
+	}
+	b.epoch, b.endEpoch = context.WithCancelCause(ctx)
+	context.AfterFunc(ctx, func() { b.Close() })
+	b.sweeping.Go(func() { chrome.Sweep(b.runRoot()) })
+	return b, nil
+}
+
+func (b *Browser) runRoot() string { return filepath.Join(b.options.Home, "run") }
+
+// Closed is the result of Close.
+type Closed struct {
+	Closed bool `json:"closed"`
+}
+
+// Close ends Chrome and removes its throwaway profile. It waits for no other
+// call, but interrupts them all. It can be repeated, and a later Open starts afresh.
+func (b *Browser) Close() Closed {
+	closed := fail(codeBrowserClosed, "the browser was closed; browser_open starts a new one")
+	b.mu.Lock()
+	b.endEpoch(closed)
+	b.mu.Unlock()
+
+	b.starting.Lock()
+	defer b.starting.Unlock()
+	b.mu.Lock()
+	s := b.session
+	b.session, b.absence, b.tabs, b.current, b.notices, b.blocked = nil, closed, nil, nil, nil, blockedList{}
+	b.epoch, b.endEpoch = context.WithCancelCause(b.life)
+	b.mu.Unlock()
+	if s != nil {
+		s.close()
+	}
+	b.sweeping.Wait()
+	return Closed{true}
+}
+
+// start returns the running session, and starts one if there is none.
+func (b *Browser) start(ctx context.Context) (*session, error) {
+	b.starting.Lock()
+	defer b.starting.Unlock()
+	if err := context.Cause(ctx); err != nil {
+		return nil, err
+	}
+	b.mu.Lock()
+	b.syncTabs()
+	old := b.session
+	b.mu.Unlock()
+	if old != nil {
+		if old.chrome.Alive() {
+			return old, nil
+		}
+		old.close()
+	}
+	s, err := b.newSession(ctx)
+	if err != nil {
+		if ended := context.Cause(ctx); ended != nil {
+			return nil, ended
+		}
+		return nil, fail(codeLaunchFailed, "%v", err)
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.session, b.absence = s, nil
+	return s, nil
+}
+
+func (b *Browser) newSession(ctx context.Context) (*session, error) {
+	o := b.options
+	executable, err := chrome.FindExecutable(o.Executable)
+	if err != nil {
+		return nil, err
+	}
+	g, err := gate.Start(gate.Options{Policy: b.policy, Upstream: b.upstream, OnBlocked: b.noteBlocked})
+	if err != nil {
+		return nil, fmt.Errorf("the gate could not listen on loopback: %w", err)
+	}
+	config := chrome.Config{Executable: executable, Gate: g.Addr(), Headed: o.Headed, Width: o.Width, Height: o.Height,
+		RunRoot: b.runRoot(), DownloadDir: o.DownloadDir, Fault: b.fault}
+	if o.Profile != "" {
+		config.Profile = filepath.Join(o.Home, "profiles", o.Profile)
+	}
+	ctx, cancel := context.WithTimeout(ctx, navigationTimeout)
+	defer cancel()
+	c, err := chrome.Launch(ctx, config)
+	if err != nil {
+		_ = g.Close()
+		return nil, err
+	}
+	return &session{c, g}, nil
+}

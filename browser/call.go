@@ -1,0 +1,91 @@
+package browser
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/order"
+)
+
+const (
+	// callTimeout keeps a call within the 50 s that hosts allow, its wait in the queue included.
+	callTimeout = 49 * time.Second
+	// replyReserve is the part of it that is kept for the closing observation.
+	replyReserve = 3 * time.Second
+)
+
+// call is one use of a tool, from its turn in the queue to its reply.
+type call struct {
+	*Browser
+	ticket *order.Ticket
+	// tab is the tab that the call is working on, or nil; noTab then says why.
+	tab   *tab
+	noTab error
+	// notes are notices for this call's reply alone.
+	notes []Notice
+}
+
+// enter waits for the call's turn on a tab: the one named, that of the
+// snapshot, or the current one. leave must be called, also after an error.
+func (b *Browser) enter(ctx context.Context, tabID, snapshotID string) (_ context.Context, c *call, leave func(), err error) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	b.mu.Lock()
+	epoch := b.epoch
+	if i := slices.IndexFunc(b.tabs, func(t *tab) bool { return t.issued(snapshotID) }); i >= 0 && tabID == "" {
+		tabID = b.tabs[i].id
+	}
+	b.mu.Unlock()
+	if epoch.Err() != nil {
+		cancel(context.Cause(epoch))
+	}
+	stop := context.AfterFunc(epoch, func() { cancel(context.Cause(epoch)) })
+	ctx, expire := context.WithTimeout(ctx, callTimeout)
+
+	c = &call{Browser: b}
+	c.ticket, err = b.queue.Enter(ctx, tabID)
+	leave = func() { c.ticket.Leave(); stop(); expire(); cancel(nil) }
+	switch {
+	case err == context.DeadlineExceeded: //nolint:errorlint // the cause itself, not one that wraps it
+		err = fail(codeTimeout, "earlier calls took all of this one's time, and it did not start; send it again")
+	case err == nil && tabID != order.Fresh:
+		if c.tab, c.noTab = b.findTab(tabID); c.tab != nil {
+			c.use(c.tab)
+		} else if tabID != "" {
+			err = c.noTab
+		}
+	}
+	return ctx, c, leave, err
+}
+
+// use moves the call to a tab, which becomes current unless a later call has chosen another.
+func (c *call) use(t *tab) {
+	c.tab = t
+	c.ticket.Bind(t.id)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.ticket.Number >= c.chosenBy {
+		c.current, c.chosenBy = t, c.ticket.Number
+	}
+}
+
+func (c *call) note(kind, format string, args ...any) {
+	c.notes = addNotice(c.notes, notice(kind, format, args...))
+}
+
+// inTab runs a call that only looks at a tab.
+func inTab[R any](ctx context.Context, b *Browser, tabID string, work func(context.Context, *call) (*R, error)) (*R, error) {
+	ctx, c, leave, err := b.enter(ctx, tabID, "")
+	defer leave()
+	if err == nil {
+		err = c.noTab
+	}
+	var result *R
+	if err == nil {
+		result, err = work(ctx, c)
+	}
+	if err != nil {
+		return result, b.explain(err)
+	}
+	return result, nil
+}

@@ -1,0 +1,61 @@
+package browser
+
+import (
+	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/gate"
+)
+
+// Capabilities is what this Browser may and may not do.
+type Capabilities struct {
+	Schema    string   `json:"schema"`
+	Authority string   `json:"authority"`
+	Allow     []string `json:"allow"`
+	Only      []string `json:"only"`
+	Deny      []string `json:"deny"`
+	// Proxy is the upstream proxy, without credentials.
+	Proxy string `json:"proxy"`
+	// AddressPinned means that each connection goes to the very address that
+	// was checked. Through a proxy it does not: the proxy resolves the name again.
+	AddressPinned bool `json:"address_pinned"`
+	// Version is that of Chrome while it is running, and empty otherwise.
+	Version     string `json:"browser_version"`
+	Sandbox     bool   `json:"sandbox"`
+	Headed      bool   `json:"headed"`
+	Viewport    [2]int `json:"viewport"`
+	Profile     string `json:"profile"`
+	StateDir    string `json:"state_dir"`
+	UploadDir   string `json:"upload_dir"`
+	DownloadDir string `json:"download_dir"`
+	// Redact is "standard" or "strict".
+	Redact      string           `json:"redact"`
+	Guards      bool             `json:"guards"`
+	Limits      map[string]int64 `json:"limits"`
+	Unsupported []string         `json:"unsupported"`
+}
+
+// Capabilities starts nothing.
+func (b *Browser) Capabilities() *Capabilities {
+	o := b.options
+	c := &Capabilities{
+		Schema: "leanbrowser-capabilities/1", Authority: string(b.policy.Authority()),
+		Allow: append([]string{}, o.Allow...), Only: append([]string{}, o.Only...), Deny: append([]string{}, o.Deny...),
+		Proxy: b.upstream.String(), AddressPinned: b.upstream == nil, Sandbox: chrome.Sandboxed(),
+		Headed: o.Headed, Viewport: [2]int{o.Width, o.Height}, Profile: o.Profile, StateDir: o.Home,
+		UploadDir: o.UploadDir, DownloadDir: o.DownloadDir, Redact: "standard", Guards: o.Guards,
+		Limits: map[string]int64{
+			"batch_steps": maxSteps, "max_chars": maxChars, "text_bytes": maxTextBytes, "timeout_ms": maxTimeoutMS,
+			"snapshots": keptSnapshots, "tabs": chrome.MaxTabs, "frames": chrome.MaxFrames, "dialogs": chrome.MaxDialogs,
+			"connections": gate.MaxConnections, "download_bytes": chrome.MaxDownloadBytes,
+		},
+		Unsupported: []string{"javascript", "raw_cdp", "pdf_text", "http_auth", "untrusted_certificates", "webrtc_udp"},
+	}
+	if o.RedactStrict {
+		c.Redact = "strict"
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.session != nil && b.session.chrome.Alive() {
+		c.Version = b.session.chrome.Version
+	}
+	return c
+}

@@ -1,0 +1,109 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/policy"
+	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
+)
+
+// Error is a failed call. docs/tools.md lists the codes; more may come.
+type Error struct {
+	Code string `json:"code"`
+	// Message says what happened and what to try next.
+	Message string `json:"message"`
+	// Step is the index, from 0, of the step at which a batch stopped.
+	Step *int `json:"step,omitempty"`
+}
+
+func (e *Error) Error() string { return e.Code + ": " + e.Message }
+
+const (
+	codeInvalidParams     = "invalid_params"
+	codeNetworkBlocked    = "network_blocked"
+	codeNotPermitted      = "not_permitted"
+	codeTabNotFound       = "tab_not_found"
+	codeSnapshotRequired  = "snapshot_required"
+	codeStaleSnapshot     = "stale_snapshot"
+	codeStaleRef          = "stale_ref"
+	codeNotFound          = "not_found"
+	codeAmbiguous         = "ambiguous"
+	codeNotActionable     = "not_actionable"
+	codeLaunchFailed      = "browser_launch_failed"
+	codeBrowserClosed     = "browser_closed"
+	codeBrowserCrashed    = "browser_crashed"
+	codeNavigationFailed  = "navigation_failed"
+	codeDialogOpen        = "dialog_open"
+	codeValueRejected     = "value_rejected"
+	codeExpectationFailed = "expectation_failed"
+	codeRepeatedAction    = "repeated_action"
+	codeTimeout           = "timeout"
+	codeInternal          = "internal_error"
+)
+
+func fail(code, format string, args ...any) *Error {
+	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// explain gives any failure its code and its advice, in words that are safe to show.
+func (b *Browser) explain(err error) *Error {
+	e := *classify(err)
+	e.Message = strings.ReplaceAll(b.safe(e.Message), "\n", " ")
+	return &e
+}
+
+func classify(err error) *Error {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e
+	}
+	if refusal, ok := errors.AsType[*policy.Error](err); ok {
+		return &Error{Code: refusal.Code, Message: refusal.Message}
+	}
+	if obstacle, ok := errors.AsType[*chrome.Obstacle](err); ok {
+		if obstacle.Stale {
+			return fail(codeStaleRef, "the element %s; look again, or target it by name", obstacle.Why)
+		}
+		return fail(codeNotActionable, "the element is %s", obstacle.Why)
+	}
+	switch {
+	case errors.Is(err, chrome.ErrBrowserGone):
+		return fail(codeBrowserCrashed, "Chrome has exited, and its tabs are lost; browser_open starts a new one")
+	case errors.Is(err, chrome.ErrTabCrashed):
+		return fail(codeBrowserCrashed, "the tab has crashed; browser_open or a reload step replaces it")
+	case errors.Is(err, chrome.ErrTabClosed):
+		return fail(codeTabNotFound, "the tab has closed; browser_tabs lists the others")
+	case errors.Is(err, chrome.ErrDialog):
+		return fail(codeDialogOpen, "a dialog blocks the page; answer it with a dialog step")
+	case errors.Is(err, chrome.ErrDocumentGone):
+		return fail(codeStaleRef, "the page was replaced meanwhile; look again")
+	case errors.Is(err, chrome.ErrTooManyTabs):
+		return fail(codeNotPermitted, "%d tabs are open, which is the limit; end one with a close_tab step", chrome.MaxTabs)
+	case errors.Is(err, chrome.ErrBadSelector):
+		return fail(codeInvalidParams, "css is not a valid CSS selector; to find something by its text, use name")
+	case errors.Is(err, chrome.ErrSlowNavigation):
+		return fail(codeTimeout, "the server has not answered in time; wait for the page, or open another URL")
+	case errors.Is(err, context.DeadlineExceeded):
+		return fail(codeTimeout, "the page does not answer; look again later, or browser_open a URL to replace the tab")
+	case errors.Is(err, context.Canceled):
+		return fail(codeTimeout, "the call was cancelled")
+	}
+	return fail(codeInternal, "%s; look at the page before trying again", snapshot.Shorten(err.Error(), 300))
+}
+
+// safe makes text from a page fit to show.
+func (b *Browser) safe(text string) string {
+	return policy.RedactText(b.secrets.Scrub(snapshot.Clean(text)), policy.RedactURL)
+}
+
+func (b *Browser) safeURL(url string) string {
+	return b.secrets.Scrub(snapshot.Clean(policy.RedactURL(url)))
+}
+
+// quote shows a short piece of a page's or a caller's text inside a message.
+func (b *Browser) quote(text string) string {
+	return snapshot.Quote(snapshot.Shorten(b.safe(text), 100))
+}

@@ -1,0 +1,199 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/extract"
+	"github.com/leanbrowser/leanbrowser-mcp/policy"
+	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
+)
+
+const extractChars = 12_000
+
+// ExtractRequest says what to take from a page. The zero value is its main content as Markdown.
+type ExtractRequest struct {
+	TabID string `json:"tab_id,omitempty"`
+	// Format is "markdown", "text", "html", "links" or "tables".
+	Format string `json:"format,omitempty"`
+	// Within (a ref) or CSS narrows it to a part of the page.
+	Within string `json:"within,omitempty"`
+	CSS    string `json:"css,omitempty"`
+	// MaxChars bounds the reply: 12,000 by default, 60,000 at most.
+	MaxChars int `json:"max_chars,omitempty"`
+	// Cursor continues an extraction that was truncated.
+	Cursor string `json:"cursor,omitempty"`
+}
+
+// Extraction is content taken from a page. Its format decides which of Content, Links and Tables is set.
+type Extraction struct {
+	URL       string  `json:"url"`
+	Format    string  `json:"format"`
+	Content   string  `json:"content"`
+	Links     []Link  `json:"links,omitzero"`
+	Tables    []Table `json:"tables,omitzero"`
+	Truncated bool    `json:"truncated"`
+	Cursor    string  `json:"cursor"`
+	// SHA256 is the digest, in hex, of this reply's Content, or of its Links or Tables as compact JSON.
+	SHA256     string    `json:"sha256"`
+	CapturedAt time.Time `json:"captured_at"`
+	Untrusted  bool      `json:"untrusted"`
+}
+
+// Link is a link's text and its absolute address.
+type Link struct {
+	Text string `json:"text"`
+	Href string `json:"href"`
+}
+
+// Table is a grid of text. One that a cursor continues repeats its Headers.
+type Table struct {
+	Headers []string   `json:"headers"`
+	Rows    [][]string `json:"rows"`
+}
+
+// extraction is a whole result, kept so that its pages fit together while the page goes on changing.
+type extraction struct {
+	Extraction
+	id       string
+	document int
+	budget   int
+	// cut means that a limit left some of the page unread.
+	cut bool
+}
+
+// Extract returns a page's content for reading, without refs.
+func (b *Browser) Extract(ctx context.Context, request ExtractRequest) (*Extraction, error) {
+	if err := request.check(); err != nil {
+		return nil, err
+	}
+	tabID := cmp.Or(request.TabID, b.tabOfCursor(request.Cursor))
+	return inTab(ctx, b, tabID, func(ctx context.Context, c *call) (*Extraction, error) { return c.extract(ctx, request) })
+}
+
+func (r ExtractRequest) check() error {
+	if !slices.Contains([]string{"", "markdown", "text", "html", "links", "tables"}, r.Format) {
+		return fail(codeInvalidParams, "format must be markdown, text, html, links or tables")
+	}
+	if r.Within != "" && r.CSS != "" {
+		return fail(codeInvalidParams, "give within or css, not both")
+	}
+	return checkPart(r.Within, r.MaxChars)
+}
+
+func (c *call) extract(ctx context.Context, request ExtractRequest) (*Extraction, error) {
+	if request.Cursor != "" {
+		whole := c.tab.extract
+		cut := strings.LastIndexByte(request.Cursor, ':')
+		from, err := strconv.Atoi(request.Cursor[cut+1:])
+		if whole == nil || cut < 0 || err != nil || from < 0 || request.Cursor[:cut] != whole.id || whole.document != c.tab.State().Document {
+			return nil, errStaleCursor
+		}
+		return whole.page(from, cmp.Or(request.MaxChars, whole.budget)), nil
+	}
+	whole, err := c.capture(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	page := whole.page(0, whole.budget)
+	if page.Cursor != "" {
+		c.tab.extract = whole
+	}
+	return page, nil
+}
+
+func (c *call) capture(ctx context.Context, request ExtractRequest) (*extraction, error) {
+	part, err := c.part(ctx, request.Within)
+	if err == nil {
+		err = c.ready(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	state := c.tab.State()
+	if state.Failure != "" {
+		return nil, c.loadFailure(state.URL, state.Failure, state.Response)
+	}
+	if state.Response != nil && state.Response.MediaType == "application/pdf" {
+		return nil, fail(codeNotFound, "this is a PDF, whose text cannot be read here; browser_screenshot shows it")
+	}
+	markup, err := c.tab.Markup(ctx, part, request.CSS)
+	switch {
+	case err != nil:
+		return nil, err
+	case markup.BadSelector:
+		return nil, fail(codeInvalidParams, "css is not a valid CSS selector")
+	case markup.Matches == 0:
+		return nil, fail(codeNotFound, "nothing matches %s; format html shows the page's structure", c.quote(request.CSS))
+	}
+	link := policy.RedactLink
+	if c.options.RedactStrict {
+		link = policy.RedactURL
+	}
+	safe := func(text string) string { return policy.RedactText(c.secrets.Scrub(snapshot.Clean(text)), link) }
+	doc, err := extract.Parse(markup.HTML, safe, link)
+	if err != nil {
+		return nil, fail(codeNotPermitted, "%v; narrow it with css, or use browser_observe", err)
+	}
+	whole := &extraction{id: fmt.Sprintf("%s:x%d", c.tab.id, c.lastExtract.Add(1)), document: state.Document, budget: cmp.Or(request.MaxChars, extractChars), cut: markup.Cut,
+		Extraction: Extraction{URL: safe(link(state.URL)), Format: cmp.Or(request.Format, "markdown"), CapturedAt: time.Now().UTC().Truncate(time.Second), Untrusted: true}}
+	switch whole.Format {
+	case "markdown":
+		whole.Content, err = doc.Markdown(request.Within == "" && request.CSS == "")
+	case "text":
+		whole.Content = doc.Text()
+	case "html":
+		whole.Content = doc.HTML()
+	case "links":
+		for _, l := range doc.Links() {
+			whole.Links = append(whole.Links, Link(l))
+		}
+	case "tables":
+		for _, t := range doc.Tables() {
+			whole.Tables = append(whole.Tables, Table(t))
+		}
+	}
+	// A secret that markup splits in two is whole again now.
+	whole.Content = c.secrets.Scrub(whole.Content)
+	return whole, err
+}
+
+// page returns as much as fits a budget, from a byte of the content or from an item.
+func (e *extraction) page(from, budget int) *Extraction {
+	out := e.Extraction
+	var next int
+	var hashed []byte
+	switch e.Format {
+	case "links":
+		out.Links, next = pageOfLinks(e.Links, from, budget)
+		hashed = compactJSON(out.Links)
+	case "tables":
+		out.Tables, next = pageOfTables(e.Tables, from, budget)
+		hashed = compactJSON(out.Tables)
+	default:
+		out.Content, next = pageOfText(e.Content, from, budget)
+		hashed = []byte(out.Content)
+	}
+	if out.Truncated = next > 0 || e.cut; next > 0 {
+		out.Cursor = fmt.Sprintf("%s:%d", e.id, next)
+	}
+	sum := sha256.Sum256(hashed)
+	out.SHA256 = hex.EncodeToString(sum[:])
+	return &out
+}
+
+func compactJSON(value any) []byte {
+	var b strings.Builder
+	encoder := json.NewEncoder(&b)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value)
+	return []byte(strings.TrimSuffix(b.String(), "\n"))
+}

@@ -1,0 +1,90 @@
+package browser
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
+)
+
+// suitability rates how well a control suits a step; the highest wins, and plain text has 0.
+type suitability func(chrome.Candidate) int
+
+// preferring rates the listed roles above other controls.
+func preferring(roles string) suitability {
+	return func(c chrome.Candidate) int {
+		switch {
+		case slices.Contains(strings.Fields(roles), c.Role):
+			return 2
+		case c.Role == "text" || c.Role == "dialog" || c.Role == "scrollable":
+			return 0
+		}
+		return 1
+	}
+}
+
+// only rates the listed roles above all else, and other controls as plain text.
+func only(roles string) suitability {
+	return func(c chrome.Candidate) int { return preferring(roles)(c) / 2 }
+}
+
+var (
+	forClick  = preferring("button link checkbox radio switch tab menuitem menuitemcheckbox menuitemradio option treeitem clickable draggable file")
+	forType   = only("textbox searchbox combobox spinbutton slider date time datetime month week color")
+	forPress  = preferring("textbox searchbox combobox spinbutton slider listbox")
+	forSelect = preferring("combobox listbox")
+	forCheck  = only("checkbox radio switch menuitemcheckbox menuitemradio")
+	forUpload = preferring("file")
+	forDrag   = preferring("draggable slider")
+	forScroll = func(c chrome.Candidate) int { return 3*only("scrollable listbox dialog")(c) + preferring("")(c) }
+	forAny    = func(chrome.Candidate) int { return 0 }
+)
+
+// roleWords are other words for a role.
+var roleWords = map[string]string{
+	"input": "textbox searchbox combobox spinbutton date time datetime month week", "field": "textbox searchbox combobox spinbutton",
+	"textbox": "searchbox", "textarea": "textbox", "select": "combobox listbox", "dropdown": "combobox listbox", "a": "link",
+	"checkbox": "switch", "image": "img", "radiogroup": "fieldset", "group": "fieldset", "cell": "td th gridcell", "row": "tr", "listitem": "li",
+	"menuitem": "menuitemcheckbox menuitemradio", "region": "scrollable section",
+}
+
+func hasRole(c chrome.Candidate, role string) bool {
+	role = strings.ToLower(strings.TrimSpace(role))
+	return slices.ContainsFunc(append(strings.Fields(roleWords[role]), role), func(r string) bool { return r == c.Role || r == c.Tag })
+}
+
+var matchRanks = map[chrome.Match]int{chrome.Exact: 3, chrome.Alias: 2, chrome.Loose: 1}
+
+// best returns the candidates that fit a step equally well and better than all
+// others. One is an answer; several are an ambiguity, which is never broken by position.
+func best(candidates []chrome.Candidate, role string, near bool, suits suitability) []chrome.Candidate {
+	left := slices.DeleteFunc(slices.Clone(candidates), func(c chrome.Candidate) bool {
+		return c.Match == chrome.Similar || (role != "" && !hasRole(c, role)) || (near && c.Near == 0)
+	})
+	for _, rate := range []suitability{
+		func(c chrome.Candidate) int { return flag(!c.Hidden) },
+		func(c chrome.Candidate) int { return flag(!c.Covered) },
+		func(c chrome.Candidate) int { return flag(suits(c) > 0) },
+		func(c chrome.Candidate) int { return flag(c.Match != chrome.Loose) },
+		suits,
+		func(c chrome.Candidate) int { return c.Near },
+		func(c chrome.Candidate) int { return matchRanks[c.Match] },
+	} {
+		top := 0
+		for _, c := range left {
+			top = max(top, rate(c))
+		}
+		left = slices.DeleteFunc(left, func(c chrome.Candidate) bool { return rate(c) < top })
+	}
+	if len(left) > 1 && left[0].Href != "" && !slices.ContainsFunc(left, func(c chrome.Candidate) bool { return c.Href != left[0].Href }) {
+		return left[:1]
+	}
+	return left
+}
+
+func flag(set bool) int {
+	if set {
+		return 1
+	}
+	return 0
+}

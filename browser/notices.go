@@ -1,0 +1,180 @@
+package browser
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/policy"
+	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
+)
+
+// Notice tells of something that happened beside the page's content.
+type Notice struct {
+	// Kind is new_tab, tab_closed, dialog, download, blocked, http_error,
+	// restart, loading, matched, unverified, limit, media or hint; more may come.
+	Kind string `json:"kind"`
+	Text string `json:"text"`
+}
+
+const maxNotices = 16
+
+func notice(kind, format string, args ...any) Notice {
+	return Notice{kind, fmt.Sprintf(format, args...)}
+}
+
+func addNotice(notices []Notice, n Notice) []Notice {
+	switch {
+	case slices.Contains(notices, n) || len(notices) > maxNotices:
+		return notices
+	case len(notices) == maxNotices:
+		n = notice("limit", "further notices were left out")
+	}
+	return append(notices, n)
+}
+
+// blockedList gathers the destinations that the gate has refused, to report each once a page.
+type blockedList struct {
+	told   map[string]bool
+	fresh  []string
+	reason string
+}
+
+func (b *Browser) noteBlocked(host string, port int, err error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	list, destination := &b.blocked, net.JoinHostPort(host, strconv.Itoa(port))
+	if list.told == nil {
+		list.told = map[string]bool{}
+	}
+	if list.told[destination] || len(list.told) >= 1000 {
+		return
+	}
+	if list.told[destination], list.fresh = true, append(list.fresh, destination); len(list.fresh) == 1 {
+		list.reason = classify(err).Message
+	}
+}
+
+// takeNotices returns all that the reply has to tell.
+func (c *call) takeNotices() []Notice {
+	c.mu.Lock()
+	c.syncTabs()
+	notices, blocked, s := append([]Notice{}, c.notices...), c.blocked, c.session
+	c.notices, c.blocked.fresh = nil, nil
+	if c.absence != nil {
+		// The news of a restart waits for the restart.
+		c.notices, notices = notices, []Notice{}
+	}
+	tabs := slices.Clone(c.tabs)
+	c.mu.Unlock()
+
+	for _, n := range c.notes {
+		notices = addNotice(notices, n)
+	}
+	c.notes = nil
+	if n := len(blocked.fresh); n == 1 {
+		notices = append(notices, notice("blocked", "a request was blocked: %s", blocked.reason))
+	} else if n > 1 {
+		notices = append(notices, notice("blocked", "requests to %d destinations were blocked, among them %s. The first: %s", n, strings.Join(blocked.fresh[:min(n, 3)], ", "), blocked.reason))
+	}
+	if s != nil {
+		if n := s.chrome.TakeRefusedTabs(); n > 0 {
+			notices = append(notices, notice("limit", "%d popups were closed, since %d tabs is the limit", n, chrome.MaxTabs))
+		}
+		for _, d := range s.chrome.TakeDownloads() {
+			notices = addNotice(notices, c.downloadNotice(d))
+		}
+	}
+	for _, t := range tabs {
+		if dialog := t.State().Dialog; dialog != nil {
+			notices = append(notices, c.dialogNotice(t, dialog))
+		}
+	}
+	for i := range notices {
+		notices[i].Text = c.safe(notices[i].Text)
+	}
+	return notices
+}
+
+func (c *call) downloadNotice(d chrome.Download) Notice {
+	switch {
+	case d.Err != nil:
+		return notice("download", "%s was not saved: %v", c.quote(d.Name), d.Err)
+	case d.Path == "":
+		return notice("download", "%s is downloading; a later reply will tell where it is", c.quote(d.Name))
+	}
+	return notice("download", "saved %s (%d bytes)", snapshot.Escape(d.Path), d.Size)
+}
+
+func (c *call) dialogNotice(t *tab, d *chrome.Dialog) Notice {
+	what := d.Type + " " + snapshot.Quote(snapshot.Shorten(c.safe(d.Message), 500))
+	if d.Type == "beforeunload" {
+		what = "a leave-page warning"
+	} else if d.DefaultPrompt != "" {
+		what += " (default " + c.quote(d.DefaultPrompt) + ")"
+	}
+	if t != c.tab {
+		what += " in " + t.id
+	}
+	return notice("dialog", "%s is open; answer it with a dialog step", what)
+}
+
+// noteDocument tells what is unusual about a document that is shown for the first time.
+func (c *call) noteDocument(state chrome.State, mediaType string) {
+	if r := state.Response; r != nil && r.Status >= 400 {
+		text := fmt.Sprintf("HTTP %d %s", r.Status, http.StatusText(r.Status))
+		if r.Status == http.StatusUnauthorized && headerOf(r, "www-authenticate") != "" {
+			text += ": " + needsPassword
+		}
+		c.note("http_error", "%s", strings.TrimSpace(text))
+	}
+	if r := state.Response; r != nil {
+		mediaType = r.MediaType
+	}
+	switch kind, _, _ := strings.Cut(mediaType, "/"); {
+	case mediaType == "application/pdf":
+		c.note("media", "this is a PDF, whose text cannot be read here; browser_screenshot shows it")
+	case kind == "image" || kind == "video" || kind == "audio":
+		c.note("media", "this is not a page but a file of type %s; browser_screenshot shows it", c.quote(mediaType))
+	}
+}
+
+const needsPassword = "the site asks for an HTTP user name and password, which this browser does not send"
+
+// loadFailure says why a URL brought Chrome's error page.
+func (c *call) loadFailure(url, netError string, response *chrome.Response) *Error {
+	why := strings.TrimPrefix(netError, "net::")
+	host, port := destinationOf(url)
+	switch {
+	case strings.Contains(why, "SOCKS") || strings.Contains(why, "PROXY") || why == "ERR_UNSAFE_PORT":
+		cause := c.policy.CheckHost(host, port)
+		c.mu.Lock()
+		if c.session != nil && cause == nil {
+			cause = c.session.gate.Failure(host, port)
+		}
+		// The error says it, so no notice need.
+		c.blocked.fresh = slices.DeleteFunc(c.blocked.fresh, func(d string) bool { return d == net.JoinHostPort(host, strconv.Itoa(port)) })
+		c.mu.Unlock()
+		if refusal, ok := errors.AsType[*policy.Error](cause); ok {
+			return fail(codeNetworkBlocked, "%s", refusal.Message)
+		} else if cause != nil {
+			why = cause.Error() + "; check the address, and that the server is running"
+		} else if why == "ERR_UNSAFE_PORT" {
+			why = "Chrome refuses this port as unsafe; serve the site on another"
+		}
+	case strings.HasPrefix(why, "ERR_CERT"):
+		why = "its certificate is not trusted (" + why + "), and there is no way past that here"
+	case why == "ERR_SSL_PROTOCOL_ERROR":
+		why = "it does not speak TLS (" + why + "); try http://"
+	case strings.Contains(why, "AUTH_CREDENTIALS"):
+		why = "HTTP 401: " + needsPassword
+	case response != nil && response.Status >= 400:
+		why = fmt.Sprintf("HTTP %d %s, with an empty body", response.Status, http.StatusText(response.Status))
+	}
+	return fail(codeNavigationFailed, "%s could not be loaded: %s", snapshot.Shorten(c.safeURL(url), 200), why)
+}

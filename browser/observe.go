@@ -1,0 +1,272 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/receipts"
+	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
+)
+
+const (
+	defaultChars = 4000
+	// queryChars is less: the best matches come first, and a cursor gives the rest.
+	queryChars = 1500
+	maxChars   = 60_000
+)
+
+// ObserveRequest says what to read. The zero value is the screen of the current tab.
+type ObserveRequest struct {
+	TabID string `json:"tab_id,omitempty"`
+	// Scope is "view" (the default) or "page".
+	Scope string `json:"scope,omitempty"`
+	// Query asks for the best matches in the whole page.
+	Query string `json:"query,omitempty"`
+	// Within is the ref of a part to read.
+	Within string `json:"within,omitempty"`
+	// MaxChars bounds the text: 4,000 by default, 60,000 at most.
+	MaxChars int `json:"max_chars,omitempty"`
+	// Cursor continues an observation that was truncated.
+	Cursor string `json:"cursor,omitempty"`
+}
+
+// Observation is a page as an agent reads it. All of its text is untrusted.
+type Observation struct {
+	Schema     string `json:"schema"`
+	SnapshotID string `json:"snapshot_id"`
+	TabID      string `json:"tab_id"`
+	URL        string `json:"url"`
+	Title      string `json:"title"`
+	// Text reads like Markdown, with controls inline as [e4 button Buy].
+	Text string `json:"text"`
+	// Diff means that Text is only what has changed on the screen.
+	Diff bool `json:"diff"`
+	// Refs are the controls in Text.
+	Refs      []Ref    `json:"refs"`
+	Truncated bool     `json:"truncated"`
+	Cursor    string   `json:"cursor"`
+	Notices   []Notice `json:"notices"`
+	// Response is nil when it no longer describes the document.
+	Response *Response `json:"response"`
+	// AttemptSequence is the Sequence of LastReceipt, or zero before any step.
+	AttemptSequence int               `json:"attempt_sequence"`
+	LastReceipt     *receipts.Receipt `json:"last_receipt"`
+	Untrusted       bool              `json:"untrusted"`
+}
+
+// Ref is a control that a step can name by its Ref.
+type Ref struct {
+	Ref    string   `json:"ref"`
+	Role   string   `json:"role"`
+	Name   string   `json:"name"`
+	Value  string   `json:"value"`
+	States []string `json:"states"`
+}
+
+// Observe reads a tab. It never answers with a diff, and spoils no snapshot.
+func (b *Browser) Observe(ctx context.Context, request ObserveRequest) (*Observation, error) {
+	if err := request.check(); err != nil {
+		return nil, err
+	}
+	tabID := cmp.Or(request.TabID, b.tabOfCursor(request.Cursor))
+	return inTab(ctx, b, tabID, func(ctx context.Context, c *call) (*Observation, error) { return c.observe(ctx, request) })
+}
+
+func (r ObserveRequest) check() error {
+	if r.Scope != "" && r.Scope != "view" && r.Scope != "page" {
+		return fail(codeInvalidParams, `scope must be "view" or "page"`)
+	}
+	if len(r.Query) > maxNameBytes {
+		return fail(codeInvalidParams, "query is longer than %d bytes; give a few words", maxNameBytes)
+	}
+	return checkPart(r.Within, r.MaxChars)
+}
+
+func checkPart(within string, budget int) error {
+	if _, ok := asRef(within); within != "" && !ok {
+		return fail(codeInvalidParams, "within must be a ref, such as e12")
+	}
+	if budget != 0 && (budget < snapshot.MinBudget || budget > maxChars) {
+		return fail(codeInvalidParams, "max_chars must be from %d to %d; a cursor continues past it", snapshot.MinBudget, maxChars)
+	}
+	return nil
+}
+
+// A cursor starts with its tab, so that it needs no tab_id.
+func (b *Browser) tabOfCursor(cursor string) string {
+	id, _, _ := strings.Cut(cursor, ":")
+	if t, _ := b.findTab(id); t == nil {
+		return ""
+	}
+	return id
+}
+
+var errStaleCursor = fail(codeStaleSnapshot, "the cursor is outdated; read again without it")
+
+func (c *call) observe(ctx context.Context, request ObserveRequest) (*Observation, error) {
+	if request.Cursor != "" {
+		_, id, _ := strings.Cut(request.Cursor, ":")
+		from, ok := c.snapshot(id)
+		if !ok || from.rest == nil {
+			return nil, errStaleCursor
+		}
+		rest := *from.rest
+		rest.budget = cmp.Or(request.MaxChars, rest.budget)
+		return c.observation(c.tab.State(), rest), nil
+	}
+	scope := chrome.Scope{View: request.Scope != "page" && request.Query == "" && request.Within == ""}
+	var err error
+	if scope.Within, err = c.part(ctx, request.Within); err != nil {
+		return nil, err
+	}
+	page, state, err := c.read(ctx, scope)
+	if err != nil {
+		return nil, err
+	}
+	list := listing{lines: page.Lines, budget: cmp.Or(request.MaxChars, defaultChars), title: page.Title}
+	switch {
+	case scope.View:
+		c.tab.shown = viewOf(page, state)
+		list.lines = c.tab.shown.whole()
+	case request.Query != "":
+		list.lines, list.budget = search(page.Lines, request.Query), cmp.Or(request.MaxChars, queryChars)
+		fallthrough
+	default:
+		list.lines = append(list.lines, omissions(page)...)
+	}
+	return c.observation(state, list), nil
+}
+
+func search(lines []snapshot.Line, query string) []snapshot.Line {
+	matches, places := snapshot.Search(lines, query)
+	if places == 0 {
+		return []snapshot.Line{snapshot.Note("nothing matches; try other words, or scope page")}
+	}
+	return matches
+}
+
+// part returns the element that a within ref names, or no node for none.
+func (c *call) part(ctx context.Context, within string) (chrome.Node, error) {
+	if within == "" {
+		return chrome.Node{}, nil
+	}
+	ref, _ := asRef(within)
+	node, err := c.nodeOf(ref)
+	if err != nil {
+		return node, err
+	}
+	if err := c.ready(ctx); err != nil {
+		return node, err
+	}
+	why, err := node.Staleness(ctx)
+	if why != "" {
+		err = fail(codeStaleRef, "%s %s; look again", ref, snapshot.Escape(why))
+	}
+	return node, err
+}
+
+// ready waits until the page can be asked, or says why it cannot.
+func (c *call) ready(ctx context.Context) error {
+	t := c.tab
+	if err := t.AwaitDocument(ctx, defaultTimeout); err != nil {
+		return err
+	}
+	limit := defaultTimeout
+	if t.stuck {
+		limit = time.Second
+	}
+	answers := !t.State().Navigating && t.Responds(ctx, limit)
+	switch state := t.State(); {
+	case answers:
+		t.stuck = false
+		return nil
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
+	case state.Err != nil:
+		return state.Err
+	case state.Dialog != nil:
+		return chrome.ErrDialog
+	case state.Navigating:
+		return chrome.ErrSlowNavigation
+	}
+	t.stuck = true
+	return context.DeadlineExceeded
+}
+
+// read returns the page made safe to show. While there is none to read
+// (a dialog, a failed or a pending load) it is empty, and a notice says why.
+func (c *call) read(ctx context.Context, scope chrome.Scope) (*chrome.Reading, chrome.State, error) {
+	t, page := c.tab, &chrome.Reading{}
+	err := c.ready(ctx)
+	state := t.State()
+	if err == nil && state.Failure == "" {
+		page, err = t.Read(ctx, scope)
+		state = t.State()
+	}
+	switch {
+	case errors.Is(err, chrome.ErrSlowNavigation):
+		c.note("loading", "the next page has not arrived yet; wait, or look again")
+		return &chrome.Reading{}, state, nil
+	case errors.Is(err, chrome.ErrDialog):
+		return &chrome.Reading{}, state, nil
+	case err != nil:
+		return nil, state, err
+	case state.Failure != "":
+		return &chrome.Reading{Lines: []snapshot.Line{snapshot.Note("no page is shown: it could not be loaded")}}, state, nil
+	}
+	if t.shown.document != state.Document {
+		c.noteDocument(state, page.MediaType)
+	}
+	t.refs.prune(page.Ended, t.Holds())
+	c.makeSafe(page.Lines)
+	c.makeSafe(page.Elsewhere)
+	page.Title = c.safeTitle(page.Title)
+	for _, headings := range [][]string{page.Above.Headings, page.Below.Headings} {
+		c.makeAllSafe(headings)
+	}
+	return page, state, nil
+}
+
+func (b *Browser) makeSafe(lines []snapshot.Line) {
+	for _, line := range lines {
+		for i, span := range line.Spans {
+			if control := span.Control; control != nil {
+				control.Name, control.Value = b.safe(control.Name), b.safe(control.Value)
+				b.makeAllSafe(control.Options)
+			} else {
+				line.Spans[i].Text = b.safe(span.Text)
+			}
+		}
+	}
+}
+
+func (b *Browser) makeAllSafe(texts []string) {
+	for i, text := range texts {
+		texts[i] = b.safe(text)
+	}
+}
+
+// observation renders as much of a listing as fits, under a new snapshot.
+func (c *call) observation(state chrome.State, list listing) *Observation {
+	shown := snapshot.Render(list.lines, list.next, list.budget, func(control *snapshot.Control) string { return c.refOf(control.Key) })
+	o := &Observation{Schema: "leanbrowser-observation/1", TabID: c.tab.id, URL: c.safeURL(state.URL), Title: list.title, Text: shown.Text,
+		Refs: []Ref{}, Truncated: shown.More, Response: c.describeResponse(state.Response), Untrusted: true}
+	for _, control := range shown.Controls {
+		o.Refs = append(o.Refs, Ref{c.refOf(control.Key), control.Role, control.Name, control.Value, append([]string{}, control.States...)})
+	}
+	if list.next = shown.Next; shown.More {
+		o.SnapshotID = c.keep(state.Document, &list)
+		o.Cursor = c.tab.id + ":" + o.SnapshotID
+	} else {
+		o.SnapshotID = c.keep(state.Document, nil)
+	}
+	o.Notices = c.takeNotices()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	o.AttemptSequence, o.LastReceipt = c.attempts, c.lastReceipt
+	return o
+}

@@ -1,0 +1,79 @@
+package browser
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+
+	"github.com/leanbrowser/leanbrowser-mcp/policy"
+)
+
+// Options are the operator's settings. No call or page can change them. The
+// zero value is a headless browser that reaches public addresses only.
+type Options struct {
+	// Authority is the class of addresses that may be reached.
+	Authority policy.Authority
+	// Allow opens more destinations, Only shuts all but its own, and Deny beats
+	// both. Each entry is HOST or HOST:PORT; *.example.com covers the subdomains.
+	Allow, Only, Deny []string
+	// Proxy is an upstream proxy's URL. It defaults to HTTPS_PROXY.
+	Proxy string
+
+	// Executable is the browser to run. By default an installed one is found.
+	Executable string
+	// Headed shows a window.
+	Headed bool
+	// Width and Height are the page's size. They default to 1280 and 720.
+	Width, Height int
+	// Profile names a profile that is kept in the state folder. By default a throwaway one is used.
+	Profile string
+	// Home is the state folder. It defaults to LEANBROWSER_HOME, or ~/.leanbrowser.
+	Home string
+
+	// UploadDir holds the files that may be uploaded, and DownloadDir receives
+	// downloads. Each is refused while its folder is not set.
+	UploadDir, DownloadDir string
+	// RedactStrict hides every query value in extracts too, not only those that look secret.
+	RedactStrict bool
+	// Guards refuses a model's fruitless repetition once, and hints at batching.
+	Guards bool
+}
+
+var profileName = regexp.MustCompile(`^\w[\w-]{0,63}$`)
+
+// resolved returns the options with defaults filled in and paths made absolute.
+func (o Options) resolved() (Options, error) {
+	o.Width, o.Height = cmp.Or(o.Width, 1280), cmp.Or(o.Height, 720)
+	if min(o.Width, o.Height) < 100 || max(o.Width, o.Height) > 8000 {
+		return o, fmt.Errorf("--viewport %dx%d: each side must be from 100 to 8000, as in 1280x720", o.Width, o.Height)
+	}
+	if o.Profile != "" && !profileName.MatchString(o.Profile) {
+		return o, fmt.Errorf("--profile %q: give a name of letters, digits, - and _, not a path; the profile is kept in the state folder", o.Profile)
+	}
+	if o.Home = cmp.Or(o.Home, os.Getenv("LEANBROWSER_HOME")); o.Home == "" {
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return o, errors.New("there is no home folder to keep state in; set LEANBROWSER_HOME")
+		}
+		o.Home = filepath.Join(home, ".leanbrowser")
+	}
+	for _, path := range []*string{&o.Home, &o.UploadDir, &o.DownloadDir} {
+		if *path != "" {
+			absolute, err := filepath.Abs(*path)
+			if err != nil {
+				return o, err
+			}
+			*path = absolute
+		}
+	}
+	if info, err := os.Stat(o.UploadDir); o.UploadDir != "" && (err != nil || !info.IsDir()) {
+		return o, fmt.Errorf("--upload-dir %s is not a folder; create it, or name another", o.UploadDir)
+	}
+	if info, err := os.Stat(o.DownloadDir); err == nil && !info.IsDir() {
+		return o, fmt.Errorf("--download-dir %s is a file; name a folder", o.DownloadDir)
+	}
+	return o, nil
+}

@@ -1,0 +1,152 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"image"
+	"maps"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/picture"
+)
+
+const (
+	// maxShotHeight is how much of a long page a full-page picture shows; more could not be read once scaled.
+	maxShotHeight = 8000
+	// keptScreenshots is how many files stay in the state folder.
+	keptScreenshots = 200
+)
+
+// ScreenshotRequest says what to picture. The zero value is the screen of the current tab.
+type ScreenshotRequest struct {
+	TabID string `json:"tab_id,omitempty"`
+	// Within is the ref of one element to picture.
+	Within   string `json:"within,omitempty"`
+	FullPage bool   `json:"full_page,omitempty"`
+	// Scale is from 0.1 to 2. The long edge never passes 1,568 pixels.
+	Scale float64 `json:"scale,omitempty"`
+	// Annotate draws the refs of the controls.
+	Annotate bool `json:"annotate,omitempty"`
+	// InMemory leaves the picture out of the state folder.
+	InMemory bool `json:"-"`
+}
+
+// Screenshot is a picture of a page. Its pixels are not redacted.
+type Screenshot struct {
+	// Path is the file in the state folder, which keeps the latest 200.
+	Path     string `json:"path"`
+	SHA256   string `json:"sha256"`
+	Bytes    int    `json:"bytes"`
+	MIMEType string `json:"mime_type"`
+	// Scale is how many pixels of the picture stand for one of the page.
+	Scale float64 `json:"scale"`
+	// Truncated means that the page goes on below the picture.
+	Truncated bool `json:"truncated"`
+	// SnapshotID covers the refs that Annotate drew.
+	SnapshotID string `json:"snapshot_id,omitempty"`
+	Data       []byte `json:"-"`
+}
+
+// Screenshot pictures a tab.
+func (b *Browser) Screenshot(ctx context.Context, request ScreenshotRequest) (*Screenshot, error) {
+	switch {
+	case request.Scale != 0 && (request.Scale < 0.1 || request.Scale > 2):
+		return nil, fail(codeInvalidParams, "scale must be from 0.1 to 2")
+	case request.Within != "" && request.FullPage:
+		return nil, fail(codeInvalidParams, "give within or full_page, not both")
+	}
+	if err := checkPart(request.Within, 0); err != nil {
+		return nil, err
+	}
+	return inTab(ctx, b, request.TabID, func(ctx context.Context, c *call) (*Screenshot, error) {
+		shot, err := c.screenshot(ctx, request)
+		if err == nil && !request.InMemory {
+			err = b.save(shot)
+		}
+		return shot, err
+	})
+}
+
+func (c *call) screenshot(ctx context.Context, request ScreenshotRequest) (*Screenshot, error) {
+	part, err := c.part(ctx, request.Within)
+	if err == nil {
+		err = c.ready(ctx)
+	}
+	var box chrome.Rect
+	if err == nil && !part.IsZero() {
+		box, err = part.Show(ctx, "nearest")
+	}
+	if err != nil {
+		return nil, err
+	}
+	layout, err := c.tab.Layout(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// All boxes are on the screen until they are moved onto the page.
+	screen := layout.Screen
+	switch {
+	case request.FullPage:
+		box = chrome.Rect{-screen.X, -screen.Y, layout.Page.Width - screen.X, layout.Page.Height - screen.Y}
+	case part.IsZero():
+		box = chrome.Rect{0, 0, screen.Width, screen.Height}
+	case box[2]-box[0] < 1 || box[3]-box[1] < 1:
+		return nil, fail(codeNotActionable, "%s is hidden, so there is nothing to picture", request.Within)
+	}
+	shot := &Screenshot{Truncated: box[3]-box[1] > maxShotHeight}
+	box[3] = min(box[3], box[1]+maxShotHeight)
+	shot.Scale = min(cmp.Or(request.Scale, 1), math.Floor(1000*picture.MaxEdge/max(box[2]-box[0], box[3]-box[1]))/1000)
+
+	var labels []picture.Label
+	if request.Annotate {
+		page, state, err := c.read(ctx, chrome.Scope{View: !request.FullPage, Boxes: true})
+		if err != nil {
+			return nil, err
+		}
+		place := func(v, origin float64) int { return int((v - origin) * shot.Scale) }
+		for _, key := range slices.Sorted(maps.Keys(page.Boxes)) {
+			if r := page.Boxes[key]; r[1] < box[3] && r[3] > box[1] {
+				labels = append(labels, picture.Label{Text: c.refOf(key), Box: image.Rect(place(r[0], box[0]), place(r[1], box[1]), place(r[2], box[0]), place(r[3], box[1]))})
+			}
+		}
+		shot.SnapshotID = c.keep(state.Document, nil)
+	}
+	beyond := box[0] < 0 || box[1] < 0 || box[2] > screen.Width || box[3] > screen.Height
+	png, err := c.tab.Capture(ctx, chrome.Rect{box[0] + screen.X, box[1] + screen.Y, box[2] + screen.X, box[3] + screen.Y}, shot.Scale, beyond)
+	if err != nil {
+		return nil, err
+	}
+	if shot.Data, shot.MIMEType, err = picture.Finish(png, labels); err != nil {
+		return nil, err
+	}
+	sum := sha256.Sum256(shot.Data)
+	shot.SHA256, shot.Bytes = hex.EncodeToString(sum[:]), len(shot.Data)
+	return shot, nil
+}
+
+func (b *Browser) save(shot *Screenshot) error {
+	dir := filepath.Join(b.options.Home, "screenshots")
+	name := fmt.Sprintf("%s-%s.%s", time.Now().UTC().Format("20060102-150405.000"), shot.SHA256[:8], strings.TrimPrefix(shot.MIMEType, "image/"))
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	if err := os.WriteFile(filepath.Join(dir, name), shot.Data, 0o600); err != nil {
+		return err
+	}
+	shot.Path = filepath.Join(dir, name)
+	// The names sort by age.
+	entries, _ := os.ReadDir(dir)
+	for _, old := range entries[:max(0, len(entries)-keptScreenshots)] {
+		_ = os.Remove(filepath.Join(dir, old.Name()))
+	}
+	return nil
+}

@@ -1,0 +1,170 @@
+package browser
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+)
+
+const (
+	defaultTimeout    = 5 * time.Second
+	navigationTimeout = 30 * time.Second
+	maxTimeoutMS      = 45_000
+	maxSteps          = 100
+	maxTextBytes      = 100_000
+	maxNameBytes      = 2000
+	maxListItems      = 100
+)
+
+// Step is one thing to do. Kind says which of the other fields count; one that
+// does not belong to it is refused. docs/tools.md describes each kind.
+type Step struct {
+	Kind string `json:"kind"`
+
+	// The target is Ref, or Name (narrowed by Role, and by Near: text in the
+	// same row or card), or CSS, or X and Y.
+	Ref  string   `json:"ref,omitempty"`
+	Name string   `json:"name,omitempty"`
+	Role string   `json:"role,omitempty"`
+	Near string   `json:"near,omitempty"`
+	CSS  string   `json:"css,omitempty"`
+	X    *float64 `json:"x,omitempty"`
+	Y    *float64 `json:"y,omitempty"`
+
+	// URL is where to go, or for a wait a part of the address to wait for.
+	URL string `json:"url,omitempty"`
+	// Text is what to type, scroll to, wait for or answer a prompt with.
+	Text string `json:"text,omitempty"`
+	// Submit presses Enter after typing.
+	Submit bool `json:"submit,omitempty"`
+	// Values are the options to select, by label or else by value.
+	Values []string `json:"values,omitempty"`
+	// Checked is the state that a check step sets; nil means true.
+	Checked *bool `json:"checked,omitempty"`
+	// Key is a key or chord to press, such as "Enter" or "Control+a".
+	Key string `json:"key,omitempty"`
+	// Button ("left", "right" or "middle"), Count and Modifiers shape a click.
+	Button    string   `json:"button,omitempty"`
+	Count     int      `json:"count,omitempty"`
+	Modifiers []string `json:"modifiers,omitempty"`
+	// DX and DY are the pixels to scroll or drag by.
+	DX float64 `json:"dx,omitempty"`
+	DY float64 `json:"dy,omitempty"`
+	// To is the ref or the name to drag onto.
+	To string `json:"to,omitempty"`
+	// Files are the files to upload, under Options.UploadDir.
+	Files []string `json:"files,omitempty"`
+	// Accept answers a dialog; nil means true.
+	Accept *bool `json:"accept,omitempty"`
+	// Gone turns a wait around, and MS makes it a plain pause.
+	Gone bool `json:"gone,omitempty"`
+	MS   int  `json:"ms,omitempty"`
+
+	// These are for the observe and extract steps of a batch: see ObserveRequest and ExtractRequest.
+	Scope    string `json:"scope,omitempty"`
+	Query    string `json:"query,omitempty"`
+	Within   string `json:"within,omitempty"`
+	Format   string `json:"format,omitempty"`
+	MaxChars int    `json:"max_chars,omitempty"`
+	Cursor   string `json:"cursor,omitempty"`
+
+	// Expect is text that must be on the page afterwards.
+	Expect string `json:"expect,omitempty"`
+	// TimeoutMS bounds each wait of the step apart: 5,000 by default, 30,000 for a navigation.
+	TimeoutMS int `json:"timeout_ms,omitempty"`
+}
+
+func (s Step) hasTarget() bool {
+	return s.Ref != "" || s.Name != "" || s.CSS != "" || s.X != nil
+}
+
+func (s Step) timeout(fallback time.Duration) time.Duration {
+	return cmp.Or(time.Duration(s.TimeoutMS)*time.Millisecond, fallback)
+}
+
+// given lists the fields that are set. Models often send false for a flag that does not apply.
+func (s Step) given() (names []string) {
+	for field, value := range reflect.ValueOf(s).Fields() {
+		if flag, ok := value.Interface().(*bool); value.IsZero() || (ok && !*flag) || (value.Kind() == reflect.Slice && value.Len() == 0) {
+			continue
+		}
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		names = append(names, name)
+	}
+	return names
+}
+
+var targetFields = []string{"ref", "name", "role", "near", "css", "x", "y"}
+
+// checked returns the step in its plain form, or says what is wrong with it.
+func (s Step) checked() (Step, error) {
+	s.Kind = strings.ToLower(strings.TrimSpace(s.Kind))
+	k, ok := kindNamed(s.Kind)
+	if !ok {
+		return s, fail(codeInvalidParams, "kind must be one of %s", strings.Join(StepKinds(), ", "))
+	}
+	if s.X != nil && s.Y != nil && *s.X == 0 && *s.Y == 0 && (s.Ref != "" || s.Name != "" || s.CSS != "" || k.target == noTarget) {
+		s.X, s.Y = nil, nil
+	}
+	allowed := strings.Fields(k.fields)
+	if k.target != noTarget {
+		allowed = slices.Concat(targetFields, allowed)
+	}
+	for _, name := range s.given() {
+		if name != "kind" && name != "expect" && name != "timeout_ms" && !slices.Contains(allowed, name) {
+			return s, fail(codeInvalidParams, "%s takes no %s; it takes %s", s.Kind, name, strings.Join(append(allowed, "expect", "timeout_ms"), ", "))
+		}
+	}
+	if k.target != noTarget {
+		if err := s.checkTarget(k.target == needsTarget); err != nil {
+			return s, err
+		}
+	}
+	switch {
+	case s.TimeoutMS < 0 || s.TimeoutMS > maxTimeoutMS || s.MS < 0 || s.MS > maxTimeoutMS:
+		return s, fail(codeInvalidParams, "timeout_ms and ms must be from 0 to %d, since a call answers within 50 s", maxTimeoutMS)
+	case len(s.Text) > maxTextBytes:
+		return s, fail(codeInvalidParams, "text is longer than the limit of %d bytes; upload it as a file, or enter less", maxTextBytes)
+	case max(len(s.Name), len(s.Near), len(s.CSS), len(s.To), len(s.Expect), len(s.Key), len(s.Role)) > maxNameBytes || (s.Kind != "type" && s.Kind != "dialog" && len(s.Text) > maxNameBytes):
+		return s, fail(codeInvalidParams, "a name, selector or text to look for may have %d bytes at most", maxNameBytes)
+	case max(len(s.Values), len(s.Files)) > maxListItems:
+		return s, fail(codeInvalidParams, "values and files may hold %d items at most", maxListItems)
+	case k.check != nil:
+		return s, k.check(s)
+	}
+	return s, nil
+}
+
+func (s *Step) checkTarget(required bool) error {
+	ways := 0
+	for _, given := range []bool{s.Ref != "", s.Name != "", s.CSS != "", s.X != nil || s.Y != nil} {
+		if given {
+			ways++
+		}
+	}
+	ref, isRef := asRef(s.Ref)
+	switch {
+	case ways > 1:
+		return fail(codeInvalidParams, "give one target only: ref, or name, or css, or x and y")
+	case ways == 0 && required:
+		return fail(codeInvalidParams, "%s needs a target: ref, or name, or css, or x and y", s.Kind)
+	case (s.X == nil) != (s.Y == nil):
+		return fail(codeInvalidParams, "x and y go together")
+	case (s.Role != "" || s.Near != "") && s.Name == "" && s.CSS == "":
+		return fail(codeInvalidParams, "role and near only narrow a name; give name too")
+	case s.Name != "" && strings.TrimSpace(s.Name) == "":
+		return fail(codeInvalidParams, "name is blank; give the control's text, or a ref")
+	case s.Ref != "" && !isRef:
+		return fail(codeInvalidParams, "ref must look like e12; to find something by its text, use name")
+	}
+	s.Ref = ref
+	return nil
+}
+
+// usesRef tells whether the step needs a snapshot.
+func (s Step) usesRef() bool {
+	_, toRef := asRef(s.To)
+	return s.Ref != "" || toRef
+}

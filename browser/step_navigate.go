@@ -1,0 +1,173 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/receipts"
+)
+
+func needsURL(s Step) error {
+	if strings.TrimSpace(s.URL) == "" {
+		return fail(codeInvalidParams, "url is missing")
+	}
+	return nil
+}
+
+func (a *attempt) navigate(ctx context.Context) error {
+	url, err := a.policy.CheckURL(a.step.URL)
+	if err != nil {
+		return err
+	}
+	if a.tab == nil {
+		err = a.openTab(ctx)
+	} else {
+		_, err = a.prepareToLeave(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	return a.load(ctx, func(ctx context.Context) error { return a.tab.Navigate(ctx, url) })
+}
+
+func (a *attempt) newTab(ctx context.Context) error {
+	url, err := a.policy.CheckURL(a.step.URL)
+	if err == nil {
+		err = a.openTab(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	return a.load(ctx, func(ctx context.Context) error { return a.tab.Navigate(ctx, url) })
+}
+
+func (a *attempt) back(ctx context.Context) error    { return a.travel(ctx, -1) }
+func (a *attempt) forward(ctx context.Context) error { return a.travel(ctx, 1) }
+
+func (a *attempt) travel(ctx context.Context, delta int) error {
+	if _, err := a.prepareToLeave(ctx); err != nil {
+		return err
+	}
+	askCtx, cancel := a.ask(ctx)
+	defer cancel()
+	entry, err := a.tab.HistoryEntry(askCtx, delta)
+	if errors.Is(err, chrome.ErrNoHistory) {
+		return fail(codeNavigationFailed, "there is no page to go %s to in this tab", a.step.Kind)
+	} else if err != nil {
+		return err
+	}
+	return a.load(ctx, func(ctx context.Context) error { return a.tab.GoTo(ctx, entry) })
+}
+
+func (a *attempt) reload(ctx context.Context) error {
+	address := a.tab.State().URL
+	replaced, err := a.prepareToLeave(ctx)
+	if err != nil {
+		return err
+	}
+	if !replaced {
+		return a.load(ctx, a.tab.Reload)
+	}
+	url, err := a.policy.CheckURL(address)
+	if err != nil {
+		return err
+	}
+	return a.load(ctx, func(ctx context.Context) error { return a.tab.Navigate(ctx, url) })
+}
+
+func (a *attempt) load(ctx context.Context, start func(context.Context) error) error {
+	a.tab.Listen()
+	out, err := a.dispatch(ctx, sending{limit: a.step.timeout(navigationTimeout), brisk: true}, start)
+	if err == nil && a.step.URL != "" && !out.NoContent && len(out.Downloads) == 0 {
+		// Going to the fragment that the tab is at already raises no event.
+		a.effect = receipts.Navigated
+	}
+	if errors.Is(err, chrome.ErrSlowNavigation) {
+		// While the request is out, the old page would answer nothing.
+		stopCtx, cancel := context.WithTimeout(ctx, time.Second)
+		defer cancel()
+		_ = a.tab.StopLoading(stopCtx)
+		return fail(codeTimeout, "the server did not answer in %s, and the load was stopped", a.step.timeout(navigationTimeout))
+	}
+	return err
+}
+
+// prepareToLeave makes the tab fit to navigate. One that has crashed or hangs
+// is replaced, since navigating it would hang too.
+func (a *attempt) prepareToLeave(ctx context.Context) (replaced bool, err error) {
+	t := a.tab
+	askCtx, cancel := a.ask(ctx)
+	defer cancel()
+	if dialog := t.State().Dialog; dialog != nil {
+		a.note("dialog", "the open %s was dismissed", dialog.Type)
+		_ = t.Answer(askCtx, false, "")
+	}
+	if t.State().Navigating {
+		_ = t.StopLoading(askCtx)
+	}
+	err = a.ready(ctx)
+	if err == nil {
+		// Leaving would cut off what the last step is still posting.
+		if err := t.AwaitWrites(askCtx); errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+			a.note("unverified", "the page was left while a request that it had posted had no answer")
+		}
+		return false, context.Cause(ctx)
+	}
+	if ctx.Err() != nil {
+		return false, context.Cause(ctx)
+	}
+	why := "did not answer"
+	if errors.Is(err, chrome.ErrTabCrashed) {
+		why = "had crashed"
+	} else if errors.Is(err, chrome.ErrDialog) {
+		why = "kept opening dialogs"
+	}
+	if !errors.Is(err, chrome.ErrBrowserGone) {
+		a.note("restart", "%s %s and was replaced; its history, refs and unsaved state are lost", t.id, why)
+		_ = t.Close(askCtx)
+	}
+	a.tab, a.noTab = nil, err
+	return true, a.openTab(ctx)
+}
+
+func (a *attempt) closeTab(ctx context.Context) error {
+	ctx, cancel := a.ask(ctx)
+	defer cancel()
+	if err := context.Cause(ctx); err != nil {
+		return err
+	}
+	a.dispatched, a.pending = true, true
+	if err := a.tab.Close(ctx); err != nil {
+		return err
+	}
+	a.pending = false
+	a.changed()
+	a.leaveClosedTab()
+	return nil
+}
+
+func (a *attempt) answer(ctx context.Context) error {
+	waitCtx, cancel := context.WithTimeout(ctx, a.step.timeout(defaultTimeout))
+	defer cancel()
+	dialog, err := a.tab.AwaitDialog(waitCtx)
+	if errors.Is(err, context.DeadlineExceeded) {
+		return fail(codeNotFound, "no alert, confirm or prompt is open; a dialog that the page draws is answered by clicking its buttons")
+	} else if err != nil {
+		return err
+	}
+	text := a.step.Text
+	if text == "" {
+		text = dialog.DefaultPrompt
+	} else if dialog.Type != "prompt" {
+		return fail(codeInvalidParams, "the open dialog (%s) takes no text", dialog.Type)
+	}
+	a.tab.Resume()
+	a.changed()
+	_, err = a.dispatch(ctx, sending{brisk: true}, func(ctx context.Context) error {
+		return a.tab.Answer(ctx, a.step.Accept == nil || *a.step.Accept, text)
+	})
+	return err
+}

@@ -1,0 +1,187 @@
+package browser
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/order"
+	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
+)
+
+// tab is a Chrome tab and what the agent has been told of it. The call whose
+// turn it is owns the fields, but for snapshots, which the Browser's lock guards.
+type tab struct {
+	*chrome.Tab
+	id        string
+	snapshots []kept
+	refs      refTable
+	shown     shownView
+	// areas are the navigation bars and footers that have been shown, and in which document.
+	areas   map[string]int
+	extract *extraction
+	// busy means that the page had not come to rest when the last action ended.
+	busy bool
+	// stuck means that the page has failed to answer.
+	stuck bool
+}
+
+// syncTabs brings the list of tabs up to date with Chrome's. The lock is held.
+func (b *Browser) syncTabs() {
+	if b.session == nil {
+		return
+	}
+	if !b.session.chrome.Alive() {
+		if b.absence == nil {
+			var lost []string
+			for _, t := range b.tabs[:min(len(b.tabs), 5)] {
+				lost = append(lost, t.id+" "+snapshot.Shorten(b.safeURL(t.State().URL), 100))
+			}
+			b.notices = addNotice(b.notices, notice("restart", "Chrome had exited and was started again; lost are its unsaved state, its refs and its tabs (%s)", strings.Join(lost, ", ")))
+			b.absence, b.tabs, b.current = classify(chrome.ErrBrowserGone), nil, nil
+		}
+		return
+	}
+	open := b.session.chrome.Tabs()
+	for _, page := range open {
+		if b.tabOf(page) == nil {
+			b.lastTab++
+			b.tabs = append(b.tabs, &tab{Tab: page, id: fmt.Sprintf("t%d", b.lastTab), areas: map[string]int{}})
+			if page.Opener != nil {
+				b.notices = addNotice(b.notices, notice("new_tab", "the page opened tab t%d", b.lastTab))
+			}
+		}
+	}
+	b.tabs = slices.DeleteFunc(b.tabs, func(t *tab) bool { return !slices.Contains(open, t.Tab) })
+	if b.current != nil && !slices.Contains(b.tabs, b.current) {
+		b.current = b.heirOf(b.current)
+	}
+}
+
+func (b *Browser) tabOf(page *chrome.Tab) *tab {
+	if i := slices.IndexFunc(b.tabs, func(t *tab) bool { return t.Tab == page }); i >= 0 {
+		return b.tabs[i]
+	}
+	return nil
+}
+
+// heirOf is the tab that becomes current when one closes: its opener, else the newest. The lock is held.
+func (b *Browser) heirOf(closed *tab) *tab {
+	if opener := b.tabOf(closed.Opener); opener != nil || len(b.tabs) == 0 {
+		return opener
+	}
+	return b.tabs[len(b.tabs)-1]
+}
+
+// known returns the tab for a Chrome tab, or nil if it has closed.
+func (b *Browser) known(page *chrome.Tab) *tab {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.syncTabs()
+	return b.tabOf(page)
+}
+
+// findTab returns the tab that has an id, or for none the current one.
+func (b *Browser) findTab(id string) (*tab, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.syncTabs()
+	var ids []string
+	for _, t := range b.tabs {
+		if t.id == id || (id == "" && t == b.current) {
+			return t, nil
+		}
+		ids = append(ids, t.id)
+	}
+	switch {
+	case b.absence != nil:
+		return nil, b.absence
+	case len(ids) == 0:
+		return nil, fail(codeTabNotFound, "no page is open; start with browser_open")
+	case id == "":
+		return b.tabs[len(b.tabs)-1], nil
+	}
+	return nil, fail(codeTabNotFound, "there is no tab %s; open are %s", b.quote(id), strings.Join(ids, ", "))
+}
+
+// openTab moves the call to a new, empty tab.
+func (c *call) openTab(ctx context.Context) error {
+	s, err := c.start(ctx)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, navigationTimeout)
+	defer cancel()
+	page, err := s.chrome.NewTab(ctx)
+	if err != nil {
+		return err
+	}
+	t := c.known(page)
+	if t == nil {
+		return chrome.ErrTabClosed
+	}
+	c.use(t)
+	return nil
+}
+
+// leaveClosedTab moves the call on from a tab that has closed.
+func (c *call) leaveClosedTab() {
+	c.mu.Lock()
+	c.syncTabs()
+	heir := c.heirOf(c.tab)
+	c.mu.Unlock()
+	if heir == nil {
+		c.note("tab_closed", "%s has closed; no tab is open", c.tab.id)
+		c.tab, c.noTab = nil, fail(codeTabNotFound, "no page is open; start with browser_open")
+		return
+	}
+	c.note("tab_closed", "%s has closed; now in %s", c.tab.id, heir.id)
+	c.use(heir)
+}
+
+// TabList is the result of Tabs.
+type TabList struct {
+	Tabs []Tab `json:"tabs"`
+}
+
+// Tab describes an open tab.
+type Tab struct {
+	TabID string `json:"tab_id"`
+	URL   string `json:"url"`
+	Title string `json:"title"`
+	// Active marks the current tab, which calls use when they name none.
+	Active bool `json:"active"`
+}
+
+// Tabs lists the open tabs. It asks no page, so a hung one does not hold it.
+func (b *Browser) Tabs(ctx context.Context) (*TabList, error) {
+	ctx, _, leave, err := b.enter(ctx, order.Fresh, "")
+	defer leave()
+	if err != nil {
+		return nil, b.explain(err)
+	}
+	b.mu.Lock()
+	b.syncTabs()
+	tabs, current := slices.Clone(b.tabs), b.current
+	b.mu.Unlock()
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	list := &TabList{Tabs: []Tab{}}
+	for _, t := range tabs {
+		// A tab that is between documents has no title to give.
+		title, _ := t.Title(ctx)
+		list.Tabs = append(list.Tabs, Tab{TabID: t.id, URL: b.safeURL(t.State().URL), Title: b.safeTitle(title), Active: t == current})
+	}
+	return list, nil
+}
+
+func (b *Browser) safeTitle(title string) string {
+	// A picture or a text file is titled by its address, without the scheme.
+	if before, _, found := strings.Cut(title, "?"); found && !strings.Contains(before, " ") && strings.Contains(title, "=") {
+		title = b.safeURL(title)
+	}
+	return snapshot.Shorten(b.safe(title), 200)
+}

@@ -1,0 +1,205 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
+)
+
+// maxListed is how many candidates an error shows.
+const maxListed = 8
+
+// label names a step's target in a message.
+func (a *attempt) label(target Step) string {
+	switch {
+	case target.Ref != "":
+		return target.Ref
+	case target.X != nil:
+		return fmt.Sprintf("the point %g,%g", *target.X, *target.Y)
+	}
+	label := a.quote(target.Name + target.CSS)
+	if target.Role != "" {
+		label += " with role " + a.quote(target.Role)
+	}
+	if target.Near != "" {
+		label += " near " + a.quote(target.Near)
+	}
+	return label
+}
+
+func (a *attempt) candidates(ctx context.Context, target Step, hidden bool) ([]chrome.Candidate, error) {
+	if target.X != nil {
+		return a.tab.At(ctx, chrome.Point{X: *target.X, Y: *target.Y})
+	}
+	return a.tab.Find(ctx, chrome.Query{Name: target.Name, CSS: target.CSS, Near: target.Near, Hidden: hidden})
+}
+
+// locate waits for a target to appear, and returns the one element that it means.
+func (a *attempt) locate(ctx context.Context, target Step, suits suitability) (chrome.Node, error) {
+	if target.Ref != "" {
+		return a.nodeOf(target.Ref)
+	}
+	var all, found []chrome.Candidate
+	probed := false
+	look := func(ctx context.Context, hidden bool) (err error) {
+		if all, err = a.candidates(ctx, target, hidden); err == nil {
+			found = best(all, target.Role, target.Near != "", suits)
+		}
+		return err
+	}
+	_, err := a.until(ctx, func(ctx context.Context) (bool, error) {
+		err := look(ctx, false)
+		if err == nil && len(found) == 0 && !probed {
+			if probed = true; a.tab.ProbeDeeply(ctx) {
+				err = look(ctx, false)
+			}
+		}
+		// On a page that is still at work, a better match may yet come.
+		return err == nil && len(found) > 0 && !found[0].Hidden && (!a.tab.busy || (found[0].Match != chrome.Loose && suits(found[0]) > 0)), err
+	})
+	if err == nil && len(found) == 0 {
+		lookCtx, cancel := a.ask(ctx)
+		defer cancel()
+		a.tab.ProbeDeeply(lookCtx)
+		err = look(lookCtx, true)
+	}
+	switch {
+	case err != nil:
+		return chrome.Node{}, err
+	case len(found) == 0 && len(all) == 0:
+		return chrome.Node{}, fail(codeNotFound, "nothing matches %s; browser_observe with a query shows what is there", a.label(target))
+	case len(found) == 0:
+		return chrome.Node{}, fail(codeNotFound, "nothing matches %s. Similar: %s", a.label(target), a.list(all))
+	case found[0].Hidden && (a.step.Kind != "upload" || len(found) > 1):
+		return chrome.Node{}, fail(codeNotActionable, "%s is hidden; first open the menu, tab or section that holds it", a.label(target))
+	case len(found) > 1:
+		return chrome.Node{}, fail(codeAmbiguous, "%s has %d matches; use a ref, or add role or near: %s", a.label(target), len(found), a.list(found))
+	case found[0].Match == chrome.Loose:
+		a.note("matched", "%s matched %s", a.quote(target.Name), a.quote(found[0].Name))
+	}
+	return found[0].Node, nil
+}
+
+// list shows candidates with refs, and with their rows where the names do not tell them apart.
+func (a *attempt) list(candidates []chrome.Candidate) string {
+	named := map[string]int{}
+	for _, c := range candidates {
+		named[c.Role+c.Name]++
+	}
+	var items []string
+	for _, c := range candidates[:min(len(candidates), maxListed)] {
+		control := &snapshot.Control{Key: c.Node.Key(), Role: c.Role, Name: snapshot.Shorten(a.safe(c.Name), 80)}
+		if c.Disabled {
+			control.States = []string{"disabled"}
+		}
+		item := snapshot.Render([]snapshot.Line{{Spans: []snapshot.Span{{Control: control}}}}, snapshot.Position{}, defaultChars, func(*snapshot.Control) string { return a.refOf(control.Key) }).Text
+		if named[c.Role+c.Name] > 1 && c.Row != "" {
+			item += " in " + snapshot.Quote(snapshot.Shorten(a.safe(c.Row), 60))
+		}
+		items = append(items, item)
+	}
+	if len(candidates) > maxListed {
+		items = append(items, "…")
+	}
+	return strings.Join(items, ", ")
+}
+
+// reach locates a target and runs prepare on it until no obstacle is left. A
+// name is resolved again after each obstacle, as the page may redraw it.
+func (a *attempt) reach(ctx context.Context, target Step, suits suitability, prepare func(context.Context, chrome.Node) error) error {
+	node, err := a.locate(ctx, target, suits)
+	if err != nil {
+		return err
+	}
+	var obstacle *chrome.Obstacle
+	done, err := a.until(ctx, func(lookCtx context.Context) (_ bool, err error) {
+		if obstacle != nil && target.Ref == "" {
+			if node, err = a.locate(ctx, target, suits); err != nil {
+				return false, err
+			}
+		}
+		err = prepare(lookCtx, node)
+		if errors.Is(err, chrome.ErrDocumentGone) {
+			err = &chrome.Obstacle{Stale: true, Why: "belonged to a document that has been replaced"}
+		}
+		if errors.As(err, &obstacle) {
+			return obstacle.Stale && target.Ref != "", nil
+		}
+		obstacle = nil
+		return err == nil, err
+	})
+	switch {
+	case err != nil || (done && obstacle == nil):
+		return err
+	case obstacle.Stale && target.Ref != "":
+		return fail(codeStaleRef, "%s %s; look again, or target it by name", target.Ref, snapshot.Escape(obstacle.Why))
+	case obstacle.Stale:
+		return fail(codeNotActionable, "%s keeps being redrawn; wait for the page to rest", a.label(target))
+	}
+	return fail(codeNotActionable, "%s is %s%s", a.label(target), snapshot.Escape(obstacle.Why), adviceOn(obstacle.Why))
+}
+
+func adviceOn(why string) string {
+	switch word, _, _ := strings.Cut(why, " "); word {
+	case "covered":
+		return "; close or answer that first"
+	case "disabled":
+		return "; do first what the page asks for"
+	case "hidden":
+		return "; first open the menu, tab or section that holds it"
+	}
+	return ""
+}
+
+// aim finds a point on a node: the caller's own for a target that is a point.
+func (a *attempt) aim(ctx context.Context, node chrome.Node, how chrome.Aiming) (chrome.Spot, error) {
+	if s := a.step; s.X != nil && s.Kind != "select" && s.Kind != "check" {
+		return node.SpotAt(ctx, chrome.Point{X: *s.X, Y: *s.Y})
+	}
+	return node.Aim(ctx, how)
+}
+
+// poise puts the pointer on a node and begins an action, so that a press can follow at once.
+func (a *attempt) poise(ctx context.Context, node chrome.Node) (chrome.Point, error) {
+	spot, err := a.aim(ctx, node, chrome.Aiming{})
+	if err == nil {
+		err = a.tab.MovePointer(ctx, spot.Screen)
+	}
+	if err == nil {
+		err = a.tab.Begin(ctx)
+	}
+	if err == nil {
+		err = spot.Confirm(ctx)
+	}
+	return spot.Screen, err
+}
+
+// clickNode clicks a node that an earlier part of the step has found.
+func (a *attempt) clickNode(ctx context.Context, node chrome.Node, how sending) (chrome.Outcome, error) {
+	var at chrome.Point
+	var obstacle *chrome.Obstacle
+	done, err := a.until(ctx, func(ctx context.Context) (_ bool, err error) {
+		if at, err = a.poise(ctx, node); errors.As(err, &obstacle) && !obstacle.Stale {
+			return false, nil
+		}
+		return err == nil, err
+	})
+	if !done {
+		if err == nil && obstacle != nil {
+			err = obstacle
+		} else if err == nil {
+			err = chrome.ErrDocumentGone
+		}
+		return chrome.Outcome{}, err
+	}
+	how.target = node
+	return a.dispatch(ctx, how, a.leftClick(at))
+}
+
+func (a *attempt) leftClick(at chrome.Point) func(context.Context) error {
+	return func(ctx context.Context) error { return a.tab.Click(ctx, at, "left", 1, 0) }
+}

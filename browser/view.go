@@ -1,0 +1,165 @@
+package browser
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
+)
+
+// shownView is a reading of the screen, which the next action's reply is compared with.
+type shownView struct {
+	document int
+	title    string
+	// read is false while the page could not be read.
+	read      bool
+	lines     []snapshot.Line
+	elsewhere []snapshot.Line
+	// around are the notes on what is not on the screen.
+	around []snapshot.Line
+}
+
+func viewOf(page *chrome.Reading, state chrome.State) shownView {
+	v := shownView{document: state.Document, title: page.Title, read: page.URL != "", lines: page.Lines, around: omissions(page)}
+	if len(page.Elsewhere) > 0 {
+		v.elsewhere = append([]snapshot.Line{snapshot.Note("new, off the screen:")}, page.Elsewhere...)
+	}
+	// An open dialog comes first.
+	if at := slices.IndexFunc(v.lines, opensDialog); at > 0 && page.Covered {
+		v.lines = slices.Concat(v.lines[at:], v.lines[:at])
+	}
+	if sides := strings.Trim(extent("above", page.Above)+"; "+extent("below", page.Below), "; "); sides != "" {
+		v.around = append(v.around, snapshot.Note(sides))
+	}
+	if v.read && len(v.lines)+len(v.around) == 0 {
+		v.around = []snapshot.Line{snapshot.Note("the page shows no text or controls")}
+	}
+	return v
+}
+
+func opensDialog(line snapshot.Line) bool {
+	control := line.Spans[0].Control
+	return control != nil && control.Role == "dialog"
+}
+
+func extent(side string, e chrome.Extent) string {
+	if e.Screens == 0 {
+		return ""
+	}
+	text := fmt.Sprintf("%d screens %s", e.Screens, side)
+	if e.Screens == 1 {
+		text = "1 screen " + side
+	}
+	if len(e.Headings) > 0 {
+		text += ": " + strings.Join(e.Headings, " | ")
+	}
+	return text
+}
+
+// omissions are the notes on what a reading left out.
+func omissions(page *chrome.Reading) (notes []snapshot.Line) {
+	if page.Covered {
+		notes = append(notes, snapshot.Note("the rest of the page is behind this layer"))
+	}
+	if page.Cut {
+		notes = append(notes, snapshot.Note("some of the page was not read: it is past the limits on size, nesting or frames"))
+	}
+	return notes
+}
+
+func (v shownView) whole() []snapshot.Line {
+	return slices.Concat(v.lines, v.elsewhere, v.around)
+}
+
+// changesSince words how v differs from an earlier view of the same document.
+func (v shownView) changesSince(old shownView) []snapshot.Line {
+	lines := snapshot.Changes(snapshot.Diff(slices.Concat(old.lines, old.around), slices.Concat(v.lines, v.around)))
+	if v.title != old.title {
+		lines = append(lines, snapshot.Note("title: "+snapshot.Quote(v.title)))
+	}
+	return append(lines, v.elsewhere...)
+}
+
+// aftermath is the observation that ends an action: what changed, or the whole
+// view after a navigation, when that is shorter, or when whole asks for it.
+func (c *call) aftermath(ctx context.Context, whole bool) (*Observation, error) {
+	page, state, err := c.read(ctx, chrome.Scope{View: true})
+	if err != nil {
+		return nil, err
+	}
+	t, now := c.tab, viewOf(page, state)
+	list, diff := listing{lines: now.whole(), budget: defaultChars, title: now.title}, false
+	switch {
+	case !now.read && state.Failure == "":
+		// The last view stays the one to compare with once the dialog is gone.
+		list.title, diff = t.shown.title, t.shown.document == state.Document
+		now = t.shown
+	case !t.shown.read || t.shown.document != state.Document:
+		list.lines = t.foldAreas(list.lines, state)
+	case !whole:
+		changes := now.changesSince(t.shown)
+		if diff = size(changes) <= size(list.lines); diff {
+			list.lines = changes
+		}
+	}
+	t.shown = now
+	o := c.observation(state, list)
+	o.Diff = diff
+	return o, nil
+}
+
+func size(lines []snapshot.Line) int {
+	return len(plain(lines))
+}
+
+// plain is lines as they read, but for their refs.
+func plain(lines []snapshot.Line) string {
+	return snapshot.Render(lines, snapshot.Position{}, 1<<30, func(*snapshot.Control) string { return "e" }).Text
+}
+
+const (
+	// minFoldedChars is the size from which a bar is worth folding.
+	minFoldedChars = 120
+	maxAreas       = 64
+)
+
+// foldAreas puts a ref in the place of each navigation bar or footer that an earlier page of the site showed just so.
+func (t *tab) foldAreas(lines []snapshot.Line, state chrome.State) []snapshot.Line {
+	host, port := destinationOf(state.URL)
+	var out []snapshot.Line
+	for start, end := 0, 0; start < len(lines); start = end {
+		for end++; end < len(lines) && lines[start].Area != 0 && lines[end].Area == lines[start].Area; {
+			end++
+		}
+		area := lines[start:end]
+		if area[0].Area == 0 || size(area) < minFoldedChars {
+			out = append(out, area...)
+			continue
+		}
+		key := fmt.Sprint(host, port, plain(area))
+		if document, seen := t.areas[key]; seen && document != state.Document {
+			out = append(out, snapshot.Line{Spans: []snapshot.Span{{Control: &snapshot.Control{Key: area[0].Area, Role: "region", Name: "as before: " + firstNames(area)}}}})
+			continue
+		}
+		if len(t.areas) >= maxAreas {
+			clear(t.areas)
+		}
+		t.areas[key], out = state.Document, append(out, area...)
+	}
+	return out
+}
+
+func firstNames(lines []snapshot.Line) string {
+	var names []string
+	for _, line := range lines {
+		for _, span := range line.Spans {
+			if span.Control != nil && span.Control.Name != "" && len(names) < 2 {
+				names = append(names, snapshot.Shorten(span.Control.Name, 20))
+			}
+		}
+	}
+	return strings.Join(append(names, "…"), ", ")
+}

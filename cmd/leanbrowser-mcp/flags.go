@@ -1,0 +1,59 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/policy"
+)
+
+// flags are the operator's settings, which every command takes.
+type flags struct {
+	Authority string   `env:"LEANBROWSER_AUTHORITY" group:"Network" default:"public" enum:"public,local,sovereign" help:"What may be reached: public addresses; local adds loopback and private ones; sovereign adds link-local and the rest."`
+	Allow     []string `env:"LEANBROWSER_ALLOW" group:"Network" placeholder:"HOST[:PORT]" help:"Open one more destination. Repeatable; *.example.com covers the subdomains."`
+	Only      []string `env:"LEANBROWSER_ONLY" group:"Network" placeholder:"HOST[:PORT]" help:"Shut all destinations but these. It opens nothing."`
+	Deny      []string `env:"LEANBROWSER_DENY" group:"Network" placeholder:"HOST[:PORT]" help:"Shut a destination, whatever else allows it."`
+	Proxy     string   `env:"LEANBROWSER_PROXY" group:"Network" placeholder:"URL" help:"Chain to this proxy. The default is HTTPS_PROXY."`
+
+	Executable string `env:"LEANBROWSER_EXECUTABLE" group:"Browser" placeholder:"PATH" help:"The Chrome, Chromium, Edge or Brave to run. The default is one that is installed."`
+	Headed     bool   `env:"LEANBROWSER_HEADED" group:"Browser" help:"Show the window."`
+	Viewport   string `env:"LEANBROWSER_VIEWPORT" group:"Browser" default:"1280x720" help:"The page's size."`
+	Profile    string `env:"LEANBROWSER_PROFILE" group:"Browser" placeholder:"NAME" help:"Keep cookies and storage under this name. The default is a throwaway profile."`
+
+	UploadDir   string `env:"LEANBROWSER_UPLOAD_DIR" group:"Data" type:"path" placeholder:"DIR" help:"Allow uploads of the files under this folder."`
+	DownloadDir string `env:"LEANBROWSER_DOWNLOAD_DIR" group:"Data" type:"path" placeholder:"DIR" help:"Allow downloads into this folder."`
+	Redact      string `env:"LEANBROWSER_REDACT" group:"Data" default:"standard" enum:"standard,strict" help:"With strict, extracts hide every query value, not only those that look secret."`
+	NoGuards    bool   `env:"LEANBROWSER_NO_GUARDS" group:"Data" help:"Over MCP, never refuse an action for being repeated in vain."`
+}
+
+func (f *flags) options() (browser.Options, error) {
+	across, down, _ := strings.Cut(strings.ToLower(f.Viewport), "x")
+	width, _ := strconv.Atoi(strings.TrimSpace(across))
+	height, _ := strconv.Atoi(strings.TrimSpace(down))
+	if width <= 0 || height <= 0 {
+		return browser.Options{}, usageError{fmt.Errorf("--viewport %q: give WIDTHxHEIGHT, as in 1280x720", f.Viewport)}
+	}
+	return browser.Options{
+		Authority: policy.Authority(f.Authority), Allow: f.Allow, Only: f.Only, Deny: f.Deny, Proxy: f.Proxy,
+		Executable: f.Executable, Headed: f.Headed, Width: width, Height: height, Profile: f.Profile,
+		UploadDir: f.UploadDir, DownloadDir: f.DownloadDir, RedactStrict: f.Redact == "strict",
+	}, nil
+}
+
+// withBrowser runs work, and leaves no Chrome behind.
+func (f *flags) withBrowser(ctx context.Context, guards bool, work func(*browser.Browser) error) error {
+	options, err := f.options()
+	if err != nil {
+		return err
+	}
+	options.Guards = guards
+	b, err := browser.Launch(ctx, options)
+	if err != nil {
+		return usageError{err}
+	}
+	defer b.Close()
+	return work(b)
+}

@@ -1,0 +1,167 @@
+// Package extract turns the HTML of what a page shows into Markdown, text,
+// links or tables. It does no I/O.
+package extract
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/JohannesKaufmann/html-to-markdown/v2/converter"
+	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/base"
+	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/commonmark"
+	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/strikethrough"
+	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/table"
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// Document is a parsed page, or a part of one.
+type Document struct{ root *html.Node }
+
+// Parse reads markup. All of its text goes through text, and each address through link first.
+func Parse(markup string, text, link func(string) string) (*Document, error) {
+	root, err := html.Parse(strings.NewReader(markup))
+	if err != nil {
+		return nil, fmt.Errorf("the page is nested too deeply to extract whole: %w", err)
+	}
+	for n := range root.Descendants() {
+		if n.Type == html.TextNode {
+			n.Data = text(n.Data)
+		}
+		for i, a := range n.Attr {
+			if a.Key == "href" || a.Key == "src" {
+				a.Val = link(a.Val)
+			}
+			n.Attr[i].Val = text(a.Val)
+		}
+	}
+	return &Document{first(root, atom.Body)}, nil
+}
+
+// HTML returns the markup.
+func (d *Document) HTML() string {
+	var b strings.Builder
+	for n := range d.root.ChildNodes() {
+		_ = html.Render(&b, n)
+	}
+	return strings.TrimSpace(blankLines.ReplaceAllString(b.String(), "\n"))
+}
+
+var blankLines = regexp.MustCompile(`\n\s*\n`)
+
+// Markdown returns the document, or with mainOnly its main content.
+func (d *Document) Markdown(mainOnly bool) (string, error) {
+	root := d.root
+	if mainOnly {
+		root = mainContent(root)
+	}
+	conv := converter.NewConverter(converter.WithPlugins(base.NewBasePlugin(), commonmark.NewCommonmarkPlugin(), strikethrough.NewStrikethroughPlugin(),
+		table.NewTablePlugin(table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal), table.WithHeaderPromotion(true), table.WithNewlineBehavior(table.NewlineBehaviorPreserve))))
+	for n := range root.Descendants() {
+		// A link's tooltip mostly says its text again.
+		n.Attr = slices.DeleteFunc(n.Attr, func(a html.Attribute) bool { return a.Key == "title" })
+	}
+	markdown, err := conv.ConvertNode(root)
+	return string(markdown), err
+}
+
+// Text returns the words, a block a line.
+func (d *Document) Text() string {
+	var lines []string
+	for line := range strings.Lines(textOf(d.root, false)) {
+		if line = strings.TrimRight(line, " \t\n"); strings.TrimSpace(line) != "" {
+			lines = append(lines, line)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Link is a link's text and its absolute address.
+type Link struct{ Text, Href string }
+
+// Links returns each distinct link, in order.
+func (d *Document) Links() []Link {
+	var links []Link
+	seen := map[Link]bool{}
+	for n := range d.root.Descendants() {
+		link := Link{Href: attr(n, "href")}
+		if n.DataAtom != atom.A || link.Href == "" {
+			continue
+		}
+		if link.Text = oneLine(n); link.Text == "" {
+			link.Text = attr(n, "aria-label") + attr(n, "title")
+		}
+		if !seen[link] {
+			seen[link], links = true, append(links, link)
+		}
+	}
+	return links
+}
+
+var blocks = []atom.Atom{atom.Address, atom.Article, atom.Aside, atom.Blockquote, atom.Br, atom.Caption, atom.Dd, atom.Details, atom.Dialog, atom.Div, atom.Dl, atom.Dt,
+	atom.Fieldset, atom.Figcaption, atom.Figure, atom.Footer, atom.Form, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Header, atom.Hr,
+	atom.Legend, atom.Li, atom.Main, atom.Nav, atom.Ol, atom.P, atom.Pre, atom.Section, atom.Summary, atom.Table, atom.Tr, atom.Ul}
+
+var spaces = regexp.MustCompile(`\s+`)
+
+// textOf is the text under n. With standIns, pictures and fields give their alt text and values.
+func textOf(n *html.Node, standIns bool) string {
+	var out []byte
+	var write func(n *html.Node, pre, cell bool)
+	write = func(n *html.Node, pre, cell bool) {
+		if n.Type == html.TextNode {
+			text := n.Data
+			if !pre {
+				if text = spaces.ReplaceAllString(text, " "); len(out) == 0 || strings.ContainsRune(" \t\n", rune(out[len(out)-1])) {
+					text = strings.TrimPrefix(text, " ")
+				}
+			}
+			out = append(out, text...)
+			return
+		}
+		gap := ""
+		switch {
+		case n.DataAtom == atom.Td || n.DataAtom == atom.Th:
+			if cell = first(n, atom.Table) == nil; len(out) > 0 && out[len(out)-1] != '\n' {
+				out = append(out, '\t')
+			}
+		case n.DataAtom == atom.Input || (standIns && n.DataAtom == atom.Img):
+			out = append(out, attr(n, "value")+attr(n, "alt")...)
+		case slices.Contains(blocks, n.DataAtom) && !cell:
+			gap = "\n"
+		case slices.Contains(blocks, n.DataAtom) && len(out) > 0 && !strings.ContainsRune(" \t\n", rune(out[len(out)-1])):
+			gap = " "
+		}
+		out = append(out, gap...)
+		for child := range n.ChildNodes() {
+			write(child, pre || n.DataAtom == atom.Pre, cell)
+		}
+		out = append(out, gap...)
+	}
+	write(n, false, false)
+	return string(out)
+}
+
+func oneLine(n *html.Node) string {
+	return strings.Join(strings.Fields(textOf(n, true)), " ")
+}
+
+func attr(n *html.Node, key string) string {
+	for _, a := range n.Attr {
+		if a.Key == key {
+			return a.Val
+		}
+	}
+	return ""
+}
+
+func first(root *html.Node, tag atom.Atom) *html.Node {
+	for n := range root.Descendants() {
+		if n.DataAtom == tag {
+			return n
+		}
+	}
+	return nil
+}

@@ -1,0 +1,118 @@
+package extract
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// maxSpan bounds how many cells one cell may fill in each direction.
+const maxSpan = 100
+
+// Table is a grid of text. A cell that spans several is repeated in each.
+type Table struct {
+	Headers []string
+	Rows    [][]string
+}
+
+// Tables returns the tables of data, native or ARIA; those that only lay out the page are left out.
+func (d *Document) Tables() []Table {
+	var tables []Table
+	for n := range d.root.Descendants() {
+		if isTable(n) {
+			if t := readTable(n); len(t.Headers)+len(t.Rows) > 0 {
+				tables = append(tables, t)
+			}
+		}
+	}
+	return tables
+}
+
+func isTable(n *html.Node) bool {
+	role := attr(n, "role")
+	return (n.DataAtom == atom.Table && role != "presentation" && role != "none") || role == "table" || role == "grid" || role == "treegrid"
+}
+
+// parts returns the nodes under n that pass test, without looking into them or into an inner table.
+func parts(n *html.Node, test func(*html.Node) bool) (found []*html.Node) {
+	for child := range n.ChildNodes() {
+		if test(child) {
+			found = append(found, child)
+		} else if !isTable(child) {
+			found = append(found, parts(child, test)...)
+		}
+	}
+	return found
+}
+
+func isRow(n *html.Node) bool { return n.DataAtom == atom.Tr || attr(n, "role") == "row" }
+
+func isCell(n *html.Node) bool {
+	role := attr(n, "role")
+	return n.DataAtom == atom.Td || n.DataAtom == atom.Th || strings.HasSuffix(role, "cell") || strings.HasSuffix(role, "header")
+}
+
+func isColumnHeader(n *html.Node) bool {
+	return n.DataAtom == atom.Th || attr(n, "role") == "columnheader" || n.Parent.Parent.DataAtom == atom.Thead
+}
+
+func readTable(n *html.Node) Table {
+	rows := parts(n, isRow)
+	grid := make([][]*string, len(rows))
+	headerRows := 0
+	for y, row := range rows {
+		cells := parts(row, isCell)
+		if y == headerRows && len(cells) > 0 && !slices.ContainsFunc(cells, func(c *html.Node) bool { return !isColumnHeader(c) && oneLine(c) != "" }) && slices.ContainsFunc(cells, isColumnHeader) {
+			headerRows++
+		}
+		x := 0
+		for _, cell := range cells {
+			for x < len(grid[y]) && grid[y][x] != nil {
+				x++
+			}
+			text, width := oneLine(cell), span(cell, "colspan")
+			for down := y; down < min(y+span(cell, "rowspan"), len(rows)); down++ {
+				grid[down] = append(grid[down], make([]*string, max(0, x+width-len(grid[down])))...)
+				for across := range width {
+					grid[down][x+across] = &text
+				}
+			}
+			x += width
+		}
+	}
+	if headerRows == 0 && first(n, atom.Table) != nil {
+		return Table{}
+	}
+
+	t := Table{Headers: []string{}, Rows: [][]string{}}
+	for y, cells := range grid {
+		row := make([]string, len(cells))
+		for x, text := range cells {
+			if text != nil {
+				row[x] = *text
+			}
+		}
+		if y >= headerRows {
+			if strings.Join(row, "") != "" {
+				t.Rows = append(t.Rows, row)
+			}
+			continue
+		}
+		// Stacked header rows are joined column by column.
+		t.Headers = append(t.Headers, make([]string, max(0, len(row)-len(t.Headers)))...)
+		for x, text := range row {
+			if !strings.HasSuffix(t.Headers[x], text) {
+				t.Headers[x] = strings.TrimSpace(t.Headers[x] + " " + text)
+			}
+		}
+	}
+	return t
+}
+
+func span(cell *html.Node, name string) int {
+	n, _ := strconv.Atoi(attr(cell, name))
+	return min(max(n, 1), maxSpan)
+}

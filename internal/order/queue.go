@@ -1,0 +1,109 @@
+// Package order makes calls on one tab run in the order of their arrival,
+// while calls on different tabs run side by side.
+package order
+
+import (
+	"context"
+	"slices"
+	"sync"
+)
+
+// Queue is the calls that have arrived and not finished. The zero value is ready.
+type Queue struct {
+	mu      sync.Mutex
+	last    int64
+	tickets []*Ticket
+	moved   chan struct{} // closed when a ticket is bound or leaves
+}
+
+// Ticket is one call's place in a Queue.
+type Ticket struct {
+	// Number rises with arrival.
+	Number int64
+
+	queue *Queue
+	wants string
+	// tabs is empty until it is known which tab the call works on.
+	tabs []string
+}
+
+// What a call may want in place of a tab's id.
+const (
+	// Current is whichever tab is current once all earlier calls are done.
+	Current = ""
+	// Fresh is a new tab.
+	Fresh = "new"
+)
+
+type signalKey struct{}
+
+// WithSignal returns a context whose call runs queued once it has its place.
+// A door that starts calls on goroutines waits for that before it starts the next.
+func WithSignal(ctx context.Context, queued func()) context.Context {
+	return context.WithValue(ctx, signalKey{}, queued)
+}
+
+// Signal tells the door that the call needs no place, or has one.
+func Signal(ctx context.Context) {
+	if queued, ok := ctx.Value(signalKey{}).(func()); ok {
+		queued()
+	}
+}
+
+// Enter takes the next place and waits for its turn. The ticket must be left, also after an error.
+func (q *Queue) Enter(ctx context.Context, tab string) (*Ticket, error) {
+	q.mu.Lock()
+	q.last++
+	t := &Ticket{Number: q.last, queue: q, wants: tab}
+	if tab != Current {
+		t.tabs = []string{tab}
+	}
+	q.tickets = append(q.tickets, t)
+	q.mu.Unlock()
+	Signal(ctx)
+	for {
+		q.mu.Lock()
+		earlier := q.tickets[:slices.Index(q.tickets, t)]
+		blocked := slices.ContainsFunc(earlier, t.waitsFor)
+		if q.moved == nil {
+			q.moved = make(chan struct{})
+		}
+		moved := q.moved
+		q.mu.Unlock()
+		if !blocked {
+			return t, context.Cause(ctx)
+		}
+		select {
+		case <-moved:
+		case <-ctx.Done():
+			return t, context.Cause(ctx)
+		}
+	}
+}
+
+func (t *Ticket) waitsFor(earlier *Ticket) bool {
+	// An earlier call that has no tab yet may turn out to use any, or to make the one that is wanted.
+	unbound := len(earlier.tabs) == 0 || slices.Equal(earlier.tabs, []string{Fresh})
+	return t.wants == Current || unbound || (t.wants != Fresh && slices.Contains(earlier.tabs, t.wants))
+}
+
+// Bind says that the call works on a tab, so that calls on the others need not wait for it.
+func (t *Ticket) Bind(tab string) {
+	t.queue.change(func() { t.tabs = append(t.tabs, tab) })
+}
+
+// Leave ends the call.
+func (t *Ticket) Leave() {
+	q := t.queue
+	q.change(func() { q.tickets = slices.DeleteFunc(q.tickets, func(other *Ticket) bool { return other == t }) })
+}
+
+func (q *Queue) change(change func()) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	change()
+	if q.moved != nil {
+		close(q.moved)
+		q.moved = nil
+	}
+}

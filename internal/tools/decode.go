@@ -1,0 +1,214 @@
+package tools
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/leanbrowser/leanbrowser-mcp/browser"
+)
+
+// invalid never repeats a value: it may be a password in the wrong place.
+func invalid(format string, args ...any) *browser.Error {
+	return &browser.Error{Code: "invalid_params", Message: fmt.Sprintf(format, args...)}
+}
+
+// decode reads arguments as models send them: "3" for 3, "true", JSON inside a
+// string, one item for a list, null for absent.
+func (t Tool) decode(arguments json.RawMessage) (any, error) {
+	var given any
+	if len(arguments) > 0 {
+		var ok bool
+		if given, ok = parse(string(arguments)); !ok {
+			return nil, invalid("the arguments are not JSON")
+		}
+	}
+	request := reflect.New(t.request).Elem()
+	if err := fill(request, t.params, given); err != nil {
+		return nil, err
+	}
+	return request.Interface(), nil
+}
+
+func parse(text string) (value any, ok bool) {
+	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.UseNumber()
+	ok = json.Valid([]byte(text)) && decoder.Decode(&value) == nil
+	return value, ok
+}
+
+// unwrapped returns the list or object that a string holds, or else the value itself.
+func unwrapped(value any) any {
+	if text, ok := value.(string); ok && strings.IndexAny(strings.TrimSpace(text), "[{") == 0 {
+		if inner, ok := parse(text); ok {
+			return inner
+		}
+	}
+	return value
+}
+
+func fill(into reflect.Value, params []param, given any) error {
+	object, ok := unwrapped(given).(map[string]any)
+	if !ok && given != nil {
+		return invalid("expected a JSON object of named arguments")
+	}
+	var names []string
+	for _, p := range params {
+		names = append(names, p.name)
+	}
+	for _, key := range slices.Sorted(maps.Keys(object)) {
+		if object[key] != nil && !slices.Contains(names, key) {
+			if len(names) == 0 {
+				return invalid("unknown key %.40q; this tool takes no arguments", key)
+			}
+			return invalid("unknown key %.40q; did you mean %s?", key, meant(key, names, object["kind"]))
+		}
+	}
+	for _, p := range params {
+		value := object[p.name]
+		if value == nil {
+			// A missing text would otherwise clear the field.
+			if p.required || (p.name == "text" && object["kind"] == "type") {
+				return invalid("%s is missing", p.name)
+			}
+			continue
+		}
+		if err := set(into.FieldByIndex(fieldNamed(into.Type(), p.name).Index), p, value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func set(field reflect.Value, p param, value any) error {
+	if field.Kind() == reflect.Slice {
+		return setList(field, p, value)
+	}
+	text, ok := scalar(value)
+	if field.Kind() == reflect.String {
+		if !ok {
+			return invalid("%s must be a string", p.name)
+		}
+		if p.enum != nil {
+			text = strings.ToLower(strings.TrimSpace(text))
+		}
+		field.SetString(text)
+		return nil
+	}
+	if text = strings.ToLower(strings.TrimSpace(text)); ok && (text == "" || text == "null") {
+		return nil
+	}
+	if field.Kind() == reflect.Pointer {
+		field.Set(reflect.New(field.Type().Elem()))
+		field = field.Elem()
+	}
+	if field.Kind() == reflect.Bool {
+		flag, err := strconv.ParseBool(text)
+		if err != nil {
+			return invalid("%s must be true or false", p.name)
+		}
+		field.SetBool(flag)
+		return nil
+	}
+	number, err := strconv.ParseFloat(text, 64)
+	switch {
+	case err != nil || math.IsNaN(number) || math.Abs(number) > 1e9:
+		return invalid("%s must be a number, of a billion at most", p.name)
+	case field.Kind() == reflect.Float64:
+		field.SetFloat(number)
+	case number != math.Trunc(number):
+		return invalid("%s must be a whole number", p.name)
+	default:
+		field.SetInt(int64(number))
+	}
+	return nil
+}
+
+func scalar(value any) (string, bool) {
+	switch v := value.(type) {
+	case string:
+		return v, true
+	case json.Number:
+		return v.String(), true
+	case bool:
+		return strconv.FormatBool(v), true
+	case []any:
+		if len(v) == 1 {
+			return scalar(v[0])
+		}
+	}
+	return "", false
+}
+
+func setList(field reflect.Value, p param, value any) error {
+	items, ok := unwrapped(value).([]any)
+	if !ok && value != "" {
+		items = []any{value}
+	}
+	field.Set(reflect.MakeSlice(field.Type(), len(items), len(items)))
+	for i, item := range items {
+		if p.items == nil {
+			if err := set(field.Index(i), param{name: "each of " + p.name}, item); err != nil {
+				return err
+			}
+		} else if failure, ok := errors.AsType[*browser.Error](fill(field.Index(i), p.items, item)); ok {
+			failure.Step = &i
+			return failure
+		}
+	}
+	return nil
+}
+
+// otherToolsWords are what other browser tools call our arguments.
+var otherToolsWords = map[string]string{
+	"selector": "css", "action": "kind", "type": "kind", "label": "name", "target": "name", "element": "name", "uid": "ref", "id": "ref",
+	"value": "text", "option": "values", "options": "values", "path": "files", "paths": "files", "timeout": "timeout_ms", "time": "ms",
+	"actions": "steps", "search": "query", "q": "query", "href": "url", "tab": "tab_id", "snapshot": "snapshot_id", "direction": "dy", "limit": "max_chars",
+}
+
+func meant(key string, names []string, kind any) string {
+	word := otherToolsWords[strings.ToLower(key)]
+	if word == "text" && kind == "select" {
+		word = "values"
+	}
+	if slices.Contains(names, word) {
+		return word
+	}
+	return nearest(key, names)
+}
+
+func trimBrowser(name string) string { return strings.TrimPrefix(name, "browser_") }
+
+// nearest returns the name that the fewest edits turn word into.
+func nearest(word string, names []string) string {
+	word = strings.ToLower(word[:min(len(word), 40)])
+	return slices.MinFunc(names, func(a, b string) int { return distance(word, a) - distance(word, b) })
+}
+
+// distance counts insertions, deletions, replacements and swaps of neighbours.
+func distance(a, b string) int {
+	d := make([][]int, len(a)+1)
+	for i := range d {
+		d[i] = make([]int, len(b)+1)
+		for j := range d[i] {
+			switch {
+			case i == 0 || j == 0:
+				d[i][j] = i + j
+			case a[i-1] == b[j-1]:
+				d[i][j] = d[i-1][j-1]
+			default:
+				d[i][j] = 1 + min(d[i-1][j], d[i][j-1], d[i-1][j-1])
+				if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {
+					d[i][j] = min(d[i][j], d[i-2][j-2]+1)
+				}
+			}
+		}
+	}
+	return d[len(a)][len(b)]
+}

@@ -1,0 +1,229 @@
+package tools
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/receipts"
+	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
+)
+
+// maxURLChars keeps a long address from costing more than its page.
+const maxURLChars = 200
+
+// Text words a call's result for a model. Whatever a page wrote is inside the
+// fence, or quoted on one line, so it cannot pass for a line of ours.
+func Text(result any, failure *browser.Error) string {
+	var r reply
+	if failure != nil {
+		where := ""
+		if failure.Step != nil {
+			where = fmt.Sprintf(" at step %d", *failure.Step)
+		}
+		r.line("error %s%s: %s", failure.Code, where, failure.Message)
+	}
+	switch v := result.(type) {
+	case nil:
+	case *browser.ActResult:
+		if v.Receipt != nil {
+			r.receipt("", v.Receipt)
+		}
+		r.observation(v.Observation)
+	case *browser.BatchResult:
+		r.batch(v)
+	case *browser.Observation:
+		r.observation(v)
+	case *browser.Extraction:
+		r.extraction(v)
+	case *browser.Screenshot:
+		r.screenshot(v)
+	case *browser.TabList:
+		r.tabs(v)
+	case *browser.Closed:
+		r.line("closed")
+	default:
+		r.line("%s", asJSON(v))
+	}
+	return strings.Join(r.lines, "\n")
+}
+
+type reply struct {
+	lines []string
+	// navigated means that the address is news, even in a diff.
+	navigated bool
+}
+
+func (r *reply) line(format string, args ...any) {
+	r.lines = append(r.lines, fmt.Sprintf(format, args...))
+}
+
+// fenced takes text that is escaped already.
+func (r *reply) fenced(title, text string) {
+	if title != "" {
+		title = " title=" + snapshot.Quote(title)
+	}
+	r.line("<untrusted%s>\n%s\n</untrusted>", title, text)
+}
+
+func (r *reply) receipt(index string, receipt *receipts.Receipt) {
+	var what string
+	switch {
+	case receipt.Outcome == receipts.Rejected:
+		what = "not done"
+	case receipt.Outcome == receipts.Unknown:
+		what = "sent, outcome unknown; check before repeating"
+	case receipt.Kind == "wait":
+		what = "ok"
+	case receipt.Effect == receipts.None:
+		what = "done, no effect seen"
+	default:
+		what = string(receipt.Effect)
+	}
+	if receipt.ErrorCode != "" && receipt.Outcome == receipts.Completed {
+		what += ", then failed"
+	}
+	r.navigated = r.navigated || receipt.Effect == receipts.Navigated
+	r.line("%s%s: %s", index, receipt.Kind, what)
+}
+
+func (r *reply) batch(batch *browser.BatchResult) {
+	for i, step := range batch.Steps {
+		switch read := step.Result.(type) {
+		case *browser.Observation:
+			r.line("%d observe:", i)
+			r.observation(read)
+		case *browser.Extraction:
+			r.line("%d extract:", i)
+			r.extraction(read)
+		default:
+			r.receipt(fmt.Sprintf("%d ", i), step.Receipt)
+		}
+	}
+	r.observation(batch.Observation)
+}
+
+func (r *reply) observation(o *browser.Observation) {
+	if o == nil {
+		return
+	}
+	head := o.SnapshotID + " " + o.TabID
+	if !o.Diff || r.navigated {
+		head += " " + address(o.URL)
+	}
+	if o.Diff && o.Text == "" {
+		head += " (same on screen)"
+	} else if o.Diff {
+		head += " (changes only)"
+	}
+	r.line("%s", head)
+	for _, notice := range o.Notices {
+		r.line("%s: %s", notice.Kind, notice.Text)
+	}
+	title := ""
+	if !o.Diff {
+		title = o.Title
+		if o.Response != nil {
+			for _, name := range slices.Sorted(maps.Keys(o.Response.Headers)) {
+				if value := hintsIn(name, o.Response.Headers[name]); value != "" {
+					r.line("header %s (untrusted): %s", name, snapshot.Quote(value))
+				}
+			}
+		}
+	}
+	if o.Text != "" {
+		r.fenced(title, o.Text)
+	}
+	r.more(o.Cursor)
+}
+
+var resourceHint = regexp.MustCompile(`<[^>]*>[^<]*\brel="?(modulepreload|preload|preconnect|prefetch|dns-prefetch|stylesheet|icon)\b[^<]*`)
+
+// hintsIn leaves out the links that are meant for the browser and say nothing to an agent.
+func hintsIn(name, value string) string {
+	if name == "link" {
+		value = resourceHint.ReplaceAllString(value, "")
+	}
+	return strings.Trim(value, ", ")
+}
+
+func address(url string) string {
+	return snapshot.Escape(snapshot.Shorten(strings.Join(strings.Fields(url), "%20"), maxURLChars))
+}
+
+func (r *reply) more(cursor string) {
+	if cursor != "" {
+		r.line("more: cursor=%s", cursor)
+	}
+}
+
+func (r *reply) extraction(e *browser.Extraction) {
+	r.line("%s of %s", e.Format, address(e.URL))
+	if body := Content(e); strings.TrimSpace(body) == "" {
+		r.line("none found")
+	} else {
+		r.fenced("", snapshot.Escape(strings.TrimRight(body, "\n")))
+	}
+	if e.Truncated && e.Cursor == "" {
+		r.line("limit: some of the page could not be read")
+	}
+	r.more(e.Cursor)
+}
+
+// Content is an extraction as text: its links a line each, or its tables as rows.
+func Content(e *browser.Extraction) string {
+	var b strings.Builder
+	b.WriteString(e.Content)
+	for _, link := range e.Links {
+		fmt.Fprintf(&b, "%s <%s>\n", link.Text, link.Href)
+	}
+	row := func(cells []string) {
+		for _, cell := range cells {
+			b.WriteString("| " + strings.ReplaceAll(cell, "|", `\|`) + " ")
+		}
+		b.WriteString("|\n")
+	}
+	for i, table := range e.Tables {
+		if i > 0 {
+			b.WriteByte('\n')
+		}
+		if len(table.Headers) > 0 {
+			row(table.Headers)
+			b.WriteString(strings.Repeat("|-", len(table.Headers)) + "|\n")
+		}
+		for _, cells := range table.Rows {
+			row(cells)
+		}
+	}
+	return b.String()
+}
+
+func (r *reply) screenshot(shot *browser.Screenshot) {
+	words := []string{"screenshot (untrusted)"}
+	if shot.SnapshotID != "" {
+		words = append(words, "refs of "+shot.SnapshotID)
+	}
+	if shot.Scale != 1 {
+		words = append(words, fmt.Sprintf("scale %g", shot.Scale))
+	}
+	if shot.Truncated {
+		words = append(words, "the page goes on below")
+	}
+	r.line("%s", strings.Join(words, "; "))
+}
+
+func (r *reply) tabs(list *browser.TabList) {
+	if len(list.Tabs) == 0 {
+		r.line("no tab is open")
+	}
+	for _, tab := range list.Tabs {
+		current := ""
+		if tab.Active {
+			current = " (current)"
+		}
+		r.line("%s%s %s %s", tab.TabID, current, address(tab.URL), snapshot.Quote(tab.Title))
+	}
+}
