@@ -86,9 +86,10 @@ func (a *attempt) locate(ctx context.Context, target Step, suits suitability) (c
 
 // list shows candidates with refs, and with their rows where the names do not tell them apart.
 func (a *attempt) list(candidates []chrome.Candidate) string {
-	named := map[string]int{}
+	named, rows := map[string]int{}, map[string]int{}
 	for _, c := range candidates {
-		named[c.Role+c.Name]++
+		named[c.Name]++
+		rows[c.Name+c.Row]++
 	}
 	var items []string
 	for _, c := range candidates[:min(len(candidates), maxListed)] {
@@ -97,8 +98,10 @@ func (a *attempt) list(candidates []chrome.Candidate) string {
 			control.States = []string{"disabled"}
 		}
 		item := snapshot.Render([]snapshot.Line{{Spans: []snapshot.Span{{Control: control}}}}, snapshot.Position{}, defaultChars, func(*snapshot.Control) string { return a.refOf(control.Key) }).Text
-		if named[c.Role+c.Name] > 1 && c.Row != "" {
+		if named[c.Name] > rows[c.Name+c.Row] && c.Row != "" {
 			item += " in " + snapshot.Quote(snapshot.Shorten(a.safe(c.Row), 60))
+		} else if named[c.Name] > 1 && c.OffScreen {
+			item += " off the screen"
 		}
 		items = append(items, item)
 	}

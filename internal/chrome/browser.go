@@ -63,7 +63,7 @@ func Launch(ctx context.Context, config Config) (*Browser, error) {
 	if err != nil {
 		return nil, err
 	}
-	proc, err := startProcess(config.Executable, arguments(config, space.profile))
+	proc, err := startProcess(config.Executable, arguments(config, space.profile), filepath.Join(space.dir, "crashes"))
 	if err != nil {
 		space.remove()
 		return nil, err

@@ -33,7 +33,7 @@ func arguments(config Config, profile string) []string {
 		"--webrtc-ip-handling-policy=disable_non_proxied_udp", "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
 
 		// An idle browser connects to nothing.
-		"--disable-background-networking", "--disable-component-update", "--component-updater=url-source=data:,",
+		"--disable-background-networking", "--disable-component-update", "--component-updater=url-source=http://" + nowhere,
 		"--disable-sync", "--disable-domain-reliability", "--disable-client-side-phishing-detection", "--no-pings",
 		"--disable-breakpad", "--disable-crash-reporter", "--metrics-recording-only", "--disable-field-trial-config",
 		"--gaia-url=http://" + nowhere, "--gcm-checkin-url=http://" + nowhere,

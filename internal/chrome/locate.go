@@ -37,13 +37,14 @@ type Candidate struct {
 	Name  string `json:"name"`
 	Match Match  `json:"match"`
 	// Near is how closely it goes with the query's Near text; zero is not at all.
-	Near     int    `json:"near"`
-	Row      string `json:"row"`
-	Href     string `json:"href"`
-	Editable bool   `json:"editable"`
-	Disabled bool   `json:"disabled"`
-	Covered  bool   `json:"covered"`
-	Hidden   bool   `json:"hidden"`
+	Near      int    `json:"near"`
+	Row       string `json:"row"`
+	Href      string `json:"href"`
+	Editable  bool   `json:"editable"`
+	Disabled  bool   `json:"disabled"`
+	Covered   bool   `json:"covered"`
+	Hidden    bool   `json:"hidden"`
+	OffScreen bool   `json:"offScreen"`
 }
 
 // ErrBadSelector means that a CSS selector does not parse.

@@ -27,9 +27,11 @@ type describedNode struct {
 	Children       []describedNode   `json:"children"`
 }
 
-var describeNode = lean[struct {
+type description struct {
 	Node describedNode `json:"node"`
-}](dom.DescribeNode)
+}
+
+var describeNode = lean[description](dom.DescribeNode)
 
 func (n describedNode) closedRoots(found []cdp.BackendNodeID) []cdp.BackendNodeID {
 	if n.ShadowRootType == "closed" {
@@ -69,9 +71,11 @@ func (w *world) probe(ctx context.Context, d doubts) (news bool, err error) {
 	defer done()
 	var nodes, listening []cdp.BackendNodeID
 	if d.Hosts > 0 {
-		if nodes, err = w.suspectedRoots(ctx); err != nil {
+		hosts, err := w.describeEach(ctx, "takeSuspects")
+		if err != nil {
 			return false, err
 		}
+		nodes = describedNode{Children: hosts}.closedRoots(nil)
 	}
 	if d.Listeners {
 		if listening, err = w.newListeners(ctx); err != nil {
@@ -87,73 +91,98 @@ func (w *world) release(objects ...runtime.RemoteObjectID) {
 	}
 }
 
-func (w *world) suspectedRoots(ctx context.Context) ([]cdp.BackendNodeID, error) {
-	list, err := w.object(ctx, "takeSuspects", nil)
+// describeEach runs a function of the page script that returns nodes, and describes them.
+func (w *world) describeEach(ctx context.Context, method string) ([]describedNode, error) {
+	list, err := w.object(ctx, method, nil)
 	if err != nil {
 		return nil, err
 	}
 	defer w.release(list)
 	type properties struct {
 		Result []struct {
-			Name  string       `json:"name"`
 			Value remoteObject `json:"value"`
 		} `json:"result"`
 	}
-	hosts, err := call(ctx, w.session, lean[properties](runtime.GetProperties), runtime.GetPropertiesParams{ObjectID: list, OwnProperties: new(true)})
+	items, err := call(ctx, w.session, lean[properties](runtime.GetProperties), runtime.GetPropertiesParams{ObjectID: list, OwnProperties: new(true)})
 	if err != nil {
 		return nil, w.explain(err)
 	}
-	var waits []func()
-	var roots []cdp.BackendNodeID
-	for _, host := range hosts.Result {
-		if object := host.Value.ObjectID; object != "" {
-			wait := begin(ctx, w.session, describeNode, dom.DescribeNodeParams{ObjectID: object, Depth: new(int64(0))})
+	var waits []func() (description, error)
+	for _, item := range items.Result {
+		if object := item.Value.ObjectID; object != "" {
+			waits = append(waits, begin(ctx, w.session, describeNode, dom.DescribeNodeParams{ObjectID: object, Depth: new(int64(0))}))
 			w.release(object)
-			waits = append(waits, func() {
-				found, _ := wait()
-				roots = found.Node.closedRoots(roots)
-			})
 		}
 	}
+	var nodes []describedNode
 	for _, wait := range waits {
-		wait()
+		if found, err := wait(); err == nil {
+			nodes = append(nodes, found.Node)
+		}
 	}
-	return roots, context.Cause(ctx)
+	return nodes, context.Cause(ctx)
 }
 
+// resolve returns handles to nodes in a context; zero is the page's own. A node that has gone is left out.
+func (w *world) resolve(ctx context.Context, nodes []cdp.BackendNodeID, in runtime.ExecutionContextID) (objects []runtime.RemoteObjectID) {
+	type resolved struct {
+		Object remoteObject `json:"object"`
+	}
+	var waits []func() (resolved, error)
+	for _, node := range nodes {
+		waits = append(waits, begin(ctx, w.session, lean[resolved](dom.ResolveNode), dom.ResolveNodeParams{BackendNodeID: node, ExecutionContextID: in}))
+	}
+	for _, wait := range waits {
+		if node, err := wait(); err == nil && node.Object.ObjectID != "" {
+			objects = append(objects, node.Object.ObjectID)
+		}
+	}
+	return objects
+}
+
+// newListeners returns the nodes with a click listener that the script has not been told of.
+//
+// It asks from the page's own world, one root at a time. Asking from ours with
+// Pierce gives the same list, but Chromium 156 crashes the tab soon afterwards.
 func (w *world) newListeners(ctx context.Context) ([]cdp.BackendNodeID, error) {
-	document, err := w.object(ctx, "takeDocument", nil)
+	described, err := w.describeEach(ctx, "takeRoots")
 	if err != nil {
 		return nil, err
 	}
-	defer w.release(document)
+	var roots []cdp.BackendNodeID
+	for _, root := range described {
+		roots = append(roots, root.BackendNodeID)
+	}
 	type listeners struct {
 		Listeners []struct {
 			Type string            `json:"type"`
 			Node cdp.BackendNodeID `json:"backendNodeId"`
 		} `json:"listeners"`
 	}
-	// Only with Pierce does Chrome list the listeners of other worlds.
-	all, err := call(ctx, w.session, lean[listeners](domdebugger.GetEventListeners), domdebugger.GetEventListenersParams{ObjectID: document, Depth: new(int64(-1)), Pierce: new(true)})
-	if err != nil {
-		return nil, w.explain(err)
+	var waits []func() (listeners, error)
+	for _, root := range w.resolve(ctx, roots, 0) {
+		waits = append(waits, begin(ctx, w.session, lean[listeners](domdebugger.GetEventListeners), domdebugger.GetEventListenersParams{ObjectID: root, Depth: new(int64(-1))}))
+		w.release(root)
 	}
 	var nodes []cdp.BackendNodeID
 	known := w.listeners
 	w.listeners = map[cdp.BackendNodeID]bool{}
-	for _, listener := range all.Listeners {
-		if listener.Type != "click" && listener.Type != "dblclick" {
-			continue
-		}
-		if !known[listener.Node] && !w.listeners[listener.Node] {
-			if len(nodes) == maxAdopted {
+	for _, wait := range waits {
+		found, _ := wait()
+		for _, listener := range found.Listeners {
+			if (listener.Type != "click" && listener.Type != "dblclick") || w.listeners[listener.Node] {
 				continue
 			}
-			nodes = append(nodes, listener.Node)
+			if !known[listener.Node] {
+				if len(nodes) == maxAdopted {
+					continue
+				}
+				nodes = append(nodes, listener.Node)
+			}
+			w.listeners[listener.Node] = true
 		}
-		w.listeners[listener.Node] = true
 	}
-	return nodes, nil
+	return nodes, context.Cause(ctx)
 }
 
 // adopt hands nodes to the page script, and tells whether any was news to it.
@@ -161,21 +190,11 @@ func (w *world) adopt(ctx context.Context, nodes []cdp.BackendNodeID) (bool, err
 	if len(nodes) == 0 {
 		return false, nil
 	}
-	const group = "adopted"
-	defer post(w.session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: group})
-	type resolved struct {
-		Object remoteObject `json:"object"`
-	}
-	var waits []func() (resolved, error)
-	for _, node := range nodes {
-		waits = append(waits, begin(ctx, w.session, lean[resolved](dom.ResolveNode), dom.ResolveNodeParams{BackendNodeID: node, ExecutionContextID: w.context, ObjectGroup: group}))
-	}
+	objects := w.resolve(ctx, nodes, w.context)
+	defer w.release(objects...)
 	params := runtime.CallFunctionOnParams{FunctionDeclaration: `function(...nodes){return this.adopt(nodes)}`, ObjectID: w.api}
-	for _, wait := range waits {
-		// A node that has gone meanwhile is no loss.
-		if node, err := wait(); err == nil && node.Object.ObjectID != "" {
-			params.Arguments = append(params.Arguments, &runtime.CallArgument{ObjectID: node.Object.ObjectID})
-		}
+	for _, object := range objects {
+		params.Arguments = append(params.Arguments, &runtime.CallArgument{ObjectID: object})
 	}
 	news, err := w.checked(call(ctx, w.session, callFunction, params))
 	return string(news.Value) == "true", err

@@ -21,7 +21,8 @@ type process struct {
 	exited chan struct{}
 }
 
-func startProcess(executable string, args []string) (*process, error) {
+// startProcess sends Chrome's crash dumps, which hold what pages held, to a folder of ours.
+func startProcess(executable string, args []string, dumps string) (*process, error) {
 	childIn, toChild, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -34,6 +35,7 @@ func startProcess(executable string, args []string) (*process, error) {
 
 	p := &process{cmd: exec.Command(executable, args...), pipe: chromedp.NewPipeConn(fromChild, toChild), exited: make(chan struct{})}
 	p.cmd.Stderr, p.cmd.WaitDelay = &p.output, 200*time.Millisecond
+	p.cmd.Env = append(os.Environ(), "BREAKPAD_DUMP_LOCATION="+dumps)
 	attachPipes(p.cmd, childIn, childOut)
 	started := make(chan error)
 	go func() {

@@ -1,5 +1,5 @@
 // Collects the nodes that a name, a selector or a point could mean. Go chooses among them.
-import {attr, climb, elementAt, fold, hasPhrase, holds, isPlain, parentOf, queryAll, squeeze} from './dom.js';
+import {attr, boxOf, climb, elementAt, fold, hasPhrase, holds, isPlain, overlaps, parentOf, queryAll, squeeze, viewport} from './dom.js';
 import {isDisabled, isTextField, valueOf} from './fields.js';
 import {aliasesOf, nameOf} from './hints.js';
 import {blockingLayer} from './layers.js';
@@ -29,7 +29,7 @@ export function candidate({node, role, name, match, covered, hidden}, near) {
     href: el instanceof HTMLAnchorElement && role === 'link' && !/^(#?|javascript:.*)$/.test(attr(el, 'href')) ? el.href : '',
     editable: !!el && (isTextField(el) || isEditor(el)),
     disabled: !!el && role !== 'text' && isDisabled(el),
-    row: rowText(node).slice(0, 100),
+    row: rowText(node).slice(0, 100), offScreen: !overlaps(boxOf(node), viewport()),
   };
 }
 

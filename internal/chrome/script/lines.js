@@ -210,5 +210,5 @@ export function lineWriter(detail) {
 
 /** Tells a row of data from one that only lays out the page. @param {Element} el @param {DOMRect} box */
 function isDataRow(el, box) {
-  return el.childElementCount > 1 && box.height < 400 && !el.querySelector('table,h1,h2,h3,form,pre,iframe');
+  return el.childElementCount > 1 && box.height < 400 && !el.querySelector(box.height > 150 ? 'table,h1,h2,h3,pre,iframe,p + p + p' : 'table,h1,h2,h3,iframe');
 }

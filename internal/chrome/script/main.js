@@ -6,7 +6,7 @@ import {boxOf} from './dom.js';
 import {endTyping, inspectCheck, inspectField, inspectUpload, readBack, selectBox, setValue, startGuardingKeys, takeFocus} from './edit.js';
 import {findTargets, findText, targetAt} from './find.js';
 import {markup} from './markup.js';
-import {adopt, smallDocument, takeDocument, takeSuspects} from './probe.js';
+import {adopt, smallDocument, takeRoots, takeSuspects} from './probe.js';
 import {read, reported, screenDigest} from './read.js';
 import {nodeOf, staleness} from './refs.js';
 import {reveal, scrollPane} from './scroll.js';
@@ -31,7 +31,7 @@ export const api = {
     return pressVerdict();
   },
   size: () => [innerWidth, innerHeight],
-  takeSuspects, takeDocument, smallDocument, adopt,
+  takeSuspects, takeRoots, smallDocument, adopt,
   /** @param {{ms: number}} limit */
   nextChange: ({ms}) => nextChange(ms),
   /** @param {{id: number}} target */

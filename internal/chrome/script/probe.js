@@ -1,11 +1,11 @@
 // An isolated world sees neither closed shadow roots nor listeners. This module
 // keeps what is worth asking CDP about, and takes the answers.
-import {closedRoots} from './dom.js';
+import {closedRoots, roots} from './dom.js';
 import {restyled} from './layers.js';
 import {CONTROL_SELECTOR, listening} from './roles.js';
 import {structureVersion, watchRoot} from './watch.js';
 
-const MAX_SUSPECTS = 300;
+const MAX_SUSPECTS = 300, MAX_ROOTS = 30;
 
 /** @type {WeakMap<Element, number>} The size that each host had when it was asked about. */
 const askedHosts = new WeakMap();
@@ -59,10 +59,10 @@ export function adopt(nodes) {
   return news;
 }
 
-/** The document, for CDP to list its listeners. */
-export function takeDocument() {
+/** The document and the newest shadow roots, for CDP to list their listeners. */
+export function takeRoots() {
   listenersAskedAt = structureVersion();
-  return document;
+  return [document, ...[...roots].slice(1).filter(root => root.isConnected).slice(-MAX_ROOTS)];
 }
 
 /** The document, unless it is too large for CDP to describe whole. */
