@@ -132,6 +132,8 @@ type settler struct {
 	graceEnds                      time.Time
 	document                       int
 	changed, moved, busy, withheld bool
+	// blank means that a new document has drawn nothing yet.
+	blank bool
 }
 
 func (s *settler) run(ctx context.Context) error {
@@ -148,14 +150,20 @@ func (s *settler) run(ctx context.Context) error {
 			return nil
 		}
 		err := s.awaitQuiet(ctx, fresh)
-		var more, eventful bool
-		t.browser.update(func() { more, eventful = s.more(started), t.act.eventful() })
+		var more, eventful, starting bool
+		t.browser.update(func() {
+			more, eventful = s.more(started), t.act.eventful()
+			starting = s.blank && time.Since(t.traffic.progressed) < SettleCap/2
+		})
 		switch {
 		case errors.Is(err, ErrDocumentGone) && time.Now().Before(s.navigationEnds):
 		case errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil && t.State().Navigating:
 		case err != nil:
 			return err
 		case t.State().Navigating:
+		case starting && time.Now().Before(s.navigationEnds) && time.Until(s.ends) < SettleCap/2:
+			// An application that is still fetching its parts has not begun to draw, so the cap has not begun either.
+			s.ends = time.Now().Add(SettleCap)
 		case time.Now().After(s.ends):
 			return nil
 		case more:
@@ -226,11 +234,15 @@ func (s *settler) awaitQuiet(ctx context.Context, fresh bool) error {
 			Changed bool `json:"changed"`
 			Moved   bool `json:"moved"`
 			Busy    bool `json:"busy"`
+			Blank   bool `json:"blank"`
 		}
 		err := w.call(ctx, "quiet", args{"ms": left.Milliseconds(), "loaded": fresh && w == main, "lazy": w != main && w != s.Target.world}, &state)
 		mu.Lock()
 		defer mu.Unlock()
 		s.changed, s.moved, busy = s.changed || state.Changed, s.moved || state.Moved, busy || state.Busy
+		if w == main {
+			s.blank = state.Blank
+		}
 		return err
 	}
 	var others sync.WaitGroup

@@ -32,6 +32,7 @@ type Response struct {
 type requestEvent struct {
 	RequestID string      `json:"requestId"`
 	FrameID   cdp.FrameID `json:"frameId"`
+	LoaderID  string      `json:"loaderId"`
 	Type      string      `json:"type"`
 	ErrorText string      `json:"errorText"`
 	Request   struct {
@@ -63,8 +64,10 @@ type traffic struct {
 	// loading means that the action brought a new document.
 	loading bool
 	// started counts what the action has set off, so that a waiter can tell that there is more.
-	started    int
-	held       time.Time
+	started int
+	held    time.Time
+	// progressed is when a script last arrived.
+	progressed time.Time
 	socketEnds time.Time
 }
 
@@ -150,6 +153,9 @@ func (n *traffic) dataCame(id string) {
 func (n *traffic) ended(id string) {
 	f := n.flights[id]
 	delete(n.flights, id)
+	if f != nil && !f.fetch {
+		n.progressed = time.Now()
+	}
 	if f != nil && f.until.IsZero() && !f.unanswered && n.armed && time.Since(n.polled[f.address]) < time.Hour {
 		// What follows the end of a poll is the next poll.
 		n.polled[f.address] = time.Now()
@@ -215,7 +221,10 @@ func (t *Tab) requestBegan(e requestEvent) {
 		t.traffic.started++
 		return
 	}
-	t.traffic.began(e.RequestID, e.Type, e.Request.Method, e.Request.URL)
+	// A worker's script has no loader, and its end is told to the worker's session.
+	if e.LoaderID != "" {
+		t.traffic.began(e.RequestID, e.Type, e.Request.Method, e.Request.URL)
+	}
 }
 
 func (t *Tab) responseCame(e requestEvent) {

@@ -1,7 +1,7 @@
 // Names for controls that markup leaves nameless, and the other names a person might use.
-import {attr, boxOf, parentOf} from './dom.js';
+import {attr, boxOf, climb, parentOf, shadowOf} from './dom.js';
 import {accessibleName, contentText, labelName, tidy} from './names.js';
-import {CHECK_ROLES, CONTROL_SELECTOR, FIELD_ROLES, isAlike, roleOf} from './roles.js';
+import {CHECK_ROLES, CONTROL_SELECTOR, FIELD_ROLES, isAlike, listening, roleOf} from './roles.js';
 
 const MAX_LABEL = 80;
 
@@ -29,15 +29,27 @@ export function leadText(el) {
   for (let node = texts.nextNode(); node; node = texts.nextNode()) {
     const parent = node.parentElement;
     if (!parent || !tidy(node.nodeValue ?? '') || !parent.checkVisibility({visibilityProperty: true, opacityProperty: true})) continue;
-    const control = parent.closest(CONTROL_SELECTOR);
-    return control && el.contains(control) ? null : node;
+    return climb(node, outer => outer === el || roleOf(outer)) === el ? node : null;
   }
   return null;
 }
 
-/** Whether a clickable box is small enough to be named by all of its text. @param {Element} el */
-export const isSimple = el => !el.firstElementChild
-  || (!el.querySelector(CONTROL_SELECTOR + ',[draggable=true],[onclick],iframe') && (el.textContent ?? '').length < 2000 && contentText(el).length <= 120);
+/** Whether a clickable box is one thing, to be named by all of its text. @param {Element} el */
+export function isSimple(el) {
+  if (!el.firstElementChild) return true;
+  const isApart = (/** @type {Element} */ inner) => inner.checkVisibility({visibilityProperty: true})
+    && (inner.matches(CONTROL_SELECTOR + ',[draggable=true],[onclick],iframe') || listening.has(inner) || isList(inner) || !!shadowOf(inner)?.querySelector(CONTROL_SELECTOR)
+      || (getComputedStyle(inner).position === 'absolute' && (inner.textContent ?? '').trim().length > 4 && inner.childElementCount > 1));
+  const inside = el.querySelectorAll('*');
+  return inside.length < 1000 && !isList(el) && ![...inside].some(isApart) && contentText(el).length <= 120;
+}
+
+/** Whether el's children are a run of items. @param {Element} el */
+export function isList(el) {
+  const first = el.firstElementChild;
+  if (!first?.textContent?.trim() || el.childElementCount < (first.localName === 'li' ? 2 : 3)) return false;
+  return (first.localName === 'li' || first.classList.length > 0) && [...el.children].slice(1, 3).every(item => isAlike(first, item)) && getComputedStyle(first).display !== 'inline';
+}
 
 /** @param {Element} el */
 function looseName(el) {
@@ -118,7 +130,16 @@ function guessName(el, field) {
   if (own) return own;
   const wrapper = parentOf(el);
   const wrapped = wrapper?.childElementCount === 1 ? tidy(attr(wrapper, 'title') || attr(wrapper, 'aria-label')) || tooltipOf(wrapper) : '';
-  return wrapped || identifierWords(attr(el, 'name')) || identifierWords(attr(el, 'id')) || identifierWords(attr(el, 'data-testid'));
+  return wrapped || identifierWords(attr(el, 'name')) || identifierWords(attr(el, 'id')) || identifierWords(attr(el, 'data-testid'))
+    || (field ? enclosingName(el) : '');
+}
+
+/** The label of the nearest box that holds this field and no other. @param {Element} el */
+function enclosingName(el) {
+  let level = 0;
+  const box = climb(parentOf(el), outer => ++level > 10 || outer.hasAttribute('aria-label'));
+  const fields = box && level <= 10 ? [...box.querySelectorAll('input,select,textarea,[contenteditable=true]')].filter(each => each !== el && each.checkVisibility()) : [el];
+  return box && !fields.length ? tidy(attr(box, 'aria-label')) : '';
 }
 
 /** The text that CSS draws before or after el. @param {Element} el */

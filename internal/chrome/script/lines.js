@@ -38,8 +38,9 @@ export function describe(el, role, detail) {
   return control;
 }
 
-/** The words drawn on a control whose name says something else. @param {Element} el @param {string} role @param {string} name */
+/** The words drawn on a control whose name says something else, or the tooltip of one whose name has none. @param {Element} el @param {string} role @param {string} name */
 function captionOf(el, role, name) {
+  if (role !== 'link' && !/\p{L}/u.test(name) && el.hasAttribute('title')) return tidy(attr(el, 'title')) === name ? '' : tidy(attr(el, 'title'));
   if (role === 'dialog' || role === 'scrollable' || role === 'region' || !(el.hasAttribute('aria-label') || el.hasAttribute('aria-labelledby'))) return '';
   const drawn = contentText(el, {drawn: true});
   return drawn.length > 1 && /[\p{L}\d]/u.test(drawn) && !fold(name).includes(fold(drawn)) ? drawn : '';
@@ -51,7 +52,7 @@ function chosenBeside(el, name) {
   for (let box = el.parentElement, level = 0; box && level < 3; box = box.parentElement, level++) {
     if (box.getBoundingClientRect().height > Math.max(own.height, 20) * 2.6 || box.querySelector('label,input ~ button') || box.localName === 'label') break;
     const text = contentText(box, {drawn: true});
-    if (text) return fold(text).includes(fold(name)) || text.length > 100 ? '' : text;
+    if (text) return asLabel(text) === asLabel(name) ? '' : text;
   }
   return '';
 }

@@ -51,6 +51,12 @@ export function ariaName(el) {
 /** The text of a native field's labels. @param {Element} el */
 export const labelName = el => tidy(labelsOf(el).map(label => contentText(label, {skip: inner => inner === el})).join(' '));
 
+/** A name without the echo that an icon's alt text gives it. @param {Element} el @param {string} name */
+function once(el, name) {
+  const half = name.slice(0, name.length >> 1);
+  return name === `${half} ${half}` && contentText(el, {drawn: true}) === half ? half : name;
+}
+
 /** The accessible name of a control, or '' when markup gives none. @param {Element} el @param {string} role */
 export function accessibleName(el, role) {
   const given = ariaName(el) || (role === 'link' ? '' : labelName(el));
@@ -60,10 +66,11 @@ export function accessibleName(el, role) {
     return tidy((el.type === 'image' && el.alt) || el.value || el.title || fallback);
   }
   if (FIELD_ROLES.has(role)) {
-    return tidy(attr(el, 'title') || attr(el, 'placeholder') || attr(el, 'aria-placeholder'));
+    const title = attr(el, 'title'), placeholder = attr(el, 'placeholder') || attr(el, 'aria-placeholder');
+    return tidy(/\p{L}{2}/u.test(title) ? title : placeholder || title);
   }
   const only = el.firstChild;
-  const content = only instanceof Text && !only.nextSibling && !shadowOf(el) ? tidy(only.data) : contentText(el);
+  const content = only instanceof Text && !only.nextSibling && !shadowOf(el) ? tidy(only.data) : once(el, contentText(el));
   return content || tidy(attr(el, 'alt') || attr(el, 'title'));
 }
 

@@ -1,5 +1,5 @@
 // Reads the screen, the page or a part of it.
-import {area, attr, boxOf, intersect, isPlain, queryAll, squeeze, viewport} from './dom.js';
+import {area, attr, boxOf, climb, intersect, isPlain, parentOf, queryAll, squeeze, viewport} from './dom.js';
 import {blockingLayer} from './layers.js';
 import {lineWriter} from './lines.js';
 import {doubts} from './probe.js';
@@ -43,7 +43,7 @@ function elsewhere(shown, layer) {
   const lines = [];
   /** @param {Element} el */
   const add = el => {
-    if (lines.length > MAX_ELSEWHERE || !el.isConnected || !el.checkVisibility({opacityProperty: true}) || (el.textContent ?? '').length > 600) return;
+    if (lines.length > MAX_ELSEWHERE || !el.isConnected || !el.checkVisibility({opacityProperty: true}) || (el.textContent ?? '').length > 600 || isInSight(el)) return;
     const writer = lineWriter({valueChars: 80, options: 0, shown});
     walk(el, writer, {layer});
     lines.push(...writer.finish().filter(line => !line.f).slice(0, 3));
@@ -56,6 +56,16 @@ function elsewhere(shown, layer) {
   }
   for (const node of touched) if (node instanceof Element) add(node);
   return lines;
+}
+
+/** Whether some of el is on the screen, and not scrolled out of a pane. @param {Element} el */
+function isInSight(el) {
+  let seen = intersect(boxOf(el), viewport());
+  climb(parentOf(el), outer => {
+    if (outer !== document.body && getComputedStyle(outer).overflow !== 'visible') seen = intersect(seen, outer.getBoundingClientRect());
+    return outer === document.body;
+  });
+  return area(seen) > 0;
 }
 
 /** Forgets the changes that a reading has now reported. */

@@ -2,7 +2,7 @@
 // name, and its row where others have the same name.
 import {parentOf, queryAll, squeeze} from './dom.js';
 import {nameOf} from './hints.js';
-import {bareName} from './names.js';
+import {bareName, contentText} from './names.js';
 import {isRow, roleOf} from './roles.js';
 
 /**
@@ -77,7 +77,7 @@ function isToolbar(el) {
 /** @param {Node} node */
 export function rowText(node) {
   const row = rowOf(node);
-  return row ? squeeze(rowPieces(row).join(' ')) : '';
+  return row && row.getElementsByTagName('*').length < 500 ? contentText(row, {drawn: true}) : '';
 }
 
 /** @param {Node} node @param {string} role @param {string} name @returns {Meaning} */

@@ -57,13 +57,17 @@ export function isEditor(el) {
   return el instanceof HTMLElement && el.isContentEditable && !(el.localName !== 'body' && el.parentElement?.isContentEditable);
 }
 
+const CONTAINER = /^(toolbar|menubar|tablist|tabpanel|tree|grid|table|tbody|list|ul|ol|main|nav|navigation|region|banner|header|footer|form)$/;
+
 /** The role of something that only behaves like a control, or ''.
  * @param {Element} el @param {string} cursor its own cursor, or '' when it has its parent's */
 export function impliedRole(el, cursor) {
   if (el === document.body || el === document.documentElement) return '';
   if (el instanceof HTMLLabelElement && el.control) return '';
   if (attr(el, 'draggable') === 'true' || cursor === 'grab' || cursor === 'move') return 'draggable';
-  return cursor === 'pointer' || listening.has(el) || el.hasAttribute('onclick') ? 'clickable' : '';
+  if (cursor === 'pointer') return 'clickable';
+  // A container listens for what is in it.
+  return (listening.has(el) || el.hasAttribute('onclick')) && !CONTAINER.test(ariaRole(el) || el.localName) ? 'clickable' : '';
 }
 
 /** @param {Element} el */

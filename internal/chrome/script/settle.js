@@ -34,13 +34,13 @@ const busySigns = () => queryAll(BUSY).filter(el => !alwaysBusy.has(el) && isPla
 function isBlank() {
   const body = document.body;
   if (!document.scripts.length || window !== top) return false;
-  return !body || ((body.childElementCount < 50 && !body.innerText.trim()) && !queryAll('img,canvas,iframe,video,input,button,svg,a').some(isPlain));
+  return !body || ((body.childElementCount < 50 && !body.innerText.trim()) && !queryAll('img,canvas,iframe,video,input,button,a').some(isPlain));
 }
 
 /**
  * @param {{ms: number, loaded?: boolean, lazy?: boolean}} options
  *   loaded: the document is new; lazy: wait for no frame unless something has happened
- * @returns {Promise<{changed: boolean, moved: boolean, busy: boolean}>}
+ * @returns {Promise<{changed: boolean, moved: boolean, busy: boolean, blank: boolean}>}
  */
 export async function quiet({ms, loaded, lazy}) {
   const start = performance.now(), left = () => start + ms - performance.now();
@@ -60,5 +60,5 @@ export async function quiet({ms, loaded, lazy}) {
     } else break;
   }
   if (busy) for (const el of busySigns()) alwaysBusy.add(el);
-  return {changed: hasChanged(), moved: action.scrolled || focused() !== action.focus, busy};
+  return {changed: hasChanged(), moved: action.scrolled || focused() !== action.focus, busy, blank: !!loaded && isBlank()};
 }

@@ -1,7 +1,7 @@
 // One walk over what a person could see or reach. Reading, finding by name
 // and waiting for text all go through it, so they agree on what is there.
-import {area, attr, boxOf, eachChild, holds, intersect, isClippedAway, isOffCanvas, isPlain, overlaps, parentOf, rangeOver, shadowOf} from './dom.js';
-import {isSimple, leadText} from './hints.js';
+import {area, attr, boxOf, eachChild, holds, intersect, isClippedAway, isOffCanvas, isPlain, overlaps, parentOf, rangeOver, shadowOf, viewport} from './dom.js';
+import {isList, isSimple, leadText} from './hints.js';
 import {showsOnHover} from './hover.js';
 import {floatingPaths, isOnTop} from './layers.js';
 import {considerHost} from './probe.js';
@@ -22,6 +22,7 @@ import {watchRoot} from './watch.js';
  * @property {Box | null} clip the part that is wanted; null for all
  * @property {boolean} whole the parent lies inside clip
  * @property {boolean} muted its words are already some control's name
+ * @property {boolean} [dressing] muted only as far as it is not a popup
  * @property {boolean} covered under the blocking layer
  * @property {boolean} hover shown only on hover
  * @property {boolean} scrolled inside a scrolling box, so it may lie anywhere
@@ -30,6 +31,8 @@ import {watchRoot} from './watch.js';
  */
 
 const MAX_ELEMENTS = 400_000, MAX_DEPTH = 400;
+/** The clip inside a box of no size, from which only floating elements escape. */
+const NOWHERE = {left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity};
 const NOT_CONTENT = new Set(['script', 'style', 'noscript', 'template', 'head', 'link', 'meta', 'defs', 'title', 'desc', 'symbol', 'datalist', 'rp']);
 const OPAQUE = new Set(['select', 'textarea', 'input', 'video', 'audio', 'canvas', 'img', 'object', 'progress', 'meter']);
 
@@ -41,7 +44,7 @@ const OPAQUE = new Set(['select', 'textarea', 'input', 'video', 'audio', 'canvas
  */
 export function walk(root, sink, {clip = null, layer = null} = {}) {
   const result = {cut: false, covered: false};
-  const paths = clip ? floatingPaths(clip) : new Set();
+  const paths = floatingPaths(clip ?? viewport());
   const nativeModal = !!layer?.matches('dialog:modal');
   /** @type {Set<Node>} Nodes that were told of out of turn. */
   const told = new Set();
@@ -100,17 +103,23 @@ export function walk(root, sink, {clip = null, layer = null} = {}) {
     if (el.hasAttribute('inert')) return;
     if (floats && isClippedAway(style)) return visitUnseen(el, scope);
     if (sized && !scope.scrolled && (box.right < 0 || box.bottom < 0) && isOffCanvas(box) && !paths.has(el) && (floats || !spillsInto(el, box, {left: 0, top: -scrollY, right: Infinity, bottom: Infinity}))) return;
-    if (position === 'fixed' && sized && !overlaps(box, {left: 0, top: 0, right: innerWidth, bottom: innerHeight}) && el instanceof HTMLElement && !el.offsetParent) return;
+    if (position === 'fixed' && sized && !overlaps(box, viewport()) && el instanceof HTMLElement && !el.offsetParent) return;
 
     if (scope.covered && layer && (el === layer || (floats && !nativeModal && !holds(el, layer) && isOnTop(el)))) scope.covered = false;
-    if (floats && clip && paths.has(el) && (position === 'fixed' || (scope.clip && !overlaps(box, scope.clip) && isOnTop(el)))) scope.clip = clip;
+    if (floats && paths.has(el) && (position === 'fixed' || (scope.clip && !overlaps(box, scope.clip) && isOnTop(el)))) scope.clip = clip;
+
+    if (floats && scope.dressing && box.height > 64) scope.muted = scope.dressing = false;
 
     let scrolls = false;
     const overflow = style.overflow;
     if (overflow !== 'visible' && !scope.hover && style.display !== 'inline' && style.display !== 'contents' && !isPageScroller(el)) {
       const cutsX = style.overflowX !== 'visible', cutsY = style.overflowY !== 'visible';
       if ((cutsX && box.width <= 1) || (cutsY && box.height <= 1)) {
-        if (!escapesClip(el, style)) return visitUnseen(el, scope);
+        if (!escapesClip(el, style)) {
+          visitUnseen(el, scope);
+          if (!paths.has(el) || floats) return;
+          scope.clip = NOWHERE;
+        }
       } else if (scope.clip) {
         scope.clip = intersect(scope.clip, {left: cutsX ? box.left : -Infinity, right: cutsX ? box.right : Infinity, top: cutsY ? box.top : -Infinity, bottom: cutsY ? box.bottom : Infinity});
       }
@@ -161,19 +170,31 @@ export function walk(root, sink, {clip = null, layer = null} = {}) {
     }
     if (/^(menu|group|tree)$/.test(attr(el, 'role')) && !scope.hover) scope.muted = false;
     const implied = area(box) > 4 && !scope.muted && !scrolls && impliedRole(el, cursor);
-    if (implied && !shadowOf(el)?.querySelector(CONTROL_SELECTOR) && !holdsSlottedControl(el)) {
-      if (isSimple(el) && (cursor || box.height < 200)) {
-        tell(el, implied, scope);
-        return false;
-      }
-      // A large box with a listener is a delegate for what is in it, not a control.
-      const lead = (cursor || implied === 'draggable' || box.height < 120) && leadText(el);
-      if (lead) {
-        tell(el, implied, scope);
-        if (!el.hasAttribute('aria-label')) told.add(lead);
-      }
-    } else if (isDialog(el)) tell(el, 'dialog', scope);
+    if (implied && !isDialog(el) && !shadowOf(el)?.querySelector(CONTROL_SELECTOR) && !holdsSlottedControl(el)) {
+      return visitImplied(el, implied, box, scope, cursor);
+    }
+    if (isDialog(el)) tell(el, 'dialog', scope);
     else if (scrolls) tell(el, 'scrollable', scope);
+    return true;
+  }
+
+  /** @param {Element} el @param {string} role @param {DOMRect} box @param {Scope} scope @param {string} cursor */
+  function visitImplied(el, role, box, scope, cursor) {
+    if (box.height <= 64 && el.querySelector('input[role=combobox]')) {
+      // What a dropdown draws around its field is told as that field's value.
+      scope.muted = scope.dressing = true;
+    } else if (isList(el)) {
+      scope.cursor = '';
+    } else if (isSimple(el) && (cursor || box.height < 200)) {
+      tell(el, role, scope);
+      scope.muted = true;
+      return !!el.querySelector(CONTROL_SELECTOR);
+    } else if (cursor || role === 'draggable' || box.height < 120) {
+      // A larger box with a listener is a delegate for what is in it, not a control.
+      const lead = leadText(el), labelled = el.hasAttribute('aria-label');
+      if (lead || (labelled && cursor)) tell(el, role, scope);
+      if (lead && !labelled) told.add(lead);
+    }
     return true;
   }
 

@@ -23,6 +23,7 @@ export const touched = new Set();
 /** What has happened since the current action began. */
 export const action = {
   armed: true,
+  /** Zero while the action is the document's loading. */
   began: 0,
   /** Counts everything that is not noise, so that a waiter can tell that more has happened. */
   events: 0,
@@ -153,7 +154,7 @@ function noteMutations(records) {
 
 /** @param {Node} node */
 function touch(node) {
-  if (action.armed && touched.size < 200) touched.add(node);
+  if (action.armed && action.began > 0 && touched.size < 200) touched.add(node);
 }
 
 /** Begins an action: from here on changes are its doing. */
