@@ -182,3 +182,13 @@ func await[T any](t testing.TB, what string, c <-chan T) T {
 		panic("unreachable")
 	}
 }
+
+// wantEmpty checks that folders hold nothing, or do not exist.
+func wantEmpty(t testing.TB, dirs ...string) {
+	t.Helper()
+	for _, dir := range dirs {
+		if entries, _ := os.ReadDir(dir); len(entries) > 0 {
+			t.Errorf("%s holds %v", dir, entries)
+		}
+	}
+}
