@@ -16,39 +16,37 @@ func holds(field chrome.Field, content chrome.Content, typed string) bool {
 	switch {
 	case content.Gone:
 		return false
-	case content.Value == typed && content.Drawn == nil:
+	case content.Value == typed:
 		return true
 	case field.Type == "password":
 		return content.Parts == typed && typed != ""
-	case content.Drawn != nil:
-		return editorShows(*content.Drawn, typed)
 	case field.Kind == chrome.EditorField:
-		// An editor draws only the lines of a long text that are near the caret.
-		got, want := withoutSpace(content.Value), withoutSpace(typed)
-		return got == want || (field.Type != "textarea" && strings.Count(typed, "\n") > 20 && len(got) > 100 && strings.HasSuffix(want, got[len(got)-100:]))
+		return editorHolds(field, content, typed)
 	}
 	return sameButForFormatting(typed, content.Value) || (content.Parts != "" && sameButForFormatting(typed, content.Parts))
 }
 
-func withoutSpace(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) {
+// editorHolds allows for indentation and blank lines, and for an editor that draws only the lines near the caret.
+func editorHolds(field chrome.Field, content chrome.Content, typed string) bool {
+	gap := " "
+	if content.Drawn {
+		// A line may be wrapped in the middle of a word.
+		gap = ""
+	}
+	got, want := joinWords(content.Value, gap), joinWords(typed, gap)
+	windowed := content.Drawn || (field.Type != "textarea" && strings.Count(typed, "\n") > 20)
+	return got == want || (windowed && strings.Contains(content.Value, "\n") && got != "" && strings.HasSuffix(want, got))
+}
+
+// joinWords puts gap for each run of space, and drops the unseen characters that editors pad lines with.
+func joinWords(text, gap string) string {
+	visible := strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Cf, r) {
 			return -1
 		}
 		return r
 	}, norm.NFC.String(text))
-}
-
-// editorShows looks for the last lines of the text, since line numbers lie between them and the first may be scrolled out.
-func editorShows(drawn, typed string) bool {
-	rest, lines := withoutSpace(drawn), strings.Split(typed, "\n")
-	for _, line := range lines[max(0, len(lines)-5):] {
-		var found bool
-		if _, rest, found = strings.Cut(rest, withoutSpace(line)); !found {
-			return false
-		}
-	}
-	return true
+	return strings.Join(strings.Fields(visible), gap)
 }
 
 var (

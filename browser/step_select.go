@@ -25,13 +25,13 @@ func (a *attempt) choose(ctx context.Context) error {
 	var native bool
 	var choice chrome.NativeChoice
 	err := a.reach(ctx, a.step, forSelect, func(ctx context.Context, node chrome.Node) (err error) {
-		if _, err := node.Aim(ctx, chrome.Aiming{Loose: true}); err != nil {
+		if err := stillMeant(ctx, node); err != nil {
 			return err
 		}
-		if control, native, err = node.Dropdown(ctx); err != nil || !native {
+		if control, native, err = node.Dropdown(ctx); err != nil {
 			return err
 		}
-		if _, err := control.Aim(ctx, chrome.Aiming{Loose: true}); err != nil {
+		if _, err := control.Aim(ctx, chrome.Aiming{Loose: true}); err != nil || !native {
 			return err
 		}
 		// Options may still be on their way.
@@ -87,6 +87,10 @@ func (a *attempt) chooseCustom(ctx context.Context, control chrome.Node) error {
 	typed := false
 	for _, value := range a.step.Values {
 		option, searched, err := a.findOption(ctx, control, value)
+		if _, refused := errors.AsType[*Error](err); refused && !option.Several && option.Open {
+			// An open list may cover its own control, and so stand in the way of the next try.
+			_ = a.closeList(ctx, control)
+		}
 		if err != nil {
 			return err
 		}
@@ -125,7 +129,7 @@ func (a *attempt) chooseCustom(ctx context.Context, control chrome.Node) error {
 func (a *attempt) findOption(ctx context.Context, control chrome.Node, value string) (option chrome.Option, searched bool, err error) {
 	look := func(ctx context.Context) (_ bool, err error) {
 		option, err = control.FindOption(ctx, value)
-		return !option.Node.IsZero() || option.Several, err
+		return !option.Node.IsZero() || option.Several || option.Selected, err
 	}
 	lookNow := func() (bool, error) {
 		ctx, cancel := a.ask(ctx)
@@ -160,7 +164,7 @@ func (a *attempt) findOption(ctx context.Context, control chrome.Node, value str
 		err = a.noSuchOption(value, append(offered, option.Options...))
 	case option.Several:
 		err = fail(codeAmbiguous, "several options are named %s; the list is open, so click one by its ref", a.quote(value))
-	case option.Disabled:
+	case option.Disabled && !option.Selected:
 		err = fail(codeNotActionable, "the option %s is disabled", a.quote(value))
 	}
 	return option, searched, err
@@ -190,27 +194,32 @@ func (a *attempt) scrollList(ctx context.Context, option chrome.Node) (moved boo
 	return moved, err
 }
 
-// closeList shuts a popup that stays open after a choice. Escape is not used: it may undo the choice, or close a dialog too.
+// closeList shuts a popup that stays open. Escape comes last, as it may close a dialog too, or undo the choice.
 func (a *attempt) closeList(ctx context.Context, control chrome.Node) error {
-	isOpen := func() (bool, error) {
-		ctx, cancel := a.ask(ctx)
-		defer cancel()
-		return control.ListOpen(ctx)
+	escape := func(ctx context.Context) error {
+		if ready, err := control.ReadyEscape(ctx); err != nil || !ready {
+			return err
+		}
+		return a.tab.Press(ctx, chrome.MustChord("Escape"))
 	}
-	open, err := isOpen()
-	if err != nil || !open {
-		return err
+	for ways := []func(context.Context) error{control.Blur, escape}; ; ways = ways[1:] {
+		askCtx, cancel := a.ask(ctx)
+		open, err := control.ListOpen(askCtx)
+		cancel()
+		if err != nil || !open {
+			return err
+		}
+		if len(ways) == 0 {
+			a.note("hint", "the list of %s is still open", a.label(a.step))
+			return nil
+		}
+		if err := a.begin(ctx); err != nil {
+			return err
+		}
+		if _, err := a.dispatch(ctx, sending{target: control, brisk: true}, ways[0]); err != nil {
+			return err
+		}
 	}
-	if err := a.begin(ctx); err != nil {
-		return err
-	}
-	if _, err := a.dispatch(ctx, sending{target: control, brisk: true}, control.Blur); err != nil {
-		return err
-	}
-	if open, err = isOpen(); open {
-		a.note("hint", "the list of %s is still open", a.label(a.step))
-	}
-	return err
 }
 
 func (a *attempt) noSuchOption(value string, options []string) error {

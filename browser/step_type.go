@@ -87,6 +87,11 @@ func (a *attempt) typeText(ctx context.Context) error {
 	if field.Kind != chrome.EditorField && strings.ContainsAny(text, "\r\n\t") {
 		return fail(codeInvalidParams, "this field holds one line, so text can have no line break or tab; to press Enter after it, set submit")
 	}
+	if field.Kind == chrome.StepperField {
+		if err := a.checkRange(field, text); err != nil {
+			return err
+		}
+	}
 
 	// What is read at once stands in when the page moves on by itself, as after a code's last digit.
 	var atOnce chrome.Content
@@ -126,11 +131,22 @@ func (a *attempt) typeText(ctx context.Context) error {
 	return nil
 }
 
+// checkRange refuses a number that a slider cannot reach, before the slider is moved.
+func (a *attempt) checkRange(field chrome.Field, text string) error {
+	want, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	switch {
+	case err != nil || math.IsNaN(want):
+		return fail(codeValueRejected, "%s takes a number", a.label(a.step))
+	case field.Min != nil && want < *field.Min:
+		return fail(codeValueRejected, "%s goes no lower than %g", a.label(a.step), *field.Min)
+	case field.Max != nil && want > *field.Max:
+		return fail(codeValueRejected, "%s goes no higher than %g", a.label(a.step), *field.Max)
+	}
+	return nil
+}
+
 func (a *attempt) rejected(field chrome.Field, content chrome.Content, strayed bool) error {
 	got := a.quote(content.Value)
-	if content.Drawn != nil {
-		got = a.quote(*content.Drawn)
-	}
 	if field.Secret {
 		got = "something else"
 	}
@@ -177,10 +193,19 @@ func (a *attempt) enterText(ctx context.Context, field chrome.Field, at chrome.P
 			return err
 		}
 	}
-	if text == "" {
+	switch runes := utf8.RuneCountInString(text); {
+	case runes == 0 && field.Empty:
+		// Backspace in an empty field would remove the tag before it.
+		return nil
+	case runes == 0:
 		return a.tab.Press(ctx, chrome.MustChord("Backspace"))
-	}
-	if field.Kind == chrome.EditorField || utf8.RuneCountInString(text) > maxKeyedRunes {
+	case runes == 1 && field.Kind == chrome.EditorField && strings.ContainsAny(text, "([{<\"'`"):
+		// An editor takes a lone character for a key, and would put a pair of these around the old text.
+		if err := errors.Join(a.tab.Insert(ctx, text+" "), a.tab.NextFrame(ctx)); err != nil {
+			return err
+		}
+		return a.tab.Press(ctx, chrome.MustChord("Backspace"))
+	case field.Kind == chrome.EditorField || runes > maxKeyedRunes:
 		return a.tab.Insert(ctx, text)
 	}
 	return a.typeKeys(ctx, field, text)
@@ -203,10 +228,7 @@ func (a *attempt) typeKeys(ctx context.Context, field chrome.Field, text string)
 
 // stepTo moves a slider with the arrow keys until it is at the value, or passes it.
 func (a *attempt) stepTo(ctx context.Context, node chrome.Node, text string) error {
-	want, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-	if err != nil {
-		return fail(codeValueRejected, "this control takes a number")
-	}
+	want, _ := strconv.ParseFloat(strings.TrimSpace(text), 64)
 	read := func() (float64, error) {
 		content, err := node.ReadBack(ctx, false)
 		value, _ := strconv.ParseFloat(content.Value, 64)

@@ -47,12 +47,14 @@ type Option struct {
 	// Node is the option, if exactly one matches. Search is a field that filters the list, and Last its last option.
 	Node, Search, Last Node `json:"-"`
 
+	// Selected means that the value is chosen already, and then the list may no longer offer it.
+	Selected bool `json:"selected"`
+
 	ID       int64    `json:"id"`
 	SearchID int64    `json:"search"`
 	LastID   int64    `json:"last"`
 	Label    string   `json:"label"`
 	Several  bool     `json:"several"`
-	Selected bool     `json:"selected"`
 	Disabled bool     `json:"disabled"`
 	Open     bool     `json:"open"`
 	Options  []string `json:"options"`
@@ -75,12 +77,18 @@ func (n Node) ShowsChoice(ctx context.Context, label string, typed bool) (shows,
 	return answer != nil && *answer, answer != nil, err
 }
 
-// ListOpen tells whether the popup that was last chosen from is still open.
+// ListOpen tells whether the list of the dropdown n is a popup that is still open.
 func (n Node) ListOpen(ctx context.Context) (open bool, err error) {
 	if err = n.call(ctx, "isListOpen", nil, &open); errors.Is(err, ErrDocumentGone) {
 		return false, nil
 	}
 	return open, err
+}
+
+// ReadyEscape focuses the open list of the dropdown n, if Escape would close only that.
+func (n Node) ReadyEscape(ctx context.Context) (ready bool, err error) {
+	err = n.call(ctx, "readyEscape", nil, &ready)
+	return ready, err
 }
 
 // Blur takes the focus from whatever has it in n's document.

@@ -32,6 +32,9 @@ type Field struct {
 	Secret   bool      `json:"secret"`
 	ReadOnly bool      `json:"readOnly"`
 	Empty    bool      `json:"empty"`
+	// Min and Max are the range of a StepperField, where it tells one.
+	Min *float64 `json:"min"`
+	Max *float64 `json:"max"`
 }
 
 // Field inspects n as something to type into.
@@ -65,8 +68,8 @@ type Content struct {
 	Value string `json:"value"`
 	// Parts is the value of the field joined to those of the short boxes after it.
 	Parts string `json:"parts"`
-	// Drawn is the text of an editor whose field only takes the keys.
-	Drawn *string `json:"drawn"`
+	// Drawn means that Value is what an editor has drawn, which of a long text is only the part in sight.
+	Drawn bool `json:"drawn"`
 	// Strayed means that the focus left, and some text was withheld.
 	Strayed bool `json:"strayed"`
 }

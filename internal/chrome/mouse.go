@@ -51,6 +51,9 @@ func (t *Tab) Wheel(ctx context.Context, at Point, dx, dy float64) error {
 // dragSteps is how many moves a drag is made of. Libraries start on one and follow the rest.
 const dragSteps = 8
 
+// longestHold bounds the wait for a timer that the press has set. A longer press would open menus.
+const longestHold = 450 * time.Millisecond
+
 // Drag presses at from, moves to where destination says and lets go. It asks
 // only once the drag has begun, since starting one may shift the page.
 func (t *Tab) Drag(ctx context.Context, from Point, destination func() (Point, error)) (err error) {
@@ -66,6 +69,12 @@ func (t *Tab) Drag(ctx context.Context, from Point, destination func() (Point, e
 		return err
 	}
 	defer func() { err = firstError(err, d.end(ctx, err == nil)) }()
+	// Some drags begin only once the press has been held, and are called off by an earlier move.
+	if _, err := onMain(ctx, t, func(w *world) (struct{}, error) {
+		return struct{}{}, w.call(ctx, "quiet", args{"ms": longestHold.Milliseconds()}, nil)
+	}); err != nil {
+		return err
+	}
 	if err := d.moveTo(ctx, Point{from.X + 3, from.Y + 6}, 2); err != nil {
 		return err
 	}

@@ -1,5 +1,6 @@
 // Finds a point at which real input reaches a node, and withholds input that would land elsewhere.
-import {area, attr, boxOf, climb, elementAt, holds, intersect, isOffCanvas, isPlain, parentOf, rangeOver, viewport} from './dom.js';
+import {area, attr, boxOf, climb, elementAt, holds, intersect, isOffCanvas, isPlain, overlaps, parentOf, rangeOver, viewport} from './dom.js';
+import {faceOf, isOnFace} from './faces.js';
 import {isDisabled} from './fields.js';
 import {nameOf} from './hints.js';
 import {showsOnHover} from './hover.js';
@@ -24,6 +25,9 @@ function isField(node) {
 function surfaces(node) {
   if (!(node instanceof Element)) return climb(node, () => true)?.checkVisibility({opacityProperty: true, visibilityProperty: true}) ? [node] : [];
   const role = roleOf(node), plain = isPlain(node) || (getComputedStyle(node).display === 'contents' && area(boxOf(node)) > 0);
+  const face = faceOf(node);
+  // A dropdown's input is the one part of its face that is sure not to be a choice, which a press might remove.
+  if (face && isPlain(face)) return [...[node, ...face.querySelectorAll('input')].filter(el => el instanceof HTMLInputElement && isPlain(el) && overlaps(boxOf(el), boxOf(face))).slice(0, 1), face];
   const labels = CHECK_ROLES.has(role) || role === 'file' ? labelsOf(node).filter(isPlain) : [];
   if (!isField(node) || !node.checkVisibility({visibilityProperty: true})) return plain ? [node] : labels;
   if (plain && area(boxOf(node)) > 100) return [node, ...labels];
@@ -45,6 +49,8 @@ export function reaches(node, hit, loose) {
   if (!hit) return false;
   const owner = node instanceof Element ? node : parentOf(node);
   if (!owner) return false;
+  const face = faceOf(owner);
+  if (face && isOnFace(face, owner, hit)) return true;
   const inside = (/** @type {Element} */ outer) => holds(outer, hit)
     && (loose || climb(hit, el => el === outer || (el !== owner && roleOf(el) && !(isField(owner) && (isField(el) || holds(el, owner))))) === outer);
   if (inside(owner) || labelsOf(owner).some(inside)) return true;

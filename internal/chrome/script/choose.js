@@ -1,12 +1,14 @@
 // The page's side of choosing from a dropdown, a list or a radio group.
 import {attr, boxOf, climb, focused, fold, hasPhrase, holds, isPlain, parentOf, referenced, squeeze} from './dom.js';
 import {announce, fieldFor} from './edit.js';
+import {choicesOn, faceOf, isOnFace, isPopup, standInFor} from './faces.js';
 import {checkedState, isDisabled, isReadOnly, isTextField} from './fields.js';
 import {nameKey} from './find.js';
 import {nameOf} from './hints.js';
+import {blockingLayer} from './layers.js';
 import {bareName, contentText} from './names.js';
 import {anyId, beginPass, idOf, nodeOf} from './refs.js';
-import {FIELD_ROLES, roleOf} from './roles.js';
+import {FIELD_ROLES, isDialog, roleOf} from './roles.js';
 import {walk} from './walk.js';
 
 const OPTION_ROLES = /^(option|menuitem|menuitemradio|menuitemcheckbox|treeitem|radio)$/;
@@ -15,24 +17,44 @@ const OPTION_ROLES = /^(option|menuitem|menuitemradio|menuitemcheckbox|treeitem|
 let seenClosed = new WeakSet();
 /** @type {Element | null} The box that shows the dropdown's choice. */
 let widget = null;
-/** @type {Element | null} */
+/** @type {string[]} What that box showed before, folded. */
+let shownBefore = [];
+/** @type {Set<string>} The labels of the options met since, folded. */
+let labelsMet = new Set();
+/** @type {Element | null} The option that was last found. */
 let chosen = null;
+/** @type {Element | null} What had the keyboard when the list was told to close. */
+let leftField = null;
 
 /** Tells a native select from the rest, and notes what is shown before it opens. @param {{id: number}} target */
 export function inspectChoice({id}) {
-  const el = climb(nodeOf(id), () => true), native = fieldFor(id, each => each instanceof HTMLSelectElement && (each === el || isPlain(each)));
-  if (native) return {id: anyId(native), native: true};
+  const target = climb(nodeOf(id), () => true);
+  if (!target) return {id};
+  const native = fieldFor(id, each => each instanceof HTMLSelectElement && (each === target || isPlain(each)));
+  if (native && !standInFor(native)) return {id: anyId(native), native: true};
+  const el = standInFor(target) ?? (isTextField(target) && roleOf(target) !== 'combobox' && climb(target, outer => roleOf(outer) === 'combobox') || target);
   seenClosed = new WeakSet();
   walk(document.documentElement, {text: node => void seenClosed.add(node), control: each => void seenClosed.add(each), frame() {}});
-  // The widget is the largest box around the control that is still about its height and holds no other field.
-  widget = el;
-  const height = el ? Math.max(boxOf(el).height, 24) : 0;
-  for (let outer = el && parentOf(el), level = 0; outer && outer !== document.body && level < 4; outer = parentOf(outer), level++) {
-    const others = [...outer.querySelectorAll('input,select,textarea,[role=combobox]')].filter(each => el && !holds(el, each) && !holds(each, el) && isPlain(each));
+  // A list that an earlier step left open is still this dropdown's popup.
+  if (attr(el, 'aria-expanded') === 'true') for (const {node} of optionsOf(el)) seenClosed.delete(node);
+  const face = faceOf(el);
+  widget = face && face !== el ? face : boxAround(el);
+  shownBefore = choicesOn(widget, el).map(fold);
+  labelsMet = new Set();
+  chosen = null;
+  return {id: el === target ? id : idOf(el, 'combobox', nameOf(el, 'combobox'))};
+}
+
+/** The largest box around a control that is still about its height and holds no other field. @param {Element} el */
+function boxAround(el) {
+  let box = el;
+  const height = Math.max(boxOf(el).height, 24);
+  for (let outer = parentOf(el), level = 0; outer && outer !== document.body && level < 4; outer = parentOf(outer), level++) {
+    const others = [...outer.querySelectorAll('input,select,textarea,[role=combobox]')].filter(each => !holds(el, each) && !holds(each, el) && isPlain(each));
     if (boxOf(outer).height > height * 3 || others.length) break;
-    widget = outer;
+    box = outer;
   }
-  return {id, native: false};
+  return box;
 }
 
 /** Chooses in a native select, label before value. Changes nothing unless every value is there.
@@ -72,6 +94,9 @@ function optionsOf(el) {
   const owners = el ? [el, ...[el, ...el.querySelectorAll('[aria-controls],[aria-owns]')].flatMap(each => [...referenced(each, 'aria-controls'), ...referenced(each, 'aria-owns')])] : [];
   /** @type {{node: Node, role: string, name: string, marked: boolean}[]} */
   const options = [];
+  const face = el && faceOf(el);
+  // A choice that was just made is new on the face, with its button to remove it, and is no option.
+  const isChoice = (/** @type {Element} */ each) => !!el && !!face && isOnFace(face, el, parentOf(each) ?? each) && !isPopup(each, face);
   walk(document.documentElement, {
     text(node) {
       const parent = parentOf(node);
@@ -80,6 +105,7 @@ function optionsOf(el) {
       if (options.at(-1)?.node !== item) options.push({node: item, role: 'text', name: contentText(item), marked: false});
     },
     control(each, role) {
+      if (isChoice(each)) return;
       const owned = each !== el && owners.some(owner => holds(owner, each)), fresh = !seenClosed.has(each);
       const marked = OPTION_ROLES.test(role) || (owned && role === 'checkbox');
       if (marked ? owned || fresh : fresh && !FIELD_ROLES.has(role) && role !== 'scrollable' && role !== 'dialog') options.push({node: each, role, name: nameOf(each, role), marked});
@@ -98,59 +124,95 @@ export function findOption({id, value}) {
   const tests = [
     (_, name) => nameKey(name) === key,
     (option, name) => nameKey(bareName(option, name)) === key,
-    // An option may carry a description under its title.
-    option => option instanceof HTMLElement && nameKey(option.innerText.trim().split('\n')[0]) === key,
+    option => nameKey(titleOf(option)) === key,
     option => ['data-value', 'value'].some(name => attr(option, name) === value),
   ];
   const matches = tests.map(test => options.filter(({node, name}) => node instanceof Element && test(node, name))).find(list => list.length) ?? [];
   const now = focused(), match = matches.length === 1 ? matches[0] : null;
   const search = now && isTextField(now) && !isReadOnly(now) && ((widget && holds(widget, now)) || !seenClosed.has(now)) ? now : null;
   if (match?.node instanceof Element) chosen = match.node;
+  for (const {name} of options) labelsMet.add(fold(name));
+  const onFace = (/** @type {string} */ label) => shownBefore.some(shown => nameKey(shown) === nameKey(label));
   return {
     id: !match ? 0 : match.role === 'text' ? anyId(match.node) : idOf(match.node, match.role, match.name),
-    label: match?.node instanceof HTMLElement ? squeeze(match.node.innerText.trim().split('\n')[0]) || match.name : match?.name,
+    label: (match?.node instanceof Element && titleOf(match.node)) || (match?.name ?? value),
     several: matches.length > 1,
-    selected: !!match && !!chosen && isMarkedChosen(chosen),
+    // A second click would undo a choice among several, and many such lists drop what is chosen.
+    selected: match && chosen ? isMarkedChosen(chosen) || (attr(chosen, 'aria-selected') === 'true' && onFace(match.name)) : !matches.length && onFace(value) && !!el && isExpanded(el),
     disabled: !!match && !!chosen && isDisabled(chosen),
-    options: options.map(option => option.name).filter(Boolean).slice(0, 200),
+    // Among bare texts, what is left after a search may only say that nothing was found.
+    options: options.filter(option => option.marked || !(search?.value && referenced(el ?? search, 'aria-controls').length)).map(option => option.name).filter(Boolean).slice(0, 200),
     last: options.length ? anyId(options[options.length - 1].node) : 0,
     search: search ? anyId(search) : 0,
-    open: options.length > 0 || (!!el && attr(el, 'aria-expanded') === 'true'),
+    open: options.length > 0 || (!!el && isExpanded(el)),
   };
 }
+
+/** @param {Element} el */
+const isExpanded = el => attr(el, 'aria-expanded') === 'true';
 
 /** In a single-choice popup aria-selected may only mark the highlight, so it counts only in a lasting or multiple list.
  * @param {Element} option */
 function isMarkedChosen(option) {
   if (checkedState(option, roleOf(option)) === 'true' || option.querySelector('input:checked')) return true;
-  return attr(option, 'aria-selected') === 'true' && (seenClosed.has(option) || !!option.closest('[aria-multiselectable=true]'));
+  return attr(option, 'aria-selected') === 'true' && (seenClosed.has(option) || !!climb(option, list => attr(list, 'aria-multiselectable') === 'true'));
+}
+
+/** Whether a text on the dropdown tells of a label. "Guinea-Bissau" holds "Guinea" too, so words
+ * around the label are allowed only in a new text that is not another option.
+ * @param {string} text @param {string} label both folded */
+function tellsOf(text, label) {
+  if (text === label) return true;
+  const rest = [...labelsMet].filter(other => other !== label && other.includes(label)).reduce((left, other) => left.replaceAll(other, '\n'), text);
+  return rest.split(/ ?[,;:|·\n] ?| \(/).includes(label) || (!shownBefore.includes(text) && hasPhrase(rest, label)) || (label.includes(',') && hasPhrase(rest, label));
 }
 
 /** Whether the dropdown now shows a label as its choice; null when it is gone. @param {{id: number, label: string, typed?: boolean}} choice */
 export function showsChoice({id, label, typed}) {
   const el = climb(nodeOf(id), () => true), box = widget?.isConnected ? widget : el;
-  if (chosen?.isConnected && isMarkedChosen(chosen)) return true;
-  if (!box) return null;
-  const open = !!chosen?.isConnected && isPlain(chosen), wanted = fold(label);
-  const isList = (/** @type {Element} */ inner) => OPTION_ROLES.test(roleOf(inner)) || (open && holds(inner, chosen) && inner !== el && !holds(inner, el));
+  if (!box) return chosen?.isConnected && isMarkedChosen(chosen) ? true : null;
+  const open = !!chosen?.isConnected && isPlain(chosen), wanted = fold(label), options = open ? optionsOf(el) : [];
+  // With several values, the mark that counts is that of this label's option.
+  const option = chosen?.isConnected && isLabelled(chosen, label) ? chosen : options.map(each => each.node).find(node => node instanceof Element && isLabelled(node, label));
+  if (option instanceof Element && isMarkedChosen(option)) return true;
+  const isOption = (/** @type {Node} */ node) => options.some(each => holds(each.node, node));
   const fields = [box, ...box.querySelectorAll('input')].filter(isTextField).filter(field => !(typed && open && field === focused()));
-  const shown = (/** @type {Element} */ root) => hasPhrase(fold(contentText(root, {drawn: true, skip: isList})), wanted);
-  if (fields.some(field => hasPhrase(fold(field.value), wanted)) || shown(box)) return true;
+  if ([...fields.map(field => field.value), ...choicesOn(box, el ?? box, isOption)].some(text => tellsOf(fold(text), wanted))) return true;
   // Some widgets list their choices beside the control.
   let beside = false;
   const around = parentOf(box);
   if (around && around !== document.body) {
-    const fresh = (/** @type {Node} */ node, /** @type {string} */ text) => { beside ||= !seenClosed.has(node) && !(open && chosen && holds(chosen, node)) && hasPhrase(fold(text), wanted); };
+    const fresh = (/** @type {Node} */ node, /** @type {string} */ text) => {
+      beside ||= !seenClosed.has(node) && !(open && chosen && holds(chosen, node)) && !climb(node, each => each.hasAttribute('aria-live')) && tellsOf(fold(text), wanted);
+    };
     walk(around, {text: fresh, control: (each, role) => fresh(each, OPTION_ROLES.test(role) ? '' : nameOf(each, role)), frame() {}});
   }
   return beside;
 }
 
-/** Whether the list that was chosen from is a popup that is still open. */
-export const isListOpen = () => !!chosen?.isConnected && !seenClosed.has(chosen) && isPlain(chosen);
+/** The first line of an option, which may carry a description under it. @param {Element} option */
+const titleOf = option => (option instanceof HTMLElement ? squeeze(option.innerText.trim().split('\n')[0]) : '');
+
+/** @param {Element} option @param {string} label */
+const isLabelled = (option, label) => (titleOf(option) || nameOf(option, roleOf(option) || 'option')) === label;
+
+/** Whether the dropdown's list is a popup that is still open. @param {{id: number}} target */
+export function isListOpen({id}) {
+  const el = climb(nodeOf(id), () => true);
+  if (el?.hasAttribute('aria-expanded')) return isExpanded(el);
+  return !!chosen?.isConnected && !seenClosed.has(chosen) && isPlain(chosen);
+}
 
 /** Takes the focus away, which closes most popups. */
 export function leaveField() {
-  const el = focused();
-  if (el instanceof HTMLElement) el.blur();
+  leftField = focused();
+  if (leftField instanceof HTMLElement) leftField.blur();
+}
+
+/** Gives the focus back, if Escape would then close only the list and not a dialog around it too. @param {{id: number}} target */
+export function readyEscape({id}) {
+  const el = nodeOf(id), layer = blockingLayer();
+  const alone = layer ? !!el && !holds(layer, el) && holds(layer, leftField) : !climb(el, isDialog);
+  if (alone && leftField instanceof HTMLElement) leftField.focus({preventScroll: true});
+  return alone && focused() === leftField;
 }

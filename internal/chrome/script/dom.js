@@ -119,7 +119,8 @@ export function boxOf(node) {
 export function isPlain(el) {
   if (!el.checkVisibility({opacityProperty: true, visibilityProperty: true})) return false;
   const box = boxOf(el);
-  return box.width > 2 && box.height > 2 && !isOffCanvas(box) && !isClippedAway(getComputedStyle(el));
+  return box.width > 2 && box.height > 2 && !isClippedAway(getComputedStyle(el))
+    && (!isOffCanvas(box) || !!climb(parentOf(el), pane => pane !== document.scrollingElement && (pane.scrollTop || pane.scrollLeft)));
 }
 
 /** Whether a box lies where no scrolling of the document reaches. @param {Box} box */

@@ -1,5 +1,6 @@
 // The page's side of typing and checking: focus, values that keys cannot set, and reading back.
-import {attr, boxOf, climb, focused, holds, isPlain, parentOf, shadowOf} from './dom.js';
+import {attr, climb, focused, holds, parentOf, shadowOf} from './dom.js';
+import {isKeySink} from './faces.js';
 import {checkedState, codeBoxes, isReadOnly, isSecret, isTextField, rawValue} from './fields.js';
 import {anyId, nodeOf} from './refs.js';
 import {isEditor, roleOf} from './roles.js';
@@ -22,11 +23,21 @@ export function fieldFor(id, suits) {
 
 /** How text gets into a target. @param {{id: number}} target */
 export function inspectField({id}) {
-  const el = fieldFor(id, each => takesKeys(each) || /^(date|time|datetime|month|week|color|slider|spinbutton)$/.test(roleOf(each)));
+  const el = fieldFor(id, each => takesKeys(each) || /^(date|time|datetime|month|week|color|slider|spinbutton)$/.test(roleOf(each))) ?? firstBoxUnder(id);
   if (!el) return {kind: ''};
-  const native = el instanceof HTMLInputElement;
-  const kind = codeBoxes(el).length ? 'boxes' : takesKeys(el) ? (native ? 'line' : 'editor') : native ? 'value' : 'stepper';
-  return {id: anyId(el), kind, type: native ? el.type : el.localName, empty: native && !el.value && !el.validity.badInput, secret: isSecret(el), readOnly: isReadOnly(el)};
+  const native = el instanceof HTMLInputElement, boxes = codeBoxes(el);
+  const kind = boxes.length ? 'boxes' : takesKeys(el) ? (native ? 'line' : 'editor') : native ? 'value' : 'stepper';
+  const limit = (/** @type {string} */ name) => (kind === 'stepper' && el.hasAttribute(name) ? Number(attr(el, name)) : undefined);
+  return {
+    id: anyId(el), kind, type: native ? el.type : el.localName, empty: native && !el.value && !el.validity.badInput,
+    secret: isSecret(el), readOnly: isReadOnly(el), min: limit('aria-valuemin'), max: limit('aria-valuemax'),
+  };
+}
+
+/** The first box of a split code, for a target that is the group or its caption. @param {number} id */
+function firstBoxUnder(id) {
+  const el = climb(nodeOf(id), () => true), first = el?.querySelector('input') ?? el?.nextElementSibling?.querySelector('input');
+  return first && codeBoxes(first)[0] === first ? first : null;
 }
 
 /** @type {{field: Element, strayed: boolean} | null} Where typed text may land. */
@@ -106,11 +117,7 @@ export function readBack({id, done}) {
   const el = known?.isConnected ? known : focused();
   if (!(el instanceof Element) || (!known?.isConnected && !takesKeys(el))) return {gone: true};
   if (!takesKeys(el) && !(el instanceof HTMLInputElement)) return {value: attr(el, 'aria-valuenow')};
-  const value = rawValue(el, 'textbox'), parts = partsFrom(el);
-  // An editor that draws its own text keeps an unseen textarea only for the keys.
-  const sink = el.localName === 'textarea' && (!isPlain(el) || el.clientHeight < 4 || boxOf(parentOf(el) ?? el).height < 4 || el.clientWidth < 12);
-  const editor = sink ? climb(parentOf(el), outer => outer.clientHeight > 10 && outer.clientWidth > 40) : null;
-  return {value, strayed, parts: parts.map(part => part.value).join(''), drawn: editor instanceof HTMLElement ? editor.innerText : undefined};
+  return {value: rawValue(el, 'textbox'), strayed, parts: partsFrom(el).map(part => part.value).join(''), drawn: isKeySink(el)};
 }
 
 /** The state of the checkbox, radio or switch that a target stands for. @param {{id: number}} target */

@@ -1,5 +1,6 @@
 // What a control holds and what state it is in. Secret values stop here.
-import {attr, climb, squeeze} from './dom.js';
+import {attr, climb, isPlain, squeeze} from './dom.js';
+import {choicesOn, faceOf, isKeySink, linesOn} from './faces.js';
 import {contentText, labelName} from './names.js';
 import {CHECK_ROLES, FIELD_ROLES, isEditor} from './roles.js';
 
@@ -47,10 +48,18 @@ export function codeBoxes(el) {
 export function rawValue(el, role) {
   if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map(option => squeeze(option.label)).join(', ');
   if (el instanceof HTMLInputElement && el.type === 'file') return [...el.files ?? []].map(file => file.name).join(', ');
+  const face = (role === 'combobox' || isKeySink(el)) && faceOf(el);
+  if (face) return role === 'combobox' ? dropdownValue(face, el) : linesOn(face);
   if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) return FIELD_ROLES.has(role) ? el.value : '';
   if (el instanceof HTMLElement && isEditor(el)) return el.innerText.replace(/\n{2,}/g, '\n').trim();
   if (role === 'slider' || role === 'spinbutton') return attr(el, 'aria-valuetext') || attr(el, 'aria-valuenow');
   return FIELD_ROLES.has(role) && role !== 'listbox' ? contentText(el, {drawn: true}) : '';
+}
+
+/** A dropdown's choices, and then what is typed in it. @param {Element} face @param {Element} field */
+function dropdownValue(face, field) {
+  const choices = choicesOn(face, field), typed = field instanceof HTMLInputElement && (!choices.length || isPlain(field)) ? field.value : '';
+  return [...choices, typed].filter(Boolean).join(', ');
 }
 
 /** The value as it may be shown. @param {Element} el @param {string} role */
@@ -86,7 +95,8 @@ export function statesOf(el, role) {
   if (expanded === 'false' && (details || role === 'treeitem')) states.push('collapsed');
   if (role === 'link' ? attr(el, 'aria-disabled') === 'true' : isDisabled(el)) states.push('disabled');
   if (!FIELD_ROLES.has(role) && !CHECK_ROLES.has(role)) return states;
-  if (isReadOnly(el)) states.push('readonly');
+  // A dropdown whose input takes no text can still be chosen from.
+  if (isReadOnly(el) && !(role === 'combobox' && el instanceof HTMLInputElement)) states.push('readonly');
   if (el.hasAttribute('required') || attr(el, 'aria-required') === 'true') states.push('required');
   if (attr(el, 'aria-invalid') === 'true' || validationMessage(el)) states.push('invalid');
   return states;

@@ -1,5 +1,5 @@
 // Collects the nodes that a name, a selector or a point could mean. Go chooses among them.
-import {attr, boxOf, climb, elementAt, fold, hasPhrase, holds, isPlain, overlaps, parentOf, queryAll, squeeze, viewport} from './dom.js';
+import {attr, boxOf, climb, elementAt, fold, hasPhrase, holds, isPlain, overlaps, parentOf, queryAll, referenced, squeeze, viewport} from './dom.js';
 import {isDisabled, isTextField, valueOf} from './fields.js';
 import {aliasesOf, nameOf} from './hints.js';
 import {blockingLayer} from './layers.js';
@@ -86,7 +86,10 @@ function byName(wanted, layer, frames) {
       else if ((el.localName === 'img' || el.hasAttribute('title')) && !roleOf(el) && nameKey(attr(el, 'alt') || attr(el, 'title')) === key) found.push({node: el, role: 'text', name: wanted, match: 'alias'});
     },
   }, {layer});
-  return {found: distinct(found), similar: similar.sort((a, b) => (b.score ?? 0) - (a.score ?? 0)).slice(0, 6)};
+  // A group's caption stands for the group.
+  const captions = found.flatMap(({node}) => (node instanceof Element ? referenced(node, 'aria-labelledby').filter(caption => !holds(caption, node)) : []));
+  const own = found.filter(({node, role}) => role !== 'text' || !captions.some(caption => holds(caption, node)));
+  return {found: distinct(own), similar: similar.sort((a, b) => (b.score ?? 0) - (a.score ?? 0)).slice(0, 6)};
 }
 
 /** Keeps one of each run of nested matches: a control before text, then the inner one; but a group before its caption.

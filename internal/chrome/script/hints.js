@@ -1,5 +1,6 @@
 // Names for controls that markup leaves nameless, and the other names a person might use.
 import {attr, boxOf, climb, parentOf, shadowOf} from './dom.js';
+import {choicesOn, faceOf, isKeySink} from './faces.js';
 import {accessibleName, contentText, labelName, tidy} from './names.js';
 import {CHECK_ROLES, CONTROL_SELECTOR, FIELD_ROLES, isAlike, listening, roleOf} from './roles.js';
 
@@ -9,7 +10,8 @@ const MAX_LABEL = 80;
 export function nameOf(el, role) {
   if (role === 'scrollable' || role === 'dialog' || role === 'region') return regionName(el);
   if (role === 'clickable' || role === 'draggable') return looseName(el);
-  const name = accessibleName(el, role);
+  // An editor may use its key sink's label to speak the caret's place.
+  const name = (isKeySink(el) && (labelName(el) || nearbyLabel(el, false))) || accessibleName(el, role);
   if (name) return name;
   const labelled = FIELD_ROLES.has(role) || CHECK_ROLES.has(role);
   return (labelled && nearbyLabel(el, CHECK_ROLES.has(role))) || guessName(el, labelled);
@@ -20,7 +22,16 @@ export function aliasesOf(el, role) {
   const names = [attr(el, 'title'), attr(el, 'placeholder'), attr(el, 'aria-label'), tooltipOf(el)];
   if (FIELD_ROLES.has(role) || CHECK_ROLES.has(role)) names.push(labelName(el) || nearbyLabel(el, CHECK_ROLES.has(role)));
   if (el.firstChild && (!FIELD_ROLES.has(role) || role === 'combobox') && el.localName !== 'select') names.push(contentText(el, {drawn: true}));
+  const face = role === 'combobox' && faceOf(el);
+  if (face) names.push(choicesOn(face, el).join(', '));
   return names.filter(Boolean);
+}
+
+/** Whether el is the label of a field or a group, which a click only passes on to. @param {Element} el */
+export function isCaption(el) {
+  if (!(el instanceof HTMLLabelElement)) return false;
+  const root = /** @type {Document | ShadowRoot} */ (el.getRootNode());
+  return !!el.control || (!!el.id && !!root.querySelector(`[aria-labelledby~="${CSS.escape(el.id)}"]`));
 }
 
 /** The first words of a box, when they are its own and not those of a control inside it. @param {Element} el */
@@ -29,7 +40,7 @@ export function leadText(el) {
   for (let node = texts.nextNode(); node; node = texts.nextNode()) {
     const parent = node.parentElement;
     if (!parent || !tidy(node.nodeValue ?? '') || !parent.checkVisibility({visibilityProperty: true, opacityProperty: true})) continue;
-    return climb(node, outer => outer === el || roleOf(outer)) === el ? node : null;
+    return climb(node, outer => outer === el || roleOf(outer) || isCaption(outer)) === el ? node : null;
   }
   return null;
 }
@@ -77,8 +88,8 @@ function nearbyLabel(el, after) {
         if (roleOf(node) || node.querySelector('button,[role=button]')) continue;
         if (node instanceof HTMLLabelElement && node.control && isRival(node.control)) return null;
         // What is drawn inside the field's own box is its value or its placeholder.
-        const box = boxOf(node), own = boxOf(el);
-        if (!after && box.top < own.bottom && box.bottom > own.top && box.right > own.left + 2 && box.left < own.right - 2) continue;
+        const box = boxOf(node), own = boxOf(el), middle = (box.top + box.bottom) / 2;
+        if (!after && middle < own.bottom && middle > own.top && box.right > own.left + 2 && box.left < own.right - 2) continue;
       }
       const text = node instanceof Element ? contentText(node) : node instanceof Text ? tidy(node.data) : '';
       if (text.length > MAX_LABEL) return null;
@@ -87,7 +98,7 @@ function nearbyLabel(el, after) {
     return '';
   };
   /** @type {Element | null} */
-  let from = el;
+  let from = faceOf(el) ?? el;
   for (let level = 0; from && from !== document.body && level < 6; level++, from = parentOf(from)) {
     if (from instanceof HTMLLabelElement) return contentText(from, {skip: inner => inner === el});
     if (from.localName === 'form' || from.localName === 'tr' || from.localName === 'li') break;

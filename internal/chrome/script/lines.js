@@ -1,6 +1,6 @@
 // Turns a walk into lines of words and controls: the page model of package snapshot.
 import {attr, fold, squeeze} from './dom.js';
-import {isSecret, statesOf, validationMessage, valueOf} from './fields.js';
+import {rawValue, statesOf, validationMessage, valueOf} from './fields.js';
 import {nameOf} from './hints.js';
 import {contentText, tidy} from './names.js';
 import {idOf} from './refs.js';
@@ -22,7 +22,7 @@ export function describe(el, role, detail) {
   /** @type {Control} */
   const control = {i: idOf(el, role, name), r: role, n: name};
   let value = FIELD_ROLES.has(role) ? valueOf(el, role) : captionOf(el, role, name);
-  if (!value && role === 'combobox' && el.localName === 'input' && !isSecret(el)) value = chosenBeside(el, name);
+  if (role === 'combobox' && el.localName === 'input' && asLabel(value) === asLabel(name)) value = rawValue(el, 'textbox') && value;
   if (value.length > detail.valueChars) value = `${value.slice(0, detail.valueChars)}… (${value.length} characters)`;
   if (value) control.v = value;
   if (states.length) control.s = states;
@@ -44,17 +44,6 @@ function captionOf(el, role, name) {
   if (role === 'dialog' || role === 'scrollable' || role === 'region' || !(el.hasAttribute('aria-label') || el.hasAttribute('aria-labelledby'))) return '';
   const drawn = contentText(el, {drawn: true});
   return drawn.length > 1 && /[\p{L}\d]/u.test(drawn) && !fold(name).includes(fold(drawn)) ? drawn : '';
-}
-
-/** What a dropdown draws over its empty search field: its choice or its prompt. @param {Element} el @param {string} name */
-function chosenBeside(el, name) {
-  const own = el.getBoundingClientRect();
-  for (let box = el.parentElement, level = 0; box && level < 3; box = box.parentElement, level++) {
-    if (box.getBoundingClientRect().height > Math.max(own.height, 20) * 2.6 || box.querySelector('label,input ~ button') || box.localName === 'label') break;
-    const text = contentText(box, {drawn: true});
-    if (text) return asLabel(text) === asLabel(name) ? '' : text;
-  }
-  return '';
 }
 
 /** @param {string} text */

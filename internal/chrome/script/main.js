@@ -1,7 +1,7 @@
 // The entry of the page script: all that Go may call. It runs in an isolated
 // world, so the page can neither see it nor change the built-ins that it uses.
 import {aim, confirmAim, frameCover, isDrawn, pressVerdict, startGuarding} from './aim.js';
-import {chooseNative, findOption, inspectChoice, isListOpen, leaveField, nativeChoice, showsChoice} from './choose.js';
+import {chooseNative, findOption, inspectChoice, isListOpen, leaveField, nativeChoice, readyEscape, showsChoice} from './choose.js';
 import {boxOf} from './dom.js';
 import {endTyping, inspectCheck, inspectField, inspectUpload, readBack, selectBox, setValue, startGuardingKeys, takeFocus} from './edit.js';
 import {findTargets, findText, targetAt} from './find.js';
@@ -22,7 +22,7 @@ export const api = {
   findTargets, findText, targetAt,
   aim, confirmAim, frameCover, isDrawn, scrollPane,
   inspectField, inspectCheck, inspectUpload, takeFocus, selectBox, setValue, readBack,
-  inspectChoice, chooseNative, nativeChoice, findOption, showsChoice, isListOpen, leaveField,
+  inspectChoice, chooseNative, nativeChoice, findOption, showsChoice, isListOpen, leaveField, readyEscape,
   arm, quiet, nextFrame,
   /** Ends an action, and tells what became of its press. */
   finish() {

@@ -43,7 +43,8 @@ export function contentText(root, {hidden, drawn, skip} = {}) {
 
 /** The name that aria-labelledby or aria-label gives. @param {Element} el */
 export function ariaName(el) {
-  const parts = referenced(el, 'aria-labelledby').map(label =>
+  // A part of a dropdown that it is labelled by is its value.
+  const parts = referenced(el, 'aria-labelledby').filter(label => roleOf(el) !== 'combobox' || !el.contains(label)).map(label =>
     attr(label, 'aria-label') || attr(label, 'alt') || (label === el && FIELD_ROLES.has(roleOf(el)) ? '' : contentText(label, {hidden: !label.checkVisibility({visibilityProperty: true})})));
   return tidy(parts.join(' ')) || tidy(attr(el, 'aria-label'));
 }

@@ -32,6 +32,8 @@ export function ariaRole(el) {
 /** The role that markup gives el as a control, or ''. @param {Element} el @returns {string} */
 export function roleOf(el) {
   const given = ariaRole(el);
+  // Before ARIA had a combobox without a text field, a dropdown was a list with a popup.
+  if (given === 'listbox' && /^(true|listbox)$/.test(attr(el, 'aria-haspopup'))) return 'combobox';
   if (ARIA_CONTROLS.has(given)) return given;
   switch (el.localName) {
     case 'a': case 'area':

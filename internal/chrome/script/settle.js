@@ -1,5 +1,5 @@
 // Waits until the page has drawn what an action started.
-import {area, focused, isPlain, overlaps, queryAll, viewport} from './dom.js';
+import {area, focused, isPlain, overlaps, queryAll, roots, viewport} from './dom.js';
 import {askTimers} from './timers.js';
 import {action, hasChanged, nextChange} from './watch.js';
 
@@ -19,12 +19,12 @@ export function nextFrame() {
 
 /** The short animations that are moving or revealing something. @param {number} since */
 export function runningAnimations(since) {
-  return document.getAnimations().filter(animation => {
+  return [...roots].flatMap(root => root.getAnimations()).filter(animation => {
     const effect = animation.effect;
     if (animation.playState !== 'running' || !(effect instanceof KeyframeEffect) || effect.pseudoElement || !effect.target) return false;
     if (Number(animation.startTime ?? Infinity) < since - 20 || !(Number(effect.getComputedTiming().endTime) <= 1500)) return false;
     if (animation instanceof CSSTransition && /color|shadow|outline|border|background|fill|stroke|filter/.test(animation.transitionProperty)) return false;
-    return !!effect.target.textContent?.trim() || area(effect.target.getBoundingClientRect()) > area(viewport()) / 4;
+    return !!effect.target.textContent?.trim() || !!effect.target.querySelector('slot') || area(effect.target.getBoundingClientRect()) > area(viewport()) / 4;
   });
 }
 

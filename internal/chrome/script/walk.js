@@ -1,7 +1,8 @@
 // One walk over what a person could see or reach. Reading, finding by name
 // and waiting for text all go through it, so they agree on what is there.
 import {area, attr, boxOf, eachChild, holds, intersect, isClippedAway, isOffCanvas, isPlain, overlaps, parentOf, rangeOver, shadowOf, viewport} from './dom.js';
-import {isList, isSimple, leadText} from './hints.js';
+import {facesIn, isDisplay, isPopup, standInFor} from './faces.js';
+import {isCaption, isList, isSimple, leadText} from './hints.js';
 import {showsOnHover} from './hover.js';
 import {floatingPaths, isOnTop} from './layers.js';
 import {considerHost} from './probe.js';
@@ -22,7 +23,7 @@ import {watchRoot} from './watch.js';
  * @property {Box | null} clip the part that is wanted; null for all
  * @property {boolean} whole the parent lies inside clip
  * @property {boolean} muted its words are already some control's name
- * @property {boolean} [dressing] muted only as far as it is not a popup
+ * @property {Element | null} [face] the face of the dropdown that it is in, whose words are told as its value
  * @property {boolean} covered under the blocking layer
  * @property {boolean} hover shown only on hover
  * @property {boolean} scrolled inside a scrolling box, so it may lie anywhere
@@ -48,6 +49,7 @@ export function walk(root, sink, {clip = null, layer = null} = {}) {
   const nativeModal = !!layer?.matches('dialog:modal');
   /** @type {Set<Node>} Nodes that were told of out of turn. */
   const told = new Set();
+  const faces = new Map(facesIn(document));
   let elements = 0;
 
   /** @param {Text} node @param {Scope} scope */
@@ -72,7 +74,7 @@ export function walk(root, sink, {clip = null, layer = null} = {}) {
   function visitUnseen(el, scope) {
     const field = el.childElementCount === 1 && el.firstElementChild?.localName === 'textarea' ? el.firstElementChild : el;
     const role = roleOf(field), parent = parentOf(el);
-    if (!role || !parent || !/^(input|textarea|select)$/.test(field.localName) || attr(field, 'aria-hidden') === 'true') return;
+    if (!role || !parent || !/^(input|textarea|select)$/.test(field.localName) || attr(field, 'aria-hidden') === 'true' || standInFor(field)) return;
     if (!field.checkVisibility({visibilityProperty: true}) || isOffCanvas(field.getBoundingClientRect())) return;
     const stands = CHECK_ROLES.has(role) || /^(file|combobox|slider)$/.test(role) || (field.localName === 'textarea' && field.hasAttribute('autocorrect'));
     const box = boxOf(parent);
@@ -108,7 +110,7 @@ export function walk(root, sink, {clip = null, layer = null} = {}) {
     if (scope.covered && layer && (el === layer || (floats && !nativeModal && !holds(el, layer) && isOnTop(el)))) scope.covered = false;
     if (floats && paths.has(el) && (position === 'fixed' || (scope.clip && !overlaps(box, scope.clip) && isOnTop(el)))) scope.clip = clip;
 
-    if (floats && scope.dressing && box.height > 64) scope.muted = scope.dressing = false;
+    if (floats && scope.face && isPopup(el, scope.face)) { scope.muted = false; scope.face = null; }
 
     let scrolls = false;
     const overflow = style.overflow;
@@ -135,6 +137,7 @@ export function walk(root, sink, {clip = null, layer = null} = {}) {
       return;
     }
     const shadow = shadowOf(el);
+    for (const [face, field] of shadow ? facesIn(shadow) : []) faces.set(face, field);
     if (shadow) watchRoot(shadow);
     else considerHost(el, box, style);
 
@@ -157,7 +160,14 @@ export function walk(root, sink, {clip = null, layer = null} = {}) {
    * @param {Element} el @param {DOMRect} box @param {Scope} scope @param {string} cursor @param {boolean} scrolls */
   function visitControl(el, box, scope, cursor, scrolls) {
     if (el instanceof HTMLLabelElement && el.control) return visitLabel(el, el.control, scope);
-    const role = roleOf(el);
+    const role = roleOf(el), field = faces.get(el);
+    if (field && field !== el && area(box) > 4) {
+      if (!scope.clip || overlaps(box, scope.clip)) tell(field, roleOf(field), scope);
+      told.add(field);
+      scope.muted = true;
+    }
+    if (scope.face && role && isDisplay(el)) return true;
+    if (field && roleOf(field) === 'combobox') scope.face = el;
     if (role) {
       const drawn = area(box) > 4 ? box : boxOf(el);
       if (area(drawn) > 4 || scope.hover) {
@@ -170,7 +180,7 @@ export function walk(root, sink, {clip = null, layer = null} = {}) {
     }
     if (/^(menu|group|tree)$/.test(attr(el, 'role')) && !scope.hover) scope.muted = false;
     const implied = area(box) > 4 && !scope.muted && !scrolls && impliedRole(el, cursor);
-    if (implied && !isDialog(el) && !shadowOf(el)?.querySelector(CONTROL_SELECTOR) && !holdsSlottedControl(el)) {
+    if (implied && !isCaption(el) && !isDialog(el) && !shadowOf(el)?.querySelector(CONTROL_SELECTOR) && !holdsSlottedControl(el)) {
       return visitImplied(el, implied, box, scope, cursor);
     }
     if (isDialog(el)) tell(el, 'dialog', scope);
@@ -180,10 +190,7 @@ export function walk(root, sink, {clip = null, layer = null} = {}) {
 
   /** @param {Element} el @param {string} role @param {DOMRect} box @param {Scope} scope @param {string} cursor */
   function visitImplied(el, role, box, scope, cursor) {
-    if (box.height <= 64 && el.querySelector('input[role=combobox]')) {
-      // What a dropdown draws around its field is told as that field's value.
-      scope.muted = scope.dressing = true;
-    } else if (isList(el)) {
+    if (isList(el)) {
       scope.cursor = '';
     } else if (isSimple(el) && (cursor || box.height < 200)) {
       tell(el, role, scope);
