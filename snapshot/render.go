@@ -62,9 +62,13 @@ func renderLine(line Line, at Position, room int, force bool, ref func(*Control)
 	if line.Note {
 		prefix = "~ "
 	} else if at.span == 0 && at.offset == 0 {
-		prefix = line.Prefix
+		// A deep indent must leave room for the line itself.
+		if prefix = line.Prefix; force && len(prefix) > room/2 {
+			prefix = strings.TrimLeft(prefix, " ")
+		}
 	}
 	room -= len(prefix)
+	line.Spans = joined(line.Spans)
 	for ; at.span < len(line.Spans); at.span, at.offset = at.span+1, 0 {
 		span := line.Spans[at.span]
 		var piece string
@@ -80,7 +84,7 @@ func renderLine(line Line, at Position, room int, force bool, ref func(*Control)
 			out.Controls = append(out.Controls, span.Control)
 		} else {
 			var used int
-			piece, used = fitText(span.Text[at.offset:], room, strings.TrimSpace(text.String()) == "")
+			piece, used = fitText(span.Text[at.offset:], room, text.Len() == 0)
 			at.offset += used
 			out.More = at.offset < len(span.Text)
 		}
@@ -96,8 +100,29 @@ func renderLine(line Line, at Position, room int, force bool, ref func(*Control)
 	return out
 }
 
+// joined makes one span of neighbouring texts, so that no escape can be dodged by splitting a word.
+func joined(spans []Span) []Span {
+	out := make([]Span, 0, len(spans))
+	for start, end := 0, 0; start < len(spans); start = end {
+		span := spans[start]
+		if end++; span.Control == nil && end < len(spans) && spans[end].Control == nil {
+			var text strings.Builder
+			for end = start; end < len(spans) && spans[end].Control == nil; end++ {
+				text.WriteString(spans[end].Text)
+			}
+			span.Text = text.String()
+		}
+		out = append(out, span)
+	}
+	return out
+}
+
 // fitText escapes as much of text as fits room, and returns how many bytes it took.
 func fitText(text string, room int, startsLine bool) (string, int) {
+	escape := Escape
+	if startsLine {
+		escape = EscapeLines
+	}
 	for take := room; take > 0; {
 		end := offsetOf(text, take)
 		if end < len(text) {
@@ -105,10 +130,7 @@ func fitText(text string, room int, startsLine bool) (string, int) {
 				end = space + 1
 			}
 		}
-		piece := Escape(strings.ReplaceAll(text[:end], "\n", " "))
-		if startsLine && strings.HasPrefix(strings.TrimLeft(piece, " \t\u200c\u200d"), "~") && !strings.HasPrefix(piece, "~~") {
-			piece = `\` + piece
-		}
+		piece := escape(strings.ReplaceAll(text[:end], "\n", " "))
 		over := utf8.RuneCountInString(piece) - room
 		if over <= 0 {
 			return piece, end

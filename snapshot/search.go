@@ -185,17 +185,10 @@ func excerpt(line Line, phrase string, terms []string) Line {
 		size += len(pieces[to].words())
 	}
 	line.Spans = nil
-	for i, piece := range pieces[from:to] {
-		if i == 0 && from > 0 {
-			line.Spans = append(line.Spans, Span{Text: "…"})
-		}
-		// Text is joined again, since it is escaped a span at a time.
-		if n := len(line.Spans); n > 0 && piece.Control == nil && line.Spans[n-1].Control == nil {
-			line.Spans[n-1].Text += piece.Text
-		} else {
-			line.Spans = append(line.Spans, piece)
-		}
+	if from > 0 {
+		line.Spans = []Span{{Text: "…"}}
 	}
+	line.Spans = append(line.Spans, pieces[from:to]...)
 	if to < len(pieces) {
 		line.Spans = append(line.Spans, Span{Text: "…"})
 	}

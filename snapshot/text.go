@@ -18,17 +18,28 @@ func Clean(text string) string {
 			return ' '
 		case r == '\u200c' || r == '\u200d': // these shape Persian words and emoji
 			return r
-		case unicode.In(r, unicode.Cc, unicode.Cf, unicode.Co), r >= 0xe0000:
+		case unicode.In(r, unicode.Cc, unicode.Cf, unicode.Co, unicode.Other_Default_Ignorable_Code_Point), r >= 0xe0000:
 			return -1
 		}
 		return r
 	}, text)
 }
 
-var (
-	refLike   = regexp.MustCompile(`\[[\s\x{200c}\x{200d}]*e[\x{200c}\x{200d}]*\d`)
-	fenceLike = regexp.MustCompile(`(?i)<([\s\x{200c}\x{200d}]*/?[\s\x{200c}\x{200d}]*untrusted)`)
+// A reader passes over what it cannot see, so the patterns do too.
+const (
+	unseen = `[\p{Cf}\p{Mn}]*`
+	blank  = `[\s\p{Z}\p{Cf}\p{Mn}\x{2800}]`
 )
+
+var (
+	refLike     = regexp.MustCompile(`\[` + blank + `*e` + unseen + `\d`)
+	fenceLike   = regexp.MustCompile(`(?i)<((?:` + blank + `|/)*` + spelled("untrusted") + `)`)
+	ownLineLike = regexp.MustCompile(`^(` + blank + `*)(~(?:` + blank + `|$)|` + spelled("more:") + blank + `*` + spelled("cursor=") + `)`)
+)
+
+func spelled(word string) string {
+	return strings.Join(strings.Split(word, ""), unseen)
+}
 
 // Escape keeps text from passing for a ref or for the fence that marks page
 // text as untrusted.
@@ -40,6 +51,20 @@ func Escape(text string) string {
 		text = fenceLike.ReplaceAllString(text, `<\$1`)
 	}
 	return text
+}
+
+// EscapeLines is Escape for text that starts a line. It also keeps each of its
+// lines from passing for a note, or for the line that gives a cursor.
+func EscapeLines(text string) string {
+	text = Escape(text)
+	if !strings.ContainsAny(text, "~=") {
+		return text
+	}
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		lines[i] = ownLineLike.ReplaceAllString(line, `$1\$2`)
+	}
+	return strings.Join(lines, "\n")
 }
 
 var quoted = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\t", " ")

@@ -165,7 +165,7 @@ func (r *reply) extraction(e *browser.Extraction) {
 	if body := Content(e); strings.TrimSpace(body) == "" {
 		r.line("none found")
 	} else {
-		r.fenced("", snapshot.Escape(strings.TrimRight(body, "\n")))
+		r.fenced("", snapshot.EscapeLines(strings.TrimRight(body, "\n")))
 	}
 	if e.Truncated && e.Cursor == "" {
 		r.line("limit: some of the page could not be read")
