@@ -3,6 +3,7 @@
 package extract
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -37,7 +38,8 @@ func Parse(markup string, text, link func(string) string) (*Document, error) {
 			n.Attr[i].Val = text(a.Val)
 		}
 	}
-	return &Document{first(root, atom.Body)}, nil
+	// A frameset has no body.
+	return &Document{cmp.Or(first(root, atom.Body), root)}, nil
 }
 
 // HTML returns the markup.
@@ -46,10 +48,11 @@ func (d *Document) HTML() string {
 	for n := range d.root.ChildNodes() {
 		_ = html.Render(&b, n)
 	}
-	return strings.TrimSpace(blankLines.ReplaceAllString(b.String(), "\n"))
+	return strings.TrimSpace(blankLines.ReplaceAllString(b.String(), "$1$2"))
 }
 
-var blankLines = regexp.MustCompile(`\n\s*\n`)
+// Blank lines are content only in preformatted text, which the first group keeps whole.
+var blankLines = regexp.MustCompile(`(?s)(<pre[ >].*?</pre>|<textarea[ >].*?</textarea>)|(\n)\s*\n`)
 
 // Markdown returns the document, or with mainOnly its main content.
 func (d *Document) Markdown(mainOnly bool) (string, error) {
@@ -91,7 +94,7 @@ func (d *Document) Links() []Link {
 			continue
 		}
 		if link.Text = oneLine(n); link.Text == "" {
-			link.Text = attr(n, "aria-label") + attr(n, "title")
+			link.Text = cmp.Or(attr(n, "aria-label"), attr(n, "title"))
 		}
 		if !seen[link] {
 			seen[link], links = true, append(links, link)
@@ -124,7 +127,7 @@ func textOf(n *html.Node, standIns bool) string {
 		gap := ""
 		switch {
 		case n.DataAtom == atom.Td || n.DataAtom == atom.Th:
-			if cell = first(n, atom.Table) == nil; len(out) > 0 && out[len(out)-1] != '\n' {
+			if cell = first(n, atom.Table) == nil; followsCell(n) {
 				out = append(out, '\t')
 			}
 		case n.DataAtom == atom.Input || (standIns && n.DataAtom == atom.Img):
@@ -142,6 +145,15 @@ func textOf(n *html.Node, standIns bool) string {
 	}
 	write(n, false, false)
 	return string(out)
+}
+
+func followsCell(n *html.Node) bool {
+	for n = n.PrevSibling; n != nil; n = n.PrevSibling {
+		if isCell(n) {
+			return true
+		}
+	}
+	return false
 }
 
 func oneLine(n *html.Node) string {

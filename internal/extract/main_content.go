@@ -32,12 +32,16 @@ func mainContent(body *html.Node) *html.Node {
 	case len(articles) == 1 && sizes[articles[0]]*3 > sizes[body]:
 		root = articles[0]
 	}
-	var furniture []*html.Node
+	furniture := parts(root, func(n *html.Node) bool {
+		return n.Type == html.ElementNode && (sizes[n]*2 < sizes[root] || n.DataAtom == atom.Nav) && isFurniture(n, root == body)
+	}, nil)
 	left := sizes[root]
-	for n := range root.Descendants() {
-		if n.Type == html.ElementNode && isFurniture(n, root == body) && (sizes[n]*2 < sizes[root] || n.DataAtom == atom.Nav) && sizes[n] < left {
-			furniture = append(furniture, n)
-		}
+	for _, n := range furniture {
+		left -= sizes[n]
+	}
+	if left == 0 {
+		// Where there is nothing else, the furniture is the content.
+		return root
 	}
 	for _, n := range furniture {
 		n.Parent.RemoveChild(n)

@@ -9,8 +9,11 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-// maxSpan bounds how many cells one cell may fill in each direction.
-const maxSpan = 100
+const (
+	maxColspan = 100
+	// maxSpanned bounds the places in a table that spans may fill. Past it each cell takes one.
+	maxSpanned = 1 << 20
+)
 
 // Table is a grid of text. A cell that spans several is repeated in each.
 type Table struct {
@@ -36,13 +39,13 @@ func isTable(n *html.Node) bool {
 	return (n.DataAtom == atom.Table && role != "presentation" && role != "none") || role == "table" || role == "grid" || role == "treegrid"
 }
 
-// parts returns the nodes under n that pass test, without looking into them or into an inner table.
-func parts(n *html.Node, test func(*html.Node) bool) (found []*html.Node) {
+// parts returns the nodes under n that pass test, without looking into them or into those that pass skip.
+func parts(n *html.Node, test, skip func(*html.Node) bool) (found []*html.Node) {
 	for child := range n.ChildNodes() {
 		if test(child) {
 			found = append(found, child)
-		} else if !isTable(child) {
-			found = append(found, parts(child, test)...)
+		} else if skip == nil || !skip(child) {
+			found = append(found, parts(child, test, skip)...)
 		}
 	}
 	return found
@@ -60,21 +63,29 @@ func isColumnHeader(n *html.Node) bool {
 }
 
 func readTable(n *html.Node) Table {
-	rows := parts(n, isRow)
+	rows := parts(n, isRow, isTable)
 	grid := make([][]*string, len(rows))
-	headerRows := 0
+	headerRows, columns, spanned, groupEnd := 0, 0, 0, 0
 	for y, row := range rows {
-		cells := parts(row, isCell)
+		cells := parts(row, isCell, isTable)
 		if y == headerRows && len(cells) > 0 && !slices.ContainsFunc(cells, func(c *html.Node) bool { return !isColumnHeader(c) && oneLine(c) != "" }) && slices.ContainsFunc(cells, isColumnHeader) {
 			headerRows++
+		}
+		// A cell spans no further down than its thead or tbody.
+		for groupEnd < len(rows) && rows[groupEnd].Parent == row.Parent {
+			groupEnd++
 		}
 		x := 0
 		for _, cell := range cells {
 			for x < len(grid[y]) && grid[y][x] != nil {
 				x++
 			}
-			text, width := oneLine(cell), span(cell, "colspan")
-			for down := y; down < min(y+span(cell, "rowspan"), len(rows)); down++ {
+			text, width, height := oneLine(cell), span(cell, "colspan", maxColspan), span(cell, "rowspan", groupEnd-y)
+			if spanned += (x+width)*(height-1) + width - 1; spanned > maxSpanned {
+				width, height = 1, 1
+			}
+			columns = max(columns, x+1)
+			for down := y; down < y+height; down++ {
 				grid[down] = append(grid[down], make([]*string, max(0, x+width-len(grid[down])))...)
 				for across := range width {
 					grid[down][x+across] = &text
@@ -89,6 +100,8 @@ func readTable(n *html.Node) Table {
 
 	t := Table{Headers: []string{}, Rows: [][]string{}}
 	for y, cells := range grid {
+		// Pages write a large colspan for "all the way across".
+		cells = cells[:min(len(cells), columns)]
 		row := make([]string, len(cells))
 		for x, text := range cells {
 			if text != nil {
@@ -104,7 +117,7 @@ func readTable(n *html.Node) Table {
 		// Stacked header rows are joined column by column.
 		t.Headers = append(t.Headers, make([]string, max(0, len(row)-len(t.Headers)))...)
 		for x, text := range row {
-			if !strings.HasSuffix(t.Headers[x], text) {
+			if y == 0 || x >= len(grid[y-1]) || grid[y-1][x] != cells[x] {
 				t.Headers[x] = strings.TrimSpace(t.Headers[x] + " " + text)
 			}
 		}
@@ -112,7 +125,10 @@ func readTable(n *html.Node) Table {
 	return t
 }
 
-func span(cell *html.Node, name string) int {
-	n, _ := strconv.Atoi(attr(cell, name))
-	return min(max(n, 1), maxSpan)
+func span(cell *html.Node, name string, limit int) int {
+	n, err := strconv.Atoi(strings.TrimSpace(attr(cell, name)))
+	if err == nil && n == 0 && name == "rowspan" {
+		return limit
+	}
+	return min(max(n, 1), limit)
 }
