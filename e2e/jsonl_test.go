@@ -101,7 +101,8 @@ func TestGuardsStopIdleClicksButNotUsefulOnes(t *testing.T) {
 	if n := strings.Count(c.transcript.String(), "browser_batch"); n != 1 {
 		t.Errorf("batches were mentioned %d times in:\n%s", n, &c.transcript)
 	}
-	for range 2 {
+	// The first of these moves the focus, which the guards count as a change.
+	for range 3 {
 		wantText(t, c.ok("browser_act", click("Idle")), "no effect seen")
 	}
 	wantText(t, c.fails("repeated_action", "browser_act", click("Idle")), "click: not done")

@@ -141,6 +141,8 @@ func TestMCPGoesOnAfterBadLines(t *testing.T) {
 	wantText(t, c.reply(1).want(t, "error.code", "-32600").at("error.message"), "line_too_large")
 	c.send(`{"jsonrpc":`)
 	c.reply("null").want(t, "error.code", "-32700")
+	c.send(strings.Replace(toolCall("latin1", "browser_open", object{"url": "localhost/café"}), "é", "\xe9", 1))
+	c.reply("latin1").want(t, "error.code", "-32700")
 	c.send(rpc(2, "no/such", nil))
 	c.reply(2).want(t, "error.code", "-32601")
 	c.send(toolCall(3, "browser_no_such", nil))

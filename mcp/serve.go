@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"sync"
+	"unicode/utf8"
 
 	protocol "github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
@@ -78,6 +79,10 @@ func (d *door) receive(ctx, inputOpen context.Context, line lines.Line) {
 	id := lines.ID(line.Text)
 	if line.TooLarge {
 		d.refuse(id, protocol.INVALID_REQUEST, fmt.Sprintf("line_too_large: a message may have %d bytes at most; split the work into several calls", lines.MaxBytes))
+		return
+	}
+	if !utf8.Valid(line.Text) {
+		d.refuse(id, protocol.PARSE_ERROR, "invalid_json: the message is not UTF-8")
 		return
 	}
 	var head struct {

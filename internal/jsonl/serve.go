@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 	"time"
+	"unicode/utf8"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/lines"
@@ -93,7 +94,7 @@ func (d *door) call(ctx context.Context, r request) (result any, failure *browse
 	case line, ok := <-d.input:
 		if ok {
 			d.ahead = &line
-			if next, bad := parse(line, d.table); bad == nil && next.tool.Name == "browser_close" && time.Since(began) > afterthought {
+			if next, bad := parse(line, d.table); bad == nil && next.tool.Name == "browser_close" && line.Arrived.Sub(began) > afterthought {
 				d.env.Browser.Close()
 			}
 		}
@@ -113,6 +114,9 @@ func parse(line lines.Line, table []tools.Tool) (request, *browser.Error) {
 	switch {
 	case line.TooLarge:
 		return r, refuse("line_too_large", "a line may have %d bytes at most; split the work into several requests", lines.MaxBytes)
+	case !utf8.Valid(line.Text):
+		// Decoding would put U+FFFD in place of each such byte, and that would be typed.
+		return r, refuse("invalid_json", "the line is not UTF-8; save the file as UTF-8")
 	case !json.Valid(line.Text):
 		return r, refuse("invalid_json", "the line is not JSON%s; send one whole object a line", whereBroken(line.Text))
 	case json.Unmarshal(line.Text, &fields) != nil || fields == nil:

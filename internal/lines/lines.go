@@ -9,6 +9,8 @@ import (
 	"errors"
 	"io"
 	"sync"
+	"time"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -22,6 +24,22 @@ type Line struct {
 	// Text is only the start of a line that is TooLarge.
 	Text     []byte
 	TooLarge bool
+	// Arrived is when its end came in, which may be long before its turn.
+	Arrived time.Time
+}
+
+// stamped is a reader that notes when it last gave something.
+type stamped struct {
+	io.Reader
+	last time.Time
+}
+
+func (s *stamped) Read(p []byte) (int, error) {
+	n, err := s.Reader.Read(p)
+	if n > 0 {
+		s.last = time.Now()
+	}
+	return n, err
 }
 
 // Read delivers the lines of r until it ends or ctx does. It takes CRLF, a last
@@ -31,10 +49,11 @@ func Read(ctx context.Context, r io.Reader) <-chan Line {
 	out := make(chan Line)
 	go func() {
 		defer close(out)
-		input := bufio.NewReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+		source := &stamped{Reader: r}
+		input := bufio.NewReader(transform.NewReader(source, unicode.BOMOverride(transform.Nop)))
 		for {
 			line, err := readLine(input)
-			if len(line.Text) > 0 || line.TooLarge {
+			if line.Arrived = source.last; len(line.Text) > 0 || line.TooLarge {
 				select {
 				case out <- line:
 				case <-ctx.Done():
@@ -74,7 +93,7 @@ func ID(text []byte) json.RawMessage {
 		if err != nil || key == json.Delim('}') || decoder.Decode(&value) != nil {
 			return nil
 		}
-		if key == "id" && (value[0] == '"' || value[0] == '-' || (value[0] >= '0' && value[0] <= '9')) {
+		if key == "id" && utf8.Valid(value) && (value[0] == '"' || value[0] == '-' || (value[0] >= '0' && value[0] <= '9')) {
 			return value
 		}
 	}

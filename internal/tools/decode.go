@@ -62,19 +62,21 @@ func fill(into reflect.Value, params []param, given any) error {
 	for _, p := range params {
 		names = append(names, p.name)
 	}
+	kind, _ := scalar(object["kind"])
+	kind = keyword(kind)
 	for _, key := range slices.Sorted(maps.Keys(object)) {
 		if object[key] != nil && !slices.Contains(names, key) {
 			if len(names) == 0 {
 				return invalid("unknown key %.40q; this tool takes no arguments", key)
 			}
-			return invalid("unknown key %.40q; did you mean %s?", key, meant(key, names, object["kind"]))
+			return invalid("unknown key %.40q; did you mean %s?", key, meant(key, names, kind))
 		}
 	}
 	for _, p := range params {
 		value := object[p.name]
 		if value == nil {
 			// A missing text would otherwise clear the field.
-			if p.required || (p.name == "text" && object["kind"] == "type") {
+			if p.required || (p.name == "text" && kind == "type") {
 				return invalid("%s is missing", p.name)
 			}
 			continue
@@ -95,13 +97,13 @@ func set(field reflect.Value, p param, value any) error {
 		if !ok {
 			return invalid("%s must be a string", p.name)
 		}
-		if p.enum != nil {
-			text = strings.ToLower(strings.TrimSpace(text))
+		if p.enum != nil || p.keyword {
+			text = keyword(text)
 		}
 		field.SetString(text)
 		return nil
 	}
-	if text = strings.ToLower(strings.TrimSpace(text)); ok && (text == "" || text == "null") {
+	if text = keyword(text); ok && (text == "" || text == "null") {
 		return nil
 	}
 	if field.Kind() == reflect.Pointer {
@@ -129,6 +131,8 @@ func set(field reflect.Value, p param, value any) error {
 	}
 	return nil
 }
+
+func keyword(text string) string { return strings.ToLower(strings.TrimSpace(text)) }
 
 func scalar(value any) (string, bool) {
 	switch v := value.(type) {
@@ -172,7 +176,7 @@ var otherToolsWords = map[string]string{
 	"actions": "steps", "search": "query", "q": "query", "href": "url", "tab": "tab_id", "snapshot": "snapshot_id", "direction": "dy", "limit": "max_chars",
 }
 
-func meant(key string, names []string, kind any) string {
+func meant(key string, names []string, kind string) string {
 	word := otherToolsWords[strings.ToLower(key)]
 	if word == "text" && kind == "select" {
 		word = "values"
@@ -182,8 +186,6 @@ func meant(key string, names []string, kind any) string {
 	}
 	return nearest(key, names)
 }
-
-func trimBrowser(name string) string { return strings.TrimPrefix(name, "browser_") }
 
 // nearest returns the name that the fewest edits turn word into.
 func nearest(word string, names []string) string {

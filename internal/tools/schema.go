@@ -14,6 +14,8 @@ type param struct {
 	about    string
 	enum     []string
 	required bool
+	// keyword is read as an enum is, whatever its case, though the schema does not list its values.
+	keyword bool
 	// unlisted is taken, but left out of the schema to save tokens.
 	unlisted bool
 	// items are the fields of each element of a list of objects.

@@ -31,7 +31,7 @@ var (
 		{name: "expect", about: "text that must show afterwards"}, {name: "timeout_ms"},
 	}
 	batchStepParams = slices.Concat([]param{{name: "kind", required: true}}, undescribed(stepParams[1:]),
-		[]param{{name: "scope"}, {name: "query"}, {name: "within"}, {name: "format"}, maxChars, {name: "cursor", unlisted: true}})
+		[]param{{name: "scope", keyword: true}, {name: "query"}, {name: "within"}, {name: "format", keyword: true}, maxChars, {name: "cursor", unlisted: true}})
 )
 
 type none struct{}

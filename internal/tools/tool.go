@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 )
@@ -72,5 +73,5 @@ func Find(table []Tool, name string) (Tool, error) {
 		}
 		names = append(names, tool.Name)
 	}
-	return Tool{}, fmt.Errorf("there is no tool %.40q; the nearest is %s", name, nearest("browser_"+trimBrowser(name), names))
+	return Tool{}, fmt.Errorf("there is no tool %.40q; the nearest is %s", name, nearest("browser_"+strings.TrimPrefix(keyword(name), "browser_"), names))
 }
