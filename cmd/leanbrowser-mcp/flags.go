@@ -3,6 +3,8 @@ package main
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -23,8 +25,8 @@ type flags struct {
 	Viewport   string `env:"LEANBROWSER_VIEWPORT" group:"Browser" default:"1280x720" help:"The page's size."`
 	Profile    string `env:"LEANBROWSER_PROFILE" group:"Browser" placeholder:"NAME" help:"Keep cookies and storage under this name. The default is a throwaway profile."`
 
-	UploadDir   string `env:"LEANBROWSER_UPLOAD_DIR" group:"Data" type:"path" placeholder:"DIR" help:"Allow uploads of the files under this folder."`
-	DownloadDir string `env:"LEANBROWSER_DOWNLOAD_DIR" group:"Data" type:"path" placeholder:"DIR" help:"Allow downloads into this folder."`
+	UploadDir   string `env:"LEANBROWSER_UPLOAD_DIR" group:"Data" placeholder:"DIR" help:"Allow uploads of the files under this folder."`
+	DownloadDir string `env:"LEANBROWSER_DOWNLOAD_DIR" group:"Data" placeholder:"DIR" help:"Allow downloads into this folder."`
 	Redact      string `env:"LEANBROWSER_REDACT" group:"Data" default:"standard" enum:"standard,strict" help:"With strict, extracts hide every query value, not only those that look secret."`
 	NoGuards    bool   `env:"LEANBROWSER_NO_GUARDS" group:"Data" help:"Over MCP, never refuse an action for being repeated in vain."`
 }
@@ -38,9 +40,19 @@ func (f *flags) options() (browser.Options, error) {
 	}
 	return browser.Options{
 		Authority: policy.Authority(f.Authority), Allow: f.Allow, Only: f.Only, Deny: f.Deny, Proxy: f.Proxy,
-		Executable: f.Executable, Headed: f.Headed, Width: width, Height: height, Profile: f.Profile,
-		UploadDir: f.UploadDir, DownloadDir: f.DownloadDir, RedactStrict: f.Redact == "strict",
+		Executable: expandHome(f.Executable), Headed: f.Headed, Width: width, Height: height, Profile: f.Profile,
+		UploadDir: expandHome(f.UploadDir), DownloadDir: expandHome(f.DownloadDir), RedactStrict: f.Redact == "strict",
+		Home: expandHome(os.Getenv("LEANBROWSER_HOME")),
 	}, nil
+}
+
+// expandHome reads a leading ~, since no shell has seen the paths in a host's config.
+func expandHome(path string) string {
+	rest, found := strings.CutPrefix(path, "~")
+	if home, err := os.UserHomeDir(); found && err == nil && (rest == "" || os.IsPathSeparator(rest[0])) {
+		return filepath.Join(home, rest)
+	}
+	return path
 }
 
 // withBrowser runs work, and leaves no Chrome behind.

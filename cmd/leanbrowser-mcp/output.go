@@ -22,7 +22,7 @@ func (o output) print(value any, text string) error {
 }
 
 // warn puts notices on standard error, which leaves standard output to the data.
-func warn(notices []browser.Notice) {
+func warn(notices ...browser.Notice) {
 	for _, notice := range notices {
 		fmt.Fprintf(os.Stderr, "%s: %s\n", notice.Kind, notice.Text)
 	}

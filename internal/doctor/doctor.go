@@ -2,6 +2,7 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -135,12 +136,12 @@ func (r *Report) tryChrome(ctx context.Context, options browser.Options) {
 	}
 	defer b.Close()
 	opened, err := b.Open(ctx, browser.OpenRequest{URL: "http://" + allowed})
-	if product := b.Capabilities().Version; product == "" {
-		r.add("launch", "", err)
+	product := b.Capabilities().Version
+	if product == "" {
+		r.add("launch", "", cmp.Or(err, errors.New("the browser ended right after its start; try another --executable")))
 		return
-	} else {
-		r.add("launch", product, nil)
 	}
+	r.add("launch", product, nil)
 	if err == nil && !strings.Contains(opened.Observation.Text, word) {
 		err = errors.New("the test page loaded, but could not be read; update the browser")
 	} else if leaked.Load() {
