@@ -32,6 +32,8 @@ test-apps:
 
 bench: build
 	@scripts/ensure.sh chrome
+	@scripts/npm-install.sh bench/peers .cache/bench
+	@$(if $(findstring -pages,$(BENCH_FLAGS)),,bench/fetch-pages.sh .cache/bench/pages)
 	cd bench && go run . -binary ../$(BIN) $(BENCH_FLAGS)
 
 docs:
