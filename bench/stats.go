@@ -1,0 +1,27 @@
+package main
+
+import (
+	"math"
+	"slices"
+)
+
+// unmeasured stands for a figure that there is none of.
+var unmeasured = math.NaN()
+
+func median(values []float64) float64 {
+	if len(values) == 0 {
+		return unmeasured
+	}
+	sorted := slices.Sorted(slices.Values(values))
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+}
+
+// acrossPages is the geometric mean of each page's median. With it every page
+// weighs the same in a ratio, however long the page takes.
+func acrossPages(pages [][]float64) float64 {
+	sum := 0.0
+	for _, samples := range pages {
+		sum += math.Log(median(samples))
+	}
+	return math.Exp(sum / float64(len(pages)))
+}
