@@ -5,7 +5,7 @@ import {choicesOn, faceOf, isOnFace, isPopup, standInFor} from './faces.js';
 import {checkedState, isDisabled, isReadOnly, isTextField} from './fields.js';
 import {nameKey} from './find.js';
 import {nameOf} from './hints.js';
-import {blockingLayer} from './layers.js';
+import {isOnTop} from './layers.js';
 import {bareName, contentText} from './names.js';
 import {anyId, beginPass, idOf, nodeOf} from './refs.js';
 import {FIELD_ROLES, isDialog, roleOf} from './roles.js';
@@ -211,8 +211,9 @@ export function leaveField() {
 
 /** Gives the focus back, if Escape would then close only the list and not a dialog around it too. @param {{id: number}} target */
 export function readyEscape({id}) {
-  const el = nodeOf(id), layer = blockingLayer();
-  const alone = layer ? !!el && !holds(layer, el) && holds(layer, leftField) : !climb(el, isDialog);
+  const dialog = climb(nodeOf(id), isDialog);
+  // A list that covers the whole dialog is a modal of its own.
+  const alone = !dialog || !isOnTop(dialog);
   if (alone && leftField instanceof HTMLElement) leftField.focus({preventScroll: true});
   return alone && focused() === leftField;
 }

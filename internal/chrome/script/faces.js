@@ -95,7 +95,7 @@ function blocksOf(face, skip, counts) {
 /** What a dropdown draws on its face: each choice, or its prompt.
  * @param {Element} face @param {Element} field @param {(el: Element) => boolean} [except] */
 export function choicesOn(face, field, except) {
-  const frame = face.getBoundingClientRect(), captions = face === field ? [] : referenced(field, 'aria-labelledby');
+  const frame = face.getBoundingClientRect(), captions = referenced(field, 'aria-labelledby').filter(caption => !holds(field, caption));
   const skip = (/** @type {Element} */ el) => (el.matches('label,legend,button,kbd,[aria-live]') && !holds(el, field)) || captions.includes(el) || isPopup(el, face) || !!except?.(el);
   const blocks = blocksOf(face, skip, node => !node.data.trim() || (!ORNAMENT.test(node.data) && overlaps(boxOf(node), frame)));
   return [...blocks].filter(([block]) => isPlain(block)).map(([, text]) => squeeze(text)).filter(Boolean);

@@ -20,7 +20,7 @@ export function nameOf(el, role) {
 /** Other text that a person sees on or beside a control. @param {Element} el @param {string} role */
 export function aliasesOf(el, role) {
   const names = [attr(el, 'title'), attr(el, 'placeholder'), attr(el, 'aria-label'), tooltipOf(el)];
-  if (FIELD_ROLES.has(role) || CHECK_ROLES.has(role)) names.push(labelName(el) || nearbyLabel(el, CHECK_ROLES.has(role)));
+  if (FIELD_ROLES.has(role) || (CHECK_ROLES.has(role) && !contentText(el))) names.push(labelName(el) || nearbyLabel(el, CHECK_ROLES.has(role)));
   if (el.firstChild && (!FIELD_ROLES.has(role) || role === 'combobox') && el.localName !== 'select') names.push(contentText(el, {drawn: true}));
   const face = role === 'combobox' && faceOf(el);
   if (face) names.push(choicesOn(face, el).join(', '));
