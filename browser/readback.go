@@ -2,7 +2,7 @@ package browser
 
 import (
 	"regexp"
-	"strconv"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -49,56 +49,113 @@ func joinWords(text, gap string) string {
 	return strings.Join(strings.Fields(visible), gap)
 }
 
-var (
-	// amount is a number as a mask shows it, with a unit on either side.
-	amount      = regexp.MustCompile(`^[^\d.,-]*(-?)[^\d.,]*(\d[\d.,' \x{a0}\x{202f}]*\d|\d)[^\d]*$`)
-	plainNumber = regexp.MustCompile(`^-?\d+([.,]\d+)?$`)
-	countryCode = regexp.MustCompile(`^\+\d{1,3}`)
-)
-
-// sameButForFormatting allows for what masks do (case, separators, grouping,
-// a unit, a country code), but not for a number that has become another.
+// sameButForFormatting allows for what masks do (case, separators, grouping, a unit, a
+// country code), but not for a number that has become another, or a character that is lost.
 func sameButForFormatting(typed, got string) bool {
-	typed, got = strings.TrimSpace(typed), strings.TrimSpace(got)
-	if plainNumber.MatchString(typed) {
-		want, _ := strconv.ParseFloat(strings.Replace(typed, ",", ".", 1), 64)
-		value, fraction, isAmount := amountIn(got)
-		if isAmount && value == want && (fraction || len(alphanumerics(got)) >= len(alphanumerics(typed))) {
-			return true
-		}
-		if fraction || strings.ContainsAny(typed, "-.,") {
-			return false
-		}
-	}
-	want := alphanumerics(typed)
-	if want == "" {
-		// A mask that was cleared may keep its frame.
-		return typed == got || (typed == "" && alphanumerics(countryCode.ReplaceAllString(got, "")) == "")
-	}
-	if alphanumerics(got) != want && alphanumerics(countryCode.ReplaceAllString(got, "")) != want {
-		return false
-	}
-	// Among digits a separator is formatting. Elsewhere a mark that was dropped (as from an e-mail address) is a loss.
-	if strings.IndexFunc(typed, unicode.IsLetter) < 0 {
+	typed, got = strings.TrimSpace(norm.NFKC.String(typed)), strings.TrimSpace(norm.NFKC.String(got))
+	if typed == got {
 		return true
 	}
+	want, wantIsAmount := amountIn(typed)
+	have, haveIsAmount := amountIn(got)
+	switch {
+	case strings.ContainsFunc(typed, unicode.IsLetter):
+		// A code or a sentence is no amount, though it may hold one.
+	case wantIsAmount && haveIsAmount:
+		return want == have && keepsSymbols(typed, got)
+	case want.negative || want.fraction != "":
+		// A unit such as km/h is more than amountIn knows.
+		return strings.HasPrefix(got, typed+" ") && !strings.ContainsAny(got[len(typed):], digits)
+	}
+	if alphanumerics(got) != alphanumerics(typed) {
+		got = withoutCountryCode(got, typed)
+	}
+	return alphanumerics(got) == alphanumerics(typed) && keepsMarks(typed, got)
+}
+
+const digits = "0123456789"
+
+// amount is a number without its formatting. Its parts are text, since a card number has more digits than a float.
+type amount struct {
+	negative        bool
+	whole, fraction string
+}
+
+// amountForm is a sign, a unit on either side, and digits that are grouped in threes or not at all.
+var amountForm = regexp.MustCompile(`^([-−]?)[^\d.,+(−-]*([-−]?)(\d+|[1-9]\d{0,2}(?:[.,' ]\d{3})+)(?:([.,])(\d*))?[^\d.,_/:)-]*$`)
+
+// amountIn reads a formatted number. A lone separator before three digits is taken to group them.
+func amountIn(text string) (amount, bool) {
+	parts := amountForm.FindStringSubmatch(text)
+	if parts == nil {
+		return amount{}, false
+	}
+	whole, point, fraction := parts[3], parts[4], parts[5]
+	if point != "" && strings.Contains(whole, point) {
+		return amount{}, false
+	}
+	if len(fraction) == 3 && len(whole) <= 3 && whole[0] != '0' {
+		whole, fraction = whole+fraction, ""
+	}
+	return amount{negative: parts[1]+parts[2] != "", whole: alphanumerics(whole), fraction: strings.TrimRight(fraction, "0")}, true
+}
+
+// keepsSymbols tells whether the signs typed with a number are still there. A currency's may be dropped, but not become another.
+func keepsSymbols(typed, got string) bool {
 	return !strings.ContainsFunc(typed, func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != ' ' && r != '-' && !strings.ContainsRune(got, r)
+		dropped := unicode.Is(unicode.Sc, r) && !strings.ContainsFunc(got, func(r rune) bool { return unicode.Is(unicode.Sc, r) })
+		return !strings.ContainsRune(digits+" .,'-−%", r) && !strings.ContainsRune(got, r) && !dropped
 	})
 }
 
-// amountIn reads a formatted number. A last separator that no three digits follow marks a fraction.
-func amountIn(text string) (value float64, fraction, ok bool) {
-	parts := amount.FindStringSubmatch(text)
-	if parts == nil {
-		return 0, false, false
+var countryCode = regexp.MustCompile(`^\+\d{1,3}`)
+
+// withoutCountryCode takes off the code that a mask has put before a phone number.
+func withoutCountryCode(got, typed string) string {
+	code := countryCode.FindString(got)
+	if extra := len(alphanumerics(got)) - len(alphanumerics(typed)); extra > 0 && extra < len(code) {
+		return got[1+extra:]
 	}
-	whole, decimals := parts[2], ""
-	if cut := strings.LastIndexAny(whole, ".,"); cut >= 0 && len(whole)-cut != 4 && strings.Count(whole, whole[cut:cut+1]) == 1 {
-		whole, decimals = whole[:cut], whole[cut+1:]
+	return got
+}
+
+// keepsMarks tells whether the marks between the letters and digits of typed are in got.
+// In a number or a code, separators may come and go; in words, a dropped one is a loss.
+func keepsMarks(typed, got string) bool {
+	optional := ""
+	switch {
+	case !strings.ContainsFunc(typed, unicode.IsLetter) && strings.ContainsAny(typed, digits):
+		// The same digits cut up in another way are another date or time.
+		if have := cutsIn(got, " ./:,-()"); len(have) > 0 && slices.ContainsFunc(cutsIn(typed, "./:,-"), func(cut int) bool { return !slices.Contains(have, cut) }) {
+			return false
+		}
+		optional = " ./:,-()+"
+	case strings.ContainsAny(typed, digits) && !strings.Contains(typed, "@"):
+		optional = " -"
 	}
-	value, err := strconv.ParseFloat(parts[1]+alphanumerics(whole)+"."+decimals+"0", 64)
-	return value, decimals != "", err == nil
+	for _, r := range strings.Join(strings.Fields(typed), " ") {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(optional, r) {
+			continue
+		}
+		var found bool
+		if _, got, found = strings.Cut(got, string(r)); !found {
+			return false
+		}
+	}
+	return true
+}
+
+// cutsIn lists how many digits stand before each separator that lies between digits.
+func cutsIn(text, separators string) (cuts []int) {
+	count := 0
+	for _, r := range strings.TrimRightFunc(text, func(r rune) bool { return !unicode.IsDigit(r) }) {
+		if unicode.IsDigit(r) {
+			count++
+		} else if count > 0 && strings.ContainsRune(separators, r) {
+			cuts = append(cuts, count)
+		}
+	}
+	return cuts
 }
 
 func alphanumerics(text string) string {
@@ -107,5 +164,5 @@ func alphanumerics(text string) string {
 			return unicode.ToLower(r)
 		}
 		return -1
-	}, norm.NFKC.String(text))
+	}, text)
 }
