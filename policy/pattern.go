@@ -19,7 +19,7 @@ func parsePatterns(flag string, values []string) (patterns, error) {
 	for _, value := range values {
 		p, err := parsePattern(strings.TrimSpace(value))
 		if err != nil {
-			return nil, fmt.Errorf("%s %q: %v; write HOST or HOST:PORT, such as example.com, *.example.com, localhost:3000 or [::1]:8080",
+			return nil, fmt.Errorf("%s %q: %w; write HOST or HOST:PORT, such as example.com, *.example.com, localhost:3000 or [::1]:8080",
 				flag, redactPattern(value), err)
 		}
 		list = append(list, p)

@@ -45,7 +45,7 @@ var redactedURLs = map[string]string{
 	"http://[::1?a=1":                       "http://[::1?a=…",
 	"mailto:ada@a.test?body=hi":             "mailto:ada@a.test?body=…",
 	"data:image/png;base64,AAAA":            "data:image/png;base64,…",
-	" DATA:,secret":                         "DATA:,…",
+	" DATA:,secret":                         "DATA:,…", //nolint:gocritic // the space is the case
 	"data:" + strings.Repeat("a", 99):       "data:" + strings.Repeat("a", 43) + "…",
 }
 

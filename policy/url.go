@@ -27,10 +27,10 @@ func (p *Policy) CheckURL(raw string) (string, error) {
 		return "", refuse(codeInvalid, "the URL is not valid UTF-8; percent-encode its bytes")
 	}
 	scheme, rest := cutScheme(clean(raw))
-	switch {
-	case scheme == "":
+	switch scheme {
+	case "":
 		rest = strings.TrimPrefix(rest, "//")
-	case scheme == "http", scheme == "https":
+	case "http", "https":
 		rest = strings.TrimLeft(rest, `/\`)
 	default:
 		return "", refuse(codeScheme, "%.32s: URLs cannot be opened under any authority; use http or https", scheme)

@@ -8,7 +8,7 @@ import (
 
 var canonicalURLs = map[string]string{
 	"example.com":                           "https://example.com",
-	" \u00a0example.com/a b?c=D#e\n":        "https://example.com/a b?c=D#e",
+	" \u00a0example.com/a b?c=D#e\n":        "https://example.com/a b?c=D#e", //nolint:gocritic // the space is the case
 	"//example.com/x":                       "https://example.com/x",
 	"example.com:8080/x":                    "https://example.com:8080/x",
 	"example.com?next=http://b.test/@me":    "https://example.com?next=http://b.test/@me",

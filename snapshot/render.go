@@ -176,9 +176,10 @@ func renderControl(c *Control, id string) string {
 func balanced(name string) bool {
 	depth := 0
 	for _, r := range name {
-		if r == '[' {
+		switch r {
+		case '[':
 			depth++
-		} else if r == ']' {
+		case ']':
 			if depth--; depth < 0 {
 				return false
 			}

@@ -157,7 +157,7 @@ func (g *Gate) dialFirst(ctx context.Context, addrs []netip.Addr, port int) (net
 				return a.conn, nil
 			}
 			// That one family has no route says least about the destination.
-			if failure == nil || plain(failure) == errUnreachable {
+			if failure == nil || errors.Is(plain(failure), errUnreachable) {
 				failure = a.err
 			}
 		}

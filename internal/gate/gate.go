@@ -159,13 +159,13 @@ func (g *Gate) accept(ctx context.Context) {
 func (g *Gate) serve(ctx context.Context, client net.Conn) {
 	defer closeWith(ctx, client)()
 
-	client.SetDeadline(time.Now().Add(g.limits.handshake))
+	_ = client.SetDeadline(time.Now().Add(g.limits.handshake))
 	host, port, err := readRequest(client)
 	<-g.greeting
 	if err != nil {
 		return
 	}
-	client.SetDeadline(time.Time{})
+	_ = client.SetDeadline(time.Time{})
 	t := newTarget(host, port)
 
 	select {
@@ -200,7 +200,7 @@ func (g *Gate) fail(client net.Conn, t target, err error) {
 			g.opts.OnBlocked(t.host, t.port, err)
 		}
 	}
-	writeReply(client, reply)
+	_ = writeReply(client, reply)
 }
 
 func blocked(format string, args ...any) error {

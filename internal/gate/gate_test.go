@@ -115,7 +115,7 @@ func TestFailuresInPlainWords(t *testing.T) {
 		"8.8.8.8": errRefused, "8.8.4.4": errTimeout, "missing.test": errNoHost, "empty.test": errNoHost, "slow.test": errLookup,
 	} {
 		ask(t, g, host, 80, replyUnreachable)
-		if got := g.Failure(host, 80); got != want {
+		if got := g.Failure(host, 80); got != want { //nolint:errorlint // a wrapper could name the resolved address
 			t.Errorf("%s: got %v, want %v", host, got, want)
 		}
 	}
@@ -181,7 +181,7 @@ func TestManyAtOnce(t *testing.T) {
 		data := strings.Repeat(fmt.Sprint(i, " "), 100_000)
 		wg.Go(func() {
 			io.WriteString(conn, data)
-			conn.CloseWrite()
+			_ = conn.CloseWrite()
 		})
 		wg.Go(func() { expectRest(t, conn, data) })
 	}
@@ -196,7 +196,7 @@ func TestHalfClose(t *testing.T) {
 			fmt.Fprintf(conn, "re: %s", question)
 		}),
 		"8.8.8.8:2": listen(t, func(conn net.Conn) {
-			conn.(*net.TCPConn).CloseWrite()
+			_ = conn.(*net.TCPConn).CloseWrite()
 			late, _ := io.ReadAll(conn)
 			heard <- string(late)
 		}),
@@ -204,7 +204,7 @@ func TestHalfClose(t *testing.T) {
 	g := run(t, w.options(t, local), patient)
 
 	conn := send(t, g, request("8.8.8.8", 1)+"sent before the reply")
-	conn.CloseWrite()
+	_ = conn.CloseWrite()
 	read(t, conn, 12)
 	expectRest(t, conn, "re: sent before the reply")
 
@@ -226,7 +226,7 @@ func TestSilentPeersAreDropped(t *testing.T) {
 	hasty = patient
 	hasty.linger = time.Millisecond
 	conn := ask(t, run(t, w.options(t, local), hasty), "8.8.8.8", 80, replySucceeded)
-	conn.CloseWrite()
+	_ = conn.CloseWrite()
 	expectRest(t, conn, "")
 }
 

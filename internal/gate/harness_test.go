@@ -138,7 +138,7 @@ func send(t *testing.T, g *Gate, data string) *net.TCPConn {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { conn.Close() })
-	conn.SetDeadline(time.Now().Add(time.Minute)) // turns a hang into a failure
+	_ = conn.SetDeadline(time.Now().Add(time.Minute)) // turns a hang into a failure
 	if _, err := io.WriteString(conn, data); err != nil {
 		t.Fatal(err)
 	}

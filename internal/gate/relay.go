@@ -22,8 +22,8 @@ func relay(client, server net.Conn, linger time.Duration) {
 	var halfClosed atomic.Bool
 	extend := func() {
 		deadline := time.Now().Add(linger)
-		client.SetDeadline(deadline)
-		server.SetDeadline(deadline)
+		_ = client.SetDeadline(deadline)
+		_ = server.SetDeadline(deadline)
 	}
 	forward := func(dst, src net.Conn) {
 		err := pump(dst, src, func() {
@@ -34,7 +34,7 @@ func relay(client, server net.Conn, linger time.Duration) {
 		halfClosed.Store(true)
 		extend()
 		if half, ok := dst.(interface{ CloseWrite() error }); ok && err == nil {
-			half.CloseWrite()
+			_ = half.CloseWrite()
 		} else {
 			dst.Close()
 		}

@@ -47,7 +47,7 @@ func readRequest(client io.ReadWriter) (host string, port int, err error) {
 		return "", 0, errProtocol
 	}
 	if methods := next(hello[1]); err != nil || !slices.Contains(methods, methodNone) {
-		client.Write([]byte{socksVersion, methodUnacceptable})
+		_, _ = client.Write([]byte{socksVersion, methodUnacceptable})
 		return "", 0, errProtocol
 	}
 	_, err = client.Write([]byte{socksVersion, methodNone})
@@ -64,7 +64,7 @@ func readRequest(client io.ReadWriter) (host string, port int, err error) {
 	case addressName: // Chrome sends IP addresses this way too
 		host = string(next(next(1)[0]))
 	default:
-		writeReply(client, replyBadAddress)
+		_ = writeReply(client, replyBadAddress)
 		return "", 0, errProtocol
 	}
 	b := next(2)
@@ -72,7 +72,7 @@ func readRequest(client io.ReadWriter) (host string, port int, err error) {
 		return "", 0, err
 	}
 	if head[1] != commandConnect {
-		writeReply(client, replyBadCommand)
+		_ = writeReply(client, replyBadCommand)
 		return "", 0, errProtocol
 	}
 	return host, int(b[0])<<8 | int(b[1]), nil

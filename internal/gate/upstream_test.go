@@ -69,7 +69,7 @@ func socksProxy(conn net.Conn) {
 		{"\x05\x01\x00\x03\x09site.test\x01\xbb", "\x05\x00\x00\x01\x00\x00\x00\x00\x00\x00site.test:443", "\x05\x05\x00\x01\x00\x00\x00\x00\x00\x00"},
 	} {
 		in := make([]byte, len(turn.in))
-		if io.ReadFull(conn, in); string(in) != turn.in {
+		if _, _ = io.ReadFull(conn, in); string(in) != turn.in {
 			io.WriteString(conn, turn.no)
 			return
 		}
@@ -112,7 +112,7 @@ func TestChaining(t *testing.T) {
 	for _, scheme := range []string{"http", "https", "socks5"} {
 		conn := ask(t, via(scheme+"://ada:p%40ss@example.com"), "site.test", 443, replySucceeded)
 		io.WriteString(conn, " ping")
-		conn.CloseWrite()
+		_ = conn.CloseWrite()
 		expectRest(t, conn, "site.test:443 ping")
 	}
 	for proxy, want := range map[string]string{
@@ -137,7 +137,7 @@ func TestBrokenProxies(t *testing.T) {
 		strings.Repeat("x", maxProxyHeader): "too long",
 	} {
 		w := &world{routes: map[string]string{"proxy.test:80": listen(t, func(conn net.Conn) {
-			http.ReadRequest(bufio.NewReader(conn))
+			_, _ = http.ReadRequest(bufio.NewReader(conn))
 			io.WriteString(conn, answer)
 		})}}
 		g := run(t, w.behind(t, "proxy.test", nil, local), patient)

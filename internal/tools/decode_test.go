@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -72,7 +73,7 @@ var refusedCases = []struct{ tool, given, says string }{
 	{"act", `{"kind":"click","x":"NaN"}`, "x must be a number"},
 	{"act", `{"kind":"click","count":1e300}`, "count must be a number"},
 	{"act", `{"kind":"select","values":[{"label":"hunter2"}]}`, "each of values must be a string"},
-	{"batch", `{"steps":[{"kind":"back"},{"kind":"click","nmae":"hunter2"}]}`, `at step 1: unknown key "nmae"; did you mean name?`},
+	{"batch", `{"steps":[{"kind":"back"},{"kind":"click","nme":"hunter2"}]}`, `at step 1: unknown key "nme"; did you mean name?`},
 	{"batch", `{"steps":[null]}`, "at step 0: kind is missing"},
 }
 
@@ -117,7 +118,7 @@ func TestEveryFieldOfARequestCanBeGiven(t *testing.T) {
 		}
 		for _, field := range reflect.VisibleFields(request) {
 			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-			onlyInBatch := where == "browser_act" && strings.Contains(" scope query within format max_chars cursor ", " "+name+" ")
+			onlyInBatch := where == "browser_act" && slices.Contains(strings.Fields("scope query within format max_chars cursor"), name)
 			if !taken[name] && !onlyInBatch {
 				t.Errorf("%s does not take %s", where, name)
 			}
