@@ -207,9 +207,11 @@ func TestDoctor(t *testing.T) {
 			if c.name == "good" {
 				code, mark = 0, "ok  "
 			}
-			text := box.with(c.env...).run("", append([]string{"doctor"}, c.args...)...)
+			here := box.with(c.env...)
+			here.t = t
+			text := here.run("", append([]string{"doctor"}, c.args...)...)
 			wantText(t, text.stdout, append(c.shows, mark+"  "+c.last)...)
-			asJSON := box.with(c.env...).run("", append([]string{"doctor", "--json"}, c.args...)...)
+			asJSON := here.run("", append([]string{"doctor", "--json"}, c.args...)...)
 			report := parseMessage(t, asJSON.stdout).want(t, "schema", "leanbrowser-doctor/1", "ok", encode(code == 0))
 			wantText(t, report.at("checks"), append(c.shows, `"name":"`+c.last+`","ok":`+encode(code == 0))...)
 			if text.code != code || asJSON.code != code {
