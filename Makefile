@@ -17,7 +17,8 @@ demo: build
 
 test:
 	@scripts/ensure.sh chrome cc
-	CGO_ENABLED=1 go test -race ./...
+	CGO_ENABLED=1 go test -race -parallel 4 ./...
+	cd bench && go test ./...
 
 test-widgets:
 	@scripts/ensure.sh chrome cc
@@ -51,7 +52,7 @@ lint-js:
 
 lint-sh:
 	@scripts/ensure.sh shellcheck
-	shellcheck -x .ci/run scripts/*.sh
+	shellcheck -x .ci/run scripts/*.sh bench/*.sh
 
 # Unoptimised, which takes a third less time and finds the same errors.
 lint-cross:

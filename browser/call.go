@@ -36,9 +36,6 @@ func (b *Browser) enter(ctx context.Context, tabID, snapshotID string) (_ contex
 		tabID = b.tabs[i].id
 	}
 	b.mu.Unlock()
-	if epoch.Err() != nil {
-		cancel(context.Cause(epoch))
-	}
 	stop := context.AfterFunc(epoch, func() { cancel(context.Cause(epoch)) })
 	ctx, expire := context.WithTimeout(ctx, callTimeout)
 
@@ -46,6 +43,10 @@ func (b *Browser) enter(ctx context.Context, tabID, snapshotID string) (_ contex
 	c.ticket, err = b.queue.Enter(ctx, tabID)
 	leave = func() { c.ticket.Leave(); stop(); expire(); cancel(nil) }
 	switch {
+	case epoch.Err() != nil:
+		// Close's word may not have reached ctx yet.
+		err = context.Cause(epoch)
+		cancel(err)
 	case err == context.DeadlineExceeded: //nolint:errorlint // the cause itself, not one that wraps it
 		err = fail(codeTimeout, "earlier calls took all of this one's time, and it did not start; send it again")
 	case err == nil && tabID != order.Fresh:

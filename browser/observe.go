@@ -130,8 +130,9 @@ func (c *call) observe(ctx context.Context, request ObserveRequest) (*Observatio
 	list := listing{lines: page.Lines, budget: cmp.Or(request.MaxChars, defaultChars), title: page.Title}
 	switch {
 	case scope.View:
-		c.tab.shown = viewOf(page, state)
+		c.tab.show(viewOf(page, state))
 		list.lines = c.tab.shown.whole()
+		list.budget = cmp.Or(request.MaxChars, viewBudget(list.lines))
 	case request.Query != "":
 		list.lines, list.budget = search(page.Lines, request.Query), cmp.Or(request.MaxChars, queryChars)
 		fallthrough

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
@@ -20,10 +21,13 @@ type shownView struct {
 	elsewhere []snapshot.Line
 	// around are the notes on what is not on the screen.
 	around []snapshot.Line
+	// covered means that a modal hides the page; behind is then the last view without one, if any.
+	covered bool
+	behind  *shownView
 }
 
 func viewOf(page *chrome.Reading, state chrome.State) shownView {
-	v := shownView{document: state.Document, title: page.Title, read: page.URL != "", lines: page.Lines, around: omissions(page)}
+	v := shownView{document: state.Document, title: page.Title, read: page.URL != "", lines: page.Lines, around: omissions(page), covered: page.Covered}
 	if len(page.Elsewhere) > 0 {
 		v.elsewhere = append([]snapshot.Line{snapshot.Note("new, off the screen:")}, page.Elsewhere...)
 	}
@@ -76,11 +80,25 @@ func (v shownView) whole() []snapshot.Line {
 
 // changesSince words how v differs from an earlier view of the same document.
 func (v shownView) changesSince(old shownView) []snapshot.Line {
-	lines := snapshot.Changes(snapshot.Diff(slices.Concat(old.lines, old.around), slices.Concat(v.lines, v.around)))
+	var lines []snapshot.Line
+	if !v.covered && old.behind != nil {
+		lines, old = []snapshot.Line{snapshot.Note("the layer has gone; the page is as before it, but for any lines that follow")}, *old.behind
+	}
+	lines = append(lines, snapshot.Changes(snapshot.Diff(slices.Concat(old.lines, old.around), slices.Concat(v.lines, v.around)))...)
 	if v.title != old.title {
 		lines = append(lines, snapshot.Note("title: "+snapshot.Quote(v.title)))
 	}
 	return append(lines, v.elsewhere...)
+}
+
+// show makes v the view that the next one is compared with.
+func (t *tab) show(v shownView) {
+	if last := t.shown; v.covered && last.read && last.document == v.document {
+		if v.behind = last.behind; !last.covered {
+			v.behind = &last
+		}
+	}
+	t.shown = v
 }
 
 // aftermath is the observation that ends an action: what changed, or the whole
@@ -105,10 +123,43 @@ func (c *call) aftermath(ctx context.Context, whole bool) (*Observation, error) 
 			list.lines = changes
 		}
 	}
-	t.shown = now
+	t.show(now)
+	list.budget = viewBudget(list.lines)
 	o := c.observation(state, list)
 	o.Diff = diff
 	return o, nil
+}
+
+// viewTokens is about what a screen may cost. Digits, refs and CJK text reach it long before defaultChars.
+const viewTokens = 1050
+
+// viewBudget is the characters that lines may fill when the caller has set no limit.
+func viewBudget(lines []snapshot.Line) int {
+	text := snapshot.Render(lines, snapshot.Position{}, defaultChars, func(*snapshot.Control) string { return "e1000" }).Text
+	chars, tokens, run, class := 0, 0, 0, 0
+	for _, r := range text {
+		// A token holds up to seven Latin letters, three digits or two marks, or one other character.
+		now := 1
+		switch {
+		case r == ' ':
+			now = 0
+		case unicode.IsLetter(r) && r < 0x250:
+			now = 7
+		case unicode.IsDigit(r) || (unicode.IsLetter(r) && r < 0x2000):
+			now = 3
+		case r < 0x80:
+			now = 2
+		}
+		if run++; now != class || run >= now {
+			// A space joins the token after it, unless that is a number.
+			tokens += flag(now > 0) + flag(class == 0 && unicode.IsDigit(r))
+			run, class = 0, now
+		}
+		if chars++; tokens > viewTokens {
+			return chars
+		}
+	}
+	return defaultChars
 }
 
 func size(lines []snapshot.Line) int {

@@ -21,7 +21,8 @@ type process struct {
 	exited chan struct{}
 }
 
-// startProcess sends Chrome's crash dumps, which hold what pages held, to a folder of ours.
+// startProcess sends Chrome's crash dumps, which hold what pages held, to a folder of ours,
+// and keeps its desktop settings from being written to the user's home.
 func startProcess(executable string, args []string, dumps string) (*process, error) {
 	childIn, toChild, err := os.Pipe()
 	if err != nil {
@@ -35,7 +36,7 @@ func startProcess(executable string, args []string, dumps string) (*process, err
 
 	p := &process{cmd: exec.Command(executable, args...), pipe: chromedp.NewPipeConn(fromChild, toChild), exited: make(chan struct{})}
 	p.cmd.Stderr, p.cmd.WaitDelay = &p.output, 200*time.Millisecond
-	p.cmd.Env = append(os.Environ(), "BREAKPAD_DUMP_LOCATION="+dumps)
+	p.cmd.Env = append(os.Environ(), "BREAKPAD_DUMP_LOCATION="+dumps, "GSETTINGS_BACKEND=memory")
 	attachPipes(p.cmd, childIn, childOut)
 	started := make(chan error)
 	go func() {

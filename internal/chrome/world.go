@@ -23,6 +23,8 @@ const (
 	MaxFrames = 64
 	// frameAnswer is how long a frame may keep the rest of its page waiting.
 	frameAnswer = 3 * time.Second
+	// frameTurn is added for each other frame, since those of one process answer in turn.
+	frameTurn = 150 * time.Millisecond
 )
 
 var errTooManyFrames = errors.New("too many frames")
@@ -178,7 +180,7 @@ func (w *world) eachChild(ctx context.Context, ids []int64, visit func(ctx conte
 			continue
 		}
 		wg.Go(func() {
-			limited, cancel := context.WithTimeout(ctx, frameAnswer)
+			limited, cancel := context.WithTimeout(ctx, frameAnswer+time.Duration(len(ids))*frameTurn)
 			defer cancel()
 			child, err := w.child(limited, id)
 			if errs[i] = err; err == nil {
@@ -192,9 +194,9 @@ func (w *world) eachChild(ctx context.Context, ids []int64, visit func(ctx conte
 
 // patiently runs work on a frame, without letting a hung one stall its page.
 func (w *world) patiently(ctx context.Context, work func(context.Context) error) error {
-	limit := frameAnswer
+	limit := frameAnswer + time.Duration(len(w.tab.liveWorlds()))*frameTurn
 	if w.silent.Load() {
-		limit /= 10
+		limit = frameAnswer / 10
 	}
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()

@@ -1,6 +1,6 @@
 // The flat tree: the DOM as it is drawn, with shadow roots and slots in place.
-// A form's fields shadow its properties (id, title, children), so attributes
-// are read with attr() and children through the sibling links.
+// A form's fields shadow its properties, even in our world, so what the walk
+// depends on is read through the prototypes.
 
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Box */
 
@@ -11,7 +11,10 @@ export const closedRoots = new WeakMap();
 export const roots = new Set([document]);
 
 /** @param {Element} el @param {string} name */
-export const attr = (el, name) => el.getAttribute(name) ?? '';
+export const attr = (el, name) => Element.prototype.getAttribute.call(el, name) ?? '';
+
+/** @param {Element} el */
+export const tagOf = el => (typeof el.localName === 'string' ? el.localName : 'form');
 
 /** @param {Element} el */
 export const shadowOf = el => el.shadowRoot ?? closedRoots.get(el) ?? null;
@@ -21,7 +24,7 @@ export const squeeze = text => text.replace(/\s+/g, ' ').trim();
 
 /** @param {Node} node @returns {Element | null} */
 export function parentOf(node) {
-  const parent = node.parentNode;
+  const parent = node instanceof HTMLFormElement ? Reflect.get(Node.prototype, 'parentNode', node) : node.parentNode;
   if (parent instanceof ShadowRoot) return parent.host;
   if (!(parent instanceof Element)) return null;
   const slots = shadowOf(parent)?.querySelectorAll('slot') ?? [];
@@ -35,7 +38,8 @@ export function eachChild(el, visit) {
     const assigned = el.assignedNodes();
     if (assigned.length) return assigned.forEach(node => visit(node));
   }
-  for (let child = (shadowOf(el) ?? el).firstChild; child; child = child.nextSibling) visit(child);
+  const first = el instanceof HTMLFormElement ? Reflect.get(Node.prototype, 'firstChild', el) : (shadowOf(el) ?? el).firstChild;
+  for (let child = first; child; child = child.nextSibling) visit(child);
 }
 
 /** The nearest of node and its ancestors that passes test.

@@ -49,7 +49,7 @@ export function rawValue(el, role) {
   if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map(option => squeeze(option.label)).join(', ');
   if (el instanceof HTMLInputElement && el.type === 'file') return [...el.files ?? []].map(file => file.name).join(', ');
   const face = (role === 'combobox' || isKeySink(el)) && faceOf(el);
-  if (face) return role === 'combobox' ? dropdownValue(face, el) : linesOn(face);
+  if (face) return role === 'combobox' ? dropdownValue(face, el) : linesOn(face).text;
   if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) return FIELD_ROLES.has(role) ? el.value : '';
   if (el instanceof HTMLElement && isEditor(el)) return el.innerText.replace(/\n{2,}/g, '\n').trim();
   if (role === 'slider' || role === 'spinbutton') return attr(el, 'aria-valuetext') || attr(el, 'aria-valuenow');
@@ -65,11 +65,13 @@ function dropdownValue(face, field) {
 /** The value as it may be shown. @param {Element} el @param {string} role */
 export function valueOf(el, role) {
   const value = rawValue(el, role);
-  return value && isSecret(el) ? MASK : value;
+  if (value && isSecret(el)) return MASK;
+  const editor = isKeySink(el) && faceOf(el);
+  return editor && linesOn(editor).partial ? `(lines in sight) ${value}` : value;
 }
 
 /** @param {Element} el */
-export const isDisabled = el => el.matches(':disabled') || !!climb(el, each => attr(each, 'aria-disabled') === 'true');
+export const isDisabled = el => Element.prototype.matches.call(el, ':disabled') || !!climb(el, each => attr(each, 'aria-disabled') === 'true');
 
 /** @param {Element} el */
 export const isReadOnly = el => (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement ? el.readOnly : attr(el, 'aria-readonly') === 'true');

@@ -60,9 +60,11 @@ function byName(wanted, layer, frames) {
     const own = nameKey(node.data);
     if (!own || !key.includes(own)) return;
     const parent = parentOf(node), alone = !!parent && nameKey(parent.textContent ?? '') === own;
-    const inSentence = [node.previousSibling, node.nextSibling].some(next => next instanceof Text ? next.data.trim() : next instanceof Element && !roleOf(next) && next.textContent?.trim() && getComputedStyle(next).display === 'inline');
+    // A word that is only stressed is still part of its sentence.
+    const piece = alone && /^(b|strong|em|i|u|mark)$/.test(parent.localName) ? parent : node;
+    const inSentence = [piece.previousSibling, piece.nextSibling].some(next => next instanceof Text ? next.data.trim() : next instanceof Element && !roleOf(next) && next.textContent?.trim() && getComputedStyle(next).display === 'inline');
     if (own === key && !inSentence) return void found.push({node: alone ? parent : node, role: 'text', name: squeeze(node.data), match: 'exact'});
-    for (let el = parent, level = 0; el && level < 4 && !tried.has(el) && (el.textContent ?? '').length < 1000; el = parentOf(el), level++) {
+    for (let el = parentOf(piece), level = 0; el && level < 4 && !tried.has(el) && (el.textContent ?? '').length < 1000; el = parentOf(el), level++) {
       tried.add(el);
       const name = contentText(el, {drawn: true});
       if (nameKey(name) === key) return void found.push({node: el, role: 'text', name, match: 'exact'});
@@ -86,9 +88,10 @@ function byName(wanted, layer, frames) {
       else if ((el.localName === 'img' || el.hasAttribute('title')) && !roleOf(el) && nameKey(attr(el, 'alt') || attr(el, 'title')) === key) found.push({node: el, role: 'text', name: wanted, match: 'alias'});
     },
   }, {layer});
-  // A group's caption stands for the group.
-  const captions = found.flatMap(({node}) => (node instanceof Element ? referenced(node, 'aria-labelledby').filter(caption => !holds(caption, node)) : []));
-  const own = found.filter(({node, role}) => role !== 'text' || !captions.some(caption => holds(caption, node)));
+  // A group's caption stands for the group, and a dropdown's list for the dropdown.
+  const pointedTo = (/** @type {string} */ name) => found.flatMap(({node}) => (node instanceof Element ? referenced(node, name).filter(other => !holds(other, node)) : []));
+  const captions = pointedTo('aria-labelledby'), lists = pointedTo('aria-controls');
+  const own = found.filter(({node, role}) => !(role === 'text' ? captions : role === 'listbox' ? lists : []).some(part => holds(part, node)));
   return {found: distinct(own), similar: similar.sort((a, b) => (b.score ?? 0) - (a.score ?? 0)).slice(0, 6)};
 }
 
@@ -142,9 +145,9 @@ function nearness(found, text, layer) {
       const otherRow = siblings && child instanceof Element && hit.via instanceof Element
         && ((leftRow && isRow(child)) || (isAlike(child, hit.via) && !isRow(el) && hasOwnWords(child) && child.childElementCount > 0 && stacked(child, hit.via)));
       if (otherRow) return 0;
-      const shared = (holding.get(el) ?? 0) > 1;
-      if (shared && el !== node) return followsDirectly(hit.via, child, holding) ? 2 : found.some(other => other.node !== node && holds(hit.via, other.node)) ? 0 : 1;
-      return leftRow && el === document.body ? 0 : hit.exact ? 4 : 3;
+      if (isOneOfHeadings(hit.via) && !holding.has(hit.via)) return followsDirectly(hit.via, child) ? 3 : 0;
+      if ((holding.get(el) ?? 0) > 1 && el !== node) return found.some(other => other.node !== node && holds(hit.via, other.node)) ? 0 : leftRow ? 1 : 2;
+      return leftRow && el === document.body ? 0 : hit.exact ? 5 : 4;
     }
     return 0;
   });
@@ -159,10 +162,13 @@ function stacked(a, b) {
   return one.top >= two.bottom - 2 || two.top >= one.bottom - 2 || one.height > 80;
 }
 
-/** In a flat list of headings and buttons, whether child comes under the heading, before the next one.
- * @param {Node} heading @param {Node} child @param {Map<Element, number>} holding */
-function followsDirectly(heading, child, holding) {
-  if (!(heading instanceof Element) || !/^(h[1-6]|dt|legend)$/.test(heading.localName) || holding.has(heading)) return false;
+/** Whether node is one of several headings that divide their parent into parts. @param {Node} node @returns {node is Element} */
+function isOneOfHeadings(node) {
+  return node instanceof Element && /^(h[1-6]|dt)$/.test(node.localName) && [...node.parentElement?.children ?? []].some(other => other !== node && other.localName === node.localName);
+}
+
+/** Whether child comes under a heading, before the next one. @param {Element} heading @param {Node} child */
+function followsDirectly(heading, child) {
   for (let next = heading.nextElementSibling; next && next.localName !== heading.localName; next = next.nextElementSibling) if (next === child) return true;
   return false;
 }

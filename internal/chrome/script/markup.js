@@ -1,6 +1,6 @@
 // Writes what is shown as plain HTML, for extraction: shadow roots in place,
 // absolute links, and no scripts, hidden parts or secret values.
-import {attr, eachChild, isClippedAway, isOffCanvas, queryAll, shadowOf} from './dom.js';
+import {attr, eachChild, isClippedAway, isOffCanvas, queryAll, shadowOf, tagOf} from './dom.js';
 import {valueOf} from './fields.js';
 import {considerHost, doubts} from './probe.js';
 import {beginPass, idOf, nodeOf} from './refs.js';
@@ -29,7 +29,7 @@ export function markup({within, css}) {
     if (style.overflow === 'hidden' && style.display !== 'inline' && style.display !== 'contents' && node !== document.body && node !== document.documentElement && (box.height <= 1 || box.width <= 1)) return;
     const visible = style.visibility === 'visible', shadow = shadowOf(node);
     if (shadow) watchRoot(shadow); else considerHost(node, box, style);
-    let tag = /^(html|body|frameset)$/.test(node.localName) ? 'div' : node.localName;
+    let tag = /^(html|body|frameset)$/.test(tagOf(node)) ? 'div' : tagOf(node);
     if (tag === 'iframe' || tag === 'frame') {
       if (visible && box.width > 4 && box.height > 4) html += `<!--frame ${idOf(node, 'frame', '')}-->`;
       return;

@@ -1,6 +1,6 @@
 // An isolated world sees neither closed shadow roots nor listeners. This module
 // keeps what is worth asking CDP about, and takes the answers.
-import {closedRoots, roots} from './dom.js';
+import {closedRoots, roots, tagOf} from './dom.js';
 import {restyled} from './layers.js';
 import {CONTROL_SELECTOR, listening} from './roles.js';
 import {structureVersion, watchRoot} from './watch.js';
@@ -18,7 +18,7 @@ let listenersAskedAt = -1;
  * @param {Element} el @param {DOMRect} box @param {CSSStyleDeclaration} style */
 export function considerHost(el, box, style) {
   if (box.height < 10 || box.width < 10 || suspects.size >= MAX_SUSPECTS) return;
-  const tag = el.localName;
+  const tag = tagOf(el);
   if (!tag.includes('-')) {
     if (!/^(div|span|section|article|aside|p)$/.test(tag) || box.width < 30) return;
     const child = el.firstElementChild;

@@ -1,9 +1,10 @@
 // Ids for nodes. A node keeps its id while it means the same: its role and
 // name, and its row where others have the same name.
-import {parentOf, queryAll, squeeze} from './dom.js';
+import {climb, parentOf, queryAll, squeeze} from './dom.js';
+import {isTextField} from './fields.js';
 import {nameOf} from './hints.js';
 import {bareName, contentText} from './names.js';
-import {isRow, roleOf} from './roles.js';
+import {isAlike, isRow, roleOf} from './roles.js';
 
 /**
  * @typedef {object} Meaning
@@ -13,7 +14,7 @@ import {isRow, roleOf} from './roles.js';
  * @property {string} row the text around the node
  * @property {string} key the start of that text, which usually names the row
  * @property {boolean} listed whether the row is one by its markup
- * @typedef {Meaning & {id: number, node: WeakRef<Node>, twin: boolean}} Entry
+ * @typedef {Meaning & {id: number, node: WeakRef<Node>, twin: boolean, sharedKey: boolean}} Entry
  */
 
 /** @type {WeakMap<Node, Entry>} */
@@ -80,9 +81,33 @@ export function rowText(node) {
   return row && row.getElementsByTagName('*').length < 500 ? contentText(row, {drawn: true}) : '';
 }
 
+/** @type {WeakSet<EventTarget>} Fields that were typed into since their value was last noted. */
+export const edited = new WeakSet();
+/** @type {WeakMap<Element, {value: string, lasting: string}>} */
+const valuesNoted = new WeakMap();
+
+/** What a field says of its row: typing does not change that, but a value that the page puts there does.
+ * @param {HTMLInputElement} field */
+function lastingValue(field) {
+  const noted = valuesNoted.get(field), typed = edited.delete(field);
+  const lasting = noted && (typed || noted.value === field.value) ? noted.lasting : field.value;
+  valuesNoted.set(field, {value: field.value, lasting});
+  return lasting;
+}
+
+/** The row around node if it has fields and no words, so that only their values tell it from the next.
+ * @param {Node} node @param {Element | null} worded the nearest ancestor that has words */
+function rowOfFields(node, worded) {
+  let level = 0;
+  const row = climb(parentOf(node), el => el === worded || ++level > 3 || isRow(el) || isAlike(el, el.nextElementSibling) || isAlike(el, el.previousElementSibling));
+  return row && row !== worded && level <= 3 && !contentText(row, {skip: el => !!roleOf(el)}) && row.querySelector('input') ? row : null;
+}
+
 /** @param {Node} node @param {string} role @param {string} name @returns {Meaning} */
 function meaningOf(node, role, name) {
-  const row = rowOf(node), pieces = row ? rowPieces(row) : [];
+  let row = rowOf(node), pieces = row ? rowPieces(row) : [];
+  const fieldRow = role === 'link' || role === 'text' ? null : rowOfFields(node, row);
+  if (fieldRow) [row, pieces] = [fieldRow, [...fieldRow.querySelectorAll('input')].filter(isTextField).map(lastingValue)];
   const lead = pieces.findIndex(piece => /\p{L}/u.test(piece) && !name.includes(piece));
   return {
     role, name, listed: !!row && isRow(row),
@@ -113,7 +138,7 @@ function meansTheSame(node, was, now) {
   const twins = twinsOf(node, now);
   if (!was.twin && !twins.length) return !was.listed || was.key === now.key;
   // Among twins the row tells which is which. Its other cells may change if its start is unique.
-  return was.key === now.key && now.key !== '' && !twins.some(el => meaningOf(el, now.role, now.name).key === now.key);
+  return was.key === now.key && now.key !== '' && !was.sharedKey && !twins.some(el => meaningOf(el, now.role, now.name).key === now.key);
 }
 
 /** @param {Node} node @param {string} role @param {string} name */
@@ -124,13 +149,15 @@ export function idOf(node, role, name) {
     Object.assign(entry, now);
   } else {
     if (entry && entryById.delete(entry.id)) endedIds.push(entry.id);
-    entry = {...now, id: ++lastId, node: new WeakRef(node), twin: false};
+    entry = {...now, id: ++lastId, node: new WeakRef(node), twin: false, sharedKey: false};
     entryByNode.set(node, entry);
     entryById.set(entry.id, entry);
   }
   const label = `${role} ${now.steady}`, other = namesMet.get(label);
   if (other && other !== entry) other.twin = entry.twin = true;
-  namesMet.set(label, entry);
+  const rival = namesMet.get(`${label}\n${now.key}`);
+  if (rival && rival !== entry) rival.sharedKey = entry.sharedKey = true;
+  namesMet.set(label, entry).set(`${label}\n${now.key}`, entry);
   return entry.id;
 }
 

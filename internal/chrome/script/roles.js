@@ -25,7 +25,7 @@ const INPUT_ROLES = {
 
 /** @param {Element} el */
 export function ariaRole(el) {
-  const role = el.getAttribute('role');
+  const role = attr(el, 'role');
   return role ? role.trim().split(' ')[0].toLowerCase() : '';
 }
 

@@ -133,7 +133,7 @@ export function walk(root, sink, {clip = null, layer = null} = {}) {
     }
 
     if (tag === 'iframe' || tag === 'frame') {
-      if (!invisible && !scope.covered && box.width > 4 && box.height > 4) sink.frame(el, scope.clip);
+      if (!invisible && !scope.covered && box.width > 4 && box.height > 4 && !isEmptyFrame(el)) sink.frame(el, scope.clip);
       return;
     }
     const shadow = shadowOf(el);
@@ -167,6 +167,7 @@ export function walk(root, sink, {clip = null, layer = null} = {}) {
       scope.muted = true;
     }
     if (scope.face && role && isDisplay(el)) return true;
+    if (scope.muted && FIELD_ROLES.has(role) && attr(el, 'aria-hidden') === 'true') return false;
     if (field && roleOf(field) === 'combobox') scope.face = el;
     if (role) {
       const drawn = area(box) > 4 ? box : boxOf(el);
@@ -218,6 +219,12 @@ export function walk(root, sink, {clip = null, layer = null} = {}) {
 
   visit(root, {clip, whole: false, muted: false, covered: !!layer && !holds(layer, root), hover: false, scrolled: root !== document.documentElement, cursor: 'auto', depth: 0});
   return result;
+}
+
+/** Whether a frame is plainly without content, which spares putting the script into it. @param {Element} el */
+function isEmptyFrame(el) {
+  const inner = el instanceof HTMLIFrameElement ? el.contentDocument : null;
+  return !!inner?.body && !inner.body.firstChild && !inner.body.isContentEditable && inner.readyState === 'complete';
 }
 
 /** Whether el's overflow applies to the viewport and not to its own box. @param {Element} el */

@@ -3,6 +3,7 @@
 import {attr, focused, roots, squeeze} from './dom.js';
 import {reportedInvalid, secretFields} from './fields.js';
 import {restyled} from './layers.js';
+import {edited} from './refs.js';
 import {askTimers, onBackgroundTick} from './timers.js';
 
 /** @typedef {{idle: number, idleAt: number, since: number, last: number}} History */
@@ -42,7 +43,7 @@ let version = 0, inInput = false, backgroundAt = -Infinity;
 /** Changes whenever elements were added or shown. */
 export const structureVersion = () => version;
 
-const observer = new MutationObserver(noteMutations);
+const observer = new MutationObserver(records => noteMutations(records));
 const OBSERVED = {subtree: true, childList: true, characterData: true, characterDataOldValue: true, attributes: true, attributeOldValue: true};
 
 /** @param {Document | ShadowRoot} root */
@@ -51,6 +52,7 @@ export function watchRoot(root) {
   roots.add(root);
   observer.observe(root, OBSERVED);
   const target = root === document ? window : root, passive = {capture: true, passive: true};
+  target.addEventListener('input', event => { if (event.target) edited.add(event.target); }, passive);
   for (const type of ['input', 'change', 'toggle']) target.addEventListener(type, () => happened(true), passive);
   target.addEventListener('scroll', () => { action.scrolled = true; happened(false); }, passive);
   target.addEventListener('invalid', event => {
@@ -65,7 +67,11 @@ export function startWatching() {
   for (const type of ['pointerdown', 'click', 'keydown', 'beforeinput']) {
     addEventListener(type, () => { inInput = true; setTimeout(() => { inInput = false; }); }, {capture: true, passive: true});
   }
-  onBackgroundTick(() => { backgroundAt = performance.now(); });
+  onBackgroundTick(() => {
+    inInput = false;
+    // This runs as the timer's callback returns, however long that took.
+    queueMicrotask(() => { backgroundAt = performance.now(); noteMutations(observer.takeRecords(), backgroundAt); });
+  });
 }
 
 /** @param {boolean} changed */
@@ -115,8 +121,7 @@ function isNoise(node, ticks, now) {
 }
 
 /** @param {MutationRecord[]} records */
-function noteMutations(records) {
-  const now = performance.now();
+function noteMutations(records, now = performance.now()) {
   let any = false;
   for (const record of records) {
     const {target, attributeName: name} = record;

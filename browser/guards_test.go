@@ -1,0 +1,56 @@
+package browser
+
+import (
+	"testing"
+	"time"
+)
+
+func TestGuards(t *testing.T) {
+	t.Parallel()
+	d := driveOwn(t, Options{Guards: true})
+	d.show(`<button onclick="say('more')">Add</button><div onmousedown="return false" style="cursor:pointer">Inert</div><input aria-label=A><input aria-label=B><input aria-label=C><div style="height:9000px"></div>`)
+	hints := 0
+	for range 5 {
+		result, err := d.b.Act(t.Context(), ActRequest{Step: Step{Kind: "click", Name: "Add"}})
+		if err != nil {
+			t.Fatal("honest repetition was refused: ", err)
+		}
+		d.seen = result.Observation
+		hints += flag(d.notices("hint") != "")
+	}
+	if hints != 1 {
+		t.Errorf("%d hints at batching", hints)
+	}
+	d.do(`{'kind':'press','key':'Tab'},{'kind':'press','key':'Tab'},{'kind':'press','key':'Tab'},{'kind':'scroll'},{'kind':'scroll'},{'kind':'scroll'}`)
+
+	d.do(`{'kind':'scroll','name':'Add'}`)
+	const inert, missing = `{'kind':'click','name':'Inert'}`, `{'kind':'click','name':'Missing','timeout_ms':1}`
+	d.do(inert + "," + inert)
+	d.fails(inert, codeRepeatedAction, rejected, "browser_observe")
+	d.do(inert)
+	d.fails(missing, codeNotFound, rejected)
+	d.fails(missing, codeNotFound, rejected)
+	d.fails(missing, codeRepeatedAction, rejected)
+	d.fails(missing, codeNotFound, rejected)
+
+	almostAMinute := func() {
+		d.b.mu.Lock()
+		defer d.b.mu.Unlock()
+		d.b.guards.waited = maxIdleWaiting - 10*time.Millisecond
+	}
+	const wait = `{'kind':'wait','text':'Never','timeout_ms':50}`
+	almostAMinute()
+	d.fails(wait, codeTimeout, rejected)
+	d.fails(wait, codeRepeatedAction, rejected, "minute")
+	d.fails(wait, codeTimeout, rejected)
+	almostAMinute()
+	d.do(`{'kind':'click','name':'Add'},{'kind':'wait','ms':50}`)
+}
+
+func TestNoGuardsByDefault(t *testing.T) {
+	d := drive(t)
+	d.show("Empty")
+	for range 4 {
+		d.fails(`{'kind':'click','name':'Missing','timeout_ms':1}`, codeNotFound, rejected)
+	}
+}
