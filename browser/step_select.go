@@ -21,21 +21,21 @@ func checkSelect(s Step) error {
 }
 
 func (a *attempt) choose(ctx context.Context) error {
-	var control chrome.Node
-	var native bool
+	var control chrome.Dropdown
 	var choice chrome.NativeChoice
 	err := a.reach(ctx, a.step, forSelect, func(ctx context.Context, node chrome.Node) (err error) {
 		if err := stillMeant(ctx, node); err != nil {
 			return err
 		}
-		if control, native, err = node.Dropdown(ctx); err != nil {
+		// An open list may lie over its control; the option is aimed at in its turn.
+		if control, err = node.Dropdown(ctx); err != nil || control.Open {
 			return err
 		}
-		if _, err := control.Aim(ctx, chrome.Aiming{Loose: true}); err != nil || !native {
+		if _, err := control.Node.Aim(ctx, chrome.Aiming{Loose: true}); err != nil || !control.Native {
 			return err
 		}
 		// Options may still be on their way.
-		if choice, err = control.ChooseNative(ctx, a.step.Values, false); err == nil && choice.Missing != nil {
+		if choice, err = control.Node.ChooseNative(ctx, a.step.Values, false); err == nil && choice.Missing != nil {
 			return &chrome.Obstacle{Why: "without that option"}
 		}
 		return err
@@ -51,10 +51,10 @@ func (a *attempt) choose(ctx context.Context) error {
 		return fail(codeInvalidParams, "%s takes one value only", a.label(a.step))
 	case choice.Several != "":
 		return fail(codeAmbiguous, "several options are labelled %s; give the value of one: %s", a.quote(choice.Several), a.listOptions(choice.Options))
-	case native:
-		return a.unread(a.chooseNative(ctx, control, choice.Picked))
+	case control.Native:
+		return a.unread(a.chooseNative(ctx, control.Node, choice.Picked))
 	}
-	return a.unread(a.chooseCustom(ctx, control))
+	return a.unread(a.chooseCustom(ctx, control.Node))
 }
 
 func (a *attempt) chooseNative(ctx context.Context, control chrome.Node, labels []string) error {
@@ -118,6 +118,8 @@ func (a *attempt) chooseCustom(ctx context.Context, control chrome.Node) error {
 			return err
 		case !known:
 			return errInterrupted
+		case !shown && len(labels) > 1:
+			return fail(codeValueRejected, "%s does not show %s as chosen; it may take fewer values", a.label(a.step), a.quote(label))
 		case !shown:
 			return fail(codeValueRejected, "%s was clicked, but %s does not show it as chosen", a.quote(label), a.label(a.step))
 		}

@@ -199,16 +199,32 @@ func (a *attempt) enterText(ctx context.Context, field chrome.Field, at chrome.P
 		return nil
 	case runes == 0:
 		return a.tab.Press(ctx, chrome.MustChord("Backspace"))
-	case runes == 1 && field.Kind == chrome.EditorField && strings.ContainsAny(text, "([{<\"'`"):
-		// An editor takes a lone character for a key, and would put a pair of these around the old text.
-		if err := errors.Join(a.tab.Insert(ctx, text+" "), a.tab.NextFrame(ctx)); err != nil {
-			return err
-		}
-		return a.tab.Press(ctx, chrome.MustChord("Backspace"))
-	case field.Kind == chrome.EditorField || runes > maxKeyedRunes:
+	case field.Kind == chrome.EditorField:
+		return a.enterWhole(ctx, field.Node, text)
+	case runes > maxKeyedRunes:
 		return a.tab.Insert(ctx, text)
 	}
 	return a.typeKeys(ctx, field, text)
+}
+
+// enterWhole gives an editor its text in a way that it neither indents nor adds brackets to.
+func (a *attempt) enterWhole(ctx context.Context, editor chrome.Node, text string) error {
+	// A lone bracket passes for a key, and a pair would be put around the old text. With a space after it, it does not.
+	lone := len(text) == 1 && strings.ContainsAny(text, "([{<\"'`")
+	if lone {
+		text += " "
+	}
+	taken, err := editor.Paste(ctx, text)
+	if err == nil && !taken {
+		err = a.tab.Insert(ctx, text)
+	}
+	if err != nil || !lone {
+		return err
+	}
+	if err := a.tab.NextFrame(ctx); err != nil {
+		return err
+	}
+	return a.tab.Press(ctx, chrome.MustChord("Backspace"))
 }
 
 func (a *attempt) typeKeys(ctx context.Context, field chrome.Field, text string) error {

@@ -82,7 +82,7 @@ func widgetBundle(t *testing.T) string {
 	out := t.TempDir()
 	// Without its install script, bin/esbuild is a Node program that starts the real one.
 	cmd := exec.CommandContext(t.Context(), "node", append([]string{filepath.Join(modules, "esbuild/bin/esbuild"),
-		"--bundle", "--minify", "--jsx=automatic", "--log-level=error", "--outdir=" + out}, pages...)...)
+		"--bundle", "--minify", "--jsx=automatic", "--loader:.ttf=dataurl", "--log-level=error", "--outdir=" + out}, pages...)...)
 	cmd.Env = append(os.Environ(), "NODE_PATH="+modules)
 	if output, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("bundling (make test-widgets installs the libraries): %v\n%s", err, output)

@@ -25,6 +25,9 @@ type widgetCase struct {
 	fails, says string
 	// holds is what the libraries must hold afterwards.
 	holds widgetState
+	// then is a second batch, which must succeed on the page as the first one left it.
+	then      widgetSteps
+	thenHolds widgetState
 }
 
 type widgetPage struct {
@@ -52,21 +55,30 @@ func widgetDrag(name, to string) browser.Step { return browser.Step{Kind: "drag"
 
 // widgetVain is a step that waits for what never comes, and so need not wait long.
 func widgetVain(step browser.Step) widgetSteps {
-	step.TimeoutMS = 400
+	step.TimeoutMS = 1000
 	return widgetSteps{step}
 }
 
-// widgetSelects are the cases that every dropdown library gets. colours is the order in which it keeps its choices.
+// widgetSingles are the cases that every dropdown library gets.
+var widgetSingles = []widgetCase{
+	{name: "choose again", steps: widgetSteps{widgetSelect("Country", "Nigeria"), widgetSelect("Country", "Zambia"), widgetSelect("Country", "Côte d'Ivoire")},
+		holds: widgetState{"Country": "Côte d’Ivoire"}},
+	{name: "no such option", steps: widgetVain(widgetSelect("Country", "Austr")), fails: "not_found", says: `"Austria"`, holds: widgetState{"Country": "Nigeria"},
+		then: widgetSteps{widgetSelect("Country", "Austria")}, thenHolds: widgetState{"Country": "Austria"}},
+	{name: "disabled option", steps: widgetSteps{widgetSelect("Country", "Peru")}, fails: "not_actionable", says: "disabled", holds: widgetState{"Country": "Nigeria"}},
+	{name: "two for one", steps: widgetVain(widgetSelect("Country", "Austria", "France")), fails: "value_rejected"},
+	{name: "by clicks", steps: widgetSteps{widgetClick("Country"), widgetClick("Niger")}, holds: widgetState{"Country": "Niger"}},
+	{name: "already open", steps: widgetSteps{widgetClick("Country"), widgetSelect("Country", "Niger")}, holds: widgetState{"Country": "Niger"}},
+}
+
+// widgetSelects adds lists that take several values, have no search, ask a server, or undo a choice.
+// colours is the order in which the library keeps its choices.
 func widgetSelects(colours ...string) []widgetCase {
-	return []widgetCase{
+	return append([]widgetCase{
 		{name: "choose", steps: widgetSteps{widgetSelect("Country", "Niger"), widgetSelect("Colours", "Red", "Dark red", "Blue"), widgetSelect("Size", "Large"), widgetSelect("City", "York")},
 			holds: widgetState{"Country": "Niger", "Colours": colours, "Size": "Large", "City": "York"}},
-		{name: "choose again", steps: widgetSteps{widgetSelect("Country", "Nigeria"), widgetSelect("Country", "Zambia"), widgetSelect("Country", "Côte d'Ivoire")},
-			holds: widgetState{"Country": "Côte d’Ivoire"}},
-		{name: "no such option", steps: widgetVain(widgetSelect("Country", "Austr")), fails: "not_found", says: `"Austria"`, holds: widgetState{"Country": "Nigeria"}},
-		{name: "disabled option", steps: widgetSteps{widgetSelect("Country", "Peru")}, fails: "not_actionable", says: "disabled", holds: widgetState{"Country": "Nigeria"}},
-		{name: "choice undone", steps: widgetSteps{{Kind: "select", Name: "Frozen", Values: []string{"Guinea"}, TimeoutMS: 1000}}, fails: "value_rejected", holds: widgetState{"Frozen": "Guinea-Bissau"}},
-	}
+		{name: "choice undone", steps: widgetVain(widgetSelect("Frozen", "Guinea")), fails: "value_rejected", holds: widgetState{"Frozen": "Guinea-Bissau"}},
+	}, widgetSingles...)
 }
 
 var widgetMasks = []widgetCase{
@@ -94,7 +106,7 @@ func widgetEditors(text string, names ...string) (cases []widgetCase) {
 	}
 	for _, name := range names {
 		for _, each := range [][2]string{{"lines", text}, {"bracket", "("}, {"long", strings.Join(long, "\n")}, {"cleared", ""}} {
-			cases = append(cases, widgetCase{name: name + " " + each[0], steps: widgetSteps{widgetType(name, each[1])}, holds: widgetState{name: each[1]}})
+			cases = append(cases, widgetCase{name: name + " " + each[0], steps: widgetSteps{widgetType(name, each[1])}, says: "textbox " + name, holds: widgetState{name: each[1]}})
 		}
 	}
 	return cases
@@ -120,7 +132,9 @@ var widgetPages = []widgetPage{
 	{name: "react-select", shows: widgetSelectsShow, cases: widgetSelects("Dark red", "Red", "Blue")},
 	{name: "select2", shows: widgetSelectsShow, cases: widgetSelects("Red", "Dark red", "Blue")},
 	{name: "choices", shows: widgetSelectsShow, cases: widgetSelects("Dark red", "Red", "Blue")},
-	{name: "tom-select", shows: widgetSelectsShow, cases: widgetSelects("Dark red", "Red", "Blue")},
+	{name: "tom-select", shows: widgetSelectsShow, cases: append(widgetSelects("Dark red", "Red", "Blue"), widgetCase{
+		name: "the replaced select", steps: widgetSteps{{Kind: "select", CSS: "#country", Values: []string{"Japan"}}}, holds: widgetState{"Country": "Japan"},
+	})},
 	{name: "mui", shows: append([]string{`[combobox Destination = "Nigeria"]`, `Tags = "Dark red"`, `[slider Volume = "30"]`, `Dark mode]`}, widgetSelectsShow...), cases: append(widgetSelects("Dark red", "Red", "Blue"), []widgetCase{
 		{name: "autocomplete", steps: widgetSteps{widgetSelect("Destination", "Guinea"), widgetSelect("Tags", "Red", "Dark red", "Green")},
 			holds: widgetState{"Destination": "Guinea", "Tags": []string{"Dark red", "Red", "Green"}}},
@@ -131,6 +145,7 @@ var widgetPages = []widgetPage{
 		{name: "dialog", steps: widgetSteps{widgetClick("Rename"), widgetType("Title", "Apollo"), widgetSelect("Labels", "Green", "Blue"), widgetClick("Rename"), widgetCheck("I agree", true)},
 			holds: widgetState{"saved": "Apollo", "Labels": []string{"Green", "Blue"}, "I agree": true}},
 	}...)},
+	{name: "radix", shows: []string{`[combobox Country = "Nigeria"]`}, cases: widgetSingles},
 	{name: "shoelace", shows: []string{`[textbox Name = "Old name"]`, `[combobox Country = "Nigeria"`, `[checkbox I agree]`, `[switch Dark mode checked]`, `[button Save]`}, cases: []widgetCase{
 		{name: "fill", steps: widgetSteps{widgetType("Name", "Ada"), widgetSelect("Country", "Niger"), widgetSelect("Colours", "Red", "Dark red", "Blue"), widgetSelect("Delivery", "Express"),
 			widgetCheck("I agree", true), widgetCheck("Dark mode", false), widgetClick("Save")},
@@ -151,6 +166,7 @@ var widgetPages = []widgetPage{
 		{name: "refused", steps: widgetSteps{widgetType("Locked", "old two")}, fails: "value_rejected", holds: widgetState{"Locked": "old one\nold two"}},
 		{name: "not cleared", steps: widgetSteps{widgetType("Locked", "")}, fails: "value_rejected", holds: widgetState{"Locked": "old one\nold two"}},
 	}...)},
+	{name: "monaco", shows: []string{`[textbox Monaco = "old one\nold two"]`}, cases: widgetEditors(widgetCode, "Monaco")},
 	{name: "pickers", shows: []string{`[slider Volume = "20.00"]`, `[slider Lowest price = "100.00"]`, `[textbox Arrival = "2031-03-09" readonly]`}, cases: []widgetCase{
 		{name: "sliders", steps: widgetSteps{widgetType("Volume", "63"), widgetType("Lowest price", "2570"), widgetType("Highest price", "4000")}, holds: widgetState{"Volume": 63, "Price": []int{2570, 4000}}},
 		{name: "out of range", steps: widgetSteps{widgetType("Volume", "150")}, fails: "value_rejected", holds: widgetState{"Volume": 20}},
@@ -209,6 +225,10 @@ func TestWidgets(t *testing.T) {
 						t.Errorf("the reply lacks %s", c.says)
 					}
 					visit.holds(t, c.holds)
+					if c.then != nil {
+						rig.run(t, "", "", c.then...)
+						visit.holds(t, c.thenHolds)
+					}
 				})
 			}
 		})

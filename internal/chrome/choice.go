@@ -5,15 +5,20 @@ import (
 	"errors"
 )
 
-// Dropdown inspects n as something to choose from, before it is opened. It
-// returns the node to act on, and whether that is a native select.
-func (n Node) Dropdown(ctx context.Context) (node Node, native bool, err error) {
-	var result struct {
-		ID     int64 `json:"id"`
-		Native bool  `json:"native"`
-	}
-	err = n.call(ctx, "inspectChoice", nil, &result)
-	return n.sibling(result.ID), result.Native, err
+// Dropdown is the control that a target stands for, as something to choose from.
+type Dropdown struct {
+	Node Node  `json:"-"`
+	ID   int64 `json:"id"`
+	// Native means a native select, and Open a widget that shows its options already.
+	Native bool `json:"native"`
+	Open   bool `json:"open"`
+}
+
+// Dropdown inspects n before it is opened.
+func (n Node) Dropdown(ctx context.Context) (dropdown Dropdown, err error) {
+	err = n.call(ctx, "inspectChoice", nil, &dropdown)
+	dropdown.Node = n.sibling(dropdown.ID)
+	return dropdown, err
 }
 
 // NativeChoice is the labels that values name in a native select, or why they name none.

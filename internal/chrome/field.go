@@ -62,6 +62,12 @@ func (n Node) SetValue(ctx context.Context, text string) (taken bool, err error)
 	return taken, err
 }
 
+// Paste gives text to an editor that draws its own, and tells whether n is one that took it.
+func (n Node) Paste(ctx context.Context, text string) (taken bool, err error) {
+	err = n.call(ctx, "pasteText", args{"text": text}, &taken)
+	return taken, err
+}
+
 // Content is what a field holds. It may be secret.
 type Content struct {
 	Gone  bool   `json:"gone"`

@@ -1,5 +1,5 @@
 // The page's side of choosing from a dropdown, a list or a radio group.
-import {attr, boxOf, climb, focused, fold, hasPhrase, holds, isPlain, parentOf, referenced, squeeze} from './dom.js';
+import {attr, boxOf, climb, focused, fold, hasPhrase, holds, isPlain, parentOf, queryAll, referenced, squeeze} from './dom.js';
 import {announce, fieldFor} from './edit.js';
 import {choicesOn, faceOf, isOnFace, isPopup, standInFor} from './faces.js';
 import {checkedState, isDisabled, isReadOnly, isTextField} from './fields.js';
@@ -32,17 +32,26 @@ export function inspectChoice({id}) {
   if (!target) return {id};
   const native = fieldFor(id, each => each instanceof HTMLSelectElement && (each === target || isPlain(each)));
   if (native && !standInFor(native)) return {id: anyId(native), native: true};
-  const el = standInFor(target) ?? (isTextField(target) && roleOf(target) !== 'combobox' && climb(target, outer => roleOf(outer) === 'combobox') || target);
+  const el = dropdownOf(target);
   seenClosed = new WeakSet();
   walk(document.documentElement, {text: node => void seenClosed.add(node), control: each => void seenClosed.add(each), frame() {}});
   // A list that an earlier step left open is still this dropdown's popup.
-  if (attr(el, 'aria-expanded') === 'true') for (const {node} of optionsOf(el)) seenClosed.delete(node);
+  const open = isExpanded(el) ? optionsOf(el) : [];
+  for (const {node} of open) seenClosed.delete(node);
   const face = faceOf(el);
   widget = face && face !== el ? face : boxAround(el);
   shownBefore = choicesOn(widget, el).map(fold);
   labelsMet = new Set();
   chosen = null;
-  return {id: el === target ? id : idOf(el, 'combobox', nameOf(el, 'combobox'))};
+  return {id: el === target ? id : idOf(el, 'combobox', nameOf(el, 'combobox')), open: open.length > 0};
+}
+
+/** The dropdown that el is a part of: its store, its search field or its open list. Otherwise el. @param {Element} el */
+function dropdownOf(el) {
+  const isDropdown = (/** @type {Element} */ each) => roleOf(each) === 'combobox';
+  if (isTextField(el)) return climb(el, isDropdown) ?? el;
+  if (roleOf(el) === 'listbox' && !(el instanceof HTMLSelectElement)) return queryAll('[aria-expanded=true]').find(each => isDropdown(each) && referenced(each, 'aria-controls').includes(el)) ?? el;
+  return standInFor(el) ?? el;
 }
 
 /** The largest box around a control that is still about its height and holds no other field. @param {Element} el */
@@ -119,7 +128,7 @@ function optionsOf(el) {
  * @param {{id: number, value: string}} choice */
 export function findOption({id, value}) {
   beginPass();
-  const el = climb(nodeOf(id), () => true), options = optionsOf(el), key = nameKey(value);
+  const el = climb(nodeOf(id), () => true), face = el && faceOf(el), options = optionsOf(el), key = nameKey(value);
   /** @type {((el: Element, name: string) => boolean)[]} */
   const tests = [
     (_, name) => nameKey(name) === key,
@@ -132,7 +141,9 @@ export function findOption({id, value}) {
   const search = now && isTextField(now) && !isReadOnly(now) && ((widget && holds(widget, now)) || !seenClosed.has(now)) ? now : null;
   if (match?.node instanceof Element) chosen = match.node;
   for (const {name} of options) labelsMet.add(fold(name));
-  const onFace = (/** @type {string} */ label) => shownBefore.some(shown => nameKey(shown) === nameKey(label));
+  // What a search leaves in a list, other than options, only says that nothing was found.
+  const isOffered = (/** @type {typeof options[0]} */ {node, marked}) => (marked ? !(node instanceof Element && isDisabled(node)) : !(search?.value && search.hasAttribute('aria-controls')));
+  const onFace = (/** @type {string} */ label) => !!el && !!face && choicesOn(face, el).some(shown => nameKey(shown) === nameKey(label));
   return {
     id: !match ? 0 : match.role === 'text' ? anyId(match.node) : idOf(match.node, match.role, match.name),
     label: (match?.node instanceof Element && titleOf(match.node)) || (match?.name ?? value),
@@ -140,8 +151,7 @@ export function findOption({id, value}) {
     // A second click would undo a choice among several, and many such lists drop what is chosen.
     selected: match && chosen ? isMarkedChosen(chosen) || (attr(chosen, 'aria-selected') === 'true' && onFace(match.name)) : !matches.length && onFace(value) && !!el && isExpanded(el),
     disabled: !!match && !!chosen && isDisabled(chosen),
-    // Among bare texts, what is left after a search may only say that nothing was found.
-    options: options.filter(option => option.marked || !(search?.value && referenced(el ?? search, 'aria-controls').length)).map(option => option.name).filter(Boolean).slice(0, 200),
+    options: options.filter(isOffered).map(option => option.name).filter(Boolean).slice(0, 200),
     last: options.length ? anyId(options[options.length - 1].node) : 0,
     search: search ? anyId(search) : 0,
     open: options.length > 0 || (!!el && isExpanded(el)),

@@ -1,12 +1,12 @@
 // The page's side of typing and checking: focus, values that keys cannot set, and reading back.
 import {attr, climb, focused, holds, parentOf, shadowOf} from './dom.js';
-import {isKeySink} from './faces.js';
+import {hasEditContext, isKeySink} from './faces.js';
 import {checkedState, codeBoxes, isReadOnly, isSecret, isTextField, rawValue} from './fields.js';
 import {anyId, nodeOf} from './refs.js';
 import {isEditor, roleOf} from './roles.js';
 
 /** @param {Element} el */
-const takesKeys = el => isTextField(el) || isEditor(el);
+const takesKeys = el => isTextField(el) || isEditor(el) || hasEditContext(el);
 
 /** The field that a target stands for: itself, a label's, or the only one inside it.
  * @param {number} id @param {(el: Element) => unknown} suits */
@@ -96,6 +96,22 @@ export function setValue({id, text}) {
   el.value = trial.value;
   announce(el);
   return true;
+}
+
+/** Pastes into an editor that draws its own text, which may treat any other input as keys, to indent and to pair.
+ * Returns whether it took the paste. @param {{id: number, text: string}} entry */
+export function pasteText({id, text}) {
+  const el = nodeOf(id);
+  if (!(el instanceof Element) || !isKeySink(el) || el !== focused()) return false;
+  const clipboardData = new DataTransfer();
+  clipboardData.setData('text/plain', text);
+  // Some editors take the event only by stopping it, and must not get the text a second time.
+  let passedOn = false;
+  const notice = () => { passedOn = true; };
+  addEventListener('paste', notice);
+  const prevented = !el.dispatchEvent(new ClipboardEvent('paste', {clipboardData, bubbles: true, cancelable: true, composed: true}));
+  removeEventListener('paste', notice);
+  return prevented || !passedOn;
 }
 
 /** Fires the events of a user's edit. @param {Element} el */

@@ -6,8 +6,12 @@ import {isEditor, listening, roleOf} from './roles.js';
 /** What a dropdown draws to clear or to open itself. */
 const ORNAMENT = /^[\s\p{Cf}\p{Co}×✕✖⨯▾▼▴▲⌄|]*$/u;
 
-/** Whether el is the unseen textarea that takes the keys for an editor which draws its own text. @param {Element} el */
+/** Whether el takes text through the EditContext API, and leaves the drawing to a script. @param {Element} el */
+export const hasEditContext = el => 'editContext' in el && !!el.editContext;
+
+/** Whether el is the unseen field that takes the keys for an editor which draws its own text. @param {Element} el */
 export function isKeySink(el) {
+  if (hasEditContext(el)) return getComputedStyle(el).position === 'absolute';
   if (el.localName !== 'textarea' || !el.hasAttribute('autocorrect') || attr(el, 'aria-hidden') === 'true' || !el.checkVisibility({visibilityProperty: true})) return false;
   return !isPlain(el) || el.clientHeight < 4 || el.clientWidth < 12 || (parentOf(el)?.getBoundingClientRect().height ?? 0) < 4;
 }
@@ -24,7 +28,7 @@ export function faceOf(el) {
 
 /** Each face in a root, with its field. @param {Document | ShadowRoot} root @returns {[Element, Element][]} */
 export function facesIn(root) {
-  return [...root.querySelectorAll('[role=combobox],[role=listbox][aria-haspopup],textarea[autocorrect]')].flatMap(field => {
+  return [...root.querySelectorAll('[role=combobox],[role=listbox][aria-haspopup],textarea[autocorrect],[role=textbox]')].flatMap(field => {
     const face = field.checkVisibility() && faceOf(field);
     return face ? [/** @type {[Element, Element]} */ ([face, field])] : [];
   });
@@ -101,13 +105,19 @@ export function choicesOn(face, field, except) {
   return [...blocks].filter(([block]) => isPlain(block)).map(([, text]) => squeeze(text)).filter(Boolean);
 }
 
-/** The lines that an editor has drawn, which of a long text are only those in sight. @param {Element} face */
+/** The lines that an editor has drawn. partial: there may be more, which it draws only once they are in sight.
+ * @param {Element} face */
 export function linesOn(face) {
   // The pointer is a text cursor over the text, and not over line numbers.
-  const own = blocksOf(face, () => false, (_, parent) => getComputedStyle(parent).cursor === 'text');
-  const hasCursor = own.size > 0 || [...face.querySelectorAll('*')].some(el => el.localName !== 'textarea' && getComputedStyle(el).cursor === 'text');
-  const lines = [...hasCursor ? own : blocksOf(face, () => false, () => true)].map(([line, text]) => ({top: line.getBoundingClientRect().top, text}));
-  return lines.sort((a, b) => a.top - b.top).map(({text}) => text.replaceAll('\u200b', '').replaceAll('\u00a0', ' ').trimEnd()).filter(Boolean).join('\n');
+  const isText = (/** @type {Element} */ el) => el.localName !== 'textarea' && getComputedStyle(el).cursor === 'text';
+  const hasCursor = [...face.querySelectorAll('*')].some(isText);
+  const lines = [...blocksOf(face, () => false, (_, parent) => !hasCursor || isText(parent))]
+    .map(([line, text]) => ({line, box: line.getBoundingClientRect(), text: text.replaceAll('\u200b', '').replaceAll('\u00a0', ' ').trimEnd()}))
+    .filter(({text}) => text).sort((a, b) => a.box.top - b.box.top);
+  const first = lines[0]?.line, last = lines.at(-1)?.box;
+  const above = first instanceof HTMLElement && getComputedStyle(first).position === 'absolute' && first.offsetTop >= first.offsetHeight;
+  const below = lines.length > 3 && !!last && last.bottom + last.height > face.getBoundingClientRect().bottom;
+  return {text: lines.map(({text}) => text).join('\n'), partial: above || below};
 }
 
 /** Whether a press on hit goes to a face itself, and not to a button or a list in it. @param {Element} face @param {Element} field @param {Element} hit */

@@ -1,8 +1,8 @@
 // Names for controls that markup leaves nameless, and the other names a person might use.
-import {attr, boxOf, climb, parentOf, shadowOf} from './dom.js';
+import {attr, boxOf, climb, intersect, parentOf, shadowOf} from './dom.js';
 import {choicesOn, faceOf, isKeySink} from './faces.js';
 import {accessibleName, contentText, labelName, tidy} from './names.js';
-import {CHECK_ROLES, CONTROL_SELECTOR, FIELD_ROLES, isAlike, listening, roleOf} from './roles.js';
+import {CHECK_ROLES, CONTROL_SELECTOR, FIELD_ROLES, isAlike, isEditor, listening, roleOf} from './roles.js';
 
 const MAX_LABEL = 80;
 
@@ -83,17 +83,16 @@ function nearbyLabel(el, after) {
   const beside = (from, way) => {
     for (let node = from[way], steps = 0; node && steps < 6; node = node[way], steps++) {
       if (node instanceof Element) {
-        if (!node.checkVisibility()) continue;
+        if (!node.checkVisibility() || (isEditor(el) && attr(node, 'aria-hidden') === 'true')) continue;
         if ((node.matches(fields) ? [node] : [...node.querySelectorAll(fields)]).some(isRival)) return null;
         if (roleOf(node) || node.querySelector('button,[role=button]')) continue;
         if (node instanceof HTMLLabelElement && node.control && isRival(node.control)) return null;
         // What is drawn inside the field's own box is its value or its placeholder.
-        const box = boxOf(node), own = boxOf(el), middle = (box.top + box.bottom) / 2;
+        const box = boxOf(node), own = intersect(boxOf(el), boxOf(from)), middle = (box.top + box.bottom) / 2;
         if (!after && middle < own.bottom && middle > own.top && box.right > own.left + 2 && box.left < own.right - 2) continue;
       }
       const text = node instanceof Element ? contentText(node) : node instanceof Text ? tidy(node.data) : '';
-      if (text.length > MAX_LABEL) return null;
-      if (/\p{L}/u.test(text)) return text;
+      if (/\p{L}/u.test(text)) return text.length > MAX_LABEL ? null : text;
     }
     return '';
   };

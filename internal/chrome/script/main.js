@@ -3,7 +3,7 @@
 import {aim, confirmAim, frameCover, isDrawn, pressVerdict, startGuarding} from './aim.js';
 import {chooseNative, findOption, inspectChoice, isListOpen, leaveField, nativeChoice, readyEscape, showsChoice} from './choose.js';
 import {boxOf} from './dom.js';
-import {endTyping, inspectCheck, inspectField, inspectUpload, readBack, selectBox, setValue, startGuardingKeys, takeFocus} from './edit.js';
+import {endTyping, inspectCheck, inspectField, inspectUpload, pasteText, readBack, selectBox, setValue, startGuardingKeys, takeFocus} from './edit.js';
 import {findTargets, findText, targetAt} from './find.js';
 import {markup} from './markup.js';
 import {adopt, smallDocument, takeRoots, takeSuspects} from './probe.js';
@@ -21,7 +21,7 @@ export const api = {
   read, reported, screenDigest, markup,
   findTargets, findText, targetAt,
   aim, confirmAim, frameCover, isDrawn, scrollPane,
-  inspectField, inspectCheck, inspectUpload, takeFocus, selectBox, setValue, readBack,
+  inspectField, inspectCheck, inspectUpload, takeFocus, selectBox, setValue, pasteText, readBack,
   inspectChoice, chooseNative, nativeChoice, findOption, showsChoice, isListOpen, leaveField, readyEscape,
   arm, quiet, nextFrame,
   /** Ends an action, and tells what became of its press. */

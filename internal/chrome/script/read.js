@@ -1,9 +1,11 @@
 // Reads the screen, the page or a part of it.
 import {area, attr, boxOf, climb, intersect, isPlain, parentOf, queryAll, squeeze, viewport} from './dom.js';
+import {facesIn} from './faces.js';
 import {blockingLayer} from './layers.js';
 import {lineWriter} from './lines.js';
 import {doubts} from './probe.js';
 import {beginPass, nodeOf, takeEnded} from './refs.js';
+import {isEditor} from './roles.js';
 import {mainScroller} from './scroll.js';
 import {walk} from './walk.js';
 import {touched} from './watch.js';
@@ -54,7 +56,10 @@ function elsewhere(shown, layer) {
     if (text && urgent && alertsShown.get(el) !== text && !el.closest('pre,code')) add(el);
     alertsShown.set(el, text);
   }
-  for (const node of touched) if (node instanceof Element) add(node);
+  // What changed inside an editor or a dropdown is told as its value.
+  const faces = new Map(touched.size ? facesIn(document) : []);
+  const isValue = (/** @type {Element} */ el) => climb(parentOf(el), outer => faces.has(outer) || isEditor(outer) || attr(outer, 'aria-hidden') === 'true');
+  for (const node of touched) if (node instanceof Element && !isValue(node)) add(node);
   return lines;
 }
 
