@@ -21,26 +21,27 @@ var anyRef = regexp.MustCompile(`\[e\d+`)
 func TestHowAPageReads(t *testing.T) {
 	t.Parallel()
 	for html, want := range map[string]string{
-		`<h2>Plans</h2><div><div><p>See the <a href=/p?x=1><b>pricing</b></a> page</div></div>`:                         "## Plans\nSee the [e pricing] page",
-		`<label for=a>Email:</label> <input id=a required value=a@b.test>`:                                              `[e textbox Email: = "a@b.test" required]`,
-		`<table><tr><th>Item<th>Price<tr><td><p>Tulip<td><del>5</del> 4</table>`:                                        "| Item | Price\n| Tulip | ~~5~~ 4",
-		`<ul><li>One<li>Two</ul><pre>if a:` + "\n" + `  b</pre>`:                                                        "- One\n- Two\nif a:\n  b",
-		`<div><span>Town</span><div><input></div></div><button><svg width=9 height=9><use href=#gear /></svg></button>`: "[e textbox Town]\n[e button gear]",
-		`<select aria-label=Size><option>S<option selected>M</select>`:                                                  `[e combobox Size = "M" options: "S|M"]`,
-		`<details><summary>More</summary>Folded</details>`:                                                              "[e button More collapsed]",
-		`<span id=a>Listens</span><script>a.addEventListener('click', () => {})</script>`:                               "[e clickable Listens]",
-		`<ul style="cursor:pointer"><li>One<li>Two</ul>`:                                                                "[e clickable One]\n[e clickable Two]",
-		`<label><input type=checkbox checked style="display:none"><i>Agree</i></label>`:                                 "[e checkbox Agree checked]",
-		`<div style="height:0;overflow:hidden"><div><p style="position:fixed;top:9px">Toast</div></div>`:                "Toast",
-		`Behind<dialog id=m aria-label=Terms>Read <button>OK</button></dialog><script>m.showModal()</script>`:           "[e dialog Terms]Read [e button OK]\n~ the rest of the page is behind this layer",
-		`<div style="position:fixed;inset:0;z-index:-1;background:#eee"></div>Over a backdrop`:                          "Over a backdrop",
+		`<h2>Plans</h2><div><div><p>See the <a href=/p?x=1><b>pricing</b></a> page</div></div>`:                                       "## Plans\nSee the [e pricing] page",
+		`<label for=a>Email:</label> <input id=a required value=a@b.test>`:                                                            `[e textbox Email: = "a@b.test" required]`,
+		`<table><tr><th>Item<th>Price<tr><td><p>Tulip<td><del>5</del> 4</table>`:                                                      "| Item | Price\n| Tulip | ~~5~~ 4",
+		`<ul><li>One<li>Two</ul><pre>if a:` + "\n" + `  b</pre>`:                                                                      "- One\n- Two\nif a:\n  b",
+		`<div><span>Town</span><div><input></div></div><button><svg width=9 height=9><use href=#gear /></svg></button>`:               "[e textbox Town]\n[e button gear]",
+		`<select aria-label=Size><option>S<option selected>M</select>`:                                                                `[e combobox Size = "M" options: "S|M"]`,
+		`<details><summary>More</summary>Folded</details>`:                                                                            "[e button More collapsed]",
+		`<span id=a>Listens</span><script>a.addEventListener('click', () => {})</script>`:                                             "[e clickable Listens]",
+		`<ul style="cursor:pointer"><li>One<li>Two</ul>`:                                                                              "[e clickable One]\n[e clickable Two]",
+		`<label><input type=checkbox checked style="display:none"><i>Agree</i></label>`:                                               "[e checkbox Agree checked]",
+		`<div style="height:0;overflow:hidden"><div><p style="position:fixed;top:9px">Toast</div></div>`:                              "Toast",
+		`Behind<dialog id=m aria-label=Terms>Read <button>OK</button></dialog><script>m.showModal()</script>`:                         "[e dialog Terms]Read [e button OK]\n~ the rest of the page is behind this layer",
+		`<div style="position:fixed;inset:0;z-index:-1;background:#eee"></div>Over a backdrop`:                                        "Over a backdrop",
+		`Under<div style="position:absolute;inset:0 0 auto;height:100vh;background:#ccc">Hero</div><div style="height:2000px"></div>`: "Under\nHero",
 		`Shown<p hidden>a<p style="opacity:0">b<p style="visibility:hidden">c<p style="position:absolute;left:-9999px">d<p inert>e</p>` +
 			`<div style="height:0;overflow:hidden">f</div><input type=hidden value=g><input style="position:absolute;left:-9999px">`: "Shown",
 	} {
 		t.Run(html, func(t *testing.T) {
 			d := drive(t)
 			for _, text := range []string{d.show(html).Text, d.page()} {
-				if got := anyRef.ReplaceAllString(text, "[e"); got != want {
+				if got := anyRef.ReplaceAllString(strings.TrimSuffix(text, "\n~ 2 screens below"), "[e"); got != want {
 					t.Errorf("got\n%s\nwant\n%s", got, want)
 				}
 			}

@@ -54,10 +54,18 @@ export function blockingLayer() {
   if (native.length) return native.findLast(isOnTop) ?? native[native.length - 1];
   const screen = viewport();
   const isSheet = (/** @type {Element} */ el) => /^(fixed|absolute)$/.test(getComputedStyle(el).position)
-    && area(intersect(el.getBoundingClientRect(), screen)) >= area(screen) * 0.95;
+    && area(intersect(el.getBoundingClientRect(), screen)) >= area(screen) * 0.95 && !scrollsAway(el);
   const points = [[0.03, 0.05], [0.9, 0.9], [0.5, 0.5]].map(([x, y]) => [x * screen.right, y * screen.bottom]);
   const corner = climb(elementAt(points[0][0], points[0][1]), isSheet) ?? climb(elementAt(points[1][0], points[1][1]), isSheet);
   return corner && coversContent(corner, points) ? corner : null;
+}
+
+/** Whether scrolling brings the page out from under el, as from under a large picture. @param {Element} el */
+function scrollsAway(el) {
+  const page = document.scrollingElement;
+  if (!page || climb(el, outer => getComputedStyle(outer).position === 'fixed')) return false;
+  const locked = [document.documentElement, document.body].some(root => root && /hidden|clip/.test(getComputedStyle(root).overflowY));
+  return !locked && page.scrollHeight > el.getBoundingClientRect().height + 100;
 }
 
 /** Tells a cover from a backdrop picture or an application's shell: some words lie under it.

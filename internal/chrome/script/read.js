@@ -91,8 +91,8 @@ function surroundings(layer) {
   for (const heading of scroller.querySelectorAll('h1,h2,h3')) {
     const box = heading.getBoundingClientRect();
     if (area(box) <= 4 || (box.bottom > frame.top && box.top < frame.bottom) || !(heading instanceof HTMLElement) || !isPlain(heading)) continue;
-    (box.top >= frame.bottom ? under : over).push(squeeze(heading.innerText).slice(0, 50));
-    if (under.length > 5) break;
+    (box.top >= frame.bottom ? under : over).push(squeeze(heading.innerText).replace(/^(.{20,40}) .{6,}$/u, '$1…').slice(0, 60));
+    if (under.length > 3) break;
   }
   const screens = (/** @type {number} */ pixels) => (pixels > 24 ? Math.ceil(pixels / height) : 0);
   return {
