@@ -124,7 +124,8 @@ func (a *attempt) dispatch(ctx context.Context, how sending, send func(context.C
 	}
 	// A step's own refusal comes after input that the page has taken.
 	_, refused := errors.AsType[*Error](err)
-	if err != nil && !(refused && ctx.Err() == nil) && !errors.Is(err, chrome.ErrDialog) && !errors.Is(err, chrome.ErrTabClosed) && !errors.Is(err, chrome.ErrDocumentGone) {
+	taken := (refused && ctx.Err() == nil) || errors.Is(err, chrome.ErrDialog) || errors.Is(err, chrome.ErrTabClosed) || errors.Is(err, chrome.ErrDocumentGone)
+	if err != nil && !taken {
 		return chrome.Outcome{}, err
 	}
 	out, settleErr := a.settle(ctx, chrome.Settling{Navigation: a.step.timeout(navigationTimeout), Answer: answer, Grace: !how.brisk && !refused, Target: how.target})
@@ -265,7 +266,7 @@ func (a *attempt) until(ctx context.Context, look func(context.Context) (bool, e
 			return false, nil
 		}
 		a.tab.AwaitChange(ctx, min(recheckEvery, time.Until(deadline)))
-		if ctx.Err() == context.DeadlineExceeded { //nolint:errorlint // Err is never wrapped
+		if ctx.Err() == context.DeadlineExceeded {
 			return false, fail(codeTimeout, "the call ran out of time while this step waited; its receipt tells whether to send it again")
 		}
 	}

@@ -232,7 +232,7 @@ func (d *driver) do(steps string) *receipts.Receipt {
 }
 
 // fails runs steps that must end with a code and an outcome, and a message that holds some words.
-func (d *driver) fails(steps, code string, outcome receipts.Outcome, words ...string) *Error {
+func (d *driver) fails(steps, code string, outcome receipts.Outcome, words ...string) (message string) {
 	d.Helper()
 	receipt, failure := d.try(steps)
 	if failure == nil || failure.Code != code {
@@ -242,7 +242,7 @@ func (d *driver) fails(steps, code string, outcome receipts.Outcome, words ...st
 		d.Errorf("%s: receipt %+v, want %s", steps, receipt, outcome)
 	}
 	d.has(failure.Message, words...)
-	return failure
+	return failure.Message
 }
 
 func (d *driver) has(text string, parts ...string) {

@@ -100,7 +100,7 @@ func TestNoWayOutPassesTheGate(t *testing.T) {
 	d.show(`<link rel=prefetch href="http://` + away + `/"><link rel=preconnect href="http://` + away + `"><script src="http://` + away + `/"></script><a href="http://` + away + `/?q=private">Link</a> <a href="http://` + away + `/" target=_blank>Popup</a>`)
 	d.has(d.notices("blocked"), away, "--allow")
 	d.fails(`{'kind':'click','name':'Popup'}`, codeNetworkBlocked, completed, "--allow")
-	d.lacks(d.fails(`{'kind':'close_tab'},{'kind':'click','name':'Link'}`, codeNetworkBlocked, completed, "--allow").Message, "private")
+	d.lacks(d.fails(`{'kind':'close_tab'},{'kind':'click','name':'Link'}`, codeNetworkBlocked, completed, "--allow"), "private")
 	d.fails(`{'kind':'navigate','url':'`+d.URL+`/hop?`+away+`'}`, codeNetworkBlocked, completed)
 	d.fails(`{'kind':'navigate','url':'`+away+`'}`, codeNetworkBlocked, rejected)
 	for name, script := range ways {

@@ -131,9 +131,9 @@ func TestAStrictCSPAndBrokenBuiltInsChangeNothing(t *testing.T) {
 func TestOtherScripts(t *testing.T) {
 	d := drive(t)
 	d.show(`<script>document.documentElement.dir = 'rtl'</script><label>الاسم <input id=a></label><label>名前 <input id=b></label><label>Mood 🎉 <textarea id=c></textarea></label>
-		<div style="width:3000px;text-align:left"><button onclick="say([a.value, b.value, c.value].join('/'))">‏שלח‎</button></div>`)
-	d.do(`{'kind':'type','name':'الاسم','text':'ليلى'},{'kind':'type','name':'名前','text':'山田 太郎👍🏽'},{'kind':'type','name':'mood 🎉','text':'👩‍👩‍👧 ok'},
-		{'kind':'click','name':'שלח','expect':'ليلى/山田 太郎👍🏽/👩‍👩‍👧 ok'}`)
+		<div style="width:3000px;text-align:left"><button onclick="say([a.value, b.value, c.value].join('/'))">&rlm;שלח&lrm;</button></div>`)
+	d.do(`{'kind':'type','name':'الاسم','text':'ليلى'},{'kind':'type','name':'名前','text':'山田 太郎👍🏽'},{'kind':'type','name':'mood 🎉','text':'👩\u200d👩\u200d👧 ok'},
+		{'kind':'click','name':'שלח','expect':'ليلى/山田 太郎👍🏽/👩\u200d👩\u200d👧 ok'}`)
 }
 
 func TestButtonsThatComeLateOrMove(t *testing.T) {

@@ -196,7 +196,7 @@ func (a *attempt) scrollList(ctx context.Context, option chrome.Node) (moved boo
 	return moved, err
 }
 
-// closeList shuts a popup that stays open. Escape comes last, as it may close a dialog too, or undo the choice.
+// closeList shuts a popup that stays open, the gentlest way first: some lists apply their choice only as they close.
 func (a *attempt) closeList(ctx context.Context, control chrome.Node) error {
 	escape := func(ctx context.Context) error {
 		if ready, err := control.ReadyEscape(ctx); err != nil || !ready {
@@ -204,7 +204,27 @@ func (a *attempt) closeList(ctx context.Context, control chrome.Node) error {
 		}
 		return a.tab.Press(ctx, chrome.MustChord("Escape"))
 	}
-	for ways := []func(context.Context) error{control.Blur, escape}; ; ways = ways[1:] {
+	sent := func(input func(context.Context) error) func() error {
+		return func() error {
+			err := a.begin(ctx)
+			if err == nil {
+				_, err = a.dispatch(ctx, sending{target: control, brisk: true}, input)
+			}
+			return err
+		}
+	}
+	toggle := func() error {
+		askCtx, cancel := a.ask(ctx)
+		defer cancel()
+		at, err := a.poise(askCtx, control)
+		if _, blocked := errors.AsType[*chrome.Obstacle](err); blocked {
+			return nil
+		} else if err == nil {
+			_, err = a.dispatch(ctx, sending{target: control, brisk: true}, a.leftClick(at))
+		}
+		return err
+	}
+	for ways := []func() error{sent(control.Blur), sent(escape), toggle}; ; ways = ways[1:] {
 		askCtx, cancel := a.ask(ctx)
 		open, err := control.ListOpen(askCtx)
 		cancel()
@@ -215,10 +235,7 @@ func (a *attempt) closeList(ctx context.Context, control chrome.Node) error {
 			a.note("hint", "the list of %s is still open", a.label(a.step))
 			return nil
 		}
-		if err := a.begin(ctx); err != nil {
-			return err
-		}
-		if _, err := a.dispatch(ctx, sending{target: control, brisk: true}, ways[0]); err != nil {
+		if err := ways[0](); err != nil {
 			return err
 		}
 	}

@@ -72,7 +72,7 @@ func TestNames(t *testing.T) {
 func TestAnErrorListsCandidatesWhoseRefsWork(t *testing.T) {
 	d := drive(t)
 	d.show(`<a href=#>Issues (3)</a><div style="height:3000px"></div><ul><li>Tulip <span hidden>concealed</span><button id=a>Edit</button><li>Crocus <button id=b>Edit</button></ul>` + clicked)
-	message := d.fails(`{'kind':'click','name':'Edit'}`, codeAmbiguous, rejected, `in "Tulip Edit"`, `in "Crocus Edit"`).Message
+	message := d.fails(`{'kind':'click','name':'Edit'}`, codeAmbiguous, rejected, `in "Tulip Edit"`, `in "Crocus Edit"`)
 	ref, _, _ := strings.Cut(message[strings.LastIndex(message, "[")+1:], " ")
 	d.do(`{'kind':'click','ref':'` + ref + `','expect':'hit b'}`)
 	d.fails(`{'kind':'click','name':'Edit row','timeout_ms':50}`, codeNotFound, rejected, "button Edit]")

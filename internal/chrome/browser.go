@@ -173,7 +173,7 @@ func (b *Browser) NewTab(ctx context.Context) (*Tab, error) {
 		err = tab.setupErr
 	}
 	if err != nil {
-		post(b.root, target.CloseTarget, target.CloseTargetParams{TargetID: created.TargetID})
+		post(b.root, target.CloseTarget, target.CloseTargetParams(created))
 		return nil, err
 	}
 	return tab, nil

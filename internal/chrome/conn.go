@@ -182,7 +182,7 @@ func post[P, R any](s session, command cdp.Command[P, R], params P) {
 // lean gives a command a result type that holds only the fields in use, so
 // that a value which a newer Chrome adds to an enum cannot fail the decoding.
 func lean[L, P, R any](command cdp.Command[P, R]) cdp.Command[P, L] {
-	return cdp.Command[P, L]{Method: command.Method}
+	return cdp.Command[P, L](command)
 }
 
 // within returns a context that also ends, with the same cause, when other does.

@@ -76,10 +76,13 @@ export const isDisabled = el => Element.prototype.matches.call(el, ':disabled') 
 /** @param {Element} el */
 export const isReadOnly = el => (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement ? el.readOnly : attr(el, 'aria-readonly') === 'true');
 
+/** A list without ARIA tells of an item's tick only by a class. */
+const TICKED = /(^| )(is-)?checked( |$)/;
+
 /** 'true', 'false' or 'mixed'; '' for what cannot be checked. @param {Element} el @param {string} role */
 export function checkedState(el, role) {
   if (el instanceof HTMLInputElement && (el.type === 'checkbox' || el.type === 'radio')) return el.indeterminate ? 'mixed' : String(el.checked);
-  return attr(el, 'aria-checked') || attr(el, 'aria-pressed') || (CHECK_ROLES.has(role) ? 'false' : '');
+  return attr(el, 'aria-checked') || attr(el, 'aria-pressed') || (TICKED.test(attr(el, 'class')) ? 'true' : CHECK_ROLES.has(role) ? 'false' : '');
 }
 
 /** @param {Element} el @param {string} role */

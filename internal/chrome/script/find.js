@@ -102,7 +102,7 @@ function distinct(found) {
   const kept = [];
   for (const each of found) {
     const last = kept.at(-1);
-    if (!last || !holds(last.node, each.node)) kept.push(each);
+    if (!last || !holds(last.node, each.node) || (last.role === 'combobox' && each.role === 'listbox')) kept.push(each);
     else if (each.role !== 'text' && (last.role === 'text' || !FIELD_ROLES.has(last.role) || FIELD_ROLES.has(each.role))) kept[kept.length - 1] = each;
   }
   return kept;
