@@ -35,6 +35,7 @@ func TestHowAPageReads(t *testing.T) {
 		`Behind<dialog id=m aria-label=Terms>Read <button>OK</button></dialog><script>m.showModal()</script>`:                         "[e dialog Terms]Read [e button OK]\n~ the rest of the page is behind this layer",
 		`<div style="position:fixed;inset:0;z-index:-1;background:#eee"></div>Over a backdrop`:                                        "Over a backdrop",
 		`Under<div style="position:absolute;inset:0 0 auto;height:100vh;background:#ccc">Hero</div><div style="height:2000px"></div>`: "Under\nHero",
+		`<p>Other section</p><hr><div><input></div>`:                                                                                  "Other section\n[e textbox]",
 		`Shown<p hidden>a<p style="opacity:0">b<p style="visibility:hidden">c<p style="position:absolute;left:-9999px">d<p inert>e</p>` +
 			`<div style="height:0;overflow:hidden">f</div><input type=hidden value=g><input style="position:absolute;left:-9999px">`: "Shown",
 	} {

@@ -27,7 +27,7 @@ const tick = () => { send(new Signal(HOOK_CHANNEL + 'tick')); };
 
 window.setTimeout = new Proxy(setTimeout, {
   apply(native, self, args) {
-    const callback = args[0], delay = +args[1] || 0;
+    const callback = args[0], delay = args[1] | 0;
     if (typeof callback !== 'function' || delay > 5000) return apply(native, self, args);
     const key = delay + ' ' + apply(sourceOf, callback, []).length, now = clock();
     if (!armed || delay > longest || spent[key] >= longest || now - looping[key] < 2 * delay + 200) {

@@ -87,8 +87,10 @@ function nearbyLabel(el, after) {
         if ((node.matches(fields) ? [node] : [...node.querySelectorAll(fields)]).some(isRival)) return null;
         if (roleOf(node) || node.querySelector('button,[role=button]')) continue;
         if (node instanceof HTMLLabelElement && node.control && isRival(node.control)) return null;
-        // What is drawn inside the field's own box is its value or its placeholder.
         const box = boxOf(node), own = intersect(boxOf(el), boxOf(from)), middle = (box.top + box.bottom) / 2;
+        // What lies past a rule belongs to another section.
+        if (!node.firstChild && box.height > 0 && box.height <= 3 && box.width > 100) return null;
+        // What is drawn inside the field's own box is its value or its placeholder.
         if (!after && middle < own.bottom && middle > own.top && box.right > own.left + 2 && box.left < own.right - 2) continue;
       }
       const text = node instanceof Element ? contentText(node) : node instanceof Text ? tidy(node.data) : '';
