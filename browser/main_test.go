@@ -32,7 +32,7 @@ func TestMain(m *testing.M) {
 	if testHome, err = os.MkdirTemp("", "lb"); err != nil {
 		panic(err)
 	}
-	for _, name := range []string{"HTTPS_PROXY", "https_proxy", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"} {
+	for _, name := range []string{"HTTPS_PROXY", "https_proxy", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "LEANBROWSER_HOME"} {
 		_ = os.Unsetenv(name)
 	}
 	_ = os.Setenv("HOME", testHome)
