@@ -100,7 +100,8 @@ export function aim({id, disabledToo, loose, scroll, through}) {
   if (climb(node, el => el.hasAttribute('inert'))) return {why: 'inert: the page has switched it off, perhaps behind a modal'};
   const drawn = surfaces(node);
   if (!drawn.length) return aimToReveal(node);
-  const control = climb(node, roleOf);
+  // Words that are no control by their markup may still be marked as switched off.
+  const control = climb(node, el => roleOf(el) || attr(el, 'aria-disabled') === 'true');
   if (!disabledToo && control && isDisabled(control)) return {why: 'disabled'};
   if (!through && runningAnimations(-Infinity).some(({effect}) => effect instanceof KeyframeEffect && effect.target && holds(effect.target, node))) return {why: 'still moving'};
   loose ||= /^(scrollable|dialog|region|listbox)$/.test(roleById(id));
