@@ -69,7 +69,7 @@ func (c *call) attempt(ctx context.Context, k kind, step Step, snapshotID string
 
 func (a *attempt) run(ctx context.Context, k kind) error {
 	if a.tab != nil && errors.Is(a.tab.State().Err, chrome.ErrTabClosed) {
-		a.leaveClosedTab()
+		a.leaveClosedTab(ctx)
 	}
 	if a.tab == nil && k.name != "navigate" && k.name != "new_tab" {
 		return a.noTab
@@ -159,7 +159,7 @@ func (a *attempt) settle(ctx context.Context, limits chrome.Settling) (chrome.Ou
 	case dialog:
 		return out, errInterrupted
 	case closed:
-		if a.leaveClosedTab(); a.tab != nil && a.tab.Tab == t.Opener {
+		if a.leaveClosedTab(ctx); a.tab != nil && a.tab.Tab == t.Opener {
 			// The opener is usually told something by the popup that closes.
 			a.tab.Listen()
 			_, _ = a.tab.Settle(ctx, limits)
@@ -168,7 +168,9 @@ func (a *attempt) settle(ctx context.Context, limits chrome.Settling) (chrome.Ou
 	}
 	for _, page := range slices.Backward(out.Opened) {
 		if opened := a.known(page); opened != nil {
-			a.use(opened)
+			if err := a.use(ctx, opened); err != nil {
+				return out, err
+			}
 			if _, err = a.settle(ctx, limits); err == nil {
 				err = errInterrupted
 			}

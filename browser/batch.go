@@ -214,7 +214,7 @@ func (c *call) step(ctx context.Context, step Step, snapshotID string, refusal e
 // closingObservation never fails the call: the steps are done, whether or not the page can be read.
 func (c *call) closingObservation(ctx context.Context, how running, failure *Error) *Observation {
 	if c.tab != nil && errors.Is(c.tab.State().Err, chrome.ErrTabClosed) && ctx.Err() == nil {
-		c.leaveClosedTab()
+		c.leaveClosedTab(ctx)
 	}
 	if c.tab == nil || errors.Is(ctx.Err(), context.Canceled) || c.known(c.tab.Tab) == nil {
 		return nil

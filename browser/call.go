@@ -51,7 +51,7 @@ func (b *Browser) enter(ctx context.Context, tabID, snapshotID string) (_ contex
 		err = fail(codeTimeout, "earlier calls took all of this one's time, and it did not start; send it again")
 	case err == nil && tabID != order.Fresh:
 		if c.tab, c.noTab = b.findTab(tabID); c.tab != nil {
-			c.use(c.tab)
+			err = c.use(ctx, c.tab)
 		} else if tabID != "" {
 			err = c.noTab
 		}
@@ -60,14 +60,19 @@ func (b *Browser) enter(ctx context.Context, tabID, snapshotID string) (_ contex
 }
 
 // use moves the call to a tab, which becomes current unless a later call has chosen another.
-func (c *call) use(t *tab) {
+// After an error the call has no tab.
+func (c *call) use(ctx context.Context, t *tab) error {
+	if err := c.ticket.Bind(ctx, t.id); err != nil {
+		c.tab, c.noTab = nil, err
+		return err
+	}
 	c.tab = t
-	c.ticket.Bind(t.id)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.ticket.Number >= c.chosenBy {
 		c.current, c.chosenBy = t, c.ticket.Number
 	}
+	return nil
 }
 
 func (c *call) note(kind, format string, args ...any) {

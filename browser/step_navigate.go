@@ -145,7 +145,7 @@ func (a *attempt) closeTab(ctx context.Context) error {
 	}
 	a.pending = false
 	a.changed()
-	a.leaveClosedTab()
+	a.leaveClosedTab(ctx)
 	return nil
 }
 

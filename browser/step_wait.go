@@ -36,7 +36,7 @@ func (a *attempt) wait(ctx context.Context) error {
 	})
 	if errors.Is(err, chrome.ErrTabClosed) {
 		// A popup that closes while it is waited on hands the wait to its opener.
-		if a.leaveClosedTab(); a.tab != nil {
+		if a.leaveClosedTab(ctx); a.tab != nil {
 			return a.wait(ctx)
 		}
 	}

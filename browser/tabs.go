@@ -123,12 +123,11 @@ func (c *call) openTab(ctx context.Context) error {
 	if t == nil {
 		return chrome.ErrTabClosed
 	}
-	c.use(t)
-	return nil
+	return c.use(ctx, t)
 }
 
 // leaveClosedTab moves the call on from a tab that has closed.
-func (c *call) leaveClosedTab() {
+func (c *call) leaveClosedTab(ctx context.Context) {
 	c.mu.Lock()
 	c.syncTabs()
 	heir := c.heirOf(c.tab)
@@ -139,7 +138,7 @@ func (c *call) leaveClosedTab() {
 		return
 	}
 	c.note("tab_closed", "%s has closed; now in %s", c.tab.id, heir.id)
-	c.use(heir)
+	_ = c.use(ctx, heir) // the failure is kept in noTab
 }
 
 // TabList is the result of Tabs.

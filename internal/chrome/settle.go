@@ -220,8 +220,12 @@ func (s *settler) awaitEvents(ctx context.Context) error {
 
 // awaitQuiet waits for the rendering of each frame that has been read.
 func (s *settler) awaitQuiet(ctx context.Context, fresh bool) error {
-	left := max(0, time.Until(s.ends))
-	ctx, cancel := context.WithTimeout(ctx, left+s.Answer)
+	left, answer := max(0, time.Until(s.ends)), s.Answer
+	if fresh {
+		// A very large document answers only once it has been laid out.
+		answer = max(answer, s.Navigation/2)
+	}
+	ctx, cancel := context.WithTimeout(ctx, left+answer)
 	defer cancel()
 	main, err := s.tab.mainWorld(ctx)
 	if err != nil {

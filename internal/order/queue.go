@@ -25,6 +25,8 @@ type Ticket struct {
 	wants string
 	// tabs is empty until it is known which tab the call works on.
 	tabs []string
+	// holding is the tab that the call is working on now.
+	holding string
 }
 
 // What a call may want in place of a tab's id.
@@ -61,22 +63,26 @@ func (q *Queue) Enter(ctx context.Context, tab string) (*Ticket, error) {
 	q.tickets = append(q.tickets, t)
 	q.mu.Unlock()
 	Signal(ctx)
+	return t, q.await(ctx, func() bool { return !slices.ContainsFunc(q.tickets[:slices.Index(q.tickets, t)], t.waitsFor) })
+}
+
+// await waits until done, which runs under the lock, holds.
+func (q *Queue) await(ctx context.Context, done func() bool) error {
 	for {
 		q.mu.Lock()
-		earlier := q.tickets[:slices.Index(q.tickets, t)]
-		blocked := slices.ContainsFunc(earlier, t.waitsFor)
+		finished := done()
 		if q.moved == nil {
 			q.moved = make(chan struct{})
 		}
 		moved := q.moved
 		q.mu.Unlock()
-		if !blocked {
-			return t, context.Cause(ctx)
+		if finished {
+			return context.Cause(ctx)
 		}
 		select {
 		case <-moved:
 		case <-ctx.Done():
-			return t, context.Cause(ctx)
+			return context.Cause(ctx)
 		}
 	}
 }
@@ -87,9 +93,17 @@ func (t *Ticket) waitsFor(earlier *Ticket) bool {
 	return t.wants == Current || unbound || (t.wants != Fresh && slices.Contains(earlier.tabs, t.wants))
 }
 
-// Bind says that the call works on a tab, so that calls on the others need not wait for it.
-func (t *Ticket) Bind(tab string) {
-	t.queue.change(func() { t.tabs = append(t.tabs, tab) })
+// Bind moves the call to a tab, so that calls on the others need not wait for it.
+// If another call is at work there, as when a popup closes onto its opener, it waits for that one.
+func (t *Ticket) Bind(ctx context.Context, tab string) error {
+	q := t.queue
+	q.change(func() { t.tabs, t.holding = append(t.tabs, tab), "" })
+	return q.await(ctx, func() bool {
+		if !slices.ContainsFunc(q.tickets, func(other *Ticket) bool { return other.holding == tab }) {
+			t.holding = tab
+		}
+		return t.holding == tab
+	})
 }
 
 // Leave ends the call.

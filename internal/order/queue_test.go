@@ -61,13 +61,13 @@ func TestWhoWaitsForWhom(t *testing.T) {
 			first := arrive(&q, test.first)
 			synctest.Wait()
 			if test.bound != "" && test.waits {
-				first.ticket.Bind(test.bound)
+				_ = first.ticket.Bind(t.Context(), test.bound)
 			}
 			second := arrive(&q, test.second)
 			defer endAll(first, second)
 			if synctest.Wait(); test.bound != "" && !test.waits {
 				// Binding must wake a call that is waiting already.
-				first.ticket.Bind(test.bound)
+				_ = first.ticket.Bind(t.Context(), test.bound)
 			}
 			if synctest.Wait(); second.running() == test.waits {
 				t.Errorf("%+v: running is %t", test, second.running())
@@ -78,6 +78,27 @@ func TestWhoWaitsForWhom(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestACallThatMovesToABusyTabWaitsForIt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var q Queue
+		mover, busy := arrive(&q, "t1"), arrive(&q, "t2")
+		defer endAll(mover, busy)
+		synctest.Wait()
+		if err := errors.Join(mover.ticket.Bind(t.Context(), "t1"), busy.ticket.Bind(t.Context(), "t2")); err != nil {
+			t.Fatal(err)
+		}
+		moved := make(chan error, 1)
+		go func() { moved <- mover.ticket.Bind(t.Context(), "t2") }()
+		if synctest.Wait(); len(moved) > 0 {
+			t.Error("two calls are on one tab")
+		}
+		// Two calls that swap tabs do not wait for each other.
+		if err := errors.Join(busy.ticket.Bind(t.Context(), "t1"), <-moved); err != nil {
+			t.Error(err)
+		}
+	})
 }
 
 func TestACancelledCallGivesUpOnlyItsOwnPlace(t *testing.T) {

@@ -90,7 +90,17 @@ export function isAlike(a, b) {
     && a.firstElementChild?.localName === b.firstElementChild?.localName;
 }
 
-/** The labels of a native field. @param {Element} el @returns {HTMLLabelElement[]} */
+/** @type {Map<Element | null, HTMLLabelElement[]> | null} Kept until the page can next change. */
+let labelsByField = null;
+
+/** The labels of a native field. Its own `labels` would search the whole document for each field.
+ * @param {Element} el @returns {HTMLLabelElement[]} */
 export function labelsOf(el) {
-  return 'labels' in el && el.labels instanceof NodeList ? /** @type {HTMLLabelElement[]} */ ([...el.labels]) : [];
+  if (!('labels' in el)) return [];
+  if (el.getRootNode() !== document) return el.labels instanceof NodeList ? /** @type {HTMLLabelElement[]} */ ([...el.labels]) : [];
+  if (!labelsByField) {
+    labelsByField = Map.groupBy(document.querySelectorAll('label'), label => label.control);
+    queueMicrotask(() => { labelsByField = null; });
+  }
+  return labelsByField.get(el) ?? [];
 }
