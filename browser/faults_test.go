@@ -41,13 +41,15 @@ func TestADeadChromeOrTabCostsOneCall(t *testing.T) {
 			d := driveOwn(t, Options{Home: t.TempDir()})
 			arrived, _ := d.gateAt("/held", "")
 			old := d.show(`<button onclick="fetch('/held')">Go</button>`)
-			go func() {
+			var killing sync.WaitGroup
+			killing.Go(func() {
 				<-arrived
 				for _, pid := range d.processes(kind) {
 					_ = syscall.Kill(pid, syscall.SIGKILL)
 				}
-			}()
+			})
 			d.fails(`{'kind':'click','name':'Go'}`, codeBrowserCrashed, unknown, "browser_open")
+			killing.Wait()
 			fresh := d.show(`<button>Again</button>`)
 			if d.has(d.notices("restart"), old.TabID, "lost"); fresh.TabID == old.TabID || fresh.Refs[0].Ref == old.Refs[0].Ref {
 				t.Errorf("an id was used again: %+v", fresh)

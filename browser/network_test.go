@@ -53,13 +53,16 @@ var ways = map[string]string{
 	"frame":          `ended(document.body.appendChild(Object.assign(document.createElement('iframe'), {src: 'http://AWAY/'})))`,
 	"WebSocket":      `ended(new WebSocket('ws://AWAY/'))`,
 	"worker":         `ended(new Worker('/worker.js?AWAY'))`,
+	"shared worker":  `ended(new SharedWorker('/worker.js?AWAY').port)`,
 	"service worker": `navigator.serviceWorker.register('/worker.js?AWAY', {scope: '/x/'}).then(r => new Promise(ok => r.installing.onstatechange = ok))`,
 }
 
 func (d *driver) tryWay(script, away string) {
 	d.show(`<script>const ended = it => new Promise(ok => it.onload = it.onerror = it.onmessage = ok);
 		Promise.allSettled([` + strings.ReplaceAll(script, "AWAY", away) + `]).then(() => say('Tried'))</script>`)
-	d.do(`{'kind':'wait','text':'Tried','timeout_ms':30000}`)
+	if _, failure := d.try(`{'kind':'wait','text':'Tried','timeout_ms':20000}`); failure != nil {
+		d.Errorf("%s never ended: %v", script, failure)
+	}
 }
 
 func (s *site) serveWays() {
@@ -69,6 +72,7 @@ func (s *site) serveWays() {
 	s.mux.HandleFunc("/worker.js", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/javascript")
 		io.WriteString(w, `const tried = fetch('http://' + location.search.slice(1), {mode: 'no-cors'}).catch(() => {});
+			self.onconnect = e => tried.then(() => e.ports[0].postMessage(1));
 			self.postMessage ? tried.then(() => postMessage(1)) : self.oninstall = e => e.waitUntil(tried)`)
 	})
 }

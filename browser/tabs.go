@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -116,6 +117,10 @@ func (c *call) openTab(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, navigationTimeout)
 	defer cancel()
 	page, err := s.chrome.NewTab(ctx)
+	if errors.Is(err, chrome.ErrTabCrashed) {
+		// What killed one tab may have killed the process that Chrome keeps ready for the next.
+		page, err = s.chrome.NewTab(ctx)
+	}
 	if err != nil {
 		return err
 	}

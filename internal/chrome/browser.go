@@ -104,7 +104,7 @@ func firstError(errs ...error) error {
 	return nil
 }
 
-// autoAttach holds each new target of a kind until it has been set up.
+// autoAttach holds each new target of a kind, or of any for none, until it has been set up.
 func autoAttach(kind string) target.SetAutoAttachParams {
 	return target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: target.Filter{{Type: kind}}}
 }

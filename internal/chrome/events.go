@@ -17,6 +17,9 @@ import (
 // MaxDialogs is how many dialogs one document may open before the rest are dismissed unseen.
 const MaxDialogs = 100
 
+// setupWait bounds the wait for a frame or worker that may go before it has answered.
+const setupWait = 10 * time.Second
+
 // handler changes a tab, which is nil for the browser's own events. The lock is held.
 type handler func(b *Browser, t *Tab, s session, params jsonv2.Value)
 
@@ -85,14 +88,24 @@ type targetEvent struct {
 	} `json:"targetInfo"`
 }
 
-func (b *Browser) attached(parent *Tab, _ session, e targetEvent) {
+func (b *Browser) attached(parent *Tab, via session, e targetEvent) {
 	s, info := session{b.root.conn, e.SessionID}, e.TargetInfo
+	if parent != nil && info.Type != "iframe" {
+		// Chrome holds a worker at its start whatever the filter says, so each must be attached to be let go.
+		ctx, cancel := context.WithTimeout(parent.life, setupWait)
+		running := begin(ctx, s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
+		b.wg.Go(func() {
+			_, _ = running()
+			cancel()
+			post(via, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: s.id})
+		})
+		return
+	}
 	if parent != nil {
 		frame := cdp.FrameID(info.TargetID)
 		b.sessions[s.id], parent.remote[frame] = parent, s
 		parent.dropWorld(frame)
-		// A frame that goes before it has answered never will.
-		ctx, cancel := context.WithTimeout(parent.life, 10*time.Second)
+		ctx, cancel := context.WithTimeout(parent.life, setupWait)
 		prepared := prepareSession(ctx, s)
 		b.wg.Go(func() { _ = prepared(); cancel() })
 		return

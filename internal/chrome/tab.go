@@ -123,7 +123,7 @@ func prepareSession(ctx context.Context, s session) (wait func() error) {
 	requests := begin(ctx, s, network.Enable, network.EnableParams{MaxTotalBufferSize: &none, MaxResourceBufferSize: &none, MaxPostDataSize: &little})
 	choosers := begin(ctx, s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})
 	hooked := begin(ctx, s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: scripts().hook})
-	frames := begin(ctx, s, target.SetAutoAttach, autoAttach("iframe"))
+	frames := begin(ctx, s, target.SetAutoAttach, autoAttach(""))
 	running := begin(ctx, s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 	return func() error {
 		return firstError(errOf(pages), errOf(requests), errOf(choosers), errOf(hooked), errOf(frames), errOf(running))
