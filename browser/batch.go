@@ -113,7 +113,11 @@ func (b *Browser) checkSteps(steps []Step) ([]Step, *Error) {
 	for i := range steps {
 		var err error
 		if steps[i], err = steps[i].checked(); err != nil {
-			return nil, b.atStep(i, err)
+			failure := b.atStep(i, err)
+			if i > 0 {
+				failure.Message += ". No step was run"
+			}
+			return nil, failure
 		}
 	}
 	return steps, nil

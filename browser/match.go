@@ -64,6 +64,8 @@ func best(candidates []chrome.Candidate, role string, near bool, suits suitabili
 	for _, rate := range []suitability{
 		func(c chrome.Candidate) int { return flag(!c.Hidden) },
 		func(c chrome.Candidate) int { return flag(!c.Covered) },
+		// What is in the very row that was named beats a control that is merely close to it.
+		func(c chrome.Candidate) int { return flag(c.Near >= chrome.InRow) },
 		func(c chrome.Candidate) int { return flag(suits(c) > 0) },
 		func(c chrome.Candidate) int { return flag(c.Match != chrome.Loose) },
 		suits,

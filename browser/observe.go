@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 
@@ -143,9 +144,12 @@ func (c *call) observe(ctx context.Context, request ObserveRequest) (*Observatio
 }
 
 func search(lines []snapshot.Line, query string) []snapshot.Line {
-	matches, places := snapshot.Search(lines, query)
+	matches, places, weaker := snapshot.Search(lines, query)
 	if places == 0 {
 		return []snapshot.Line{snapshot.Note("nothing matches; try other words, or scope page")}
+	}
+	if weaker > 0 {
+		return append(matches, snapshot.Note(fmt.Sprintf("%d weaker matches left out", weaker)))
 	}
 	return matches
 }

@@ -149,7 +149,7 @@ func (s *Step) checkTarget(required bool) error {
 	case ways > 1:
 		return fail(codeInvalidParams, "give one target only: ref, or name, or css, or x and y")
 	case ways == 0 && required:
-		return fail(codeInvalidParams, "%s needs a target: ref, or name, or css, or x and y", s.Kind)
+		return fail(codeInvalidParams, `%s needs a target: ref, or name, or css (":focus" is what has the keyboard), or x and y`, s.Kind)
 	case (s.X == nil) != (s.Y == nil):
 		return fail(codeInvalidParams, "x and y go together")
 	case (s.Role != "" || s.Near != "") && s.Name == "" && s.CSS == "":

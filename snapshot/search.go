@@ -16,11 +16,15 @@ const (
 	maxGroupLines = 6
 	// excerptChars is how much of a long line is kept on each side of a match.
 	excerptChars = 120
+	// goodShare is how much of the best match's worth another needs, to be shown for its own sake.
+	goodShare     = 0.7
+	placesPerTerm = 2
 )
 
 // Search returns the lines that best match query, best first, each with the
-// rest of its row or cut down to its sentence, and how many places matched.
-func Search(lines []Line, query string) (matches []Line, places int) {
+// rest of its row or cut down to its sentence, and how many places those are.
+// weaker counts the places that hold less of the query, and were left out.
+func Search(lines []Line, query string) (matches []Line, places, weaker int) {
 	phrase := fold(query)
 	terms := strings.FieldsFunc(phrase, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !unicode.IsMark(r) })
 	if len(terms) == 0 {
@@ -40,14 +44,31 @@ func Search(lines []Line, query string) (matches []Line, places int) {
 		units[i].rate(phrase, terms, frequency, len(units))
 		best = max(best, units[i].coverage)
 	}
-	units = slices.DeleteFunc(units, func(u unit) bool { return u.coverage == 0 || u.coverage < best*0.7 })
+	units = slices.DeleteFunc(units, func(u unit) bool { return u.coverage == 0 })
 	slices.SortStableFunc(units, func(a, b unit) int { return cmp.Compare(b.coverage+b.bonus, a.coverage+a.bonus) })
+	// A query may ask for several things at once, so each term gets its best few places.
+	strong, extra := make([]bool, len(terms)), make([]int, len(terms))
+	for i, term := range terms {
+		strong[i] = slices.ContainsFunc(units, func(u unit) bool { return u.coverage >= best*goodShare && strength(u.text, term) > 0 })
+	}
 	for _, unit := range units {
+		wanted := unit.coverage >= best*goodShare
+		for i, term := range terms {
+			if !strong[i] && extra[i] < placesPerTerm && strength(unit.text, term) > 0 {
+				wanted = true
+				extra[i]++
+			}
+		}
+		if !wanted {
+			weaker++
+			continue
+		}
+		places++
 		for _, line := range unit.lines {
 			matches = append(matches, excerpt(line, phrase, terms))
 		}
 	}
-	return matches, len(units)
+	return matches, places, weaker
 }
 
 // unit is what matches as a whole: a small row or card, or one line.

@@ -32,7 +32,7 @@ func TestSearchRanking(t *testing.T) {
 		"nothing":                {"absent", []Line{words("a")}, ""},
 		"a blank query":          {" ", []Line{words("a")}, ""},
 	} {
-		matches, places := Search(test.lines, test.query)
+		matches, places, _ := Search(test.lines, test.query)
 		if got := whole(matches...); got != test.want || (places == 0) != (test.want == "") {
 			t.Errorf("%s: got %q in %d places, want %q", name, got, places, test.want)
 		}
@@ -45,11 +45,22 @@ func TestSearchFindsAPlantedWordAndForgesNothing(t *testing.T) {
 		lines := append(pageOf(t, text), words(Clean(text.Draw(t, "before")+" needle "+text.Draw(t, "after"))))
 		lines = append(lines, pageOf(t, text)...)
 		before := whole(lines...)
-		matches, places := Search(lines, "Needle")
+		matches, places, _ := Search(lines, "Needle")
 		if places != 1 || !strings.Contains(whole(matches...), "needle") || whole(lines...) != before {
 			t.Fatalf("%d places: %q", places, whole(matches...))
 		}
-		matches, _ = Search(lines, hostile.Draw(t, "query"))
+		matches, _, _ = Search(lines, hostile.Draw(t, "query"))
 		checkNoForgery(t, whole(matches...), true)
 	})
+}
+
+func TestEachThingThatAQueryAsksForIsFound(t *testing.T) {
+	var lines []Line
+	for _, text := range []string{"1 Open 1 Closed", "Buy seeds", "Open the shed", "Nothing"} {
+		lines = append(lines, Line{Spans: []Span{{Text: text}}})
+	}
+	matches, places, weaker := Search(lines, "open closed seeds")
+	if places != 2 || weaker != 1 || matches[1].words() != "Buy seeds" {
+		t.Errorf("%v, %d places, %d weaker", matches, places, weaker)
+	}
 }

@@ -27,6 +27,9 @@ const (
 	Similar Match = "similar"
 )
 
+// InRow is the least Near of a candidate that has the text's row or card to itself.
+const InRow = 3
+
 // Candidate is a node that a target could mean.
 type Candidate struct {
 	Node Node  `json:"-"`

@@ -18,7 +18,7 @@ const maxURLChars = 200
 // Text words a call's result for a model. Whatever a page wrote is inside the
 // fence, or quoted on one line, so it cannot pass for a line of ours.
 func Text(result any, failure *browser.Error) string {
-	var r reply
+	r := reply{failed: failure != nil}
 	if failure != nil {
 		where := ""
 		if failure.Step != nil {
@@ -55,6 +55,7 @@ type reply struct {
 	lines []string
 	// navigated means that the address is news, even in a diff.
 	navigated bool
+	failed    bool
 }
 
 func (r *reply) line(format string, args ...any) {
@@ -103,7 +104,14 @@ func (r *reply) batch(batch *browser.BatchResult) {
 			r.receipt(fmt.Sprintf("%d ", i), step.Receipt)
 		}
 	}
-	r.observation(batch.Observation)
+	closing := batch.Observation
+	if n := len(batch.Steps); n > 0 && batch.Steps[n-1].Result != nil && closing != nil && !closing.Diff && !r.failed {
+		// A batch that ends by reading has said what it wants of the page.
+		brief := *closing
+		brief.Text, brief.Cursor, brief.Response = "", "", nil
+		closing = &brief
+	}
+	r.observation(closing)
 }
 
 func (r *reply) observation(o *browser.Observation) {

@@ -87,6 +87,8 @@ function nearbyLabel(el, after) {
         if ((node.matches(fields) ? [node] : [...node.querySelectorAll(fields)]).some(isRival)) return null;
         if (roleOf(node) || node.querySelector('button,[role=button]')) continue;
         if (node instanceof HTMLLabelElement && node.control && isRival(node.control)) return null;
+        // A row of links or tabs is no label.
+        if (!after && node.querySelector('a,[role=tab]') && !/\p{L}/u.test(contentText(node, {skip: inner => inner.matches('a,[role=tab]')}))) return null;
         const box = boxOf(node), own = intersect(boxOf(el), boxOf(from)), middle = (box.top + box.bottom) / 2;
         // What lies past a rule belongs to another section.
         if (!node.firstChild && box.height > 0 && box.height <= 3 && box.width > 100) return null;

@@ -16,6 +16,9 @@ import {CHECK_ROLES, FIELD_ROLES, ariaRole, isAlike, isRow} from './roles.js';
  *   shown collects the nodes written, and those already in it are passed over
  */
 
+/** A longer run of boxes with no name, such as a chart's cells, tells a reader nothing more. */
+const MAX_NAMELESS = 10;
+
 /** @param {Element} el @param {string} role @param {Detail} detail @returns {Control} */
 export function describe(el, role, detail) {
   const name = nameOf(el, role), states = statesOf(el, role);
@@ -55,7 +58,7 @@ export function lineWriter(detail) {
   const lines = [];
   /** @type {Span[]} */
   let spans = [];
-  let words = '', prefix = '', flat = 0, group = 0, groups = 0, areaId = 0, keepsLines = false, lastName = '';
+  let words = '', prefix = '', flat = 0, group = 0, groups = 0, areaId = 0, whiteSpace = 'collapse', lastName = '', nameless = 0, inCell = false;
 
   function flushWords() {
     if (words) spans.push({t: words});
@@ -113,15 +116,17 @@ export function lineWriter(detail) {
         if (detail.shown.has(node)) return;
         detail.shown.add(node);
       }
+      if (/\S/.test(text)) nameless = 0;
       if (lastName && /\S/.test(text)) {
         const repeats = asLabel(text) === lastName;
         lastName = '';
         if (repeats) return;
       }
-      if (!keepsLines || flat || !text.includes('\n')) return write(text);
+      if (whiteSpace === 'collapse' || flat) return write(text);
       text.split('\n').forEach((part, index) => {
-        if (index) endLine();
-        if (!words && !spans.length && /^ +\S/.test(part)) prefix ||= ' '.repeat(Math.min(12, part.search(/\S/)));
+        if (index) { endLine(); prefix = ''; }
+        const indent = whiteSpace === 'preserve' && !words && !spans.length ? /^[ \t]*/.exec(part)?.[0] : '';
+        if (indent && !prefix.trim()) prefix = (prefix + indent.replaceAll('\t', '  ')).slice(0, 24);
         write(part);
       });
     },
@@ -131,6 +136,8 @@ export function lineWriter(detail) {
       detail.shown?.add(el);
       const control = describe(el, role, detail), labelled = FIELD_ROLES.has(role) || CHECK_ROLES.has(role);
       if (hover) control.s = [...control.s ?? [], 'onhover'];
+      nameless = control.n || role !== 'clickable' ? 0 : nameless + 1;
+      if (nameless > MAX_NAMELESS) return nameless === MAX_NAMELESS + 1 ? write(' (more such, reached by x and y) ') : undefined;
       if (labelled) dropLabel(control.n);
       flushWords();
       spans.push(control);
@@ -154,6 +161,7 @@ export function lineWriter(detail) {
     enter(el, style, box) {
       const tag = el.localName, display = style.display, role = ariaRole(el);
       if (tag === 'br') return gap();
+      if (tag === 'svg' && role !== 'img') { flat++; return () => { flat--; }; }
       if (/^(img|canvas|video|progress|meter)$/.test(tag) || (tag === 'svg' && role === 'img')) {
         if (!detail.shown?.has(el) && !el.closest('a[href],button,[role=button],[role=link]') && style.cursor !== 'pointer') writePicture(el, box);
         detail.shown?.add(el);
@@ -165,12 +173,14 @@ export function lineWriter(detail) {
         if ((tag === 'del' || tag === 's') && el.textContent?.trim()) { write('~~'); return () => write('~~'); }
         return;
       }
-      const was = {flat, group, areaId, keepsLines}, inline = display.startsWith('inline') || (style.cssFloat !== 'none' && box.height <= 40);
+      const was = {flat, group, areaId, whiteSpace, inCell}, inline = display.startsWith('inline') || (style.cssFloat !== 'none' && box.height <= 40);
       const cell = flat > 0 && (display === 'table-cell' || /^(cell|gridcell|columnheader|rowheader)$/.test(role));
       if (cell) words = words.trimEnd() + (words || spans.length ? ' | ' : '| ');
+      else if (flat && !inCell && isRow(el) && box.top >= (el.previousElementSibling?.getBoundingClientRect().bottom ?? Infinity) - 1) endLine();
       else if (inline) space();
       else gap();
-      keepsLines = style.whiteSpaceCollapse !== 'collapse';
+      whiteSpace = style.whiteSpaceCollapse;
+      inCell ||= cell;
       if (box.height <= 400 && !(group && flat) && (isRow(el) || (!group && el.childElementCount > 1 && el.classList.length && (isAlike(el, el.nextElementSibling) || isAlike(el, el.previousElementSibling))))) group = ++groups;
       if (detail.areas && !areaId && !flat && (/^(nav|footer)$/.test(tag) || /^(navigation|contentinfo|banner)$/.test(role) || (tag === 'header' && !el.closest('main,article,section')))) {
         areaId = idOf(el, 'region', nameOf(el, 'region'));
@@ -183,11 +193,10 @@ export function lineWriter(detail) {
       const row = display === 'table-row' || role === 'row';
       if (level || (row && isDataRow(el, box)) || (box.height <= 56 && box.height > 0 && (inline || (display === 'flex' && style.flexDirection === 'row') || display === 'grid'))) flat++;
       return () => {
-        const leftFlat = was.flat;
-        flat = leftFlat;
+        flat = was.flat;
         if (inline || cell) space(); else gap();
         if (!words && !spans.length && !inline) prefix = '';
-        ({group, areaId, keepsLines} = was);
+        ({group, areaId, whiteSpace, inCell} = was);
       };
     },
 

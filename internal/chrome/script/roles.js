@@ -67,7 +67,7 @@ export function impliedRole(el, cursor) {
   if (el === document.body || el === document.documentElement) return '';
   if (el instanceof HTMLLabelElement && el.control) return '';
   if (attr(el, 'draggable') === 'true' || cursor === 'grab' || cursor === 'move') return 'draggable';
-  if (cursor === 'pointer') return 'clickable';
+  if (cursor === 'pointer' || /^(true|menu|listbox|dialog)$/.test(attr(el, 'aria-haspopup'))) return 'clickable';
   // A container listens for what is in it.
   return (listening.has(el) || el.hasAttribute('onclick')) && !CONTAINER.test(ariaRole(el) || el.localName) ? 'clickable' : '';
 }

@@ -147,7 +147,7 @@ export function walk(root, sink, {clip = null, layer = null} = {}) {
     if (invisible || visitControl(el, box, scope, scope.cursor === outer.cursor ? '' : scope.cursor, scrolls)) {
       const folded = tag === 'details' && !el.hasAttribute('open');
       const textScope = invisible ? {...scope, muted: true} : scope;
-      if (!OPAQUE.has(tag) && (box.height > 0 || style.contentVisibility !== 'hidden') && (tag !== 'svg' || el.querySelector('text,a,foreignObject,[role],[tabindex]'))) {
+      if (!OPAQUE.has(tag) && (box.height > 0 || style.contentVisibility !== 'hidden') && (tag !== 'svg' || area(box) > 20_000 || el.querySelector('text,a,foreignObject,[role],[tabindex]'))) {
         eachChild(el, child => {
           if (child instanceof Element) { if (!folded || child.localName === 'summary') visit(child, scope); } else if (child instanceof Text && !folded) visitText(child, textScope);
         });
