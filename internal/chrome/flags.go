@@ -18,6 +18,8 @@ var disabledFeatures = []string{
 	"BackForwardCache", "Prerender2",
 	// These hold back input, or the old picture, after a navigation.
 	"PaintHolding", "DeferRendererTasksAfterInput",
+	// Each window would start renderers for its own toolbar and address bar, a fifth of the time to the first page.
+	"WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "PreloadTopChromeWebUI", "InitialWebUI", "WebUIReloadButton",
 	// The gate decides what is local; Chrome would ask a user who is not there.
 	"LocalNetworkAccessChecks",
 }
