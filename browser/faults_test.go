@@ -172,8 +172,8 @@ func TestEveryReceiptStaysTrueWhenAnyCDPCallFails(t *testing.T) {
 	}
 }
 
+// TestAPopupStormStopsAtTheLimit runs alone, as so many tabs keep both cores of a small machine busy.
 func TestAPopupStormStopsAtTheLimit(t *testing.T) {
-	t.Parallel()
 	d := driveOwn(t, Options{})
 	d.show(fmt.Sprintf(`<button onclick="for (let i = 0; i < %d; i++) window.open()">Storm</button>`, chrome.MaxTabs+3))
 	d.do(`{'kind':'click','name':'Storm','timeout_ms':40000}`)
@@ -196,8 +196,9 @@ func TestDialogsInALoop(t *testing.T) {
 	d.has(d.notices("limit"), "dismissed")
 }
 
+// TestAPagePastALimitIsMarked runs alone, as so many frames keep both cores of a small machine busy.
 func TestAPagePastALimitIsMarked(t *testing.T) {
-	d := drive(t)
+	d := driveOwn(t, Options{})
 	for _, html := range []string{
 		`Top<script>let at = document.body; for (let i = 0; i < 600; i++) at = at.appendChild(document.createElement('div')); at.append('Deep')</script>`,
 		`Top` + strings.Repeat(`<iframe srcdoc=x style="width:20px;height:20px"></iframe>`, chrome.MaxFrames+2),

@@ -80,6 +80,14 @@ func TestANewDocumentInAFrameEndsOnlyItsRefs(t *testing.T) {
 	d.do(`{'kind':'click','ref':'` + outer + `','expect':'outer hit'}`)
 }
 
+func TestAFrameThatHasNotLoadedIsMarked(t *testing.T) {
+	d := drive(t)
+	d.show(`Top<iframe></iframe><div style="height:30000px"></div><iframe loading=lazy src=/never></iframe>`)
+	if text := d.page(); text != "Top\n~ a frame here is loading" {
+		t.Error(text)
+	}
+}
+
 func TestAHungFrameDoesNotHoldItsPage(t *testing.T) {
 	d := drive(t)
 	d.put("/spin", `<script>onmessage = () => { navigator.sendBeacon('/hit/spin'); for (;;); }</script>Inside`)

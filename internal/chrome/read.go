@@ -47,6 +47,7 @@ type wireLine struct {
 	Group  int64  `json:"g"`
 	Area   int64  `json:"a"`
 	Frame  int64  `json:"f"`
+	Wants  bool   `json:"w"`
 	Clip   *Rect  `json:"c"`
 	Spans  []struct {
 		Text    string   `json:"t"`
@@ -120,6 +121,9 @@ func (w *world) read(ctx context.Context, scope Scope, clip *Rect) (*Reading, er
 	}
 	errs := w.eachChild(ctx, ids, func(ctx context.Context, i int, child *world) (err error) {
 		frames[i], err = child.read(ctx, Scope{View: scope.View, Boxes: scope.Boxes}, frameLines[i].Clip)
+		if err == nil && frameLines[i].Wants && frames[i].URL == "about:blank" && len(frames[i].Lines) == 0 {
+			return ErrDocumentGone // it has yet to come
+		}
 		return err
 	})
 	next := 0

@@ -5,13 +5,14 @@ import {nameOf} from './hints.js';
 import {contentText, tidy} from './names.js';
 import {idOf} from './refs.js';
 import {CHECK_ROLES, FIELD_ROLES, ariaRole, isAlike, isRow} from './roles.js';
+import {awaitsDocument} from './walk.js';
 
 /**
  * @typedef {{i: number, r: string, n: string, v?: string, s?: string[], o?: string[], m?: number, b?: number[]}} Control
  *   id, role, name, value, states, options, more options, box
  * @typedef {{t: string} | Control} Span
- * @typedef {{p?: string, g?: number, a?: number, s?: Span[], f?: number, c?: number[]}} Line
- *   prefix, group (row or card), area (id of its navigation bar or footer), spans; or a frame and its clip
+ * @typedef {{p?: string, g?: number, a?: number, s?: Span[], f?: number, w?: boolean, c?: number[]}} Line
+ *   prefix, group (row or card), area (id of its navigation bar or footer), spans; or a frame, whether it wants a document, and its clip
  * @typedef {{valueChars: number, options: number, boxes?: boolean, shown?: Set<Node>, areas?: boolean}} Detail
  *   shown collects the nodes written, and those already in it are passed over
  */
@@ -149,7 +150,7 @@ export function lineWriter(detail) {
     frame(el, clip) {
       endLine();
       /** @type {Line} */
-      const line = {f: idOf(el, 'frame', '')};
+      const line = {f: idOf(el, 'frame', ''), w: awaitsDocument(el)};
       const box = el.getBoundingClientRect();
       if (clip && el instanceof HTMLElement) {
         const scale = el.offsetWidth / box.width, x = box.left + el.clientLeft / scale, y = box.top + el.clientTop / scale;

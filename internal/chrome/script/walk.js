@@ -221,10 +221,13 @@ export function walk(root, sink, {clip = null, layer = null} = {}) {
   return result;
 }
 
+/** Whether a frame has been told to load something in place of its first, empty document. @param {Element} el */
+export const awaitsDocument = el => el.hasAttribute('srcdoc') || !/^\s*($|about:|javascript:)/i.test(attr(el, 'src'));
+
 /** Whether a frame is plainly without content, which spares putting the script into it. @param {Element} el */
 function isEmptyFrame(el) {
   const inner = el instanceof HTMLIFrameElement ? el.contentDocument : null;
-  return !!inner?.body && !inner.body.firstChild && !inner.body.isContentEditable && inner.readyState === 'complete';
+  return !!inner?.body && !awaitsDocument(el) && !inner.body.firstChild && !inner.body.isContentEditable && inner.readyState === 'complete';
 }
 
 /** Whether el's overflow applies to the viewport and not to its own box. @param {Element} el */
