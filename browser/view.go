@@ -109,7 +109,7 @@ func (c *call) aftermath(ctx context.Context, whole bool) (*Observation, error) 
 		return nil, err
 	}
 	t, now := c.tab, viewOf(page, state)
-	list, diff := listing{lines: now.whole(), budget: defaultChars, title: now.title}, false
+	list, diff := listing{lines: now.whole(), title: now.title}, false
 	switch {
 	case !now.read && state.Failure == "":
 		// The last view stays the one to compare with once the dialog is gone.

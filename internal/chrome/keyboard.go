@@ -5,7 +5,6 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
 )
 
@@ -34,17 +33,7 @@ func (c Chord) event(kind input.DispatchKeyEventType) input.DispatchKeyEventPara
 }
 
 func (t *Tab) keys(ctx context.Context, events ...input.DispatchKeyEventParams) error {
-	ctx, done := t.unblocked(ctx)
-	defer done()
-	var waits []func() (cdp.Empty, error)
-	for _, event := range events {
-		waits = append(waits, begin(ctx, t.session, input.DispatchKeyEvent, event))
-	}
-	var err error
-	for _, wait := range waits {
-		err = firstError(err, errOf(wait))
-	}
-	return err
+	return sendInput(ctx, t, input.DispatchKeyEvent, events)
 }
 
 // Press presses a chord's modifiers, then its key, and lets go in reverse.

@@ -4,25 +4,13 @@ import (
 	"context"
 	"time"
 
-	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
 )
 
 var buttonMasks = map[input.MouseButton]int64{input.MouseButtonLeft: 1, input.MouseButtonRight: 2, input.MouseButtonMiddle: 4}
 
-// mouse sends events together, and waits until the page has handled them all.
 func (t *Tab) mouse(ctx context.Context, events ...input.DispatchMouseEventParams) error {
-	ctx, done := t.unblocked(ctx)
-	defer done()
-	var waits []func() (cdp.Empty, error)
-	for _, event := range events {
-		waits = append(waits, begin(ctx, t.session, input.DispatchMouseEvent, event))
-	}
-	var err error
-	for _, wait := range waits {
-		err = firstError(err, errOf(wait))
-	}
-	return err
+	return sendInput(ctx, t, input.DispatchMouseEvent, events)
 }
 
 // MovePointer moves the pointer, which then stays there.

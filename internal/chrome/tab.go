@@ -159,6 +159,21 @@ func (t *Tab) unblocked(ctx context.Context) (context.Context, func()) {
 	return within(ctx, t.free)
 }
 
+// sendInput sends events together, and waits until the page has handled them all.
+func sendInput[E any](ctx context.Context, t *Tab, command cdp.Command[E, cdp.Empty], events []E) error {
+	ctx, done := t.unblocked(ctx)
+	defer done()
+	var waits []func() (cdp.Empty, error)
+	for _, event := range events {
+		waits = append(waits, begin(ctx, t.session, command, event))
+	}
+	var err error
+	for _, wait := range waits {
+		err = firstError(err, errOf(wait))
+	}
+	return err
+}
+
 // await is Browser.await, cut short by a dialog or by the tab's end.
 func (t *Tab) await(ctx context.Context, due func() time.Time) error {
 	ctx, done := t.unblocked(ctx)
