@@ -123,8 +123,6 @@ func (s *site) known(pattern string) string {
 	return ". Known here: " + strings.Join(intents, ", ")
 }
 
-var errUnchanged = errors.New("nothing to store")
-
 // Learn takes note of how a step with an intent has ended.
 func (m Memory) Learn(attempt browser.Attempt) error {
 	step := attempt.Step
@@ -145,13 +143,11 @@ func (m Memory) Learn(attempt browser.Attempt) error {
 	}
 	err = store.Update(format, path, func(s *site) error {
 		if !s.learn(attempt, at, now) {
-			return errUnchanged
+			return store.ErrUnchanged
 		}
 		return nil
 	})
-	if errors.Is(err, errUnchanged) {
-		return nil
-	} else if err != nil || !fresh {
+	if err != nil || !fresh {
 		return err
 	}
 	return store.Locked(path, m.prune)
