@@ -66,6 +66,8 @@ type ConsoleMessage struct {
 	// Count is how often it came in a row.
 	Count int       `json:"count"`
 	Time  time.Time `json:"time"`
+	// EarlierPage means that the tab has loaded another page since, or the same one again.
+	EarlierPage bool `json:"earlier_page,omitempty"`
 }
 
 // NetworkRequest is one request, or one hop of a redirect.
@@ -85,6 +87,8 @@ type NetworkRequest struct {
 	Bytes      int64     `json:"bytes"`
 	DurationMS int64     `json:"duration_ms"`
 	Time       time.Time `json:"time"`
+	// EarlierPage is as a ConsoleMessage's.
+	EarlierPage bool `json:"earlier_page,omitempty"`
 }
 
 const cancelledRequest = "cancelled"
@@ -141,7 +145,7 @@ func (z *censor) inspect(diary chrome.Diary, request InspectRequest) (_ *Inspect
 			if (kept.Seen && !request.All) || (request.Kind == "errors" && kept.Level != "error") {
 				continue
 			}
-			m := ConsoleMessage{kept.Level, kept.Source, z.text(kept.Text), z.url(kept.URL), kept.Line, kept.Count, kept.At.UTC()}
+			m := ConsoleMessage{kept.Level, kept.Source, z.text(kept.Text), z.url(kept.URL), kept.Line, kept.Count, kept.At.UTC(), kept.Earlier}
 			if matches(m.Level, m.Source, m.Text, m.URL) {
 				m.Text, m.URL = snapshot.Shorten(m.Text, messageChars), snapshot.Shorten(m.URL, urlChars)
 				found.Messages, covered.Messages = append(found.Messages, m), append(covered.Messages, kept)
@@ -155,7 +159,7 @@ func (z *censor) inspect(diary chrome.Diary, request InspectRequest) (_ *Inspect
 				continue
 			}
 			if r := z.request(kept); (request.Kind != "errors" || r.failed()) && matches(r.Method, r.URL, r.Type, strconv.Itoa(r.Status), r.Error) {
-				r.URL = snapshot.Shorten(r.URL, urlChars)
+				r.URL, r.EarlierPage = snapshot.Shorten(r.URL, urlChars), kept.Earlier
 				found.Requests, covered.Requests = append(found.Requests, r), append(covered.Requests, kept)
 			}
 		}

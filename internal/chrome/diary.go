@@ -24,6 +24,8 @@ type Entry struct {
 	At time.Time
 	// Seen means that MarkSeen was given it, as it is now.
 	Seen bool
+	// Earlier means that the tab has loaded another page since.
+	Earlier bool
 	// serial changes when the entry does.
 	serial int
 }

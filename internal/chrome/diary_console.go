@@ -191,7 +191,7 @@ func (d *diary) log(s session, m Message, at place) {
 		list = &d.problems
 	}
 	if n := len(*list); n > 0 {
-		if last := (*list)[n-1]; !last.Seen && last.order == d.logged-1 && last.Text == m.Text && last.Level == m.Level && last.URL == m.URL && last.Line == m.Line {
+		if last := (*list)[n-1]; !last.Seen && !last.Earlier && last.order == d.logged-1 && last.Text == m.Text && last.Level == m.Level && last.URL == m.URL && last.Line == m.Line {
 			last.Count, last.order = last.Count+1, m.order
 			d.renew(&last.Entry)
 			return

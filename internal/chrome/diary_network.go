@@ -198,8 +198,14 @@ func (d *diary) socketAnswered(s session, e networkEvent) {
 	}
 }
 
-// documentCame ends the requests of the documents before it, of which Chrome says no more.
+// documentCame marks the entries of the documents before it, and ends their requests, of which Chrome says no more.
 func (d *diary) documentCame(loader string) {
+	for _, m := range slices.Concat(d.problems, d.chatter) {
+		m.Earlier = true
+	}
+	for _, r := range d.requests {
+		r.Earlier = r.loader != loader
+	}
 	for _, r := range d.open {
 		if r.loader != loader && r.Type != "Document" {
 			if r.Status == 0 {

@@ -4,6 +4,7 @@ package diagnostics
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
@@ -31,7 +32,14 @@ func Tool() tools.Tool {
 type inspection browser.Inspection
 
 func (found *inspection) Word(r *tools.Reply) {
-	var lines []string
+	var earlier, current []string
+	add := func(line string, earlierPage bool) {
+		if earlierPage {
+			earlier = append(earlier, "earlier page: "+line)
+		} else {
+			current = append(current, line)
+		}
+	}
 	for _, m := range found.Messages {
 		// A message stays on its line, so it cannot pass for a request.
 		line := m.Level + " " + strings.Join(strings.Fields(strings.ReplaceAll(m.Text, "\n", " | ")), " ")
@@ -41,11 +49,12 @@ func (found *inspection) Word(r *tools.Reply) {
 		if m.Count > 1 {
 			line += fmt.Sprintf(" (%d times)", m.Count)
 		}
-		lines = append(lines, line)
+		add(line, m.EarlierPage)
 	}
 	for _, request := range found.Requests {
-		lines = append(lines, requestLine(request))
+		add(requestLine(request), request.EarlierPage)
 	}
+	lines := slices.Concat(earlier, current)
 	if r.Line("%s: %s", found.TabID, counted(browser.EntryCounts{Messages: len(found.Messages), Requests: len(found.Requests)})); lines != nil {
 		r.Untrusted(strings.Join(lines, "\n"))
 	}
