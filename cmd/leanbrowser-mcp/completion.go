@@ -18,6 +18,18 @@ type completionCommand struct {
 	Shell string `arg:"" enum:"bash,zsh,fish" help:"One of ${enum}. Add the output to ~/.bashrc, ~/.zshrc or ~/.config/fish/config.fish."`
 }
 
+// zshScript does without bashcompinit, which does not part a word at = as bash does.
+const zshScript = `(( $+functions[compdef] )) || { autoload -Uz compinit && compinit }
+_leanbrowser_complete() {
+  local -a found=(${(f)"$(COMP_LINE="${(j: :)words[1,CURRENT]}" %s)"})
+  compset -P 1 '-*='
+  (( $#found )) || { _files; return }
+  compadd -S '' -- ${(M)found:#*/}
+  compadd -- ${found:#*/}
+}
+compdef _leanbrowser_complete %s
+`
+
 // Run prints lines that make the shell call this program with the line so far in COMP_LINE.
 func (c completionCommand) Run() error {
 	path, err := os.Executable()
@@ -29,7 +41,7 @@ func (c completionCommand) Run() error {
 	script := fmt.Sprintf("complete -o default -C %s %s\n", quoted(quoted(path)), programName)
 	switch c.Shell {
 	case "zsh":
-		script = "(( $+functions[compdef] )) || { autoload -Uz compinit && compinit }\nautoload -U +X bashcompinit && bashcompinit\n" + script
+		script = fmt.Sprintf(zshScript, quoted(path), programName)
 	case "fish":
 		script = fmt.Sprintf("function __leanbrowser_complete\n    COMP_LINE=(commandline -cp) %s\nend\ncomplete -f -c %s -a '(__leanbrowser_complete)'\n", quoted(path), programName)
 	}
