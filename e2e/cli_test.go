@@ -92,6 +92,9 @@ func TestUsageErrorsExitWith2AndNameTheCause(t *testing.T) {
 		{"extract localhost --format pdf", "", "--format"},
 		{"extract localhost --max-chars 5", "", "--max-chars"},
 		{"observe localhost --max-chars=-1", "", "--max-chars"},
+		{"search tea --time-range hour", "", `one of "day",`},
+		{"observe http:// --json", "", "no host"},
+		{"site show .. --json", "", "cannot name a site"},
 		{"doctor --viewport wide", "", "--viewport"},
 	} {
 		end := box.with(strings.Fields(c.env)...).run("", strings.Fields(c.args)...)

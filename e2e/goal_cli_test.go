@@ -122,6 +122,8 @@ func TestGoalCommandsRefuseBadInput(t *testing.T) {
 		{run("--judge-url", "http://me:hunter2@127.0.0.1"), 2, "--judge-url"},
 		{[]string{"pick", "Which?", "a", "--judge-url", j.url}, 2, "2 to 255"},
 		{[]string{"judge", "--judge-url", j.url}, 2, "--request"},
+		{[]string{"judge", "Billing?", "--judge-url", j.url}, 2, "--state"},
+		{[]string{"pick", "Which?", "a", "b", "--state", " ", "--judge-url", j.url}, 2, "--state is empty"},
 		// The proxy stands between the check and any judge, should the refusal fail.
 		{[]string{"check", "It holds", "--url", j.url, "--judge-url", "https://judge.invalid", "--proxy", j.url}, 2, "--disclose-text"},
 	} {

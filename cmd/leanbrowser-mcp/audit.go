@@ -61,7 +61,7 @@ func (c auditCommand) Run(ctx context.Context, f *flags) error {
 			}
 			late = append(late, err)
 		}
-		return errors.Join(append(late, c.print(report, report.String()))...)
+		return c.report(report, report.String(), errors.Join(late...))
 	})
 }
 

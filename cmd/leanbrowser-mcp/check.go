@@ -28,7 +28,7 @@ func (c checkCommand) Run(ctx context.Context, f *flags) error {
 	return f.withBrowser(ctx, func(b *browser.Browser) error {
 		found, err := claim.Weigh(ctx, b, j)
 		if err != nil {
-			return err
+			return judgeFailure(err)
 		}
 		if warn(found.Notices...); found.Truncated {
 			warn(browser.Notice{Kind: "limit", Text: "the page is longer than the judge takes, so it read the parts that share words with the claim, and then the top"})

@@ -16,10 +16,10 @@ func (c doctorCommand) Run(ctx context.Context, f *flags) error {
 	if err != nil {
 		return err
 	}
-	if err := c.print(report, report.String()); err != nil || report.OK {
-		return err
+	if !report.OK {
+		err = errors.New("a check failed")
 	}
-	return errors.New("a check failed")
+	return c.report(report, report.String(), err)
 }
 
 // diagnose runs the checks of the browser, and then each feature's.

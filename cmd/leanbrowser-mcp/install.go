@@ -83,7 +83,7 @@ func (c installCommand) Run(ctx context.Context, f *flags) error {
 		return err
 	}
 	report.Notes = slices.Concat([]string{"The server's command: " + server.Command + " " + strings.Join(server.shown, " ")}, server.notes, report.Notes)
-	return c.report(report)
+	return c.printChanges(report)
 }
 
 // machine checks the hosts' names, which it puts into their usual form.
@@ -107,15 +107,12 @@ func userMachine(f *flags) (install.Machine, error) {
 	return install.Machine{OS: runtime.GOOS, Home: home, State: f.home(), Getenv: func(name string) string { return expandHome(os.Getenv(name)) }}, err
 }
 
-func (c hostChoice) report(report *install.Report) error {
-	if err := c.print(report, report.String()); err != nil || report.OK {
-		return err
-	}
+func (c hostChoice) printChanges(report *install.Report) error {
 	var failures []error
 	for _, change := range report.Failures() {
 		failures = append(failures, fmt.Errorf("%s: %s", change.Path, change.Reason))
 	}
-	return errors.Join(failures...)
+	return c.report(report, report.String(), errors.Join(failures...))
 }
 
 // ownPath prefers the path by which we were started, as a package manager's link outlives the version that it points to.

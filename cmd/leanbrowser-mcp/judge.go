@@ -19,8 +19,8 @@ const maxQuestionBytes = 1 << 20
 
 // stated is what a raw question is about.
 type stated struct {
-	State     string `xor:"state" placeholder:"TEXT" help:"What the question is about: text, or a JSON object or list."`
-	StateFile string `xor:"state" predictor:"file" placeholder:"FILE" help:"Read the state from a file, or with - from standard input."`
+	State     *string `xor:"state" placeholder:"TEXT" help:"What the question is about: text, or a JSON object or list."`
+	StateFile string  `xor:"state" predictor:"file" placeholder:"FILE" help:"Read the state from a file, or with - from standard input."`
 	output
 }
 
@@ -39,8 +39,12 @@ func readInput(path string) (string, error) {
 
 // ask prints the reply as JSON, or else its one answer as word gives it.
 func (s stated) ask(ctx context.Context, f *flags, q judge.Question, word func(judge.Answer) string) (err error) {
-	text := s.State
-	if s.StateFile != "" {
+	text := ""
+	if s.State != nil {
+		if text = *s.State; strings.TrimSpace(text) == "" {
+			return usageError{errors.New("--state is empty, so there is nothing to ask about")}
+		}
+	} else if s.StateFile != "" {
 		if text, err = readInput(s.StateFile); err != nil {
 			return err
 		} else if strings.TrimSpace(text) == "" {
@@ -67,7 +71,8 @@ func (f *flags) ask(ctx context.Context, request judge.Request) (*judge.Reply, e
 	if err != nil {
 		return nil, err
 	}
-	return j.Ask(ctx, request)
+	reply, err := j.Ask(ctx, request)
+	return reply, judgeFailure(err)
 }
 
 type judgeCommand struct {
@@ -78,7 +83,7 @@ type judgeCommand struct {
 }
 
 func (c judgeCommand) Run(ctx context.Context, f *flags) error {
-	if (c.Question == "") == (c.Request == "") || (c.Request != "" && len(c.Level) > 0) {
+	if (c.Question == "") == (c.Request == "") || (c.Request != "" && len(c.Level) > 0) || (c.State == nil && c.StateFile+c.Request == "") {
 		return usageError{errors.New("give a question and its --state, or else --request FILE")}
 	}
 	if c.Request != "" {
@@ -97,6 +102,9 @@ func (c judgeCommand) sendRequest(ctx context.Context, f *flags) error {
 		return err
 	}
 	request, err := judge.ParseRequest(text)
+	if state, isText := request.State.(string); err == nil && isText && strings.TrimSpace(state) == "" {
+		err = errors.New("its state is empty, so there is nothing to ask about")
+	}
 	if err != nil {
 		return fmt.Errorf("--request %s: %w", c.Request, err)
 	}

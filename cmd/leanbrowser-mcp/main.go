@@ -18,12 +18,6 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/version"
 )
 
-const (
-	exitFailed    = 1
-	exitUsage     = 2
-	exitNeedsUser = 3
-)
-
 type commands struct {
 	Flags       flags            `embed:""`
 	VersionFlag kong.VersionFlag `name:"version" hidden:""`
@@ -80,14 +74,6 @@ func grammarFor(args []string) (grammar any, _ *flags) {
 
 const programName = "leanbrowser-mcp"
 
-// usageError is a mistake in the command line or its variables.
-type usageError struct{ error }
-
-// exitCode ends the program with nothing more said, once a command has printed its own result.
-type exitCode int
-
-func (c exitCode) Error() string { return fmt.Sprint("exit status ", int(c)) }
-
 func main() {
 	os.Exit(run(os.Args[1:]))
 }
@@ -121,27 +107,11 @@ func run(args []string) int {
 		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 		defer stop()
 		command.BindTo(ctx, (*context.Context)(nil))
-		if err = command.Run(settings); ctx.Err() != nil && tools.CodeOf(err) == "timeout" {
-			err = errors.New("interrupted")
+		if err = command.Run(settings); ctx.Err() != nil && slices.Contains([]string{"timeout", "judge_failed"}, tools.CodeOf(err)) {
+			err = errInterrupted
 		}
 	}
-	if err == nil {
-		return 0
-	}
-	if code, ok := errors.AsType[exitCode](err); ok {
-		return int(code)
-	}
-	fmt.Fprintln(os.Stderr, "leanbrowser-mcp:", err)
-	if _, ok := errors.AsType[usageError](err); ok {
-		topic := "help"
-		// The default command is selected by a word that is none.
-		if name := commandName(command); name != "" && name != "mcp" {
-			topic += " " + name
-		}
-		tell("Run '%s %s' for the commands and flags.", programName, topic)
-		return exitUsage
-	}
-	return exitFailed
+	return conclude(command, err)
 }
 
 // withoutStrayValue keeps the value of a NAME=VALUE that lost its flag out of the message, as it may be a password.

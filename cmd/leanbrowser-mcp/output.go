@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -9,6 +10,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/figures"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/lines"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
 
 // output is the choice between text and JSON on standard output.
@@ -16,12 +18,32 @@ type output struct {
 	JSON bool `name:"json" env:"LEANBROWSER_JSON" help:"Print JSON."`
 }
 
+// printed means that the command's result is out, so that no second document may follow for an error.
+var printed bool
+
 func (o output) print(value any, text string) error {
+	printed = true
 	if o.JSON {
 		return lines.NewWriter(os.Stdout).Write(value)
 	}
 	_, err := fmt.Print(text)
 	return err
+}
+
+// report prints a result that may have come with a failure, which it returns. In JSON the failure is the object's "error".
+func (o output) report(object any, text string, failure error) error {
+	if failure == nil || !o.JSON {
+		return errors.Join(failure, o.print(object, text))
+	}
+	var members tools.Object
+	encoded, err := lines.Marshal(object)
+	if err == nil {
+		err = json.Unmarshal(encoded, &members)
+	}
+	if err == nil {
+		err = o.print(append(members, tools.Field{Name: "error", Value: failureOf(failure)}), "")
+	}
+	return errors.Join(failure, err)
 }
 
 // warn puts notices on standard error, which leaves standard output to the data.

@@ -38,6 +38,7 @@ func (p paging) printPage(ctx context.Context, f *flags, url string, read func(b
 		}
 		warn(opened.Observation.Notices...)
 		var got part
+		var parts []part
 		for more := true; more; {
 			if got, err = read(b, min(left, tools.WholeReply), got.cursor); err != nil {
 				return err
@@ -48,7 +49,11 @@ func (p paging) printPage(ctx context.Context, f *flags, url string, read func(b
 			if !more && got.text != "" && !strings.HasSuffix(got.text, "\n") {
 				got.text += "\n"
 			}
-			if err := p.print(got.value, got.text); err != nil {
+			parts = append(parts, got)
+		}
+		// Nothing is printed of a page that fails halfway.
+		for _, each := range parts {
+			if err := p.print(each.value, each.text); err != nil {
 				return err
 			}
 		}

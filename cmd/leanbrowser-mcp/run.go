@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -79,18 +80,18 @@ func (c runCommand) Run(ctx context.Context, f *flags) error {
 	if result.FinalURL != "" {
 		text += fmt.Sprintf("%s %s\n%s\n", result.FinalURL, snapshot.Quote(result.Title), result.Excerpt)
 	}
-	if err := c.print(result, fmt.Sprintf("%srun %s: %s\n", text, result.ID, result.Spending())); err != nil {
-		return err
-	}
+	return c.conclude(result, fmt.Sprintf("%srun %s: %s\n", text, result.ID, result.Spending()), unsaved)
+}
+
+// conclude prints a run that has ended, and gives its status an exit code.
+func (c runCommand) conclude(result goal.Result, text string, unsaved error) error {
 	switch result.Status {
 	case goal.Success:
-		return unsaved
+		return c.report(result, text, unsaved)
 	case goal.NeedsUser:
-		return exitCode(exitNeedsUser)
-	case goal.Failed:
-		return tools.Fail(result.ErrorCode, "%s", result.Reason)
+		return cmp.Or(c.print(result, text), error(exitCode(exitNeedsUser)))
 	}
-	return exitCode(exitFailed)
+	return c.report(result, text, tools.Fail(cmp.Or(result.ErrorCode, result.Status), "%s", result.Reason))
 }
 
 // tellSteps puts each step on standard error.

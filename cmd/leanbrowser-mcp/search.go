@@ -34,7 +34,7 @@ type searchCommand struct {
 	MaxResults int      `env:"LEANBROWSER_MAX_RESULTS" default:"8" placeholder:"N" help:"How many to print, up to 50."`
 	Page       int      `env:"LEANBROWSER_PAGE" default:"1" placeholder:"N" help:"Which of SearXNG's pages."`
 	Language   string   `env:"LEANBROWSER_LANGUAGE" placeholder:"CODE" help:"A language, such as en or de-CH."`
-	TimeRange  string   `env:"LEANBROWSER_TIME_RANGE" default:"" enum:",day,week,month,year" placeholder:"SPAN" help:"Only from the last day, week, month or year."`
+	TimeRange  *string  `env:"LEANBROWSER_TIME_RANGE" enum:"day,week,month,year" placeholder:"SPAN" help:"Only from the last day, week, month or year."`
 	Categories []string `env:"LEANBROWSER_CATEGORIES" placeholder:"NAME" help:"SearXNG's categories, such as news or it."`
 	output
 }
@@ -44,11 +44,14 @@ func (c searchCommand) Run(ctx context.Context, f *flags) error {
 	if err != nil {
 		return err
 	}
-	request := search.Request{Query: strings.Join(c.Query, " "), MaxResults: c.MaxResults, Page: c.Page, Language: c.Language, TimeRange: c.TimeRange, Categories: c.Categories}
+	request := search.Request{Query: strings.Join(c.Query, " "), MaxResults: c.MaxResults, Page: c.Page, Language: c.Language, Categories: c.Categories}
+	if c.TimeRange != nil {
+		request.TimeRange = *c.TimeRange
+	}
 	// Chrome does not start: the browser only checks the settings and redacts.
 	return f.withBrowser(ctx, func(b *browser.Browser) error {
 		found, err := client.Search(ctx, request, b.Redact)
-		if code := tools.CodeOf(err); code == "invalid_params" || code == search.CodeNotConfigured {
+		if tools.CodeOf(err) == search.CodeNotConfigured {
 			return usageError{err}
 		} else if err != nil {
 			return err

@@ -106,7 +106,7 @@ func (c secretList) Run(f *flags) error {
 		tell("There are no secrets; store one with 'secret set NAME --origin ORIGIN'.")
 		return nil
 	}
-	return errors.Join(c.print(map[string]any{"secrets": secrets}, figures.Table(rows)), problems)
+	return c.report(map[string]any{"secrets": secrets}, figures.Table(rows), problems)
 }
 
 type secretRemove struct {

@@ -110,7 +110,7 @@ func (c siteList) Run(f *flags) error {
 			rows = append(rows, []string{name, site.URL, login.Account, span(time.Since(login.Saved)), expiryOf(login)})
 		}
 	}
-	return errors.Join(c.print(map[string]any{"sites": shown}, figures.Table(rows)), problems)
+	return c.report(map[string]any{"sites": shown}, figures.Table(rows), problems)
 }
 
 type siteShow struct {
@@ -133,7 +133,7 @@ func (c siteShow) Run(f *flags) error {
 	for _, login := range site.Logins {
 		rows = append(rows, []string{"login", describeLogin(login) + "; age: " + span(time.Since(login.Saved))})
 	}
-	return errors.Join(c.print(site, figures.Table(rows)), problems)
+	return c.report(site, figures.Table(rows), problems)
 }
 
 func describeLogin(login sites.Login) string {

@@ -15,5 +15,5 @@ func (c uninstallCommand) Run(ctx context.Context, f *flags) error {
 	if err != nil {
 		return err
 	}
-	return c.report(report)
+	return c.printChanges(report)
 }

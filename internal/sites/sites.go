@@ -3,13 +3,13 @@ package sites
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/store"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/vault"
 )
 
@@ -62,7 +62,7 @@ func (b Book) noSite(name string) error {
 	if names, _ := b.Names(); len(names) > 0 {
 		others = " (there are " + strings.Join(names, ", ") + ")"
 	}
-	return fmt.Errorf("there is no site %q%s; add it with 'site add %s --url URL'", name, others, name)
+	return tools.Fail("not_found", "there is no site %q%s; add it with 'site add %s --url URL'", name, others, name)
 }
 
 // Names lists the sites.

@@ -90,17 +90,20 @@ func Names(dir, suffix string) ([]string, error) {
 	return names, err
 }
 
+// NameError is the refusal of CheckName.
+type NameError struct{ error }
+
 // CheckName refuses a name, of a site or a flow say, that could not safely be a file's on every system.
 func CheckName(what, name string) error {
 	odd := strings.ContainsFunc(name, func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-.@+", r)
 	})
 	if odd || name == "" || utf8.RuneCountInString(name) > 60 || strings.Trim(name, ".-") != name {
-		return fmt.Errorf("%.70q cannot name a %s; use up to 60 letters and digits, with - _ . @ + between them", name, what)
+		return NameError{fmt.Errorf("%.70q cannot name a %s; use up to 60 letters and digits, with - _ . @ + between them", name, what)}
 	}
 	stem, _, _ := strings.Cut(strings.ToLower(name), ".")
 	if slices.Contains([]string{"con", "prn", "aux", "nul"}, stem) || (len(stem) == 4 && (stem[:3] == "com" || stem[:3] == "lpt") && unicode.IsDigit(rune(stem[3]))) {
-		return fmt.Errorf("%q cannot name a %s, since Windows reserves it; choose another", name, what)
+		return NameError{fmt.Errorf("%q cannot name a %s, since Windows reserves it; choose another", name, what)}
 	}
 	return nil
 }
