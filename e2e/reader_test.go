@@ -65,6 +65,12 @@ func TestReaderFollowsPages(t *testing.T) {
 			return 200, `<main>` + button + list + button + `</main><div><button onclick="fetch('/carousel'); list.remove()">Next</button></div>` + script
 		case kind == "more":
 			return 200, list + `<div style="cursor:pointer" onclick="list.innerHTML += items[++page]; this.hidden = page == 2">Next</div>` + script
+		case kind == "single":
+			return 200, list + `<a href="/help">Next day delivery</a>`
+		case kind == "misspelt":
+			return 200, list + `<div style="cursor:pointer" onclick="">Onward</div>`
+		case kind == "renamed" && n == 1:
+			next = `<a href="?page=2">Older</a>`
 		case kind == "stuck":
 			return 200, list + `<button>Next</button>`
 		case kind == "covered":
@@ -98,6 +104,9 @@ func TestReaderFollowsPages(t *testing.T) {
 		{"circle", "", "", 6, "led back to rows that were read already"},
 		{"stuck", "", "", 2, "brought no new rows"},
 		{"empty", "", "", 6, "no more pages"},
+		{"single", "", "", 2, "taken for the only one"},
+		{"misspelt", `,"next":"Onwrad"`, "not_found", 2, `there is "Onward"`},
+		{"renamed", "", "not_found", 4, `leads no further, but there is "Older"`},
 		{"failing", "", "navigation_failed", 4, "page 3 could not be read, so the rows are incomplete: it answers HTTP 500"},
 		{"login", "", "reader_broken", 4, "more pages remain"},
 		{"covered", "", "not_actionable", 2, "out of reach"},
@@ -111,7 +120,9 @@ func TestReaderFollowsPages(t *testing.T) {
 	}
 
 	c.ok("browser_open", object{"url": url + "/endless"})
-	wantText(t, c.ok("browser_extract", readerAsk(`,"next":"Onward"`)), `no control is named "Onward"`)
+	wantText(t, c.fails("not_found", "browser_extract", readerAsk(`,"next":"Onward","save_as":"shop"`)), `no control is named "Onward", but there is "Next ›"`, "no reader was saved")
+	c.fails("not_found", "browser_extract", object{"reader": "shop"})
+	wantText(t, c.ok("browser_extract", readerAsk("")), "more pages remain (stopped by no_next)", `"Next ›"`, readerTable(1, 2))
 	reply, rows := c.ok("browser_extract", readerAsk(`,"next":"Next","max_pages":8,"max_chars":200`)), ""
 	for replies := 1; ; replies++ {
 		rows += capture(t, reply, `(?s)title \| price\n(.*)</untrusted>`)
@@ -193,6 +204,8 @@ func TestReaderIsSavedAndRun(t *testing.T) {
 		switch {
 		case layout.Load() == "login":
 			return 200, `<ul><li>Help</ul><input type="password">`
+		case layout.Load() == "empty":
+			return 200, `<p>Nothing on this shelf</p><ul></ul>`
 		case layout.Load() == "table":
 			return 200, `<table><tr><td>1.50 €<td>Item 1<tr><td>2.50 €<td>Item 2<tr><td>3.50 €<td>Item 3</table>`
 		case r.URL.Query().Get("q") == "a&b":
@@ -231,6 +244,8 @@ func TestReaderIsSavedAndRun(t *testing.T) {
 	if end = box.run("", "read", "shop", "--param", "token=t", "--csv"); end.code != 1 || end.stdout != "" || !strings.Contains(end.stderr, "log in first") || string(must(os.ReadFile(file)).in(t)) != string(before) {
 		t.Error(end)
 	}
+	layout.Store("empty")
+	wantText(t, c.fails("reader_broken", "browser_extract", reuse), `the list is there but empty, and around it is "Nothing on this shelf"`)
 	layout.Store("table")
 	wantText(t, c.ok("browser_extract", reuse), "rebuilt from its examples", readerTable(1, 3))
 	wantNoText(t, c.ok("browser_extract", reuse), "rebuilt")

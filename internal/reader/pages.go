@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
@@ -21,6 +20,7 @@ const (
 	stopTime     = "time"
 	stopNoChange = "no_change"
 	stopRepeated = "repeated"
+	stopNoNext   = "no_next"
 	stopError    = "error"
 )
 
@@ -29,7 +29,9 @@ const maxRows = 200_000
 
 // follow turns pages until there is a reason to stop. It begins no page after until, unless that is zero.
 func (r *run) follow(ctx context.Context, until time.Time) (err error) {
+	defer r.noteShortfall()
 	if r.reader.Next == "" {
+		r.noteOnward()
 		return nil
 	}
 	for r.Stopped = ""; r.Stopped == "" && err == nil; {
@@ -45,6 +47,13 @@ func (r *run) follow(ctx context.Context, until time.Time) (err error) {
 	return err
 }
 
+// noteShortfall passes on a page's own word that it has more rows than were read, as a list that loads on scrolling has.
+func (r *run) noteShortfall() {
+	if words := r.shown.page.Shortfall(r.shown.reading, len(r.Records)); words != "" && !r.MorePages {
+		r.notice("pages", "the page says %s, so these may not be all the rows", quote(words))
+	}
+}
+
 // turn reads one more page, or says why not.
 func (r *run) turn(ctx context.Context, until time.Time) (stop string, err error) {
 	click, found, err := r.findNext(ctx)
@@ -52,7 +61,7 @@ func (r *run) turn(ctx context.Context, until time.Time) (stop string, err error
 	case err != nil:
 		return "", err
 	case !found:
-		return stopLastPage, nil
+		return stopLastPage, r.checkEnd()
 	case r.Pages >= r.limit:
 		return stopMaxPages, nil
 	case len(r.Records) >= maxRows:
@@ -83,7 +92,13 @@ func (r *run) turn(ctx context.Context, until time.Time) (stop string, err error
 		r.notice("pages", "the list is empty after page %d", r.Pages)
 		return stopLastPage, nil
 	case broken != nil:
-		return "", tools.Fail(codeBroken, "the reader does not fit %s: %v", snapshot.Quote(snapshot.Shorten(v.Title, 80)), broken)
+		return "", tools.Fail(codeBroken, "the reader does not fit %s: %v", quote(v.Title), broken)
+	case r.seen[digest(rows)] || isSame(before, rows):
+		if err := r.checkEnd(); err != nil {
+			return "", err
+		}
+	}
+	switch {
 	case isSame(before, rows):
 		r.notice("pages", "clicking %s brought no new rows, so page %d was taken for the last", next, r.Pages)
 		return stopNoChange, nil
@@ -137,59 +152,4 @@ func continues(before, after []tools.Object) bool {
 	}
 	// A column that counts the rows of each page is steady too, so one alone tells only of a list that has grown.
 	return steady == len(before[0]) || (telling && len(after) > len(before) && steady*2 >= len(before[0]))
-}
-
-// findNext returns the click that leads on from the page shown, if one does.
-func (r *run) findNext(ctx context.Context) (click browser.ActRequest, found bool, err error) {
-	control, inMarkup := r.shown.page.Control(r.reader.Next, r.shown.reading)
-	if control.Disabled {
-		return click, false, nil
-	}
-	// The core knows names and clickable things that markup does not tell of.
-	var named, aliased []browser.Ref
-	similar := ""
-	for cursor, more := "", true; more; more = cursor != "" {
-		seen, err := r.browser.Observe(ctx, browser.ObserveRequest{TabID: r.part.TabID, Scope: "page", MaxChars: maxChars, Cursor: cursor})
-		if err != nil {
-			return click, false, err
-		}
-		for _, ref := range seen.Refs {
-			if !slices.Contains([]string{"link", "button", "clickable", "menuitem", "tab"}, ref.Role) {
-				continue
-			}
-			if records.SameName(ref.Name, r.reader.Next) {
-				named = append(named, ref)
-			} else if strings.Contains(strings.ToLower(ref.Name), strings.ToLower(r.reader.Next)) {
-				similar = "; there is " + snapshot.Quote(snapshot.Shorten(ref.Name, 60))
-			}
-			if slices.ContainsFunc(control.Names, func(name string) bool { return records.SameName(ref.Name, name) }) {
-				aliased = append(aliased, ref)
-			}
-		}
-		r.pass(seen.Notices)
-		cursor, click.SnapshotID = seen.Cursor, seen.SnapshotID
-	}
-	if len(aliased) > 0 {
-		named = aliased
-	}
-	if len(named) == 0 {
-		return click, false, r.explainNoControl(control, inMarkup, similar)
-	}
-	ref := named[len(named)-1]
-	if len(named) == control.Namesakes {
-		ref = named[control.Place]
-	}
-	click.Step, click.TabID = browser.Step{Kind: "click", Ref: ref.Ref}, r.part.TabID
-	return click, !slices.Contains(ref.States, "disabled"), nil
-}
-
-// explainNoControl tells a last page from one whose control cannot be reached, or was wrongly named.
-func (r *run) explainNoControl(control records.Control, inMarkup bool, similar string) error {
-	if control.Live {
-		return tools.Fail("not_actionable", "%s is on the page but out of reach, as behind a dialog; close or answer that first", snapshot.Quote(r.reader.Next))
-	}
-	if !inMarkup && r.Pages == 1 {
-		r.notice("pages", "no control is named %s, so only this page was read%s", snapshot.Quote(r.reader.Next), similar)
-	}
-	return nil
 }

@@ -192,10 +192,13 @@ func (r *run) open(ctx context.Context, address string) error {
 		r.Rebuilt, v = true, mended
 		r.notice("rebuilt", "the page has changed (%v), and the reader was rebuilt from its examples", broken)
 	case broken != nil && v.page.AsksForPassword() && !r.reader.Profile.Password:
-		return tools.Fail(codeBroken, "the reader got a page that asks for a password, %s; log in first", snapshot.Quote(snapshot.Shorten(v.Title, 80)))
+		return tools.Fail(codeBroken, "the reader got a page that asks for a password, %s; log in first", quote(v.Title))
+	case len(v.reading.Records) == 0:
+		return tools.Fail(codeBroken, "the reader finds no rows on %s: %s. Unless that means an empty list, the page has changed; then make the reader again with example and save_as",
+			quote(v.Title), r.reader.Recipe.Vacancy(v.page))
 	case broken != nil:
-		return tools.Fail(codeBroken, "the reader does not fit the page %s: %v, and it could not be rebuilt from its examples. If the list is not simply empty, make the reader again with example and save_as",
-			snapshot.Quote(snapshot.Shorten(v.Title, 80)), broken)
+		return tools.Fail(codeBroken, "the reader does not fit the page %s: %v, and it could not be rebuilt from its examples. If the page has changed, make the reader again with example and save_as",
+			quote(v.Title), broken)
 	}
 	if pathOf(v.URL) != pathOf(address) {
 		r.notice("redirect", "the site led on to %s", snapshot.Quote(snapshot.Shorten(v.URL, 200)))

@@ -138,22 +138,24 @@ func (s *Service) read(ctx context.Context, b *browser.Browser, request Request,
 	if request.Reader != "" {
 		err = s.reuse(ctx, r, request, params)
 	} else if err = r.learn(ctx, request); err == nil && request.SaveAs != "" {
-		err = s.save(r, request.SaveAs, params)
+		r.reader.Template, err = templateOf(r.URL, params)
 	}
 	if err != nil {
 		return nil, err
 	}
-	err = r.follow(ctx, until)
+	// A reader is kept only once its next has been seen to work.
+	if err = r.follow(ctx, until); err == nil && request.SaveAs != "" {
+		err = s.save(r, request.SaveAs)
+	} else if request.SaveAs != "" {
+		r.notice("saved", "no reader was saved")
+	}
 	if r.Stopped != stopTime {
 		r.shown = nil
 	}
 	return r, err
 }
 
-func (s *Service) save(r *run, name string, params map[string]string) (err error) {
-	if r.reader.Template, err = templateOf(r.URL, params); err != nil {
-		return err
-	}
+func (s *Service) save(r *run, name string) error {
 	replaced, err := s.shelf.save(name, r.reader)
 	if err != nil {
 		return unusable(err)

@@ -3,6 +3,8 @@ package records
 import (
 	"slices"
 	"strings"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
 
 // Control is a link or a button that may lead to more rows.
@@ -15,8 +17,12 @@ type Control struct {
 	Namesakes, Place int
 }
 
-// SameName tells whether a control's name is the one wanted, but for case, spacing, and the arrows or a count around it.
+// SameName tells whether a control's name is the one wanted, but for case, spacing, and the arrows or a count that go with it.
 func SameName(name, wanted string) bool {
+	// "Show 20 more" ends as "Show 3 more". "Next 10" beside "Next" skips pages.
+	if phrase := phraseOf(wanted); phrase == phraseOf(name) && (morePhrase().MatchString(phrase) || nextPhrase().MatchString(phrase) && digitRun().MatchString(wanted) && digitRun().MatchString(name)) {
+		return true
+	}
 	return keyOf(name) == keyOf(wanted) || nameKey(name) == nameKey(wanted) || nameKey(trailingCount().ReplaceAllString(name, "")) == nameKey(wanted)
 }
 
@@ -26,8 +32,7 @@ var trailingCount = lazyRegexp(`\s*\(\d[^)]*\)$`)
 func (p *Page) Control(name string, reading *Reading) (control Control, found bool) {
 	var all []*node
 	p.body.walk(func(n *node) bool {
-		is := (n.is("a", "button", "input") || n.attr("role") == "button" || n.attr("role") == "link") &&
-			slices.ContainsFunc(n.names(), func(own string) bool { return SameName(own, name) })
+		is := n.isControl() && slices.ContainsFunc(n.names(), func(own string) bool { return SameName(own, name) })
 		if is {
 			all = append(all, n)
 		}
@@ -60,6 +65,19 @@ func (p *Page) Control(name string, reading *Reading) (control Control, found bo
 		best = slices.MinFunc(outside, func(a, b *node) int { return distance(a) - distance(b) })
 	}
 	return Control{best.names(), best.isDisabled(), !best.is("a") || best.has("href"), len(all), slices.Index(all, best)}, true
+}
+
+// MayBeMeant tells whether wanted could be a slip for the name of a control, or a part of it. A name that pagers use is no slip.
+func (reading *Reading) MayBeMeant(name, wanted string) bool {
+	has, wants := nameKey(name), nameKey(wanted)
+	if IsPagerName(wanted) || len(has) > len(wants)+20 || slices.ContainsFunc(reading.Records, func(record tools.Object) bool { return strings.Contains(Identity(record), has) }) {
+		return false
+	}
+	return strings.Contains(has, wants) || tools.Distance(has, wants) <= min(len(wants)/3, 2)
+}
+
+func (n *node) isControl() bool {
+	return n.is("a", "button", "input") || n.attr("role") == "button" || n.attr("role") == "link"
 }
 
 func (n *node) names() []string {

@@ -29,6 +29,8 @@ type Profile struct {
 	Title string   `json:"title,omitempty"`
 	// Password means that the page had a password field beside its rows.
 	Password bool `json:"password,omitempty"`
+	// Disclaimed means that words over the rows said that nothing was found.
+	Disclaimed bool `json:"disclaimed,omitempty"`
 }
 
 // FieldProfile is what one field's values were like.
@@ -51,7 +53,7 @@ func isFilled(value any) bool {
 
 // Describe returns the profile of a first reading, which has rows.
 func Describe(p *Page, reading *Reading) Profile {
-	profile := Profile{Rows: len(reading.Records), Examples: []tools.Object{}, Above: reading.above(), Title: p.title, Password: p.AsksForPassword()}
+	profile := Profile{Rows: len(reading.Records), Examples: []tools.Object{}, Above: reading.above(), Title: p.title, Password: p.AsksForPassword(), Disclaimed: reading.disclaimer(p) != ""}
 	for x := range reading.Records[0] {
 		profile.Fields = append(profile.Fields, reading.describe(x))
 	}

@@ -61,6 +61,8 @@ func TestAChangedPageGivesTheRightRowsOrNone(t *testing.T) {
 		{"an optional field renamed", cards(three...) + sparse, pan, strings.ReplaceAll(cards(others...), `"price"`, `"cost"`), "broken", ""},
 		{"a usual field absent", cards(three...), pan, bare, "broken", ""},
 		{"an optional column renamed", table(head, cells2, "Pan|$30", "Mug|", "Jug|"), pan, table(`<tr><th>Name<th>Cost`, cells2, others...), "broken", ""},
+		{"suggestions in place of results", cards(three...), pan, `<p>Sorry, no results for “wok”.</p>` + cards(three...), "broken", ""},
+		{"words that were always there", `<p>No results? Ask us.</p>` + cards(three...), pan, `<p>No results? Ask us.</p>` + cards(others...), "kept", othersOut},
 		{"an empty list", cards(three...), pan, cards(), "broken", ""},
 		{"a login page", `<ul><li>Mug<li>Pan</ul>`, `{"t":"Pan"}`, `<ul><li>Help<li>Sign up</ul><input type="password">`, "broken", ""},
 		{"swapped columns", table(head, cells2, three...), pan, table(`<tr><th>Price ▲<th>Name`, swapped, others...), "kept", othersOut},

@@ -142,18 +142,6 @@ func (r *Recipe) pageCells(p *Page, reading *Reading) ([]row, [][]cell) {
 	return rows, cells
 }
 
-// HasEmptyList tells whether a page has the very list that the recipe reads, with no more in it than a line that says so.
-func (r *Recipe) HasEmptyList(p *Page) bool {
-	if r.Rows == nil || len(r.Rows.Under) == 0 {
-		return false
-	}
-	parents, _ := r.Rows.parents(p)
-	last := r.Rows.Under[len(r.Rows.Under)-1]
-	return len(parents) > 0 && !slices.ContainsFunc(parents, func(n *node) bool {
-		return overlap(n.marks, last.Classes) < 1 || len(n.kids) > flag(n.is("ul", "ol", "dl", "tbody"))
-	})
-}
-
 func isRowOf(rows []row) func(*node) bool {
 	known := map[*node]bool{}
 	for _, row := range rows {

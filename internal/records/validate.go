@@ -19,6 +19,9 @@ func (profile *Profile) Validate(p *Page, r *Recipe, reading *Reading, laterPage
 	if rows == 0 {
 		return errors.New("it finds no rows")
 	}
+	if words := reading.disclaimer(p); words != "" && !profile.Disclaimed {
+		return fmt.Errorf("it says %s, so the rows below that are not the list's", quote(words))
+	}
 	now := make([]FieldProfile, len(r.Fields))
 	for x, was := range profile.Fields {
 		now[x] = reading.describe(x)

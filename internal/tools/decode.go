@@ -195,11 +195,11 @@ func Meant(key string, names []string, kind string) string {
 // Nearest returns the name that the fewest edits turn word into. There must be one.
 func Nearest(word string, names []string) string {
 	word = strings.ToLower(word[:min(len(word), 40)])
-	return slices.MinFunc(names, func(a, b string) int { return distance(word, a) - distance(word, b) })
+	return slices.MinFunc(names, func(a, b string) int { return Distance(word, a) - Distance(word, b) })
 }
 
-// distance counts insertions, deletions, replacements and swaps of neighbours.
-func distance(a, b string) int {
+// Distance counts insertions, deletions, replacements and swaps of neighbours.
+func Distance(a, b string) int {
 	d := make([][]int, len(a)+1)
 	for i := range d {
 		d[i] = make([]int, len(b)+1)
