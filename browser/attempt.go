@@ -24,7 +24,8 @@ type attempt struct {
 	// actedOn is the element that input was last sent to, if any.
 	actedOn chrome.Node
 	// told is what Options.OnAttempt is told.
-	told Attempt
+	told   Attempt
+	before baseline
 }
 
 // errInterrupted ends a step whose input was taken, but whose page can no longer
@@ -126,6 +127,7 @@ func (a *attempt) dispatch(ctx context.Context, how sending, send func(context.C
 	if err := context.Cause(ctx); err != nil {
 		return chrome.Outcome{}, err
 	}
+	a.readBefore(ctx, how.target)
 	a.commit(ctx)
 	a.spend()
 	a.actedOn = how.target
@@ -162,6 +164,7 @@ func (a *attempt) settle(ctx context.Context, limits chrome.Settling) (chrome.Ou
 	if out.Changed || closed || dialog || len(out.Opened)+len(out.Downloads) > 0 {
 		a.changed()
 	}
+	a.told.Wrote = a.told.Wrote || out.Wrote
 	if out.Navigated {
 		a.effect = receipts.Navigated
 		a.forgetBlocked()

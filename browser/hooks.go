@@ -2,7 +2,6 @@ package browser
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
@@ -35,6 +34,11 @@ type Attempt struct {
 	// Appeared is the first of the text that it brought onto the page, under Options.Describe.
 	// It is not read for plain typing, hovering or scrolling, nor from a page that an address or a link led to.
 	Appeared []Phrase
+	// Before and After are all that the page showed on either side of a step that clicks, submits or answers
+	// a dialog, under Options.Describe. Either is nil if the page was very large or could not be read.
+	Before, After []Phrase
+	// Wrote means that it sent a request that may have changed something, such as a POST, which got no 4xx status.
+	Wrote bool
 }
 
 // Phrase is a line of a page's text, which is untrusted.
@@ -42,6 +46,8 @@ type Phrase struct {
 	// Kind is what the page's markup makes of it: error, message, heading, item, control or text; more may come.
 	Kind string
 	Text string
+	// Floating, in Before and After, means that it is in a dialog or in a box that is fixed to the screen.
+	Floating bool
 }
 
 // newsTimeout bounds the reading of what appeared: the step is done, with or without it.
@@ -80,26 +86,27 @@ func (a *attempt) tellEnd(ctx context.Context, receipt *receipts.Receipt) {
 		if a.options.Describe && receipt.ErrorCode == "" && !state.Navigating && a.makesNews() {
 			a.readNews(ctx, state.Dialog)
 		}
+		if receipt.ErrorCode == "" {
+			a.readAfter(ctx)
+		}
 	}
 	a.tell(ctx)
 }
 
 func (a *attempt) makesNews() bool {
 	followedLink := a.effect == receipts.Navigated && a.told.Target != nil && a.told.Target.Role == "link"
-	return a.effect != receipts.None && !followedLink && (a.step.Submit || slices.Contains([]string{"click", "press", "drag", "upload", "dialog"}, a.step.Kind))
+	return a.effect != receipts.None && !followedLink && a.step.sends()
 }
 
 func (a *attempt) readNews(ctx context.Context, dialog *chrome.Dialog) {
 	if dialog != nil {
 		// A question, such as a warning before deleting, is no outcome.
 		if dialog.Type == "alert" {
-			a.told.Appeared = []Phrase{{"message", a.safe(dialog.Message)}}
+			a.told.Appeared = []Phrase{{Kind: "message", Text: a.safe(dialog.Message)}}
 		}
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, newsTimeout)
 	defer cancel()
-	for _, phrase := range a.tab.News(ctx, a.actedOn) {
-		a.told.Appeared = append(a.told.Appeared, Phrase{phrase.Kind, a.safe(phrase.Text)})
-	}
+	a.told.Appeared = a.safePhrases(a.tab.News(ctx, a.actedOn))
 }

@@ -63,6 +63,9 @@ type Step struct {
 	To string `json:"to,omitempty"`
 	// PickTo chooses what to drag onto, in place of To.
 	PickTo Picker `json:"-"`
+	// Until, under Options.Describe, has the Attempt's After read again until it is content or the step's
+	// time is up. It does not fail the step, and must not call the Browser.
+	Until func(Attempt) bool `json:"-"`
 	// Files are the files to upload, under Options.UploadDir.
 	Files []string `json:"files,omitempty"`
 	// Accept answers a dialog; nil means true.
@@ -100,7 +103,9 @@ func (s Step) given() (names []string) {
 			continue
 		}
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		if name == "-" {
+		if field.Name == "Until" {
+			continue
+		} else if name == "-" {
 			// A Picker is given in place of another field.
 			name = map[string]string{"Pick": "name", "PickTo": "to"}[field.Name]
 		}

@@ -28,6 +28,8 @@ type tab struct {
 	busy bool
 	// stuck means that the page has failed to answer.
 	stuck bool
+	// beforeDialog is the page before the step that opened a dialog.
+	beforeDialog baseline
 }
 
 // syncTabs brings the list of tabs up to date with Chrome's. The lock is held.

@@ -4,8 +4,9 @@ import "context"
 
 // Phrase is a line of words on a page, and what sort of line it is.
 type Phrase struct {
-	Kind string `json:"kind"`
-	Text string `json:"text"`
+	Kind     string `json:"kind"`
+	Text     string `json:"text"`
+	Floating bool   `json:"floating"`
 }
 
 // News returns the words that the last action brought into the main frame, and
@@ -24,6 +25,20 @@ func (t *Tab) News(ctx context.Context, target Node) (phrases []Phrase) {
 		if w.call(ctx, "news", nil, &news) == nil {
 			phrases = append(phrases, news...)
 		}
+	}
+	return phrases
+}
+
+// Inventory returns all that the main frame and the frame of target show. It is nil if
+// the main frame does not answer, or has more than limit elements.
+func (t *Tab) Inventory(ctx context.Context, target Node, limit int) (phrases []Phrase) {
+	main, err := t.mainWorld(ctx)
+	if err != nil || main.call(ctx, "inventory", args{"limit": limit}, &phrases) != nil || phrases == nil {
+		return nil
+	}
+	var framed []Phrase
+	if w := target.world; w != nil && w != main && w.call(ctx, "inventory", args{"limit": limit}, &framed) == nil {
+		phrases = append(phrases, framed...)
 	}
 	return phrases
 }

@@ -38,6 +38,8 @@ type Outcome struct {
 	Withheld bool
 	Failure  *Failure
 	Refusal  *Refusal
+	// Wrote means that a request was sent that may have changed something, and was not turned down with a 4xx status.
+	Wrote bool
 	// NoContent and Aborted tell why a navigation left the old page in place.
 	NoContent, Aborted bool
 	AskedForFiles      bool
@@ -62,6 +64,8 @@ type activity struct {
 	downloadUntil time.Time
 	chooser       *chooser
 	drag          *input.DragData
+	// writes are the requests that make Wrote true, by id, and whether each has been redirected since.
+	writes map[string]bool
 }
 
 // beginAction is called with the lock held.
@@ -93,7 +97,7 @@ func (t *Tab) Listen() {
 // Resume goes on with the action that a dialog has interrupted.
 func (t *Tab) Resume() {
 	t.browser.update(func() {
-		t.act.Outcome = Outcome{}
+		t.act.Outcome, t.act.writes = Outcome{}, nil
 		t.traffic.arm()
 	})
 }
@@ -123,6 +127,7 @@ func (t *Tab) Settle(ctx context.Context, limits Settling) (out Outcome, err err
 	}
 	t.browser.update(func() {
 		out = t.act.Outcome
+		out.Wrote = len(t.act.writes) > 0
 		out.Busy = s.busy || t.traffic.unanswered(false) || t.doc.parsed.IsZero()
 		t.traffic.armed = errors.Is(err, ErrDialog)
 		t.act.Opened, t.act.Downloads = nil, nil

@@ -38,8 +38,11 @@ type requestEvent struct {
 	Type      string      `json:"type"`
 	ErrorText string      `json:"errorText"`
 	Request   struct {
-		URL    string `json:"url"`
-		Method string `json:"method"`
+		URL     string `json:"url"`
+		Method  string `json:"method"`
+		Headers struct {
+			ContentType string `json:"content-type,case:ignore"`
+		} `json:"headers"`
 	} `json:"request"`
 	Response *Response `json:"response"`
 }
@@ -218,6 +221,7 @@ func later(a, b time.Time) time.Time {
 }
 
 func (t *Tab) requestBegan(e requestEvent) {
+	defer t.countWrite(e)
 	if e.Type == "Document" && t.isMain(e.FrameID) {
 		t.nav = navigation{request: e.RequestID, url: e.Request.URL}
 		t.traffic.started++
@@ -226,6 +230,24 @@ func (t *Tab) requestBegan(e requestEvent) {
 	// A worker's script has no loader, and its end is told to the worker's session.
 	if e.LoaderID != "" {
 		t.traffic.began(e.RequestID, e.Type, e.Request.Method, e.Request.URL)
+	}
+}
+
+// countWrite notes a request of the action that may change something. A POST to another site
+// is taken for a report to a third party, unless it is a form's or holds JSON.
+func (t *Tab) countWrite(e requestEvent) {
+	if _, redirected := t.act.writes[e.RequestID]; redirected {
+		t.act.writes[e.RequestID] = e.Request.Method == "GET"
+		return
+	}
+	method, f := e.Request.Method, t.traffic.flights[e.RequestID]
+	caused := (f != nil && f.writes) || (e.Type == "Document" && t.traffic.armed)
+	report := method == "POST" && e.Type != "Document" && !sameSite(e.Request.URL, t.doc.url) && !strings.Contains(e.Request.Headers.ContentType, "json")
+	if caused && !report && method != "GET" && method != "HEAD" && method != "OPTIONS" {
+		if t.act.writes == nil {
+			t.act.writes = map[string]bool{}
+		}
+		t.act.writes[e.RequestID] = false
 	}
 }
 
@@ -238,6 +260,10 @@ func (t *Tab) responseCame(e requestEvent) {
 	}
 	if f := t.traffic.flights[e.RequestID]; f != nil && f.writes && !f.until.IsZero() && sameSite(e.Response.URL, t.doc.url) {
 		t.act.noteWrite(f.address, e.Response.Status)
+	}
+	// After a redirect the status is that of the next page. A server's error leaves open what was done.
+	if e.Response.Status/100 == 4 && !t.act.writes[e.RequestID] {
+		delete(t.act.writes, e.RequestID)
 	}
 	t.traffic.answered(e.RequestID, e.Response.MediaType)
 }

@@ -8,6 +8,7 @@ import {elementAPI} from './elements.js';
 import {findTargets, findText, targetAt} from './find.js';
 import {markup} from './markup.js';
 import {maskAPI} from './masks.js';
+import {inventoryAPI} from './inventory.js';
 import {keepNews, newsAPI} from './news.js';
 import {adopt, smallDocument, takeRoots, takeSuspects} from './probe.js';
 import {read, reported, screenDigest} from './read.js';
@@ -28,7 +29,7 @@ export const api = {
   inspectField, inspectCheck, inspectUpload, takeFocus, selectBox, setValue, pasteText, readBack,
   inspectChoice, chooseNative, nativeChoice, findOption, showsChoice, isListOpen, leaveField, readyEscape,
   arm, quiet, nextFrame,
-  ...elementAPI, ...maskAPI, ...newsAPI, ...vitalsAPI,
+  ...elementAPI, ...maskAPI, ...newsAPI, ...inventoryAPI, ...vitalsAPI,
   /** Ends an action, and tells what became of its press. */
   finish() {
     keepNews();

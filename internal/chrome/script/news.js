@@ -5,7 +5,7 @@ import {action, touched} from './watch.js';
 
 /** @typedef {{kind: string, text: string}} Phrase */
 
-const NEWS_LIMITS = {phrases: 40, elements: 1500, roots: 20, chars: 300};
+export const NEWS_LIMITS = {phrases: 40, elements: 1500, roots: 20, chars: 300};
 const NOT_NEWS = 'script,style,noscript,template,svg,textarea,select,nav,footer,[role=navigation],[role=tooltip],[contenteditable=""],[contenteditable=true]';
 const NEWS_KINDS = [
   ['error', '[class*=error i],[class*=invalid i],[class*=danger i],[class*=negative i],[id*=error i]'],
@@ -32,7 +32,7 @@ function newsRoots() {
 }
 
 /** What sort of line an element's words are. A class on a large box says nothing of them. @param {Element} el */
-function newsKind(el) {
+export function newsKind(el) {
   if (el.closest('button,label,[role=button],[role=menuitem],[role=tab]')) return 'control';
   if (el.closest('a[href]')?.matches(NEWS_KINDS[0][1])) return 'control';
   if (el.closest('pre,code')) return 'item';
