@@ -38,7 +38,7 @@ func (c flowRun) runEach(ctx context.Context, b *browser.Browser, source *flow.S
 			report(row, nil)
 		}
 	} else {
-		err = withoutCode(job.Play(ctx, report))
+		err = job.Play(ctx, report)
 	}
 	status := flow.Failed
 	if counts[flow.Passed] == len(job.Reports) {
@@ -46,10 +46,11 @@ func (c flowRun) runEach(ctx context.Context, b *browser.Browser, source *flow.S
 	} else if c.DryRun {
 		status = flow.NotRun
 	}
-	summary := map[string]any{"flow": source.Name, "status": status, "dry_run": c.DryRun, "counts": counts, "skipped": skipped, "rows": job.Reports}
-	if printErr := c.print(summary, c.rowsSummary(counts, len(job.Reports), skipped)); printErr != nil || err != nil {
-		return errors.Join(err, printErr)
-	} else if status == flow.Failed {
+	summary := map[string]any{"flow": source.Name, "status": status, "dry_run": c.DryRun, "counts": counts, "skipped": skipped, "rows": job.Reports, "error": coded(err)}
+	if err = errors.Join(withoutCode(err), c.print(summary, c.rowsSummary(counts, job.Reports, skipped))); err != nil {
+		tell("%s: %v", programName, err)
+	}
+	if err != nil || status == flow.Failed {
 		return exitCode(exitFailed)
 	}
 	return nil
@@ -59,7 +60,13 @@ func (c flowRun) rowReport(row flow.RowReport, run *flow.Run) string {
 	head := fmt.Sprintf("row %d (line %d): ", row.Row, row.Line)
 	switch {
 	case run != nil:
-		return fmt.Sprintf("%s%s, %s in %s\n", head, run.Status, run.Progress(), seconds(run.MS)) + runDetails(run) + runContent(run)
+		text := fmt.Sprintf("%s%s, %s in %s\n", head, run.Status, run.Progress(), seconds(run.MS)) + runDetails(run)
+		if isHeld(row) {
+			text += "  it had sent the site a write, which may have taken effect\n"
+		}
+		return text + runContent(run)
+	case isHeld(row):
+		return fmt.Sprintf("%sfailed earlier after a write, skipped; see whether the site has it, and if not add --redo %d\n", head, row.Row)
 	case row.Skipped && row.Status == flow.Unknown:
 		return fmt.Sprintf("%sunknown since an earlier run, skipped; see whether the site has it, and if not add --redo %d\n", head, row.Row)
 	case row.Skipped:
@@ -74,21 +81,32 @@ func (c flowRun) rowReport(row flow.RowReport, run *flow.Run) string {
 	return head + "not run\n"
 }
 
-func (c flowRun) rowsSummary(counts map[string]int, total, skipped int) string {
-	var parts []string
+// isHeld tells a row that failed and that only --redo runs again.
+func isHeld(row flow.RowReport) bool { return row.Status == flow.Failed && row.Wrote }
+
+func (c flowRun) rowsSummary(counts map[string]int, rows []flow.RowReport, skipped int) string {
+	var parts, held []string
+	for _, row := range rows {
+		if isHeld(row) {
+			held = append(held, fmt.Sprint(row.Row))
+		}
+	}
 	for _, status := range []string{flow.Passed, flow.Failed, flow.Unknown, flow.NotRun} {
 		if counts[status] > 0 {
 			parts = append(parts, fmt.Sprint(counts[status], " ", strings.ReplaceAll(status, "_", " ")))
 		}
 	}
-	line := figures.Counted(total, "row") + ": " + strings.Join(parts, ", ")
+	line := figures.Counted(len(rows), "row") + ": " + strings.Join(parts, ", ")
 	switch {
 	case c.DryRun:
 		line += "; dry run: nothing was done"
-	case skipped == total:
+	case skipped == len(rows) && held == nil:
 		line += "; none was run now, and --restart would run them all again"
-	case counts[flow.Failed]+counts[flow.NotRun] > 0:
-		line += "; the same command runs those that failed or were not run"
+	case counts[flow.Failed]+counts[flow.NotRun] > len(held):
+		line += "; the same command runs those that were not run, or failed before any write"
+	}
+	if held != nil {
+		line += "\nfailed after a write, and run again only with: --redo " + strings.Join(held, ",")
 	}
 	return line + "\n"
 }

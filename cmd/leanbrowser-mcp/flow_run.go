@@ -7,18 +7,21 @@ import (
 	"os"
 	"strings"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/figures"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/flow"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
 
 // Those that change what a flow does to a site have no variable, since one left set would change another flow.
 type flowRun struct {
 	flowArgument
 	Var      []string `sep:"none" placeholder:"NAME=VALUE" help:"Set a var. Repeatable. With NAME alone the value is that of the environment variable NAME, and stays out of the shell's history."`
-	Each     string   `placeholder:"FILE" predictor:"file" help:"Run once for each row of this CSV, whose header names vars. Run again, it resumes: rows that passed or are unknown are not repeated."`
+	Each     string   `placeholder:"FILE" predictor:"file" help:"Run once for each row of this CSV, whose header names vars. Run again, it resumes: rows that passed, are unknown, or failed after a write to the site are not repeated."`
 	Key      []string `placeholder:"COLUMN" help:"With --each, know a row by these columns, so that editing its other cells does not make it a new one."`
-	Redo     []int    `placeholder:"ROW" help:"With --each, run these rows though they passed or are unknown."`
+	Redo     []int    `placeholder:"ROW" help:"With --each, run these rows though they would be skipped."`
 	Restart  bool     `help:"With --each, forget which rows have been run."`
 	DryRun   bool     `env:"LEANBROWSER_DRY_RUN" help:"Check the flow, its vars, the rows and the policy, and say what would be done. No browser starts."`
 	Update   bool     `help:"Write healed targets into a flow that is given as a file, as is always done for a saved one."`
@@ -28,10 +31,37 @@ type flowRun struct {
 
 func (c flowRun) Run(ctx context.Context, f *flags) error {
 	err := c.run(ctx, f)
-	if failure, ok := errors.AsType[*browser.Error](err); ok && c.JSON {
-		_ = c.print(map[string]any{"status": flow.NotRun, "error": failure}, "")
+	_, reported := errors.AsType[exitCode](err)
+	_, usage := errors.AsType[usageError](err)
+	if err != nil && !reported && !usage {
+		c.printNotRun(err)
 	}
 	return withoutCode(err)
+}
+
+// printNotRun gives --json its document for a failure that came before the first step.
+func (c flowRun) printNotRun(err error) {
+	_ = c.print(map[string]any{"status": flow.NotRun, "error": coded(err)}, "")
+}
+
+// coded is an error as JSON has it. One without a code is the fault of a file or of the machine, not of the request.
+func coded(err error) *browser.Error {
+	if failure, ok := errors.AsType[*browser.Error](err); ok || err == nil {
+		return failure
+	}
+	return tools.Fail("internal_error", "%v", err)
+}
+
+// reportBrokenConfig is printNotRun for a command line that was not run.
+func reportBrokenConfig(line *kong.Context, err error) {
+	if commandName(line) != "flow run" {
+		return
+	}
+	for _, flag := range line.Flags() {
+		if flag.Name == "json" && line.FlagValue(flag) == true {
+			flowRun{output: output{JSON: true}}.printNotRun(err)
+		}
+	}
 }
 
 func (c flowRun) run(ctx context.Context, f *flags) error {

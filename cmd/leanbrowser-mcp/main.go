@@ -98,6 +98,7 @@ func run(args []string) int {
 	}
 	if broken, ok := errors.AsType[configError](err); ok {
 		err = broken.error
+		reportBrokenConfig(command, err)
 	} else if err != nil {
 		err = usageError{withoutStrayValue(err)}
 	} else {

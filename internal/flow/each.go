@@ -37,6 +37,8 @@ type RowReport struct {
 	Status string `json:"status"`
 	// Skipped means that an earlier command gave it its status, and that it is not run again.
 	Skipped bool `json:"skipped"`
+	// Wrote means that its run sent the site a write, other than a sign-in. If it failed, only Redo runs it again.
+	Wrote bool `json:"wrote"`
 	// Run is the id of its run, if it is known.
 	Run        string         `json:"run"`
 	Error      *browser.Error `json:"error"`
@@ -98,8 +100,8 @@ func PrepareEach(b *browser.Browser, source *Source, options Options, each Each)
 	j.entries = j.ledger.Match(identities, key)
 	for i, row := range j.table.Rows {
 		report := RowReport{Row: row.Number, Line: row.Line, Status: NotRun}
-		if entry := j.entries[i]; entry.Status != "" && entry.Status != Failed && !slices.Contains(each.Redo, row.Number) {
-			report.Status, report.Skipped, report.Run = entry.Status, true, entry.Run
+		if entry := j.entries[i]; entry.Status != "" && (entry.Status != Failed || entry.Wrote) && !slices.Contains(each.Redo, row.Number) {
+			report.Status, report.Skipped, report.Wrote, report.Run = entry.Status, true, entry.Wrote, entry.Run
 		}
 		if each.Preview {
 			report.Values = j.shown(row)
@@ -211,18 +213,34 @@ func (j *Job) playRow(ctx context.Context, i int) (*Run, error) {
 		return nil, err
 	}
 	// A kill from here on leaves the row unknown.
-	if err := j.ledger.Mark(j.entries[i], Unknown, ""); err != nil {
+	if err := j.ledger.Mark(j.entries[i], Unknown, "", false); err != nil {
 		return nil, err
 	}
 	defer j.b.Close()
 	run, err := replay.Play(ctx)
 	if err != nil {
-		return nil, errors.Join(err, j.ledger.Mark(j.entries[i], Failed, ""))
+		return nil, errors.Join(err, j.ledger.Mark(j.entries[i], Failed, "", false))
 	}
 	report := &j.Reports[i]
 	report.Status, report.Run, report.Error, report.Screenshot = run.Status, run.ID, run.Error, run.Screenshot
-	if err = j.ledger.Mark(j.entries[i], run.Status, run.ID); err == nil && run.Error != nil && run.Error.Code == "browser_launch_failed" {
+	report.Wrote = replay.wroteFor(j.table.Vars)
+	if err = j.ledger.Mark(j.entries[i], run.Status, run.ID, report.Wrote); err == nil && run.Error != nil && run.Error.Code == "browser_launch_failed" {
 		err = errors.New("the other rows were not run, since the browser does not start")
 	}
 	return run, err
+}
+
+// wroteFor tells whether the run has sent a write that another run of its row would repeat. A sign-in is none:
+// that is the first write after a secret was typed, with all before it, while no step has used one of the row's columns.
+func (r *Replay) wroteFor(columns []string) (wrote bool) {
+	var used, signingIn bool
+	for i, step := range r.run.Steps {
+		written := r.source.Steps[i]
+		used = used || slices.ContainsFunc(written.Vars(), func(name string) bool { return slices.Contains(columns, name) })
+		signingIn = signingIn || written.Arg("secret") != "" || (written.Kind() == "type" && !r.open[i])
+		if step.Wrote {
+			wrote, signingIn = used || !signingIn, false
+		}
+	}
+	return wrote
 }

@@ -77,6 +77,8 @@ type StepRun struct {
 	Receipt *receipts.Receipt `json:"receipt"`
 	// URL is the redacted address at which it ended.
 	URL string `json:"url"`
+	// Wrote means that it sent a request that may have changed something, and that the site did not turn down.
+	Wrote bool `json:"wrote"`
 	// Appeared is the first of the text that it brought.
 	Appeared []string `json:"appeared"`
 	// Healed says what was taken for a target that had changed.

@@ -39,10 +39,12 @@ type Replay struct {
 	// open are the steps that have been seen to type into a field that is not secret.
 	open   map[int]bool
 	healed map[int]flowfile.Step
+	// renamed has the present name of each target that was healed, by its recorded one.
+	renamed map[string]string
 }
 
 func newReplay(b *browser.Browser, source *Source, options Options, values map[string]string) *Replay {
-	r := &Replay{b: b, source: source, options: options, values: values, open: map[int]bool{}, healed: map[int]flowfile.Step{}}
+	r := &Replay{b: b, source: source, options: options, values: values, open: map[int]bool{}, healed: map[int]flowfile.Step{}, renamed: map[string]string{}}
 	for _, v := range source.Vars {
 		if v.Sensitive() {
 			r.secrets.Add(values[v.Name])

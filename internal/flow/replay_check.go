@@ -9,6 +9,7 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/flow/checks"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/flow/flowfile"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
@@ -25,9 +26,65 @@ func checkFailed(format string, args ...any) error {
 	return tools.Fail(codeCheckFailed, "it was done, but "+format, args...)
 }
 
+// wanted is the next step's check, in which a target that was healed has its present name.
+func (r *Replay) wanted(attempt browser.Attempt) flowfile.Check {
+	want, target := r.steps[r.next].Check, r.steps[r.next].Target
+	if attempt.Healed && attempt.Target != nil && target != nil && want.Closed != "" && want.Closed == target.Name {
+		want.Closed = attempt.Target.Name
+	} else if name := r.renamed[want.Closed]; want.Closed != "" && name != "" {
+		want.Closed = name
+	}
+	return want
+}
+
+// until has the browser watch the page for what the next step's check wants to see come or go.
+func (r *Replay) until() func(browser.Attempt) bool {
+	if r.steps[r.next].Check.Compares() {
+		return func(attempt browser.Attempt) bool {
+			want := r.wanted(attempt)
+			return checks.Unmet(want, attempt) == "" || (want.NoError && checks.Trouble(attempt, r.values, want.Despite...) != "")
+		}
+	}
+	// The answer to a dialog is compared with the page before the step that opens it, however large.
+	if r.next+1 < len(r.steps) && r.source.Steps[r.next+1].Kind() == "dialog" {
+		return func(browser.Attempt) bool { return true }
+	}
+	return nil
+}
+
 // check judges a step that has been done. before is how often the page showed the check's text.
-func (r *Replay) check(ctx context.Context, attempt browser.Attempt, before int) error {
-	want, effect := r.steps[r.next].Check, receipts.None
+func (r *Replay) check(ctx context.Context, attempt browser.Attempt, before int, kept *StepRun) error {
+	want := r.wanted(attempt)
+	if err := r.checkShown(ctx, want, attempt, before); err != nil {
+		return err
+	}
+	if unmet := checks.Unmet(want, attempt); unmet != "" {
+		return checkFailed("%s%s", unmet, answerIn(attempt))
+	}
+	for _, text := range checks.Unseen(want, attempt) {
+		kept.Notices = append(kept.Notices, browser.Notice{Kind: "unverified", Text: r.hide(quote(text) + " was to go, but the page did not show it before the step")})
+	}
+	if step := r.source.Steps[r.next]; want.Closed != r.steps[r.next].Check.Closed && flowfile.Fill(step.Check.Closed, nil) == step.Check.Closed {
+		if healed, ok := r.healed[r.next]; ok {
+			step = healed
+		}
+		step.Check.Closed = flowfile.Literal(want.Closed)
+		r.healed[r.next] = step
+	}
+	return nil
+}
+
+// answerIn quotes what a page has said, if it is little enough to be the reason.
+func answerIn(attempt browser.Attempt) string {
+	if news := checks.News(attempt); len(news) > 0 && len(news) <= 2 {
+		return "; it says " + quote(news[0].Text)
+	}
+	return ""
+}
+
+// checkShown judges all but what a check compares.
+func (r *Replay) checkShown(ctx context.Context, want flowfile.Check, attempt browser.Attempt, before int) error {
+	effect := receipts.None
 	if attempt.Receipt != nil {
 		effect = attempt.Receipt.Effect
 	}
@@ -36,7 +93,7 @@ func (r *Replay) check(ctx context.Context, attempt browser.Attempt, before int)
 	}
 	// A slow page may yet show what it did, but only by what is not there already.
 	there := want.URL == "" || checks.Matches(want.URL, attempt, attempt.EndURL)
-	if want.Changed && effect == receipts.None && there && want.Text == "" {
+	if want.Changed && effect == receipts.None && there && want.Text == "" && slices.Equal(attempt.Before, attempt.After) {
 		return checkFailed("it changed nothing on the page")
 	}
 	if !there {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/flow/checks"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/flow/flowfile"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
@@ -90,11 +91,12 @@ func (r *Replay) sendAndCheck(ctx context.Context, tab string, kept *StepRun) er
 	if err != nil {
 		return err
 	}
-	return r.check(ctx, attempt, before)
+	return r.check(ctx, attempt, before, kept)
 }
 
 func (r *Replay) send(ctx context.Context, tab string, kept *StepRun) (browser.Attempt, error) {
 	bound := r.steps[r.next]
+	bound.Step.Until = r.until()
 	var attempt browser.Attempt
 	ctx = context.WithValue(ctx, listenerKey{}, &attempt)
 	result, err := r.b.Batch(ctx, browser.BatchRequest{Steps: []browser.Step{bound.Step}, TabID: tab})
@@ -125,8 +127,8 @@ func (r *Replay) noteHealing(kept *StepRun, attempt browser.Attempt) {
 	kept.Healed = r.hide(fmt.Sprintf("took %s %s", attempt.Target.Role, quote(attempt.Target.Name)))
 	// A new form that lost a var would tie the flow to this run's element. An intent keeps its own memory.
 	lost := slices.ContainsFunc(step.Vars("name", "near", "to"), func(name string) bool { return !slices.Contains(healed.Vars(), name) })
-	if r.steps[r.next].Target != nil && !lost {
-		r.healed[r.next] = healed
+	if target := r.steps[r.next].Target; target != nil && !lost {
+		r.healed[r.next], r.renamed[target.Name] = healed, attempt.Target.Name
 	}
 }
 
@@ -144,7 +146,12 @@ func (r *Replay) note(kept *StepRun, result *browser.BatchResult, attempt browse
 			kept.Content = r.hide(tools.Content(read))
 		}
 	}
-	for _, phrase := range attempt.Appeared[:min(len(attempt.Appeared), 5)] {
+	kept.Wrote = attempt.Wrote
+	news := attempt.Appeared
+	if len(news) > 0 && attempt.Receipt.Effect == receipts.Navigated {
+		news = checks.News(attempt)
+	}
+	for _, phrase := range news[:min(len(news), 5)] {
 		kept.Appeared = append(kept.Appeared, r.hide(phrase.Text))
 	}
 	if r.tab = ""; result.Observation == nil {

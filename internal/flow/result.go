@@ -63,7 +63,37 @@ func (r *Result) wordRun(reply *tools.Reply) {
 	for _, remark := range r.Run.Remarks() {
 		reply.Line("%s", remark)
 	}
-	reply.Observation(r.Observation)
+	if r.Run.Status == Passed || r.Run.Status == Paused {
+		r.wordEnd(reply)
+	} else {
+		reply.Observation(r.Observation)
+	}
+}
+
+// wordEnd stands in for the screen: where the run ended, and what its last action brought unless a later step read the page.
+func (r *Result) wordEnd(reply *tools.Reply) {
+	o := r.Observation
+	if o == nil {
+		return
+	}
+	reply.Line("now at %s %s %s", o.TabID, snapshot.Quote(snapshot.Shorten(o.URL, 200)), snapshot.Quote(snapshot.Shorten(o.Title, 100)))
+	for _, notice := range o.Notices {
+		reply.Line("%s: %s", notice.Kind, notice.Text)
+	}
+	for _, step := range slices.Backward(r.Run.Steps) {
+		if step.Receipt != nil && step.Receipt.Kind == "wait" {
+			continue
+		}
+		var lines []string
+		for _, text := range step.Appeared {
+			lines = append(lines, snapshot.Shorten(text, 120))
+		}
+		if lines != nil {
+			reply.Line("the last action brought (browser_observe shows all):")
+			reply.Untrusted(strings.Join(lines, "\n"))
+		}
+		return
+	}
 }
 
 // Noteworthy are the notices that still matter once the run is over.

@@ -78,7 +78,7 @@ func (r *rig) wantDone(want string) {
 }
 
 // call uses a tool, whose reply must hold want, and be an error only if want starts so. URL stands for the site.
-func (r *rig) call(name, arguments, want string) {
+func (r *rig) call(name, arguments, want string) string {
 	r.Helper()
 	tool, _ := tools.Find(r.table, "browser_"+name)
 	result, failure := tool.Call(r.Context(), r.env, json.RawMessage(strings.ReplaceAll(arguments, "URL", r.url)))
@@ -88,6 +88,7 @@ func (r *rig) call(name, arguments, want string) {
 			r.Fatalf("%s %s: want %q, got:\n%s", name, arguments, want, text)
 		}
 	}
+	return text
 }
 
 func (r *rig) write(name, text string) {
@@ -164,7 +165,11 @@ func TestAWriteThatTheSiteRefusesFailsItsStep(t *testing.T) {
 	r.call("batch", `{"steps":[{"kind":"type","name":"Who","text":"Bob"},{"kind":"click","name":"Remove"}]}`, "")
 	r.call("flow", `{"op":"save","name":"remove","vars":{"who":"Bob"}}`, "")
 	r.call("flow", `{"op":"run","name":"remove","vars":{"who":"Ann"}}`, "passed")
+	accepted := r.server.last.wroteFor(nil)
 	r.call("flow", `{"op":"run","name":"remove","vars":{"who":"Locked"}}`, "error expectation_failed at step 2|HTTP 409")
+	if refused := r.server.last.wroteFor(nil); !accepted || refused {
+		t.Errorf("counted as a write: the accepted one %t, the refused one %t", accepted, refused)
+	}
 	r.call("act", `{"kind":"click","name":"Remove"}`, "http_error: the page's POST to|/remove/Locked|got HTTP 409")
 }
 

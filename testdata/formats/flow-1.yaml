@@ -19,6 +19,6 @@ steps:
     name: ${title}
     to: ${topic}
     tab: 1
-    check: {url: '/posts/:id', text: '${title} moved', changed: true, no_error: true}
+    check: {url: '/posts/:id', text: '${title} moved', added: '${title}', gone: Drafts, closed: Move, changed: true, no_error: true}
     fingerprint: {name: '${title}', label: Post, near: [Drafts], in_row: true, section: Posts, peers: [Older], frame: board, path: ul/li, position: [90, 200]}
     to_fingerprint: {role: listbox, name: '${topic}', key: [Topics], namesakes: 1, position: [600, 200]}

@@ -19,8 +19,8 @@ import (
 // fewPhrases is the most that an answer has, as against a page of content.
 const fewPhrases = 5
 
-// Derive returns the check of a step that succeeded. values are those of the flow's vars.
-func Derive(step flowfile.Step, attempt browser.Attempt, values map[string]string) (check flowfile.Check) {
+// Derive returns the check of a step that succeeded after some earlier ones. values are those of the flow's vars.
+func Derive(earlier []flowfile.Step, step flowfile.Step, attempt browser.Attempt, values map[string]string) (check flowfile.Check) {
 	kind, effect := step.Kind(), attempt.Receipt.Effect
 	// The other kinds read their result back themselves, or have none.
 	sends := attempt.Step.Submit || slices.Contains([]string{"click", "press", "drag", "upload", "dialog"}, kind)
@@ -29,7 +29,7 @@ func Derive(step flowfile.Step, attempt browser.Attempt, values map[string]strin
 	}
 	check.Changed = sends
 	if check.NoError = attempt.Status < 400; check.NoError {
-		for _, text := range errorsAmong(attempt.Appeared, values) {
+		for _, text := range errorsOf(attempt, values) {
 			if gist := gistOf(text, values); !slices.Contains(check.Despite, gist) {
 				check.Despite = append(check.Despite, gist)
 			}
@@ -45,9 +45,14 @@ func Derive(step flowfile.Step, attempt browser.Attempt, values map[string]strin
 	}
 	// A text that the caller expected says it better.
 	if step.Arg("expect") == "" {
-		check.Text = telling(attempt.Appeared, values)
+		appeared := attempt.Appeared
+		if effect == receipts.Navigated && len(appeared) > 0 {
+			// What a page shows each time that it is loaded tells nothing.
+			appeared = News(attempt)
+		}
+		check.Text = telling(appeared, values)
 	}
-	return check
+	return withChange(check, append(slices.Clip(earlier), step), attempt, values)
 }
 
 // route is the part of an address that names a page: its path, and a fragment that is one.

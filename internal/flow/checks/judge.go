@@ -9,7 +9,7 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/flow/flowfile"
-	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
+	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
 
 // Matches tells whether a step has reached an address that fits a check's url.
@@ -29,9 +29,9 @@ func Trouble(attempt browser.Attempt, values map[string]string, despite ...strin
 	if attempt.Status >= 400 {
 		return fmt.Sprintf("it led to HTTP %d", attempt.Status)
 	}
-	for _, text := range errorsAmong(attempt.Appeared, values) {
+	for _, text := range errorsOf(attempt, values) {
 		if !slices.ContainsFunc(despite, func(known string) bool { return strings.EqualFold(gistOf(known, values), gistOf(text, values)) }) {
-			return "the page shows an error: " + snapshot.Quote(snapshot.Shorten(text, 200))
+			return "the page shows an error: " + quote(text)
 		}
 	}
 	return ""
@@ -51,6 +51,15 @@ func Count(words, text string) int {
 		return strings.Count(words, text)
 	}
 	return strings.Count(flowfile.Fold(words), string(want[:min(len(want), 60)]))
+}
+
+// errorsOf returns the errors that a step brought. On a page that came again, a few words that differ are an answer however long the page is.
+func errorsOf(attempt browser.Attempt, values map[string]string) []string {
+	texts := errorsAmong(attempt.Appeared, values)
+	if c, known := changeOf(attempt); known && attempt.Wrote && attempt.Receipt != nil && attempt.Receipt.Effect == receipts.Navigated && len(c.gained) <= fewPhrases {
+		texts = append(texts, errorsAmong(c.gained, values)...)
+	}
+	return texts
 }
 
 // errorsAmong returns the phrases that are marked as errors, or that answer in the words of one.
@@ -78,5 +87,5 @@ func isBadNews(text string) bool {
 }
 
 const badNews = "error,failed,failure,invalid,incorrect,denied,forbidden,rejected,declined,refused,unauthorized,unable to,could not,couldn t,cannot,can t," +
-	"went wrong,wrong password,try again,is required,must be,already exists,already taken,already in use,too long,too short,too many," +
+	"went wrong,wrong password,try again,is required,must be,already,is taken,too long,too short,too many," +
 	"not allowed,not valid,not saved,not sent,not added,not created,not updated,not deleted,not accepted,fehler,erreur,errore,erro"

@@ -67,7 +67,7 @@ func (a Abstractor) Text(text string) string {
 	for _, name := range a.names() {
 		value := a.Values[name]
 		spellings = append(spellings, spelling{piece{name: name}, value, func(before, after string) bool {
-			return before+after == "" || (a.mayBePart(name) && standsApart(before, value, after))
+			return before+after == "" || (a.mayBePart(name) && StandsApart(before, value, after))
 		}})
 	}
 	return replace(text, spellings, a.AnyCase)
@@ -85,7 +85,7 @@ func (a Abstractor) URL(address string) string {
 				inKey := part == urlQuery && !strings.ContainsAny(before[strings.LastIndexAny(before, "?&#")+1:], "=/") && strings.Contains(after, "=")
 				escaped := strings.LastIndexByte(before, '%') >= max(0, len(before)-2)
 				// An escaped space ends a word, though it ends in a digit.
-				apart := standsApart(strings.ReplaceAll(before, "%20", " "), written, after)
+				apart := StandsApart(strings.ReplaceAll(before, "%20", " "), written, after)
 				return part >= urlPath && !inKey && !escaped && (whole || (a.mayBePart(name) && apart))
 			}
 		}
@@ -97,20 +97,20 @@ func (a Abstractor) URL(address string) string {
 				ends := after == "" || strings.ContainsAny(after[:1], "/?#:") || strings.HasSuffix(value, "/")
 				if partAfter(before) == urlHost {
 					return !strings.Contains(value, "/") && ((ends && strings.ContainsAny(before[len(before)-1:], "/:")) ||
-						(slices.Contains(a.Eager, name) && strings.HasSuffix(before, "/") && standsApart(before, value, after)))
+						(slices.Contains(a.Eager, name) && strings.HasSuffix(before, "/") && StandsApart(before, value, after)))
 				}
 				return before == "" && ends && !strings.HasPrefix(after, "://")
 			}},
 			spelling{piece{name: name, raw: true}, value, func(before, after string) bool {
-				return strings.Contains(value, "/") && partAfter(before+value[:1]) == urlPath && !strings.HasSuffix(before, ":/") && standsApart(before, value, after)
+				return strings.Contains(value, "/") && partAfter(before+value[:1]) == urlPath && !strings.HasSuffix(before, ":/") && StandsApart(before, value, after)
 			}},
 			spelling{piece{name: name}, value, within(value)})
 	}
 	return replace(address, spellings, false)
 }
 
-// standsApart tells whether no word or number goes on across either end of a value.
-func standsApart(before, value, after string) bool {
+// StandsApart tells whether no word or number goes on across either end of a value.
+func StandsApart(before, value, after string) bool {
 	last, _ := utf8.DecodeLastRuneInString(before)
 	first, _ := utf8.DecodeRuneInString(value)
 	end, _ := utf8.DecodeLastRuneInString(value)

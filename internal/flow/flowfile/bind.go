@@ -109,7 +109,10 @@ func (s Step) Bind(values map[string]string) (Bound, error) {
 		}
 	}
 	bound := Bound{Check: s.Check}
-	bound.Check.URL, bound.Check.Text = fill(s.Check.URL, inURL), strings.TrimSpace(fill(s.Check.Text, inText))
+	bound.Check.URL = fill(s.Check.URL, inURL)
+	for _, text := range []*string{&bound.Check.Text, &bound.Check.Added, &bound.Check.Gone, &bound.Check.Closed} {
+		*text = strings.TrimSpace(fill(*text, inText))
+	}
 	if at := slices.IndexFunc(failures, func(err error) bool { return err != nil }); at >= 0 {
 		return bound, failures[at]
 	}

@@ -61,11 +61,18 @@ type Check struct {
 	URL string
 	// Text must be shown, and not only in a field.
 	Text string
+	// Added must be in a new row or line, and a line that showed Gone must have left the page.
+	Added, Gone string
+	// Closed names a button or a field that must have left the page, with its form or dialog.
+	Closed string
 	// Changed asks that the step had an effect, and NoError that it brought no error status or message.
 	Changed, NoError bool
 	// Despite are the errors that NoError lets pass, such as a banner that is always there.
 	Despite []string
 }
+
+// Compares tells whether the check needs the page as it was before the step.
+func (c Check) Compares() bool { return c.Added+c.Gone+c.Closed != "" }
 
 // Arg returns a field that is no list, or "".
 func (s Step) Arg(key string) string { return strings.Join(s.Args[key], ", ") }
@@ -153,7 +160,7 @@ func (s Step) Vars(keys ...string) (names []string) {
 		}
 	}
 	if len(keys) == 0 {
-		templates = append(templates, s.Check.URL, s.Check.Text)
+		templates = append(templates, s.Check.URL, s.Check.Text, s.Check.Added, s.Check.Gone, s.Check.Closed)
 		templates = slices.Concat(templates, s.Fingerprint.texts(), s.ToFingerprint.texts())
 	}
 	return varsIn(templates...)

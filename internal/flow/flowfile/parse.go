@@ -273,15 +273,31 @@ func readStep(node *yaml.Node) (Step, error) {
 		return s, at(node, "the step has no kind; it may be %s", strings.Join(kinds, ", "))
 	case !slices.Contains(kinds, s.Kind()):
 		return s, at(valueOf(node, "kind"), "unknown kind %.40q; did you mean %s? It may be %s", s.Arg("kind"), tools.Nearest(s.Kind(), kinds), strings.Join(kinds, ", "))
+	case s.Check.Compares() && s.Args["submit"] == nil && !slices.Contains([]string{"click", "press", "drag", "upload", "dialog"}, s.Kind()):
+		return s, at(valueOf(node, "check"), "added, gone and closed are for a step that clicks, presses, drags, uploads, submits or answers a dialog; after another, use a wait step")
 	}
 	return s, nil
 }
 
+// checkedText refuses what would be read as a word of the page, and was meant as a flag.
+func checkedText(key string, node *yaml.Node) (string, error) {
+	if node.Tag == "!!bool" {
+		return "", at(node, "a check's %s is a text of the page, such as '${title}' or Save, not true or false", key)
+	}
+	return template(key, node)
+}
+
 func readCheck(node *yaml.Node) (c Check, err error) {
-	err = eachKey(node, "a check", []string{"text", "url", "changed", "no_error", "despite"}, func(key string, value *yaml.Node) (err error) {
+	err = eachKey(node, "a check", []string{"text", "url", "added", "gone", "closed", "changed", "no_error", "despite"}, func(key string, value *yaml.Node) (err error) {
 		switch key {
 		case "text":
 			c.Text, err = template(key, value)
+		case "added":
+			c.Added, err = checkedText(key, value)
+		case "gone":
+			c.Gone, err = checkedText(key, value)
+		case "closed":
+			c.Closed, err = checkedText(key, value)
 		case "url":
 			if c.URL, err = template(key, value); err == nil && !strings.HasPrefix(c.URL, "/") {
 				err = at(value, "a check's url is a path, such as /orders/:id")

@@ -112,11 +112,10 @@ func stepNode(s Step) *yaml.Node {
 
 func checkNode(c Check) *yaml.Node {
 	node := &yaml.Node{Kind: yaml.MappingNode, Style: yaml.FlowStyle}
-	if c.URL != "" {
-		put(node, "url", textNode(c.URL))
-	}
-	if c.Text != "" {
-		put(node, "text", textNode(c.Text))
+	for _, pair := range [][2]string{{"url", c.URL}, {"text", c.Text}, {"added", c.Added}, {"gone", c.Gone}, {"closed", c.Closed}} {
+		if pair[1] != "" {
+			put(node, pair[0], textNode(pair[1]))
+		}
 	}
 	if c.Changed {
 		put(node, "changed", bareNode("true"))

@@ -128,7 +128,7 @@ func (d *draft) add(attempt browser.Attempt) error {
 	if step.Tab, err = d.follow(attempt); err != nil {
 		return err
 	}
-	step.Check = checks.Derive(step, attempt, d.known(step).Values)
+	step.Check = checks.Derive(d.Steps, step, attempt, d.known(step).Values)
 	d.Steps = append(d.Steps, step)
 	return nil
 }
@@ -162,7 +162,7 @@ func (d *draft) abstract(key, text string) string {
 
 // aim gives a step a target that outlasts the session.
 func (d *draft) aim(step flowfile.Step, attempt browser.Attempt) (flowfile.Step, error) {
-	given, element := attempt.Step, attempt.Target
+	given, element := attempt.Step, d.withoutEchoes(attempt)
 	if attempt.To != nil {
 		step = step.AimedTo(*attempt.To, d.known(step, attempt.To))
 	} else if isRef(given.To) {
@@ -196,6 +196,31 @@ func (d *draft) aim(step flowfile.Step, attempt browser.Attempt) (flowfile.Step,
 		}
 	}
 	return aimed, nil
+}
+
+// withoutEchoes is a step's target without the text around it that holds what was just typed, if it is the button of that
+// field: a list that is about to be searched shows the value by chance, and another value would not find the button.
+func (d *draft) withoutEchoes(attempt browser.Attempt) *browser.Element {
+	const sameLine = 20
+	e := attempt.Target
+	if e == nil || e.InRow || e.Namesakes > 0 || attempt.Step.Near != "" {
+		return e
+	}
+	e = new(*e)
+	for _, step := range slices.Backward(d.Steps) {
+		if step.Check.Changed {
+			break
+		}
+		field := step.Fingerprint
+		if field == nil || len(field.Position) < 2 {
+			continue
+		}
+		if slices.Contains(strings.Split(e.Path, "/"), "form") || max(e.Y-field.Position[1], field.Position[1]-e.Y) <= sameLine {
+			typed := d.vars.Known(nil, step.Vars("text")...)
+			e.Near = slices.DeleteFunc(slices.Clone(e.Near), func(text string) bool { return typed.Found(text) != nil })
+		}
+	}
+	return e
 }
 
 func isRef(to string) bool {

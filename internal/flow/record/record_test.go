@@ -47,6 +47,8 @@ func TestWhatARecordingWrites(t *testing.T) {
 			done(browser.Step{Kind: "select", Name: "Label", Values: []string{"bug"}}, nil)}, "label=bug", "['${label}']", "${label} or"},
 		"a var that the fingerprint lacks": {[]browser.Attempt{home, done(browser.Step{Kind: "click", Name: "Ship", Near: "Bob"}, &browser.Element{Role: "button", Name: "Ship"})}, "who=Bob",
 			"near: ${who}", "fingerprint"},
+		"a value that a list shows before it is searched": {[]browser.Attempt{home, done(browser.Step{Kind: "type", Name: "Find", Text: "Bob"}, &browser.Element{Role: "searchbox", Name: "Find"}),
+			done(browser.Step{Kind: "click", Name: "Go"}, &browser.Element{Role: "button", Name: "Go", Near: []string{"Ann", "Bob"}})}, "q=Bob", "near: [Ann]", "Ann, "},
 		"a point on a button": {[]browser.Attempt{home, done(browser.Step{Kind: "click", X: new(411.0), Y: new(3.0)}, &browser.Element{Role: "button", Name: "Go"})}, "", "name: Go", "411"},
 		"a point on a canvas": {[]browser.Attempt{home, done(browser.Step{Kind: "click", X: new(4.0), Y: new(3.0)}, &browser.Element{Role: "text"})}, "", "rests on a point", "steps:"},
 		"a step that failed":  {[]browser.Attempt{home, failed}, "", `left out click "Save"`, "kind: click"},

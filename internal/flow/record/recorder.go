@@ -14,10 +14,15 @@ import (
 type Recorder struct {
 	mu       sync.Mutex
 	attempts []browser.Attempt
+	// phrases counts those of the pages that the attempts hold.
+	phrases int
 }
 
 // maxAttempts leaves room for failed steps among a full flow's.
 const maxAttempts = 2 * flowfile.MaxSteps
+
+// maxPhrases bounds the memory of a long session. The steps past it get weaker checks.
+const maxPhrases = 300_000
 
 // Add takes whatever Options.OnAttempt is told, under Options.Describe.
 func (r *Recorder) Add(attempt browser.Attempt) {
@@ -26,6 +31,9 @@ func (r *Recorder) Add(attempt browser.Attempt) {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if r.phrases += len(attempt.Before) + len(attempt.After); r.phrases > maxPhrases {
+		attempt.Before, attempt.After = nil, nil
+	}
 	if len(r.attempts) <= maxAttempts {
 		r.attempts = append(r.attempts, attempt)
 	}
@@ -35,7 +43,7 @@ func (r *Recorder) Add(attempt browser.Attempt) {
 func (r *Recorder) Reset() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.attempts = nil
+	r.attempts, r.phrases = nil, 0
 }
 
 // Flow returns the steps that succeeded as a flow, in which each of vars' values has become a var.

@@ -23,6 +23,8 @@ type Entry struct {
 	Digests map[string]string `json:"digests"`
 	Status  string            `json:"status"`
 	Run     string            `json:"run,omitempty"`
+	// Wrote means that its run sent the site a write.
+	Wrote bool `json:"wrote,omitempty"`
 }
 
 type ledgerFile struct {
@@ -110,10 +112,10 @@ func identity(digests map[string]string, vars []string) (id string) {
 }
 
 // Mark stores the status of an entry that Match gave, and returns once that is on the disk.
-func (l *Ledger) Mark(entry *Entry, status, run string) error {
+func (l *Ledger) Mark(entry *Entry, status, run string, wrote bool) error {
 	if entry.Status == "" {
 		l.file.Entries = append(l.file.Entries, entry)
 	}
-	entry.Status, entry.Run = status, run
+	entry.Status, entry.Run, entry.Wrote = status, run, wrote
 	return store.Save(ledgerFormat, l.path, l.file)
 }

@@ -71,7 +71,7 @@ func TestRowsAreKnownByTheirValues(t *testing.T) {
 	}
 	ledger, entries := match("id note", "1,a", "2,b", "1,a")
 	for i, status := range []string{"passed", "unknown"} {
-		if err := ledger.Mark(entries[i], status, ""); err != nil {
+		if err := ledger.Mark(entries[i], status, "", false); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -99,7 +99,7 @@ func TestTheFirstFormatOpens(t *testing.T) {
 		t.Fatal(err)
 	}
 	entries := ledger.Match([]map[string]string{{"title": "Ponds"}, {"title": "Hedges"}}, []string{"title"})
-	if entries[0].Status != "unknown" || entries[1].Status != "passed" || entries[1].Run != "20310309-143000123-k3qa" {
+	if entries[0].Status != "unknown" || !entries[1].Wrote || entries[1].Status != "passed" || entries[1].Run != "20310309-143000123-k3qa" {
 		t.Errorf("%+v, %+v", entries[0], entries[1])
 	}
 }
