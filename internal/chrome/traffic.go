@@ -1,6 +1,7 @@
 package chrome
 
 import (
+	"net/http"
 	"net/netip"
 	"net/url"
 	"strings"
@@ -237,13 +238,13 @@ func (t *Tab) requestBegan(e requestEvent) {
 // is taken for a report to a third party, unless it is a form's or holds JSON.
 func (t *Tab) countWrite(e requestEvent) {
 	if _, redirected := t.act.writes[e.RequestID]; redirected {
-		t.act.writes[e.RequestID] = e.Request.Method == "GET"
+		t.act.writes[e.RequestID] = e.Request.Method == http.MethodGet
 		return
 	}
 	method, f := e.Request.Method, t.traffic.flights[e.RequestID]
 	caused := (f != nil && f.writes) || (e.Type == "Document" && t.traffic.armed)
-	report := method == "POST" && e.Type != "Document" && !sameSite(e.Request.URL, t.doc.url) && !strings.Contains(e.Request.Headers.ContentType, "json")
-	if caused && !report && method != "GET" && method != "HEAD" && method != "OPTIONS" {
+	report := method == http.MethodPost && e.Type != "Document" && !sameSite(e.Request.URL, t.doc.url) && !strings.Contains(e.Request.Headers.ContentType, "json")
+	if caused && !report && method != http.MethodGet && method != http.MethodHead && method != http.MethodOptions {
 		if t.act.writes == nil {
 			t.act.writes = map[string]bool{}
 		}
