@@ -19,14 +19,16 @@ type Element struct {
 	Section string `json:"section,omitempty"`
 	// Outside, in a Look, means that the section that was asked for is on the page, and that it is not in it.
 	Outside bool `json:"outside,omitempty"`
+	// Subject, in the last Look, is the title and the main heading of its document.
+	Subject string `json:"subject,omitempty"`
 	// Peers are the names of other controls that could be taken for it.
 	Peers []string `json:"peers,omitempty"`
 	// Namesakes counts the others of its role and name, and Key is the part of Near and Section
 	// that tells it from them, or that names its row. An Attempt has both; a Look may leave them out.
 	Namesakes int      `json:"namesakes,omitempty"`
 	Key       []string `json:"key,omitempty"`
-	// Attributes may hold id, testid, name, type, class, href, action for its form's,
-	// and icon for a digest of the picture that it has in place of a name.
+	// Attributes may hold id, testid, name, type, class, href and its form's action, and
+	// marks that are worked out, such as icon and query; docs/healing.md lists them.
 	Attributes map[string]string `json:"attributes,omitempty"`
 	// Page is the path of its document's URL, and Frame names the frames that it is in.
 	Page  string `json:"page,omitempty"`

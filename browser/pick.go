@@ -3,11 +3,14 @@ package browser
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"slices"
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/policy"
 )
 
 // picks tells whether a step's target is left to a Picker.
@@ -162,7 +165,7 @@ func (a *attempt) toldOf(target Step) **Element {
 
 func (b *Browser) safeElement(raw chrome.Element) Element {
 	e := Element(raw)
-	for _, text := range []*string{&e.Name, &e.Label, &e.Section, &e.Page, &e.Frame, &e.Language, &e.Path} {
+	for _, text := range []*string{&e.Name, &e.Label, &e.Section, &e.Subject, &e.Page, &e.Frame, &e.Language, &e.Path} {
 		*text = b.safe(*text)
 	}
 	for _, list := range []*[]string{&e.Near, &e.Slots, &e.Key, &e.Peers} {
@@ -175,5 +178,18 @@ func (b *Browser) safeElement(raw chrome.Element) Element {
 	for name, value := range raw.Attributes {
 		e.Attributes[name] = b.safe(value)
 	}
+	if e.Attributes["query"] = b.queryDigest(raw.Attributes["query"]); e.Attributes["query"] == "" {
+		delete(e.Attributes, "query")
+	}
 	return e
+}
+
+// queryDigest tells a link's query from others without holding it. A short value could be guessed
+// from its digest, so there is none for a query that an extract would not show in full.
+func (b *Browser) queryDigest(query string) string {
+	if query == "" || b.options.RedactStrict || b.secrets.Scrub(policy.RedactLink(query)) != query {
+		return ""
+	}
+	sum := sha256.Sum256([]byte(query))
+	return hex.EncodeToString(sum[:4])
 }

@@ -144,6 +144,15 @@ func TestHealingTakesTheTargetOrNothing(t *testing.T) {
 		}
 		return html + `</table>`
 	}
+	editor := func(tool, submit string) string {
+		return `<h1>New issue</h1><form><p>Text <button type=button>` + tool + `</button></p><textarea></textarea><br>` + submit + `</form>`
+	}
+	options := func(value, label string) string {
+		return `<form><label><input type=radio name=theme value=light>Light</label><label><input type=radio name=theme value=` + value + `>` + label + `</label></form>`
+	}
+	twins := func(first, second string) string {
+		return `<form><input name=q aria-label=` + first + `></form><form style="margin-top:900px"><input name=q ` + second + `></form>`
+	}
 	shadow := func(inner string) string {
 		return `<div><template shadowrootmode=open>` + inner + `</template></div>`
 	}
@@ -211,6 +220,31 @@ func TestHealingTakesTheTargetOrNothing(t *testing.T) {
 		{"a form with two ways to add", `<h1>Issue</h1><form action=/new><p>Tools <button it>Add</button><button>Bold</button><button>Link</button><button>Code</button></p><p style="margin-top:400px">All done? <button>Create</button></form>`, map[string]string{
 			`<h1>Issue</h1><form action=/new><p>Tools <button>Bold</button><button>Link</button><button>Code</button></p><p style="margin-top:400px">All done? <button>Create</button></form>`: "not_found",
 		}},
+		{"a name that gains words", `<title>Your profile</title><form><button it>Update address</button></form>`, map[string]string{
+			`<title>Your profile</title><form><button it>Update address profile</button></form>`: "healed", `<title>Your profile</title><form><button it>Change address</button></form>`: "healed",
+			`<title>Your profile</title><form><button>Edit address</button></form>`:        "not_found",
+			`<title>Your profile</title><form><button>Update address book</button></form>`: "not_found", `<title>Your profile</title><form><button>Submit address</button></form>`: "not_found",
+		}},
+		{"a key inside a word of the name", `<ul><li>u <a href=/a it>Open unit</a></ul>`, map[string]string{`<ul><li>v <a href=/b>Open unit</a></ul>`: "not_found"}},
+		{"a key with other ornaments", healRows(healPlain, "Ann", "*Bob"), map[string]string{
+			healRows(healPlain, "Ann", "*[Bob]"): "exact", healRows(healPlain, "[Bob]", "Ann"): "not_found",
+		}},
+		{"a way out", `<h1>Order</h1><form><button id=b it>Cancel</button></form>`, map[string]string{`<h1>Order</h1><form><button id=b>Cancel order</button></form>`: "not_found"}},
+		{"a name that loses words", editor(`Add a table`, `<button it>Create issue</button>`), map[string]string{
+			editor(`Add a table`, `<button it>Create</button>`): "healed", editor(`Add a table`, `<br><br><br><button it>Create</button>`): "healed",
+			editor(`Add`, ``): "not_found", editor(`Add a link`, ``): "not_found",
+		}},
+		{"a slight word that is the object", `<button it>Add link</button>`, map[string]string{`<button>Add page</button>`: "not_found", `<button it>Insert a link</button>`: "healed"}},
+		{"a button that another form has", `<p>Cookies</p><button it>×</button>`, map[string]string{`<p>Cookies</p><form action=/b><h2>Offers</h2><button>×</button></form>`: "not_found"}},
+		{"a link with a query", `<a href="/?do=recent" it>Recent changes</a>`, map[string]string{
+			`<a href="/?do=recent" it>Journal</a>`: "healed", `<a href="/?do=index">Journal</a>`: "not_found", `<a href="/?do=index">Latest changes</a>`: "not_found",
+		}},
+		{"a link whose query has a secret", `<a href="/?token=abc" it>Recent changes</a>`, map[string]string{`<a href="/?token=xyz">Journal</a>`: "not_found"}},
+		{"one of a group", options(`dark it`, `Dark`), map[string]string{options(`dark it`, `Night`): "healed", options(`sepia`, `Night`): "not_found"}},
+		{"a box that is sent by number", `<form><label><input type=checkbox name=tags value=7 it>Red</label></form>`, map[string]string{
+			`<form><label><input type=checkbox name=tags value=8>Blue</label></form>`: "not_found",
+		}},
+		{"twin fields", twins(`Filter`, `it aria-label=Filter`), map[string]string{twins(`Sift`, `it aria-label=Narrow`): "healed"}},
 		{"a count", `<button it>Inbox (3)</button>`, map[string]string{`<button it>Inbox (12)</button>`: "exact"}},
 		{"a number", `<button title=Search it>Search</button>`, map[string]string{
 			`<button title=Search>Search 2</button>`: "not_found", `<button title=Search>Hand over</button>`: "not_found", `<button title=Search it>[Search]</button>`: "healed",

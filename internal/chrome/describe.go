@@ -16,6 +16,7 @@ type Element struct {
 	Slots      []string          `json:"slots"`
 	Section    string            `json:"section"`
 	Outside    bool              `json:"outside"`
+	Subject    string            `json:"subject"`
 	Peers      []string          `json:"peers"`
 	Namesakes  int               `json:"namesakes"`
 	Key        []string          `json:"key"`

@@ -2,6 +2,8 @@ package heal
 
 import (
 	"math"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -30,19 +32,34 @@ func (p pair) marked(attributes ...string) bool {
 }
 
 // sameDestination tells whether both are links to one address that says which link is meant. It does not when
-// it has a query, whose values are not known, or when it may be that of any row's action or count the rows.
+// its query is not known, or when it may be that of any row's action or count the rows.
 func (p pair) sameDestination() bool {
 	f := p.f
 	href := f.Attributes["href"]
-	if !p.shares("href") || strings.Contains(href, "?") {
+	queried := strings.Contains(href, "?")
+	if !p.shares("href") || (queried && !p.shares("query")) {
 		return false
 	}
 	path, _, _ := strings.Cut(href, "#")
 	// Another site's address does not count this page's rows.
-	counts := hasDigit(path) && !strings.HasPrefix(path, "//")
-	vague := actsOnItsRow(f.Name) || (f.Namesakes > 0 && (counts || (f.InRow && len(path) < 3)))
+	counts := (mayCount(path) || (queried && f.InRow)) && !strings.HasPrefix(path, "//")
+	nowhere := strings.Trim(path, "./") == "" && f.Attributes["anchor"] == ""
+	document := f.Namesakes == 0 && !counts && slices.Contains([]string{".html", ".htm", ".pdf"}, filepath.Ext(path))
+	vague := (actsOnItsRow(f.Name) && !document) || (f.Namesakes > 0 && (counts || (f.InRow && nowhere)))
 	return !vague || p.keyed()
 }
+
+// mayCount tells whether the last number in a path is short enough to be a row's place. A longer one is an id or a hash.
+func mayCount(path string) bool {
+	for _, segment := range slices.Backward(strings.Split(path, "/")) {
+		if hasDigit(segment) {
+			return !longID.MatchString(segment)
+		}
+	}
+	return false
+}
+
+var longID = regexp.MustCompile(`(?i)(^|[^0-9a-z])([0-9]{6,}|[0-9a-f]{12,})(\.[a-z]+)?$`)
 
 func (p pair) identified() bool { return p.sameDestination() || p.marked("id", "testid") }
 
@@ -52,9 +69,9 @@ func (p pair) elsewhere() bool { return p.f.Page != "" && p.e.Page != p.f.Page }
 // keyed tells whether the element has all of the key as its own.
 func (p pair) keyed() bool {
 	for _, key := range p.f.Key {
-		is := func(text string) bool { return p.f.isKey(key, text) }
+		is := func(text string) bool { return p.isKey(key, text) }
 		// A name that has its row's text in it needs no other sign of the row.
-		if is(p.e.Section) || (p.f.Namesakes == 0 && !p.f.varies(key) && strings.Contains(fold(p.f.Name), fold(key)) && relate(p.f.Name, p.e.Name) <= synonymous) {
+		if is(p.e.Section) || (p.f.Namesakes == 0 && !p.f.varies(key) && share(tokens(key), tokens(p.f.Name)) == 1 && relate(p.f.Name, p.e.Name) <= synonymous) {
 			continue
 		}
 		at, was := slices.IndexFunc(p.e.Near, is), slices.Index(p.f.Near, key)
@@ -94,7 +111,7 @@ func (p pair) misplaced(key string) bool {
 	taken := false
 	for i, text := range p.e.Near {
 		if slot(p.e.Slots[i]) == slot(p.f.Slots[was]) {
-			if taken = true; p.f.isKey(key, text) {
+			if taken = true; p.isKey(key, text) {
 				return false
 			}
 		}
@@ -119,7 +136,7 @@ func (p pair) sameTwin() bool {
 	f, e := p.f, p.e
 	twins, nearest := 0, true
 	for _, other := range p.others {
-		if other.Role == f.Role && other.Frame == f.Frame && relate(f.Name, other.Name) <= extended && !(pair{f: f, e: other}).isPeer() {
+		if twin := (pair{f: f, e: other}); other.Role == f.Role && other.Frame == f.Frame && (twin.readsAlike() || twin.sameField()) && !twin.isPeer() {
 			twins++
 			nearest = nearest && ((other.X == e.X && other.Y == e.Y) || f.distanceTo(other) > 4*max(f.distanceTo(e), 100))
 		}
@@ -130,14 +147,32 @@ func (p pair) sameTwin() bool {
 		!p.differs("href") && !p.differs("action") && share(f.Near, e.Near) >= weigh(len(f.Near) > 0, 0.4)
 }
 
+// readsAlike tells whether the element's name is the recorded one, give or take a word.
+func (p pair) readsAlike() bool {
+	named := relate(p.f.Name, p.e.Name)
+	return named <= synonymous || (named == extended && share(tokens(p.f.Name), tokens(p.e.Name)) >= 0.5)
+}
+
+// keyedByChance tells whether the key is only something that stood nearby, behind nearer text.
+func (f Fingerprint) keyedByChance() bool {
+	return !f.InRow && !slices.ContainsFunc(f.Key, func(key string) bool { return key == f.Section || slices.Index(f.Near, key) < 2 })
+}
+
 // onItsSpot leaves room for a label of another width, and none for another line.
 func (p pair) onItsSpot() bool {
 	return p.f.distanceTo(p.e) < 60 && math.Abs(float64(p.f.Position[1]-p.e.Y)) < 12
 }
 
 // sameField tells whether both are what one form sends under one name, which is all that its server knows a field by.
+// Of a group of boxes, that takes the value too. Twins that share a name are told apart elsewhere.
 func (p pair) sameField() bool {
-	return isField(p.f.Role) && p.marked("name") && p.shares("action") && !p.differs("type") && !p.elsewhere()
+	f, e := p.f, p.e
+	named := p.marked("name") || (f.Attributes["twin_name"] != "" && f.Attributes["twin_name"] == e.Attributes["name"] && !hasDigit(e.Attributes["name"]))
+	if named = named && (isField(f.Role) || f.Role == "checkbox" || f.Role == "switch"); !named && !p.shares("choice") {
+		return false
+	}
+	formless := f.Attributes["action"]+e.Attributes["action"] == "" && p.sameSection() && !p.displaced()
+	return (p.shares("action") || formless) && !p.differs("type") && !p.elsewhere()
 }
 
 func (f Fingerprint) distanceTo(e browser.Element) float64 {
@@ -148,10 +183,16 @@ func (f Fingerprint) distanceTo(e browser.Element) float64 {
 }
 
 // isKey tells whether a piece of text is a key. Around a var's value, the numbers belong to the old row.
-func (f Fingerprint) isKey(key, text string) bool {
+func (p pair) isKey(key, text string) bool {
+	f := p.f
 	wanted, text := fold(key), fold(text)
-	if wanted == text || !f.varies(key) {
-		return wanted == text
+	if wanted == text {
+		return true
+	}
+	if !f.varies(key) {
+		// Other ornaments may mark another row, unless the address is this row's or it was no row of a list.
+		sure := (p.shares("href") && hasDigit(f.Attributes["href"])) || (f.Namesakes == 0 && !inMarkedRow(p.e))
+		return sure && unadorned(wanted) == unadorned(text)
 	}
 	for _, value := range f.filled[key] {
 		if value = fold(value); value != "" {
@@ -168,9 +209,13 @@ func holds(list []string, text string) bool {
 
 // share is the part of was that now still has.
 func share(was, now []string) float64 {
+	has := make(map[string]bool, len(now))
+	for _, text := range now {
+		has[steady(text)] = true
+	}
 	kept := 0
 	for _, text := range was {
-		if holds(now, text) {
+		if has[steady(text)] {
 			kept++
 		}
 	}
@@ -244,7 +289,7 @@ func (p pair) local() bool {
 	if f.Position == nil || p.marked("id", "testid", "name") || p.shares("icon") || (f.InRow && e.InRow && len(f.Key) > 0 && p.keyed()) {
 		return true
 	}
-	if len(f.Near) > 0 && len(e.Near) > 0 && steady(f.Near[0]) == steady(e.Near[0]) {
+	if (len(f.Near) > 0 && len(e.Near) > 0 && steady(f.Near[0]) == steady(e.Near[0])) || (f.Namesakes > 0 && len(f.Key) == 0 && p.sameTwin()) {
 		return true
 	}
 	return f.distanceTo(e) < 100 || (f.distanceTo(e) < 300 && share(f.Peers[:min(len(f.Peers), 3)], e.Peers) > 0.3)

@@ -14,7 +14,7 @@ const (
 	same relation = iota
 	// synonymous texts differ in punctuation, filler, a plural or words of one sense.
 	synonymous
-	// extended adds or drops words whose meaning is not known.
+	// extended adds or drops things, or words whose meaning is not known.
 	extended
 	// different has other words, but none that is known to go against the first.
 	different
@@ -64,7 +64,7 @@ func relate(was, now string) relation {
 		return different
 	case len(lost)+len(gained) == 0:
 		return synonymous
-	case slices.ContainsFunc(slices.Concat(lost, gained), term.known) || len(lost) == len(a) || len(gained) == len(b):
+	case slices.ContainsFunc(slices.Concat(lost, gained), term.deed) || len(lost) == len(a) || len(gained) == len(b):
 		return different
 	}
 	return extended
@@ -100,11 +100,11 @@ func unmatched(a, b []term) []term {
 	})
 }
 
-// inOrder tells whether the unknown words that two texts share come in one order: "miles to km" is not "km to miles".
+// inOrder tells whether the things and unknown words that two texts share come in one order: "miles to km" is not "km to miles".
 func inOrder(a, b []term) bool {
 	last := -1
 	for _, t := range a {
-		if t.known() {
+		if t.deed() {
 			continue
 		}
 		like := func(other term) bool { return alike(t, other) }
@@ -124,7 +124,7 @@ func opposes(lost, gained []term) bool {
 	}
 	for _, a := range lost {
 		for _, b := range gained {
-			if (a.known() && a.topic == b.topic && !mild(a, b)) || turnedAround(a.text, b.text) {
+			if (a.known() && a.topic == b.topic && !a.vague() && !mild(a, b)) || turnedAround(a.text, b.text) {
 				return true
 			}
 		}
@@ -157,9 +157,14 @@ func siblings(was, now string) bool {
 	return lost > 0 && gained > 0 && lost < len(a) && 2*lost <= len(a)+1
 }
 
-// steady is a folded text without its counts, prices and times. A number that ends a word or a text names something, and stays.
+// unadorned is a folded text without the marks around it that mean nothing.
+func unadorned(text string) string {
+	return strings.TrimLeft(strings.TrimRight(text, " .!›]"), "[")
+}
+
+// steady is a folded text without its counts, prices, times and ornaments. A number that ends a word or a text names something, and stays.
 func steady(text string) string {
-	words := strings.Fields(fold(text))
+	words := strings.Fields(unadorned(fold(text)))
 	for i, word := range words {
 		first, _ := utf8.DecodeRuneInString(word)
 		counts := unicode.IsDigit(first) && (i < len(words)-1 || strings.ContainsAny(word, ":%.,/-"))

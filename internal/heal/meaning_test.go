@@ -32,7 +32,7 @@ func TestRelate(t *testing.T) {
 func TestNoPhraseHasTwoSenses(t *testing.T) {
 	seen := map[string]string{}
 	for line := range strings.Lines(lexiconText) {
-		if strings.ContainsAny(line[:1], "#+\n") {
+		if strings.ContainsAny(line[:1], "#+=\n") {
 			continue
 		}
 		for phrase := range strings.SplitSeq(line, ", ") {

@@ -7,6 +7,9 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 )
 
+// maxPeers is where the page script cuts the list of peers.
+const maxPeers = 8
+
 // named relates the element's name to the recorded one.
 func (p pair) named() relation {
 	f, e := p.f, p.e
@@ -63,6 +66,10 @@ func typed(role string) bool {
 	return slices.Contains([]string{"textbox", "searchbox", "combobox", "spinbutton"}, role)
 }
 
+func isCheckable(role string) bool {
+	return slices.Contains([]string{"checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"}, role)
+}
+
 func isField(role string) bool {
 	return typed(role) || slices.Contains([]string{"listbox", "slider", "date", "time", "datetime", "month", "week", "color", "file"}, role)
 }
@@ -75,22 +82,24 @@ func (p pair) doubtOfName(named relation) string {
 		return "it was there beside the target"
 	case p.sameDestination():
 		return ""
-	case p.differs("href") && (!p.elsewhere() || named != synonymous):
+	case (p.differs("href") || p.differs("query")) && (!p.elsewhere() || named != synonymous):
 		return "it leads elsewhere"
 	case isField(f.Role) && (f.Attributes["type"] == "password") != (e.Attributes["type"] == "password"), p.differs("type") && !p.identified():
 		return "it is of another type"
-	case !p.identified() && !p.marked("name") && p.mayBePeer(named):
+	case !p.identified() && !p.marked("name") && !p.shares("choice") && p.mayBePeer(named):
 		return "it is as much like a neighbour of the target"
 	case named == synonymous && slices.Equal(tokens(f.Name), tokens(e.Name)):
 		// Other marks around the same words leave it to its surroundings, as the very name would.
 		return ""
-	case p.support() < enoughRenamed || !p.local():
+	case p.sameField():
+		return ""
+	case (p.support() < enoughRenamed || !p.local()) && !p.newcomer():
 		return "too little else is the same"
 	case named == synonymous || p.keepsItsWords():
 		return ""
-	case (isField(f.Role) || f.Role == "checkbox" || f.Role == "switch") && (p.attributeSpeaksForName() || p.sameField()):
+	case (isField(f.Role) || f.Role == "checkbox" || f.Role == "switch") && p.attributeSpeaksForName():
 		return ""
-	case named == extended && p.harmlesslyExtended():
+	case p.explained():
 		return ""
 	}
 	return "its name may mean something else"
@@ -99,6 +108,10 @@ func (p pair) doubtOfName(named relation) string {
 // mayBePeer tells whether the element's name is as close to that of a peer which is no longer on the page.
 func (p pair) mayBePeer(named relation) bool {
 	return slices.ContainsFunc(p.f.Peers, func(peer string) bool {
+		if fold(peer) == fold(p.f.Name) && p.e.Role == p.f.Role {
+			// That peer differed by its role.
+			return false
+		}
 		return relate(peer, p.e.Name) <= min(named, extended) && !slices.ContainsFunc(p.others, func(other browser.Element) bool { return other.Name == peer })
 	})
 }
@@ -124,23 +137,12 @@ func (p pair) attributeSpeaksForName() bool {
 	})
 }
 
-// harmlesslyExtended tells whether a name has only gained or lost its object, as "Save" has in "Save profile".
-// A word in front may change the deed, and only in a language of the lexicon is it known that a word is no negation.
-func (p pair) harmlesslyExtended() bool {
-	f := p.f
-	was, now := terms(f.Name), terms(p.e.Name)
-	deed := slices.ContainsFunc(was, term.known)
-	if f.Role == "text" || was[0].text != now[0].text || isGrave(f.Name) || (!deed && !knownLanguage(p.e.Language)) {
-		return false
-	}
-	if p.identified() || p.marked("name") || (f.Label != "" && fold(f.Label) == fold(p.e.Label) && p.sameSection()) {
-		return true
-	}
-	around := terms(strings.Join(slices.Concat(f.Near, []string{f.Section, f.Page}), " "))
-	echoes := len(unmatched(slices.Concat(unmatched(was, now), unmatched(now, was)), around)) == 0
-	if f.Role != "button" && f.Role != "link" && f.Role != "clickable" {
-		// The name of a field or of an option is all that it is about.
-		return (len(f.Key) > 0 && f.InRow && p.keyed()) || (echoes && isField(f.Role) && p.shares("action") && !p.differs("name"))
-	}
-	return p.shares("action") || (len(f.Key) > 0 && p.keyed()) || (deed && (echoes || p.place() >= 2)) || (!p.displaced() && (p.place() >= 3 || p.onItsSpot()))
+// newcomer tells whether the element was not there beside the target, and has come into its form or section.
+// Had it been there, the words that they share would have made it one of the peers.
+func (p pair) newcomer() bool {
+	f, e := p.f, p.e
+	words := slices.DeleteFunc(tokens(f.Name), func(word string) bool { return len(word) < 3 })
+	shared := share(words, tokens(e.Name)) * float64(len(words))
+	return len(f.Peers) < maxPeers && 3*shared >= float64(max(len(words), len(strings.Fields(e.Name)), 1)) && !p.elsewhere() &&
+		f.Attributes["action"] == e.Attributes["action"] && (f.Section != "" || p.shares("action")) && p.sameSection()
 }

@@ -70,11 +70,12 @@ func winners(elements []browser.Element, verdicts []verdict) (best []verdict) {
 	best = slices.DeleteFunc(best, func(v verdict) bool { return v.substance <= top-margin })
 	if len(best) > 1 {
 		first := elements[best[0].index]
-		href := first.Attributes["href"]
+		href, query := first.Attributes["href"], first.Attributes["query"]
 		leadsElsewhere := func(v verdict) bool {
-			return elements[v.index].Attributes["href"] != href || elements[v.index].Frame != first.Frame
+			other := elements[v.index]
+			return other.Attributes["href"] != href || other.Attributes["query"] != query || other.Frame != first.Frame
 		}
-		if href != "" && !strings.Contains(href, "?") && !slices.ContainsFunc(best, leadsElsewhere) {
+		if href != "" && (!strings.Contains(href, "?") || query != "") && !slices.ContainsFunc(best, leadsElsewhere) {
 			return best[:1]
 		}
 	}
@@ -100,7 +101,7 @@ func (p pair) standing() (standing, string) {
 		case slices.ContainsFunc(f.Key, f.varies) || (f.InRow && !marked && !p.sameDestination()):
 			return contrary, "it is in another row (a row is known by a whole piece of its text, in the same column)"
 		case p.sameDestination():
-		case marked:
+		case marked, f.keyedByChance() && p.sameTwin():
 			result = max(result, moved)
 		default:
 			return doubtful, "it is in another part of the page"
@@ -150,6 +151,8 @@ func (p pair) placed() (standing, string) {
 		return doubtful, "it is in another form"
 	case !p.displaced():
 		return exact, ""
+	case f.Path != "" && f.Attributes["action"] == "" && p.e.Attributes["action"] != "" && !p.identified() && share(f.Near, p.e.Near) == 0:
+		return doubtful, "it is in another form"
 	case p.marked("id") || (p.marked("name") && p.shares("action") && !actsOnItsRow(f.Name) && p.sameSection()):
 		return moved, ""
 	case p.e.Outside && !p.marked("id", "testid", "name") && (!p.shares("action") || len(terms(f.Name)) < 2) && share(f.Near[:min(len(f.Near), 1)], p.e.Near) < 1:

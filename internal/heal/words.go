@@ -1,6 +1,7 @@
 package heal
 
 import (
+	"cmp"
 	_ "embed"
 	"slices"
 	"strings"
@@ -16,7 +17,8 @@ var lexiconText string
 // sense is one meaning of the lexicon, named by its first word. The zero sense is that of an unknown word.
 type sense struct {
 	topic, name string
-	grave       bool
+	// A thing is what a control is about, where other senses say what it does.
+	grave, thing bool
 }
 
 // maxPhrase is how many tokens an entry of the lexicon may have; a character of Chinese or Japanese is one.
@@ -25,18 +27,19 @@ const maxPhrase = 8
 var lexicon = sync.OnceValue(func() map[string]sense {
 	senses := map[string]sense{}
 	var topic string
+	var things bool
 	for line := range strings.Lines(lexiconText) {
 		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
 			continue
 		}
-		if name, ok := strings.CutPrefix(line, "+ "); ok {
-			topic = name
+		if line[0] == '+' || line[0] == '=' {
+			topic, things = strings.TrimSpace(line[1:]), line[0] == '='
 			continue
 		}
 		line, grave := strings.CutPrefix(line, "! ")
 		phrases := strings.Split(line, ", ")
 		for _, phrase := range phrases {
-			senses[strings.Join(tokens(phrase), " ")] = sense{topic, phrases[0], grave}
+			senses[strings.Join(tokens(phrase), " ")] = sense{cmp.Or(topic, phrases[0]), phrases[0], grave, things}
 		}
 	}
 	return senses
@@ -46,6 +49,8 @@ var lexicon = sync.OnceValue(func() map[string]sense {
 func fold(text string) string {
 	text = strings.Map(func(r rune) rune {
 		switch {
+		case r <= unicode.MaxASCII && r != '`':
+			// Most text needs none of the tables.
 		case strings.ContainsRune("‘’‚‛`′", r):
 			return '\''
 		case strings.ContainsRune("“”„‟″", r):
@@ -63,7 +68,7 @@ func fold(text string) string {
 }
 
 func unspaced(r rune) bool {
-	return r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)
+	return r > unicode.MaxASCII && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana))
 }
 
 // tokens splits a text into its words and numbers, without Latin accents.
@@ -104,8 +109,29 @@ type term struct {
 	sense
 }
 
-func (t term) known() bool  { return t.topic != "" }
+func (t term) known() bool { return t.topic != "" }
+func (t term) deed() bool  { return t.known() && !t.thing }
+
+func (t term) takesObject() bool {
+	return t.deed() && !slices.Contains([]string{"direction", "amount", "age", "version"}, t.topic)
+}
+
+// vague is true of a thing that any deed might be done to, as in "Save entry".
+func (t term) vague() bool { return t.topic == "vague" || (t.topic == "slight" && t.name != "link") }
+
 func (t term) number() bool { return strings.ContainsFunc(t.text, unicode.IsDigit) }
+
+func senseOf(phrase string) (sense, bool) {
+	if known, ok := lexicon()[phrase]; ok || !strings.HasSuffix(phrase, "s") {
+		return known, ok
+	}
+	singular := phrase[:len(phrase)-1]
+	if stem, ok := strings.CutSuffix(phrase, "ies"); ok {
+		singular = stem + "y"
+	}
+	known := lexicon()[singular]
+	return known, known.thing
+}
 
 // terms reads a text by the lexicon's longest phrases, and leaves out filler.
 func terms(text string) (list []term) {
@@ -113,7 +139,7 @@ func terms(text string) (list []term) {
 		t, n := term{text: rest[0]}, 1
 		for length := min(len(rest), maxPhrase); length > 0; length-- {
 			phrase := strings.Join(rest[:length], " ")
-			if known, ok := lexicon()[phrase]; ok {
+			if known, ok := senseOf(phrase); ok {
 				t, n = term{phrase, known}, length
 				break
 			}
@@ -121,6 +147,14 @@ func terms(text string) (list []term) {
 		// A last single letter names something, as in "Plan A".
 		if t.topic == "filler" && len(rest) == 1 && len(t.text) == 1 {
 			t.sense = sense{}
+		}
+		// "Phone number" is a phone, but "Add link" is not "Add page".
+		if t.topic == "slight" && (len(list) == 0 || !list[len(list)-1].takesObject()) {
+			t.topic = "filler"
+		}
+		// After a thing, these only join it to the next: "Sync on push".
+		if (t.text == "in" || t.text == "on") && len(rest) > 1 && len(list) > 0 && !list[len(list)-1].deed() {
+			t.topic = "filler"
 		}
 		if rest = rest[n:]; t.topic != "filler" {
 			list = append(list, t)
@@ -142,7 +176,7 @@ func isGrave(name string) bool {
 // actsOnItsRow tells whether a name, such as Edit or Add to cart, leaves it to the text around it to say what is acted on.
 func actsOnItsRow(name string) bool {
 	list := terms(name)
-	if len(list) == 0 || len(list) > 2 || !list[len(list)-1].known() {
+	if len(list) == 0 || len(list) > 2 || !list[len(list)-1].deed() {
 		return false
 	}
 	return slices.ContainsFunc(list, func(t term) bool {

@@ -38,6 +38,12 @@ function steadyAddress(address) {
   return path.replace(/;.*/, '?') + (url.search ? '?' : '') + fragment;
 }
 
+/** The part of an address that steadyAddress leaves out. Only a digest of it is passed on. @param {string} address */
+function queryOf(address) {
+  const url = steadyAddress(address).includes('?') ? URL.parse(address, document.baseURI) : null;
+  return url && !url.pathname.includes(';') ? url.search + url.hash : '';
+}
+
 /** A digest of the picture that a control has in place of words. @param {Element} el */
 function iconOf(el) {
   const picture = roleOf(el) && el.querySelector('svg,img');
@@ -49,17 +55,29 @@ function iconOf(el) {
   return shape && (digest >>> 0).toString(36);
 }
 
+/** Whether a link leads to a part of this page that is shown, and so is no mere hook for a script. @param {Element} el */
+const isAnchor = el => /^\.#[^?]/.test(steadyAddress(attr(el, 'href'))) && !!document.getElementById(attr(el, 'href').split('#')[1])?.checkVisibility();
+
+/** Whether el is a box whose name does not say all that it sends. @param {Element} el */
+const isOption = el => el.matches('input[name]:is([type=radio],[type=checkbox])') && !/^(|on|1|true|yes)$/i.test(attr(el, 'value'));
+
+/** What such a box sends, if that is a word. A number may only count the boxes. @param {Element} el */
+const choiceOf = el => (isOption(el) && /^[\p{L}_-]{3,20}$/u.test(attr(el, 'value')) ? `${attr(el, 'name')}=${attr(el, 'value')}` : '');
+
 /** @param {Element} el */
 function attributesOf(el) {
   const form = 'form' in el && el.form instanceof HTMLFormElement ? el.form : null, id = attr(el, 'id');
   const all = {
     id: /[:«]|[0-9a-f]{8}|\d{4}/i.test(id) ? '' : id,
     testid: TEST_IDS.map(name => attr(el, name)).find(Boolean) ?? '',
-    name: attr(el, 'name'),
+    name: isOption(el) ? '' : attr(el, 'name'),
     type: tagOf(el) === 'input' && /^(text|submit|button|checkbox|radio)$/.test(attr(el, 'type')) ? '' : attr(el, 'type').replace('button', ''),
     class: attr(el, 'class').trim().split(/\s+/).slice(0, 3).join(' ').slice(0, 60),
     icon: iconOf(el),
     href: steadyAddress(attr(el, 'href')),
+    query: queryOf(attr(el, 'href')),
+    anchor: isAnchor(el) ? 'shown' : '',
+    choice: choiceOf(el),
     action: steadyAddress(attr(el, 'formaction') || (form ? attr(form, 'action') || location.pathname : '')),
   };
   return Object.fromEntries(Object.entries(all).filter(([, value]) => value && value.length <= MAX_PIECE));
@@ -122,8 +140,12 @@ function describeTarget({id, near}) {
   // What others have too does not identify it.
   for (const [mark, names] of Object.entries({id: ['id'], name: ['name'], testid: TEST_IDS})) {
     const value = element.attributes[mark];
-    if (value && kin.some(other => names.some(each => attr(other, each) === value) && attr(other, 'type') !== 'hidden')) delete element.attributes[mark];
+    const others = value ? kin.filter(other => names.some(each => attr(other, each) === value) && attr(other, 'type') !== 'hidden') : [];
+    if (others.length) delete element.attributes[mark];
+    // A name that only its twins share still says what kind of field it is.
+    if (others.length && mark === 'name' && others.every(other => namesakes.includes(other) || !other.checkVisibility())) element.attributes.twin_name = value;
   }
+  if (element.attributes.choice && kin.some(other => choiceOf(other) === element.attributes.choice)) delete element.attributes.choice;
   return {...element, inRow: element.inRow && !ranked, key, peers, namesakes: namesakes.length};
 }
 
@@ -184,12 +206,14 @@ function survey({like, wide}) {
   }
   /** @type {boolean | undefined} */
   let sectionStays;
+  const heading = wide ? document.querySelector('h1') : null;
+  const subject = wide ? tidy(`${document.title} ${heading ? contentText(heading, {drawn: true, skip: holdsValue}) : ''}`).slice(0, MAX_PIECE) : '';
   const found = kept.map(([node, {role, name}], i) => {
     const {element} = descriptionOf(node, role, name, places);
     const peers = [kept[i - 1], kept[i + 1], kept[i - 2], kept[i + 2]].flatMap(other => (other && wide ? other[1].name.slice(0, 80) : []));
     const namesakes = like.namesakes && !like.key?.length && element.path === like.path ? rivalsOfNode(node, role, name).namesakes.length : 0;
     const outside = !!like.section && element.section !== like.section && (sectionStays ??= hasHeading(like.section));
-    return {id: role === 'text' ? anyId(node) : idOf(node, role, name), element: {...element, peers, namesakes, outside}};
+    return {id: role === 'text' ? anyId(node) : idOf(node, role, name), element: {...element, peers, namesakes, outside, subject}};
   });
   return {found, frames, doubts: doubts()};
 }
