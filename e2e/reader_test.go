@@ -65,6 +65,12 @@ func TestReaderFollowsPages(t *testing.T) {
 			return 200, `<main>` + button + list + button + `</main><div><button onclick="fetch('/carousel'); list.remove()">Next</button></div>` + script
 		case kind == "more":
 			return 200, list + `<div style="cursor:pointer" onclick="list.innerHTML += items[++page]; this.hidden = page == 2">Next</div>` + script
+		case kind == "busy":
+			return 200, list + `<button onclick="list.innerHTML += items[++page]; this.disabled = true; page == 2 ? this.remove() : setTimeout(() => this.disabled = false, 1500)">Next</button>` + script
+		case kind == "bystander" && n == 2:
+			return 200, list + `<button>Show more</button>`
+		case kind == "bystander":
+			next += `<button>Show more</button>`
 		case kind == "single":
 			return 200, list + `<a href="/help">Next day delivery</a>`
 		case kind == "misspelt":
@@ -104,6 +110,8 @@ func TestReaderFollowsPages(t *testing.T) {
 		{"circle", "", "", 6, "led back to rows that were read already"},
 		{"stuck", "", "", 2, "brought no new rows"},
 		{"empty", "", "", 6, "no more pages"},
+		{"busy", "", "", 6, "no more pages"},
+		{"bystander", "", "", 6, "no more pages"},
 		{"single", "", "", 2, "taken for the only one"},
 		{"misspelt", `,"next":"Onwrad"`, "not_found", 2, `there is "Onward"`},
 		{"renamed", "", "not_found", 4, `leads no further, but there is "Older"`},

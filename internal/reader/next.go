@@ -17,6 +17,10 @@ func (r *run) findNext(ctx context.Context) (click browser.ActRequest, found boo
 	if control.Disabled {
 		return click, false, nil
 	}
+	onward, _ := r.shown.page.Onward(r.shown.reading, r.reader.Next)
+	if control.Skips(onward) {
+		return click, false, tools.Fail("not_found", "%s skips pages, but there is %s", quote(r.reader.Next), advice(onward.Name))
+	}
 	// The core knows names and clickable things that markup does not tell of.
 	var named, aliased []browser.Ref
 	similar := ""
@@ -46,6 +50,9 @@ func (r *run) findNext(ctx context.Context) (click browser.ActRequest, found boo
 	}
 	if len(named) == 0 {
 		return click, false, r.explainNoControl(control, inMarkup, similar)
+	}
+	if r.Pages == 1 {
+		r.bystander = onward.Name
 	}
 	ref := named[len(named)-1]
 	if len(named) == control.Namesakes {
@@ -78,7 +85,7 @@ func (r *run) misnamed(meant string) error {
 
 // checkEnd refuses to end a list on a page from which another control plainly continues it.
 func (r *run) checkEnd() error {
-	if onward, _ := r.shown.page.Onward(r.shown.reading, r.reader.Next); onward.Sure {
+	if onward, _ := r.shown.page.Onward(r.shown.reading, r.reader.Next); onward.Sure && (r.Pages == 1 || onward.Name != r.bystander) {
 		return tools.Fail("not_found", "%s leads no further, but there is %s", quote(r.reader.Next), advice(onward.Name))
 	}
 	return nil

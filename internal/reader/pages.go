@@ -76,6 +76,10 @@ func (r *run) turn(ctx context.Context, until time.Time) (stop string, err error
 	before := r.shown.reading.Records
 	v, err := r.await(ctx, patienceAfter(clicked), func(v *view) bool {
 		rows := v.reading.Records
+		// The control of a list that grows is disabled while it is at work, and mostly gone at the end.
+		if control, _ := v.page.Control(r.reader.Next, v.reading); control.Disabled && len(rows) > len(before) && continues(before, rows) {
+			return false
+		}
 		return v.Status >= 400 || (len(rows) > 0 && !isSame(before, rows) && r.reader.Profile.Validate(v.page, &r.reader.Recipe, v.reading, true) == nil)
 	})
 	if err != nil {
@@ -89,8 +93,10 @@ func (r *run) turn(ctx context.Context, until time.Time) (stop string, err error
 	case isLoading(clicked) && (len(rows) == 0 || isSame(before, rows)):
 		return "", tools.Fail("timeout", "its rows have not come; try again")
 	case len(rows) == 0 && r.reader.Recipe.HasEmptyList(v.page):
-		r.notice("pages", "the list is empty after page %d", r.Pages)
+		r.notice("pages", "page %d was taken for the last, since on the next %s", r.Pages, r.reader.Recipe.Vacancy(v.page))
 		return stopLastPage, nil
+	case len(rows) == 0:
+		return "", tools.Fail(codeBroken, "the reader finds no rows on %s: %s", quote(v.Title), r.reader.Recipe.Vacancy(v.page))
 	case broken != nil:
 		return "", tools.Fail(codeBroken, "the reader does not fit %s: %v", quote(v.Title), broken)
 	case r.seen[digest(rows)] || isSame(before, rows):

@@ -29,7 +29,7 @@ type Result struct {
 	Offset int `json:"offset"`
 	Total  int `json:"total"`
 	Pages  int `json:"pages"`
-	// MorePages means that the list goes on. Stopped says why no further page was read; without a next control it is empty.
+	// MorePages means that the list goes on. Stopped says why no further page was read; it is empty if the page has no sign of one and no next was given.
 	MorePages bool   `json:"more_pages"`
 	Stopped   string `json:"stopped"`
 	Truncated bool   `json:"truncated"`

@@ -30,6 +30,8 @@ type run struct {
 	// shown is the page that the tab is on, and seen holds the digests of the rows of all so far.
 	shown *view
 	seen  map[string]bool
+	// bystander seemed to lead on from the first page too. If it is still there when next has ended, it is for something else.
+	bystander string
 	// cut means that a limit left some of a page unread.
 	cut bool
 	// reported counts the notices and receipts that a reply has given.

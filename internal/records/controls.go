@@ -15,6 +15,8 @@ type Control struct {
 	Disabled, Live bool
 	// Namesakes counts the controls of its name, and Place those before it.
 	Namesakes, Place int
+
+	address string
 }
 
 // SameName tells whether a control's name is the one wanted, but for case, spacing, and the arrows or a count that go with it.
@@ -64,7 +66,7 @@ func (p *Page) Control(name string, reading *Reading) (control Control, found bo
 		}
 		best = slices.MinFunc(outside, func(a, b *node) int { return distance(a) - distance(b) })
 	}
-	return Control{best.names(), best.isDisabled(), !best.is("a") || best.has("href"), len(all), slices.Index(all, best)}, true
+	return Control{best.names(), best.isDisabled(), !best.is("a") || best.has("href"), len(all), slices.Index(all, best), best.attr("href")}, true
 }
 
 // MayBeMeant tells whether wanted could be a slip for the name of a control, or a part of it. A name that pagers use is no slip.

@@ -5,7 +5,9 @@ import (
 	"html"
 	"slices"
 	"strconv"
+	"strings"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/figures"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
 
@@ -65,11 +67,15 @@ func typeOf(value any) string {
 
 func dataText(value any) string { return oneLine(html.UnescapeString(plain(value))) }
 
-func (r *Recipe) dataCells(p *Page) (cells [][]cell) {
+// areKin tells whether two types are of one family, as Product is with a list that has it, or MusicEvent with TheaterEvent.
+func areKin(a, b string) bool {
+	const stem = 5
+	return len(a) >= stem && len(b) >= stem && (strings.Contains(a, b) || strings.Contains(b, a) || a[len(a)-stem:] == b[len(b)-stem:])
+}
+
+func (r *Recipe) dataCells(p *Page, reading *Reading) (cells [][]cell) {
+	var foreign []string
 	for _, item := range dig(p.data, r.Data.Keys) {
-		if typeOf(item) != r.Data.Type {
-			continue
-		}
 		var row []cell
 		for x := range r.Fields {
 			f, texts := &r.Fields[x], []string{}
@@ -87,9 +93,15 @@ func (r *Recipe) dataCells(p *Page) (cells [][]cell) {
 			}
 			row = append(row, c)
 		}
-		if slices.ContainsFunc(row, func(c cell) bool { return len(c.written) > 0 }) {
+		switch filled, kind := count(row, func(c cell) bool { return len(c.written) > 0 }), typeOf(item); {
+		case (kind == r.Data.Type && filled > 0) || (filled == len(row) && areKin(kind, r.Data.Type) && !strings.HasPrefix(kind, "sponsored") && !strings.HasPrefix(kind, "promoted")):
 			cells = append(cells, row)
+		case filled == len(row):
+			foreign = append(foreign, row[0].text)
 		}
+	}
+	if len(foreign) > 0 {
+		reading.note("left out %s of another type than the example's, such as %s", figures.Counted(len(foreign), "item"), quote(foreign[0]))
 	}
 	return cells
 }

@@ -77,7 +77,16 @@ func (f *Field) reach(r row, isRow func(*node) bool) reached {
 			}
 		}
 	}
+	found.unsure = found.unsure || (len(found.nodes) == 0 && f.Number && f.hasVariantIn(start))
 	return found
+}
+
+// hasVariantIn tells whether a row has a number under a longer form of the field's class, such as price-sale for price.
+func (f *Field) hasVariantIn(start *node) bool {
+	return len(start.findAll(func(n *node) bool {
+		return len(f.Path) > 0 && f.Path[len(f.Path)-1].Class != "" && strings.ContainsFunc(n.text, unicode.IsDigit) &&
+			slices.ContainsFunc(n.marks, func(mark string) bool { return strings.Contains(mark, f.Path[len(f.Path)-1].Class) })
+	}, never)) > 0
 }
 
 // cellOf returns the last cell that the path passes before one of its steps, or else start.
@@ -117,7 +126,9 @@ func (f *Field) follow(at *node, step int) reached {
 	}
 	s := &f.Path[step]
 	next, unsure := s.from(at)
-	if step >= len(f.Path)-f.Wrappers && !s.Each && at.says(s, len(next) > 0) {
+	// A term is often wrapped once as a whole, and formatted in many ways within that.
+	wrapsTerm := step > len(f.Path)-f.Wrappers && at.parent.is("dt") && (len(next) == 0 || len(at.kids) > 1)
+	if step >= len(f.Path)-f.Wrappers && !s.Each && (wrapsTerm || at.says(s, len(next) > 0)) {
 		return reached{nodes: []*node{at}, exact: len(next) > 0}
 	}
 	all := reached{exact: true, unsure: unsure}
@@ -139,7 +150,7 @@ func (n *node) says(child *Step, hasChild bool) bool {
 	if child.Tag == "p" && child.Class == "" && (n.isCell() || n.is("dd")) {
 		return len(n.kids) > 1
 	}
-	return (n.isCell() || n.is("dd", "dt", "p") || child.Class == "") && (n.hasBareText() || count(n.kids, child.admits) > 1)
+	return (n.isCell() || n.is("dd", "dt", "p", "a", "code") || n.isHeading() || child.Class == "") && (n.hasBareText() || count(n.kids, child.admits) > 1)
 }
 
 func (n *node) hasBareText() bool {
@@ -155,6 +166,9 @@ func (n *node) isStruck() bool { return n.is("s", "del", "strike") || n.has("lb-
 
 // textIn returns the text that the field takes from a node, before any pattern.
 func (f *Field) textIn(n *node) string {
+	if f.Number && !f.List && f.Attr+f.CSS == "" && !n.isStruck() {
+		n = n.wholeNumber()
+	}
 	switch {
 	case f.Attr != "":
 		return oneLine(n.attr(f.Attr))
@@ -177,16 +191,9 @@ func (f *Field) textIn(n *node) string {
 	case (f.Number || f.Figure) && !f.Struck && n.isStruck():
 		return ""
 	case (f.Number || f.Figure) && !f.Struck:
-		text := n.text
-		n.walk(func(inner *node) bool {
-			// A footnote's mark is no part of a number either.
-			skip := inner.isStruck() || (inner.is("sup") && strings.HasPrefix(inner.text, "["))
-			if skip {
-				text = strings.Replace(text, inner.text, "", 1)
-			}
-			return !skip
-		})
-		return oneLine(text)
+		return n.figureText()
+	case !f.Struck && len(n.kids) > 1 && shapeOf(n.text) == shapeMoney && slices.ContainsFunc(n.kids, (*node).isStruck):
+		return n.figureText()
 	case f.Alone && len(n.kids) > 1 && n.hasBareText():
 		kept := n.text
 		for _, kid := range n.kids {

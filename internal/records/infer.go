@@ -26,6 +26,9 @@ func Infer(p *Page, example tools.Object, shownOnly bool) (*Recipe, *Reading, er
 	shown, err := p.inferShown(wants)
 	if err != nil || (!shownOnly && len(p.parts) == 0) {
 		if data := p.inferData(wants); data != nil && (err != nil || data.reading.extends(shown.reading)) {
+			if err == nil {
+				data.reading.note("the page shows %d of these rows; the rest are in its embedded data, which its filters may not narrow. css reads only those shown", len(shown.reading.Records))
+			}
 			shown, err = data, nil
 		}
 	}
@@ -35,6 +38,7 @@ func Infer(p *Page, example tools.Object, shownOnly bool) (*Recipe, *Reading, er
 	if len(shown.reading.Records) == 1 {
 		shown.reading.note("no other row is like the example")
 	}
+	shown.recipe.keepMarks(shown.reading)
 	return shown.recipe, shown.reading, nil
 }
 
@@ -230,10 +234,10 @@ func (in *inference) draft() *draft {
 		filled += count(record, func(f tools.Field) bool { return f.Value != nil })
 	}
 	head := d.reading.rows[0].head
-	inProse := !head.isBlock() && !d.recipe.Rows.Runs && head.parent.hasBareText()
-	// The main list has many rows, whole ones, and stands in no sidebar or sentence.
+	inProse := !head.isBlock() && ((!d.recipe.Rows.Runs && head.parent.hasBareText()) || (head.is("span") && head.parent.is("pre", "code")))
+	// The main list has many rows, whole ones, and stands in no sidebar, sentence or sample of code.
 	d.score = min(math.Log2(rows), 6)/2 + 3*float64(flag(rows > 1)) + 2*float64(filled)/rows/float64(len(in.set)) -
-		costOf(in.set) - 4.5*float64(min(d.recipe.Rows.asides(), 1)) - 2*float64(flag(inProse))
+		costOf(in.set) - 4.5*float64(min(d.recipe.Rows.asides(), 1)) - 3*float64(flag(inProse))
 	return d
 }
 
@@ -243,10 +247,13 @@ func (in *inference) try(rows *Rows, head *node, headings map[int]*node) *draft 
 	if head.table != nil {
 		rows.Table = &Layout{head.table.headers, head.table.width}
 	}
-	for _, words := range []string{noRowWords, advertWords} {
+	for _, words := range []string{noRowWords, advertWords, groupWords} {
 		if word := head.wrappedName(words); word != "" {
 			rows.Named = append(rows.Named, word)
 		}
+	}
+	if word := head.strangeness(); word != "" && !slices.Contains(rows.Named, word) {
+		rows.Named = append(rows.Named, word)
 	}
 	parents, _ := rows.parents(in.page)
 	candidates := rows.under(in.page, parents)

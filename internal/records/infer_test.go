@@ -67,7 +67,8 @@ var three = []string{"Mug|$12.50", "Pan|$30.00", "Jug|$8.00"}
 type inferCase struct{ name, page, example, want, note string }
 
 func inferCases() []inferCase {
-	cards := `<div class="list">` + repeat(card, three...) + `</div>`
+	list := func(rows string) string { return `<div class="list">` + rows + `</div>` }
+	cards := list(repeat(card, three...))
 	return []inferCase{
 		{"cards", cards, pan, threeOut, ""},
 		{"a price as text", cards, `{"title":"mug","price":"12.50"}`, `"Mug","12.50" / "Pan","30.00" / "Jug","8.00"`, ""},
@@ -189,6 +190,45 @@ func inferCases() []inferCase {
 		{"units", `<ul>` + repeat(`<li><b>%s</b><i>%s</i></li>`, "a|500 g", "b|2 kg", "c|20g") + `</ul>`, `{"t":"a","n":500}`, `"a",500 / "b",null / "c",20`, "unlike"},
 		{"a price in parts", `<ul>` + repeat(`<li><b>%s</b><p>$<span>%s</span>.<span>%s</span></p></li>`, "Mug|12|50", "Pan|30|00", "Jug|8|00") + `</ul>`, `{"title":"Mug","price":12.5}`, threeOut, ""},
 		{"zeros that lead", `<ul>` + repeat(`<li><b>%s</b><i>%s</i></li>`, "a|00100", "b|0100C") + `</ul>`, `{"t":"a","code":"00100"}`, `"a","00100" / "b","0100C"`, ""},
+		{"cents set small", `<ul>` + repeat(`<li><b>%s</b><i>$%s<sup>%s</sup></i></li>`, "Mug|12|50", "Pan|30|00", "Jug|8|00") + `</ul>`, pan, threeOut, ""},
+		{"cents in other rows only", `<ul>` + repeat(`<li><b>%s</b><i>%s</i></li>`, "a|$30", "b|$12<sup>50</sup>", "c|$3 <small>45</small>") + `</ul>`, `{"t":"a","n":30}`, `"a",30 / "b",12.50 / "c",null`, ""},
+		{"a round price in parts", `<ul>` + repeat(`<li><b>%s</b><p>$<span>%s</span>.<span>%s</span></p></li>`, "Mug|12|50", "Pan|30|00", "Jug|8|00") + `</ul>`, pan, threeOut, ""},
+		{"digits that markup keeps apart", `<table>` + repeat(cells2, "a|120", "b|45<sup>1</sup>", "c|45<br>300", "d|12 500", "e|<del>1</del> 21") + `</table>`, `{"t":"a","n":120}`, `"a",120 / "b",null / "c",null / "d",12500 / "e",21`, "null in 2 rows"},
+		{"a bound, and a sign that follows", `<table>` + repeat(cells2, "a|12,50 €", "b|7,50- €", "c|&lt; €1") + `</table>`, `{"t":"a","n":12.5}`, `"a",12.50 / "b",-7.50 / "c",null`, ""},
+		{"several currencies", `<table>` + repeat(cells2, "a|$4", "b|€5") + `</table>`, `{"t":"a","n":4}`, `"a",4 / "b",5`, "mixes $ and €"},
+		{"two prices in a row", list(repeat(card, three[:2]...) + repeat(card, `Jug|$10</span><span class="price now">$8`)), pan, `"Mug",12.50 / "Pan",30.00 / "Jug",null`, "cannot be told"},
+		{"a price under another class", list(repeat(card, three[:2]...) + `<div class="card"><h3><a href="x">Jug</a></h3><span class="price-sale">$8</span></div>`), pan, `"Mug",12.50 / "Pan",30.00 / "Jug",null`, "cannot be told"},
+		{"a struck price as text", list(repeat(card, "Pan|$30", "Jug|<del>$9</del> $8")), `{"t":"Pan","p":"$30"}`, `"Pan","$30" / "Jug","$8"`, ""},
+		{"numbers told by their icons", list(repeat(`<div class="c"><h3>%s</h3>%s</div>`, `A|<span><i class="bed"></i>3</span><span title="2 baths">2</span>`, `B|<span title="1 bath">1</span>`, `C|<span><i class="bed"></i>4</span><span><i class="car"></i>9</span>`)),
+			`{"t":"A","beds":3,"baths":2}`, `"A",3,2 / "B",null,1 / "C",4,null`, ""},
+		{"icons that tell a state", list(repeat(`<div class="c"><h3>%s</h3><span><i class="%s"></i>%s</span><span><i class="eye"></i>7</span></div>`, "A|up|3", "B|down|1", "C|up|4")), `{"t":"A","n":3}`, `"A",3 / "B",1 / "C",4`, ""},
+
+		{"rows that say they are sponsored", list(repeat(card, three[0], "Win|$1</span><small>Sponsored</small><span>", three[1]) + strings.Replace(repeat(card, "Buy|$2"), "card", "card sponsored", 1) + repeat(card, three[2])), pan, threeOut, "left out 2 items"},
+		{"a sponsored example", list(repeat(card, "Pan|$30</span><small>Sponsored</small><span>", "Jug|$8")), pan, `"Pan",30 / "Jug",8`, ""},
+		{"a total by its word", `<table>` + repeat(cells2, three[0], "Subtotal|$12.50", three[1], three[2], "Total:|$50.50") + `</table>`, pan, threeOut, "left out 2 items"},
+		{"a firm called Total", `<table>` + repeat(cells2, "Pan|$30", "Total|$5", "Jug|$8") + `</table>`, pan, `"Pan",30 / "Total",5 / "Jug",8`, ""},
+		{"a group's row with empty cells", `<table><tr class="group"><td>Tea<td>` + repeat(cells2, three...) + `</table>`, pan, threeOut, ""},
+		{"a carousel's copy", list(strings.Replace(repeat(card, three[2]), "card", "card is-cloned", 1) + repeat(card, three...)), pan, threeOut, ""},
+		{"a control as the last item", `<ul>` + repeat(`<li><a href="x">%s</a>`, "a", "b", "Load more") + `</ul>`, `{"t":"a"}`, `"a" / "b"`, ""},
+		{"suggestions of the same form", cards + `<h2>You may also like</h2>` + list(repeat(card, "X|$1", "Y|$2")), pan, threeOut, "left out 2 rows"},
+		{"rows in wrappers of their own", list(`<a href="x">` + repeat(card, three[0]) + `</a>` + repeat(card, three[1], three[2]) + `<div class="batch">` + repeat(card, "X|$1", "Y|$2") + `</div>`), pan, threeOut + ` / "X",1 / "Y",2`, ""},
+		{"a row outside the list", `<header>` + repeat(card, "X|$1") + `</header>` + cards, pan, threeOut, "left out 1 row"},
+		{"columns side by side", `<table><tr><th>N<th>P<th>N<th>P<tr><td>a<td>1<td>c<td>3<tr><td>b<td>2<td>d<td>4</table>`, `{"n":"a","p":1}`, `"a",1 / "b",2`, "side by side"},
+		{"a cell over two columns", `<table>` + repeat(cells3, "a|x|y") + `<tr><td>b<td colspan="2">shut</table>`, `{"n":"a","mon":"x","tue":"y"}`, `"a","x","y" / "b","shut",null`, "cannot be told"},
+		{"terms formatted in many ways", `<dl>` + repeat(`<dt><span class="t">%s</span><dd>x`, `<code class="k">A</code>`, `<em class="v">b</em>`, `<code class="k">C</code>/<code class="k">D</code>`) + `</dl>`, `{"t":"A","d":"x"}`, `"A","x" / "b","x" / "C/D","x"`, ""},
+		{"pictures that are yet to load", `<ul>` + repeat(`<li><img src="https://shop.test/%s" data-src="/%s"><b>x</b>`, "a.png|a.png", "blank.gif|b.png", "blank.gif|c.png") + `</ul>`, `{"i":"/a.png"}`,
+			`"https://shop.test/a.png" / "https://shop.test/b.png" / "https://shop.test/c.png"`, ""},
+
+		{"a price beside a struck one", list(repeat(card, three[:2]...) + `<div class="card"><h3><a href="x">Jug</a></h3><span class="price" lb-struck>$10</span><span class="price">$8.00</span></div>`), pan, threeOut, ""},
+		{"a sign or a size outside the number", list(repeat(`<div class="r"><b>%s</b><p>%s<span class="n">%s</span>%s</p></div>`, "a|$|5|", "b|-$|7|", "c|$|2|k")), `{"t":"a","n":5}`, `"a",5 / "b",-7 / "c",null`, ""},
+		{"sizes and fractions", `<table>` + repeat(cells2, "a|$500", "b|$2 lakh", "c|$3T", "d|1 ½") + `</table>`, `{"t":"a","n":500}`, `"a",500 / "b",null / "c",null / "d",null`, ""},
+		{"an example that is all highlighted", `<ul>` + repeat(`<li><h3>%s<span class="hl">%s</span></h3><i>1</i>`, "Blue |mug", "|Mug") + `</ul>`, `{"t":"Mug"}`, `"Blue mug" / "Mug"`, ""},
+		{"a first name", `<table>` + repeat(cells2, "Ada Lee|1", "Bob Smith|2", "Cy Young|3") + `</table>`, `{"first":"Ada","last":"Lee"}`, `"Ada","Lee" / "Bob","Smith" / "Cy","Young"`, ""},
+		{"also in a sample of code", `<pre>` + strings.Repeat(`<span class="p">x</span> <span class="k">y</span> `, 40) + `<span class="k">True</span> <span class="k">true</span></pre><table>` + repeat(cells2, "True|true", "None|null") + `</table>`,
+			`{"a":"True","b":"true"}`, `"True","true" / "None","null"`, ""},
+		{"a row cut short", `<table>` + repeat(cells2, three...) + `<tr><td>Pot</table>`, pan, threeOut, `such as "Pot"`},
+		{"a table with another first header", `<table><tr><th>Tea<th>Price` + repeat(cells2, three...) + `</table><table><tr><th>Cook<th>Price<tr><td>Wok<td>$1</table>`, pan, threeOut, "left out 1 table"},
+		{"code in pieces", `<table>` + repeat(`<tr><td><code>%s</code><td>1`, `<span class="pre">x</span>`, `<span class="pre">r</span> <span class="pre">w</span>`) + `</table>`, `{"t":"x"}`, `"x" / "r w"`, ""},
 		{"Japanese", `<ul>` + repeat(`<li><b>%s</b><i>%s</i></li>`, "茶碗|価格1,200円", "鍋|価格300円") + `</ul>`, `{"t":"茶碗","n":1200}`, `"茶碗",1200 / "鍋",300`, ""},
 	}
 }
@@ -272,6 +312,14 @@ func TestEmbeddedData(t *testing.T) {
 	}
 	_, reading, err := Infer(pageOf(t, "", `[{"n":"A &amp; B","ok":true,"tags":["x","y"]},{"n":"C","ok":false,"tags":[]}]`), object(t, `{"n":"A & B","ok":true,"tags":["x"]}`), false)
 	if err != nil || rowsOf(reading) != `"A & B",true,["x","y"] / "C",false,[]` {
+		t.Errorf("%v, %+v", err, reading)
+	}
+}
+
+func TestEmbeddedRowsOfKindredTypes(t *testing.T) {
+	data := `[` + repeat(`{"@type":%s,"name":"%s","price":%s},`, `"TheaterEvent"|Mug|12.50`, `"MusicEvent"|Pan|30.00`, `["MusicEvent","Festival"]|Jug|8.00`, `"Product"|Hat|1`) + `{"@type":"Organization","name":"Us"}]`
+	_, reading, err := Infer(pageOf(t, "", data), object(t, pan), false)
+	if err != nil || rowsOf(reading) != threeOut || len(reading.Notes) != 1 || !strings.Contains(reading.Notes[0], `1 item of another type`) {
 		t.Errorf("%v, %+v", err, reading)
 	}
 }

@@ -87,6 +87,7 @@ func (r *Recipe) Start(p *Page) (*Reading, error) {
 			return nil, tools.Fail("not_found", "%s, the selector of %s, gives no value in any row; for an attribute, end it with @href or the like", quote(f.CSS), quote(f.Name))
 		}
 	}
+	r.keepMarks(reading)
 	return reading, nil
 }
 

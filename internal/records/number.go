@@ -17,7 +17,7 @@ const signedPattern = `(?:\B[-−–]\p{Sc}? ?)?` + numberPattern
 var (
 	signedNumber = lazyRegexp(signedPattern)
 	// What follows a number and changes its size.
-	magnitude = lazyRegexp(`(?i)^( ?(k|m|b|bn|mn|mio|mrd|thousand|million|billion)s?\b|[万億亿千]|[/:]\d)`)
+	magnitude = lazyRegexp(`(?i)^( ?(k|m|b|t|bn|mn|tn|tsd|mio|mrd|mln|mld|cr|crore|lakh|thousand|million|billion|trillion)s?\b| ?[万億亿千¼-¾⅐-⅞]|[/:]\d)`)
 )
 
 // readings returns what a number means with a point, and with a comma, as the
@@ -73,7 +73,7 @@ func soleNumber(text string) (written string, ok bool) {
 	if len(found) != 1 || magnitude().MatchString(text[found[0][1]:]) {
 		return "", false
 	}
-	if before, _ := utf8.DecodeLastRuneInString(text[:found[0][0]]); before == '<' || before == '>' {
+	if before, _ := utf8.DecodeLastRuneInString(strings.TrimRightFunc(text[:found[0][0]], func(r rune) bool { return r == ' ' || isCurrency(r) })); strings.ContainsRune("<>≤≥", before) {
 		return "", false
 	}
 	written = text[found[0][0]:found[0][1]]
@@ -86,7 +86,7 @@ func soleNumber(text string) (written string, ok bool) {
 // isAccounting tells whether text is an amount that brackets, or a sign after it, make negative.
 func isAccounting(text string) bool { return accounting().MatchString(text) }
 
-var accounting = lazyRegexp(`^\p{Sc}? ?\(\p{Sc}? ?\d[\d.,' ]*\p{Sc}?\) ?\p{Sc}?$|^\p{Sc}? ?\d[\d.,' ]*[.,]\d\d[-−]$`)
+var accounting = lazyRegexp(`^\p{Sc}? ?\(\p{Sc}? ?\d[\d.,' ]*\p{Sc}?\) ?\p{Sc}?$|^\p{Sc}? ?\d[\d.,' ]*[.,]\d\d[-−] ?\p{Sc}?$`)
 
 // markShownBy returns the decimal marks that some numbers can only have been written with.
 func markShownBy(numbers []string) (point, comma bool) {

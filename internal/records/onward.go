@@ -12,10 +12,12 @@ type Onward struct {
 	Name string
 	// Sure means that it continues this list. Another may as well lead to the next chapter.
 	Sure bool
+
+	address string
 }
 
-// nearChars is how much text may stand between a list and what is said of it, such as its pager.
-const nearChars = 300
+// nearChars is how much text may stand between a list and what is said of it, such as its pager, and captionChars is a line such as "20 of 134".
+const nearChars, captionChars = 300, 60
 
 var (
 	nextPhrase = lazyRegexp(`^(?:(?:go to )?(?:the )?next|older|more|weiter|nächste|(?:page )?suivante?|(?:página )?siguiente|próxim[ao]|seguinte|(?:pagina )?successiv[ao]|volgende|nästa|następna|далее|следующая|次へ|次のページ|下一页|下一頁|다음)` +
@@ -52,11 +54,16 @@ func (p *Page) Onward(reading *Reading, except string) (best Onward, found bool)
 		}
 		near, sameList := reading.isNear(n), p.isLaterPage(n.attr("href"))
 		named := slices.ContainsFunc(names, IsPagerName) || slices.Contains(strings.Fields(n.attr("rel")), "next") || n.namedBy("next") != "" && phraseOf(n.text) == ""
+		// "Show more" also unfolds filters and descriptions, so it counts only right under the rows.
+		more := slices.ContainsFunc(names, func(name string) bool { return morePhrase().MatchString(phraseOf(name)) })
+		if more && (!near || n.first < reading.rows[0].first || n.offset > reading.end()+captionChars) {
+			return false
+		}
 		rank := 0
 		switch {
 		case named && sameList:
 			rank = 4
-		case near && n.first > reading.rows[0].first && !p.leadsAway(n) && slices.ContainsFunc(names, func(name string) bool { return morePhrase().MatchString(phraseOf(name)) }):
+		case more && !p.leadsAway(n):
 			rank = 3
 		case (near || sameList) && n.followsCurrentPage():
 			rank = 2
@@ -64,9 +71,9 @@ func (p *Page) Onward(reading *Reading, except string) (best Onward, found bool)
 			rank = 1
 		}
 		if rank > bestRank {
-			best, bestRank = Onward{append(names, "")[0], rank > 1}, rank
-			// A control with a name of its own serves on every page, as a number does not.
+			best, bestRank = Onward{append(names, "")[0], rank > 1, n.attr("href")}, rank
 		} else if rank == 1 && bestRank == 2 {
+			// A control with a name of its own serves on every page, as a number does not.
 			best.Name = append(names, best.Name)[0]
 		}
 		return false
@@ -87,15 +94,22 @@ func (p *Page) isLaterPage(address string) bool {
 		pagePart().ReplaceAllString(link.Path, "") != pagePart().ReplaceAllString(p.url.Path, "") {
 		return false
 	}
-	numbers := func(u *url.URL) (all []int) {
-		for _, digits := range digitRun().FindAllString(u.RequestURI(), -1) {
-			number, _ := strconv.Atoi(digits)
-			all = append(all, number)
-		}
-		return all
-	}
-	there, here := numbers(link), numbers(p.url)
+	there, here := numbersIn(link.RequestURI()), numbersIn(p.url.RequestURI())
 	return len(there) > len(here) || (len(there) == len(here) && slices.Compare(there, here) >= 0)
+}
+
+func numbersIn(address string) (all []int) {
+	for _, digits := range digitRun().FindAllString(address, -1) {
+		number, _ := strconv.Atoi(digits)
+		all = append(all, number)
+	}
+	return all
+}
+
+// Skips tells whether a control leads past the page that another leads to, as the one to the last page does.
+func (c Control) Skips(o Onward) bool {
+	form := func(address string) string { return digitRun().ReplaceAllString(address, "0") }
+	return o.Sure && form(c.address) == form(o.address) && slices.Compare(numbersIn(c.address), numbersIn(o.address)) > 0
 }
 
 // followsCurrentPage tells whether n is the number after that of the page shown, in a row of numbers.
@@ -137,30 +151,14 @@ func (reading *Reading) isUnder(n *node) bool {
 
 // isNear tells whether little text stands between n and the rows.
 func (reading *Reading) isNear(n *node) bool {
-	if len(reading.rows) == 0 {
-		return false
-	}
-	first, last := reading.rows[0].head, reading.rows[len(reading.rows)-1].node
+	return len(reading.rows) > 0 && n.offset+len(n.text) >= reading.rows[0].head.offset-nearChars && n.offset <= reading.end()+nearChars
+}
+
+// end is where the text of the rows ends in that of the page.
+func (reading *Reading) end() int {
+	last := reading.rows[len(reading.rows)-1].node
 	if last.tag == "#run" {
 		last = last.kids[len(last.kids)-1]
 	}
-	return n.offset+len(n.text) >= first.offset-nearChars && n.offset <= last.offset+len(last.text)+nearChars
-}
-
-var partOfAll = lazyRegexp(`(?i)(?:^|[^\d.,])(\d+) (?:\pL+ )?(?:of|out of|von|sur|de|di|van) (?:about )?(\d[\d,.]*)( stars?)?`)
-
-// Shortfall returns the words near the rows by which the page says that it has more than the count read, as in "20 of 134".
-func (p *Page) Shortfall(reading *Reading, read int) (words string) {
-	p.body.walk(func(n *node) bool {
-		if words != "" || len(n.text) > 100 {
-			return words == ""
-		}
-		if m := partOfAll().FindStringSubmatch(n.text); m != nil && m[1] == strconv.Itoa(read) && m[3] == "" && !reading.isUnder(n) && !reading.holds(n) && reading.isNear(n) {
-			if all, _ := strconv.Atoi(strings.NewReplacer(",", "", ".", "").Replace(m[2])); all > read {
-				words = n.text
-			}
-		}
-		return reading.isUnder(n)
-	})
-	return words
+	return last.offset + len(last.text)
 }

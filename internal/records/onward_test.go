@@ -30,6 +30,7 @@ func TestOnward(t *testing.T) {
 		`<a href="https://shop.test/chapter-3">Next</a>`:                                "Next?",
 		far + `<a href="https://shop.test/chapter-3">Next</a>`:                          "",
 		`<a href="https://shop.test/about">See more</a>`:                                "",
+		`<p>` + strings.Repeat("About us. ", 10) + `<button>Show more</button>`:         "",
 		`<button disabled>Load more</button>`:                                           "",
 		`<div class="carousel"><button>Next</button></div>`:                             "",
 		`<p><a href="x">1</a><a href="x">2</a></p>`:                                     "",
@@ -58,10 +59,45 @@ func TestSameNameOfAPagerThatCounts(t *testing.T) {
 }
 
 func TestShortfall(t *testing.T) {
-	for words, short := range map[string]bool{"Showing 1–3 of 1,340 results": true, "3 of 3": false, "3 of 5 stars": false, "13 of 20": false} {
+	for words, short := range map[string]bool{"Showing 1–3 of 1,340 results": true, "3 of 3": false, "3 of 5 stars": false, "13 of 20": false, "Loading…": false} {
 		if p, _, reading := inferred(t, `<p>`+words+`</p>`+threeCards); (p.Shortfall(reading, 3) == words) != short {
 			t.Errorf("%q: want %v", words, short)
 		}
+	}
+	for page, want := range map[string]string{threeCards + `<p>Loading…</p>`: "Loading…", `<div aria-rowcount="500">` + threeCards + `</div>`: "aria-rowcount=500"} {
+		if p, _, reading := inferred(t, page); p.Shortfall(reading, 3) != want {
+			t.Errorf("want %s", want)
+		}
+	}
+}
+
+func TestAControlThatSkipsPages(t *testing.T) {
+	p, _, reading := inferred(t, threeCards+repeat(`<a href="https://shop.test/list/?page=%s">%s</a>`, "2|›", "10|»"))
+	for name, want := range map[string]bool{"›": false, "»": true} {
+		control, _ := p.Control(name, reading)
+		if onward, _ := p.Onward(reading, name); control.Skips(onward) != want {
+			t.Errorf("%s: want %v", name, want)
+		}
+	}
+}
+
+func TestLaterPages(t *testing.T) {
+	_, recipe, _ := inferred(t, `<html lang="en"><div class="list">`+repeat(card, "Pan|30 €", "Mug|12,50 €")+`</div>`)
+	if got := rowsOf(recipe.Apply(pageOf(t, `<html lang="en"><div class="list">`+repeat(card, "Jug|2.000 €")+`</div>`))); got != `"Jug",2000` {
+		t.Errorf("the first page's decimal mark is lost: %s", got)
+	}
+	for page, want := range map[string]bool{
+		`<div class="list"></div>`: true, `<div class="list"><p>No more mugs</p></div>`: true,
+		`<div class="list"><p>Slow down</p></div>`: false, `<p>Something went wrong</p><div class="list"></div>`: false,
+	} {
+		if recipe.HasEmptyList(pageOf(t, page)) != want {
+			t.Errorf("%s: want empty to be %v", page, want)
+		}
+	}
+	first, recipe, reading := inferred(t, `<dl><dt>Pan<dd>$30</dl>`)
+	profile, later := Describe(first, reading), pageOf(t, `<dl><dt>Mug<dd>$1<dt>Jug<dd>$2</dl>`)
+	if reading = recipe.Apply(later); profile.Validate(later, recipe, reading, true) == nil {
+		t.Errorf("two rows were taken for one: %s", rowsOf(reading))
 	}
 }
 

@@ -80,12 +80,26 @@ func Parse(address, title, markup string, data []string) (*Page, error) {
 			p.layOut(n)
 		}
 	}
+	p.loadPictures(b.all)
 	for _, document := range data {
 		if value, ok := tools.Parse(document); ok {
 			p.data = append(p.data, value)
 		}
 	}
 	return p, nil
+}
+
+// loadPictures gives each picture that still shows a placeholder the address that waits in its data-src.
+func (p *Page) loadPictures(all []*node) {
+	lazy, shown := filter(all, func(n *node) bool { return n.tag == "img" && n.attr("data-src") != "" }), map[string]int{}
+	for _, n := range lazy {
+		shown[n.attr("src")]++
+	}
+	for _, n := range lazy {
+		if address, err := p.url.Parse(n.attr("data-src")); err == nil && (shown[n.attr("src")] > 1 || !n.has("src")) {
+			n.src.Attr = append(filter(n.src.Attr, func(a html.Attribute) bool { return a.Key != "src" }), html.Attribute{Key: "src", Val: address.String()})
+		}
+	}
 }
 
 // builder writes the page's text once; each node's is a slice of it.
@@ -136,6 +150,9 @@ func (b *builder) addKids(n *node) {
 		case child.Type == html.TextNode && strings.TrimSpace(child.Data) == "":
 			b.space()
 		case child.Type == html.TextNode || (child.Type == html.ElementNode && !hasAttr(child, "hidden")):
+			between := joint(b.text.String(), child)
+			b.text.WriteString(between)
+			b.key.WriteString(strings.Trim(between, "^"))
 			kid := b.add(child, n)
 			kid.index, n.kids = len(n.kids), append(n.kids, kid)
 		}

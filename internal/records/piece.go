@@ -179,7 +179,8 @@ func rightEdges(after string, closed bool) []edge {
 	if next.pattern == `\d+` {
 		edges = []edge{{pattern: space + signedPattern + ` ?\p{Sc}?$`}, edges[0]}
 	}
-	if !closed || !next.label {
+	// A capital word is the row's own, as a surname is, and to do without it would take another row's for a part of the piece.
+	if own := next.named && !next.label && isWordRune([]rune(tokens[0])[0]) && (len(tokens) < 2 || tokens[1] != ":"); !own && (!closed || !next.label) {
 		// What follows the piece may be missing from a row.
 		edges = append(edges, edge{pattern: `(?:` + space + next.pattern + `|` + end + `)`, named: next.named})
 	}

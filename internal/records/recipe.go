@@ -99,7 +99,7 @@ func (r *Recipe) Apply(p *Page) *Reading {
 	var cells [][]cell
 	switch {
 	case r.Data != nil:
-		cells = r.dataCells(p)
+		cells = r.dataCells(p, reading)
 	case r.Manual != nil:
 		reading.rows, cells = r.manualCells(p, reading)
 	default:
@@ -118,14 +118,16 @@ func (reading *Reading) note(format string, args ...any) {
 
 func (r *Recipe) pageCells(p *Page, reading *Reading) ([]row, [][]cell) {
 	parents, passed := r.Rows.parents(p)
-	rows, cells, skipped := r.accept(r.Rows.under(p, parents))
+	candidates := r.Rows.under(p, parents)
+	rows, cells, skipped := r.accept(candidates)
 	if len(rows) == 0 {
 		return nil, nil
 	}
 	if len(skipped) > 0 {
 		reading.note("left out %s unlike the example, such as %s", figures.Counted(len(skipped), "item"), quote(skipped[0].text))
 	}
-	if elsewhere, _, _ := r.accept(r.Rows.under(p, passed)); len(elsewhere) > 0 {
+	others := r.Rows.under(p, passed)
+	if elsewhere, _, _ := r.accept(append(others, r.Rows.strays(p, slices.Concat(candidates, others))...)); len(elsewhere) > 0 {
 		reading.note("left out %s of the same form in another part of the page, such as %s", figures.Counted(len(elsewhere), "row"), quote(elsewhere[0].head.text))
 	}
 	holds, tables := map[*node]bool{}, map[*table]bool{}
@@ -135,6 +137,12 @@ func (r *Recipe) pageCells(p *Page, reading *Reading) ([]row, [][]cell) {
 	holding := filter(parents, func(parent *node) bool { return holds[parent] })
 	if reading.Lists = len(holding); len(tables) > 1 {
 		reading.note("the rows come from %d tables with the same columns; css narrows them to one", len(tables))
+	}
+	if t := rows[0].head.table; t != nil && t.repeatsColumns() {
+		reading.note("the table has its columns several times side by side, and only the example's were read")
+	}
+	if kin := r.Rows.kindredTables(parents, tables); kin > 0 {
+		reading.note("left out %s with some of these columns", figures.Counted(kin, "table"))
 	}
 	if hidden := r.Rows.hiddenAmong(holding); hidden > 0 {
 		reading.note("the page hides %s among these rows; show them to read them", figures.Counted(hidden, "item"))
@@ -184,7 +192,11 @@ func (r *Recipe) accept(candidates []row) (rows []row, cells [][]cell, skipped [
 	}
 	for y, candidate := range candidates {
 		t, head := tallies[y], candidate.head
-		if head.isBanner() && !r.Rows.Runs && !r.hasWideCell() {
+		if (head.isBanner() && !r.Rows.Runs && !r.hasWideCell()) || head.isClone() {
+			// One cell that spans nothing may as well be a row cut short.
+			if len(head.cells) == 1 && t.filled > 0 {
+				skipped = append(skipped, head)
+			}
 			continue
 		}
 		usual, whole := r.Rows.Kind.isUsual(head) || r.Rows.Period > 0, t.filled == own
@@ -194,7 +206,9 @@ func (r *Recipe) accept(candidates []row) (rows []row, cells [][]cell, skipped [
 			continue
 		case r.isForeign(head, noRowWords) && (leads || !usual || !whole || head.namedBy("total totals subtotal") != ""):
 			keep = false
-		case r.isForeign(head, advertWords) && (!usual || !whole):
+		case r.isForeign(head, advertWords) && (!usual || !whole), r.isForeign(head, groupWords) && !usual && !whole:
+			keep = false
+		case r.isStranger(head, textsOf(t.cells)), !leads && head.isPager():
 			keep = false
 		case head.table != nil && !whole && !r.Rows.Runs && r.spansOver(head):
 			keep = false
@@ -253,7 +267,7 @@ func (f *Field) finish(p *Page, cells [][]cell, x int, reading *Reading) {
 		switch {
 		case f.List:
 			value = values
-		case len(values) > 0:
+		case len(values) > 0 && (!c.unsure || (!f.Number && !f.Figure) || f.CSS != ""):
 			value, several = values[0], several+flag(c.unsure)
 		case c.unsure:
 			unsure = append(unsure, c.text)
@@ -261,6 +275,9 @@ func (f *Field) finish(p *Page, cells [][]cell, x int, reading *Reading) {
 			unread = append(unread, c.text)
 		}
 		reading.Records[y] = append(reading.Records[y], tools.Field{Name: f.Name, Value: value})
+	}
+	if signs := signsOf(cells, x); len(signs) > 1 && (f.Number || f.Figure) && f.Pattern == "" {
+		reading.note("%s mixes %s; an example that is text with its sign keeps them apart", quote(f.Name), strings.Join(signs, " and "))
 	}
 	if len(unread) > 0 {
 		reading.note("%s is null in %s whose text is unlike the example's, such as %s", quote(f.Name), figures.Counted(len(unread), "row"), quote(unread[0]))

@@ -90,7 +90,7 @@ func (k Kind) isUsual(n *node) bool {
 // isAside tells whether n is named as a sidebar is, and is not merely the layout that has one.
 func (n *node) isAside() bool {
 	if n.namedBy(asideWords+" "+advertWords) == "" {
-		return false
+		return n.isSuggested()
 	}
 	return n.is("aside", "nav", "footer") || (n.namedBy("has with no") == "" && len(n.findAll(func(inner *node) bool { return inner.is("main", "h1") }, never)) == 0)
 }
@@ -171,6 +171,10 @@ func (r *Rows) under(p *Page, parents []*node) (rows []row) {
 
 func (r *Rows) rowsIn(parent *node) (rows []row) {
 	for _, kid := range parent.kids {
+		if wrapped := r.wrappedIn(kid); len(wrapped) > 0 {
+			rows = append(rows, wrapped...)
+			continue
+		}
 		if kid.tag != r.Kind.Tag && (r.Kind.Class == "" || !slices.Contains(kid.marks, r.Kind.Class)) {
 			continue
 		}
@@ -184,6 +188,41 @@ func (r *Rows) rowsIn(parent *node) (rows []row) {
 		})
 	}
 	return rows
+}
+
+// wrappedIn returns the rows that a sibling of others only wraps, as a link around one does, or a batch that was loaded later.
+func (r *Rows) wrappedIn(n *node) (rows []row) {
+	if r.Kind.Class == "" || r.Table != nil || slices.Contains(n.marks, r.Kind.Class) || n.isAside() {
+		return nil
+	}
+	usual := slices.IndexFunc(n.parent.kids, r.Kind.isUsual)
+	if usual < 0 {
+		return nil
+	}
+	n.walk(func(inner *node) bool {
+		is := r.Kind.isUsual(inner) && overlap(inner.marks, n.parent.kids[usual].marks) >= 0.5
+		if is {
+			rows = append(rows, row{node: inner, head: inner})
+		}
+		return !is && !inner.isAside()
+	})
+	return rows
+}
+
+// strays returns the elements that are named as the rows are, but stand elsewhere than among some candidates.
+func (r *Rows) strays(p *Page, candidates []row) (strays []row) {
+	if r.Kind.Class == "" || r.Table != nil || r.Runs || r.Period > 0 {
+		return nil
+	}
+	known := isRowOf(candidates)
+	p.body.walk(func(n *node) bool {
+		if !known(n) && r.Kind.isUsual(n) && p.inScope(n) && len(n.findAll(known, never)) == 0 {
+			strays = append(strays, row{node: n, head: n})
+			return false
+		}
+		return !known(n)
+	})
+	return strays
 }
 
 // nests tells whether inner, which is somewhere in outer, is a row as that one is.

@@ -131,7 +131,7 @@ func (p *Page) spotsOf(w wanted) (spots []spot) {
 		if sole := len(n.kids) == 1 && n.kids[0].tag == textTag; n.tag == textTag && (len(n.parent.kids) == 1 || (w.cutOff && n.index == 0)) {
 			return best
 		} else if short := len(n.text) < len(w.text)+20; sole || n.tag == textTag || (best >= costPiece && short) || (best == 100 && w.number == nil) {
-			if m, ok := find(n.text, n.key); ok && (best == 100 || m.whole) {
+			if m, ok := find(n.text, n.key); ok && (best == 100 || m.whole) && (!w.typed || w.list || n.wholeNumber() == n) {
 				spots, best = append(spots, spot{match: m, node: n}), m.cost
 			}
 		}
@@ -139,6 +139,8 @@ func (p *Page) spotsOf(w wanted) (spots []spot) {
 			rank := slices.Index(valueAttributes, a.Key)
 			if rank < 0 && !strings.HasPrefix(a.Key, "data-") {
 				continue
+			} else if a.Key == "data-src" {
+				rank = len(valueAttributes) // src is absolute
 			}
 			text := oneLine(a.Val)
 			m, ok := find(text, keyOf(text))

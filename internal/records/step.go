@@ -1,6 +1,7 @@
 package records
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -21,6 +22,8 @@ type Step struct {
 	Column *Column `json:"column,omitempty"`
 	// Label is the text that the child must follow or start with.
 	Label string `json:"label,omitempty"`
+	// Sign is the tooltip or the icon that says what the child's number counts.
+	Sign string `json:"sign,omitempty"`
 	// Among are the children of the example that all the above would let through, and At is the one meant.
 	Among []Look `json:"among,omitempty"`
 	At    int    `json:"at,omitempty"`
@@ -88,9 +91,22 @@ func (s *Step) admits(n *node) bool {
 // from returns what the step leads to. unsure means that there were several, and nothing but their order to choose by.
 func (s *Step) from(parent *node) (found []*node, unsure bool) {
 	if s.Column != nil {
-		return filter([]*node{s.Column.in(parent)}, func(cell *node) bool { return cell != nil }), false
+		cell, spanned := s.Column.in(parent)
+		return filter([]*node{cell}, func(cell *node) bool { return cell != nil }), spanned
 	}
 	kids := filter(parent.kids, s.admits)
+	if s.Sign != "" && !s.Each {
+		signed := filter(kids, func(kid *node) bool { return signOf(kid) == s.Sign })
+		// A sign that is gone may have been that of a state, such as an arrow.
+		return signed[:min(len(signed), 1)], len(signed) > 1 || (len(signed) == 0 && len(kids) >= len(s.Among))
+	}
+	if len(s.Among) == 1 && s.Among[0].Shape == shapeMoney && !s.Each && len(kids) > 1 {
+		// Of an old price and a new one, only a line through it tells which is which.
+		if prices := filter(kids, func(kid *node) bool { return shapeOf(kid.text) == shapeMoney }); len(prices) > 1 {
+			prices = filter(prices, func(kid *node) bool { return !kid.isStruck() })
+			return prices[:min(len(prices), 1)], len(prices) > 1
+		}
+	}
 	switch {
 	case s.Each || len(kids) == 0 || (len(kids) == 1 && len(s.Among) <= 1):
 		return kids, false
@@ -181,6 +197,9 @@ func learnStep(parent, kid *node, parents []*node) Step {
 	if s.At = slices.Index(among, kid); len(among) > maxAligned {
 		return s
 	}
+	if sign := signOf(kid); sign != "" && signsTell(&s, sign, parents) {
+		s.Sign = sign
+	}
 	regular := filter(parents, func(p *node) bool { return count(p.kids, s.admits) == len(among) })
 	for i, sibling := range among {
 		look, times := lookOf(sibling), map[string]int{}
@@ -193,6 +212,37 @@ func learnStep(parent, kid *node, parents []*node) Step {
 		s.Among = append(s.Among, look)
 	}
 	return s
+}
+
+// signOf returns the tooltip or the icon's name of an element that shows only a number, or "".
+func signOf(n *node) string {
+	if len(n.text) > 12 || shapeOf(n.text) != shapeNumber {
+		return ""
+	}
+	for _, at := range append([]*node{n}, n.findAll(func(inner *node) bool { return inner.text == "" }, never)...) {
+		if name := cmp.Or(at.attr("title"), at.attr("aria-label"), at.attr("alt")); name != "" {
+			return strings.TrimSuffix(phraseOf(name), "s")
+		} else if at != n && len(at.marks) > 0 {
+			return strings.Join(at.marks, " ")
+		}
+	}
+	return ""
+}
+
+// signsTell is whether a sign recurs in the rows, and there tells its element from siblings that have others.
+func signsTell(s *Step, sign string, parents []*node) bool {
+	with, among := 0, false
+	for _, p := range parents {
+		kids := filter(p.kids, s.admits)
+		own := count(kids, func(kid *node) bool { return signOf(kid) == sign })
+		if own > 1 {
+			return false
+		}
+		with, among = with+own, among || (own == 1 && count(kids, func(kid *node) bool { return signOf(kid) != "" }) > 1)
+	}
+	// Where every row has as many numbers, their places tell them apart, and a sign may change with the value.
+	uneven := slices.ContainsFunc(parents, func(p *node) bool { return count(p.kids, s.admits) != count(parents[0].kids, s.admits) })
+	return with > 1 && among && (uneven || with == len(parents))
 }
 
 // labelsTell is whether the step's label is one of the page's own words, and not a row's data that looks like one.

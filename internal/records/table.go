@@ -45,6 +45,17 @@ func (p *Page) layOut(n *node) {
 	}
 }
 
+// repeatsColumns tells whether the headers are one set said again, as when a long list is folded to save room.
+func (t *table) repeatsColumns() bool {
+	named := filter(t.headers, func(header string) bool { return header != "" })
+	for period := 2; period*2 <= len(named); period++ {
+		if len(named)%period == 0 && slices.Equal(named[period:], named[:len(named)-period]) {
+			return true
+		}
+	}
+	return false
+}
+
 // headerKey leaves out what sorting and counting add to a header.
 func headerKey(text string) string {
 	return strings.Trim(keyOf(headerExtras().ReplaceAllString(text, "")), ":")
@@ -105,9 +116,10 @@ func columnAt(row *node, x int) *Column {
 	return c
 }
 
-func (c *Column) in(row *node) *node {
+// in returns the cell. spanned means that there is none, since one of an earlier column takes its place.
+func (c *Column) in(row *node) (_ *node, spanned bool) {
 	if row.table == nil {
-		return nil
+		return nil, false
 	}
 	x := c.Index
 	if c.Header != "" {
@@ -121,12 +133,12 @@ func (c *Column) in(row *node) *node {
 		}
 	}
 	if x < 0 || x >= len(row.cells) || row.cells[x] == nil {
-		return nil
+		return nil, false
 	}
 	if !c.Wide && x > 0 && row.cells[x-1] == row.cells[x] {
-		return nil
+		return nil, row.cells[x].text != ""
 	}
-	return row.cells[x]
+	return row.cells[x], false
 }
 
 // Layout is the table that the example stood in.
@@ -136,6 +148,21 @@ type Layout struct {
 }
 
 func (l *Layout) is(t *table) bool { return l.Width == t.width && slices.Equal(l.Headers, t.headers) }
+
+// kindredTables counts the tables under some parents that were not read, though they are as wide and have half of the headers.
+func (r *Rows) kindredTables(parents []*node, read map[*table]bool) int {
+	kin := map[*table]bool{}
+	for _, parent := range parents {
+		if r.Table == nil || len(parent.kids) == 0 {
+			continue
+		}
+		if t := parent.kids[0].table; t != nil && !read[t] && t.width == r.Table.Width && len(t.headers) > 0 &&
+			count(r.Table.Headers, func(header string) bool { return slices.Contains(t.headers, header) })*2 >= t.width && !r.Table.is(t) {
+			kin[t] = true
+		}
+	}
+	return len(kin)
+}
 
 // resembles tells whether t is the same table with columns moved, added, or a few taken away.
 func (l *Layout) resembles(t *table) bool {

@@ -133,6 +133,7 @@ const (
 	asideWords  = "aside sidebar related recommended recommendations popular trending recent recently similar suggested suggestions nav navigation navbar footer complementary contentinfo"
 	advertWords = "ad ads advert adverts advertisement advertising sponsor sponsored promo promoted promotion banner"
 	noRowWords  = "header head heading headings thead total totals subtotal sum pager pagination spacer separator divider skeleton placeholder empty"
+	groupWords  = "group section category subhead subheader subheading"
 	// factWords name what an element is, and never a state of it.
 	factWords  = "author by user owner name title date time price rating category brand location description summary email phone company"
 	labelWords = "label key term"

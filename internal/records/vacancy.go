@@ -14,9 +14,14 @@ func (r *Recipe) HasEmptyList(p *Page) bool {
 	parents, _ := r.Rows.parents(p)
 	last := r.Rows.Under[len(r.Rows.Under)-1]
 	return len(parents) > 0 && !slices.ContainsFunc(parents, func(n *node) bool {
-		return overlap(n.marks, last.Classes) < 1 || len(n.kids) > flag(n.is("ul", "ol", "dl", "tbody"))
+		return overlap(n.marks, last.Classes) < 1 || len(n.kids) > 1 || (n.text != "" && !saysEmpty().MatchString(n.text)) || saysFailed().MatchString(n.parent.gist())
 	})
 }
+
+var (
+	saysEmpty  = lazyRegexp(`(?i)\b(no|nothing|none|empty|end|all|keine?|aucune?|ning\pL+|nenhuma?|nessun\pL?|geen)\b`)
+	saysFailed = lazyRegexp(`(?i)went wrong|try again|too many requests|an error|failed to load|(could not|couldn.t|unable to) load`)
+)
 
 var noResults = lazyRegexp(`(?i)^(?:\pL+[,.!] )?(?:(?:there (?:are|were|is) |we found )?(?:no|0) (?:\pL+ ){0,2}(?:results?|match(?:es|ed|ing)?|found)|nothing (?:was )?(?:found|match(?:es|ed)))\b` +
 	`|\b(?:did not|didn.t) match any|\b(?:could not|couldn.t) find any`)

@@ -38,7 +38,7 @@ func (profile *Profile) Validate(p *Page, r *Recipe, reading *Reading, laterPage
 		if !laterPage && was.Filled > 0.95 && profile.Rows > 2 && now[x].Filled < 0.4 {
 			return fmt.Errorf("%s is missing from most rows", name)
 		}
-		if !laterPage && was.Unsure == 0 && now[x].Unsure == 1 {
+		if (!laterPage || profile.Rows == 1) && was.Unsure == 0 && now[x].Unsure == 1 {
 			return fmt.Errorf("%s has a new neighbour in every row, from which it cannot be told", name)
 		}
 	}
@@ -168,7 +168,9 @@ func (profile *Profile) findSwap(r *Recipe, now []FieldProfile, rows int) error 
 // goesByPlace tells whether only its place tells a field from its neighbours.
 func (f Field) goesByPlace() bool {
 	return strings.Contains(f.CSS, "-child") || strings.Contains(f.CSS, "-of-type") ||
-		slices.ContainsFunc(f.Path, func(s Step) bool { return len(s.Among) > 1 || (s.Column != nil && s.Column.Header == "") })
+		slices.ContainsFunc(f.Path, func(s Step) bool {
+			return (len(s.Among) > 1 && s.Sign == "") || (s.Column != nil && s.Column.Header == "")
+		})
 }
 
 func (r *Recipe) goesByPlace() bool { return slices.ContainsFunc(r.Fields, Field.goesByPlace) }

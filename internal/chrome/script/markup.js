@@ -12,7 +12,7 @@ const VOID = /^(area|br|col|hr|img|input|source|track|wbr)$/;
 const RAW = /^(xmp|plaintext|noembed|noframes|title)$/;
 const KEPT = ['id', 'class', 'role', 'name', 'type', 'alt', 'title', 'colspan', 'rowspan', 'start', 'for', 'placeholder', 'aria-label', 'datetime', 'lang'];
 /** What readers go by, beside those. */
-const TELLING = /^(data-[\w.-]+|item(prop|type|id)|property|content|rel|scope|disabled|aria-(disabled|current|valuenow|checked))$/;
+const TELLING = /^(data-[\w.-]+|item(prop|type|id)|property|content|rel|scope|disabled|aria-(disabled|current|valuenow|checked|rowcount|setsize))$/;
 const MAX_MARKUP = 16_000_000, MAX_TELLING = 2000, MAX_DATA = 8_000_000;
 
 /** @param {string} text */
