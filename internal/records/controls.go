@@ -28,7 +28,7 @@ func SameName(name, wanted string) bool {
 	return keyOf(name) == keyOf(wanted) || nameKey(name) == nameKey(wanted) || nameKey(trailingCount().ReplaceAllString(name, "")) == nameKey(wanted)
 }
 
-var trailingCount = lazyRegexp(`\s*\(\d[^)]*\)$`)
+var trailingCount = lazyRegexp(`\s*\(\d+\b[^)]*\)$`)
 
 // Control returns the control of a name that belongs to the rows of a reading: not in one of them, but the nearest.
 func (p *Page) Control(name string, reading *Reading) (control Control, found bool) {

@@ -126,9 +126,9 @@ func (f *Field) follow(at *node, step int) reached {
 	}
 	s := &f.Path[step]
 	next, unsure := s.from(at)
-	// A term is often wrapped once as a whole, and formatted in many ways within that.
-	wrapsTerm := step > len(f.Path)-f.Wrappers && at.parent.is("dt") && (len(next) == 0 || len(at.kids) > 1)
-	if step >= len(f.Path)-f.Wrappers && !s.Each && (wrapsTerm || at.says(s, len(next) > 0)) {
+	// A term or a cell is often wrapped once as a whole, and formatted in many ways within that.
+	wrapsAll := step > len(f.Path)-f.Wrappers && (at.parent.is("dt") && (len(next) == 0 || len(at.kids) > 1) || at.is("p") && at.parent.isCell() && len(next) == 0)
+	if step >= len(f.Path)-f.Wrappers && !s.Each && (wrapsAll || at.says(s, len(next) > 0)) {
 		return reached{nodes: []*node{at}, exact: len(next) > 0}
 	}
 	all := reached{exact: true, unsure: unsure}

@@ -13,6 +13,10 @@ import (
 func (in *inference) asElements(holder *node) *draft {
 	var parts *draft
 	for at := holder; at.parent != nil; at = at.parent {
+		// The words of a piece of code are often an element each.
+		if at.parent.is("code") && !at.isBlock() {
+			continue
+		}
 		if at.isCell() && (len(in.set) == 1 || (at.parent.table != nil && at.parent.table.headers != nil)) {
 			continue
 		}
