@@ -127,7 +127,8 @@ func (f *Field) follow(at *node, step int) reached {
 	s := &f.Path[step]
 	next, unsure := s.from(at)
 	// A term or a cell is often wrapped once as a whole, and formatted in many ways within that.
-	wrapsAll := step > len(f.Path)-f.Wrappers && (at.parent.is("dt") && (len(next) == 0 || len(at.kids) > 1) || at.is("p") && at.parent.isCell() && len(next) == 0)
+	holder := at.wrappedBy(step - (len(f.Path) - f.Wrappers))
+	wrapsAll := holder != nil && (len(next) == 0 || (holder.is("dt") && len(at.kids) > 1))
 	if step >= len(f.Path)-f.Wrappers && !s.Each && (wrapsAll || at.says(s, len(next) > 0)) {
 		return reached{nodes: []*node{at}, exact: len(next) > 0}
 	}
@@ -137,6 +138,16 @@ func (f *Field) follow(at *node, step int) reached {
 		all = reached{append(all.nodes, found.nodes...), all.exact && found.exact, all.unsure || found.unsure}
 	}
 	return all
+}
+
+// wrappedBy returns the term or the cell, at most some levels up, of which n is all the text, or nil.
+func (n *node) wrappedBy(levels int) *node {
+	for at := n.parent; levels > 0 && at != nil && at.text == n.text; at, levels = at.parent, levels-1 {
+		if at.is("dt") || at.isCell() {
+			return at
+		}
+	}
+	return nil
 }
 
 // says tells whether the value is all of n's text, where the example's was all in one child of n.

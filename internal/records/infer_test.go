@@ -229,7 +229,8 @@ func inferCases() []inferCase {
 		{"a row cut short", `<table>` + repeat(cells2, three...) + `<tr><td>Pot</table>`, pan, threeOut, `such as "Pot"`},
 		{"a table with another first header", `<table><tr><th>Tea<th>Price` + repeat(cells2, three...) + `</table><table><tr><th>Cook<th>Price<tr><td>Wok<td>$1</table>`, pan, threeOut, "left out 1 table"},
 		{"code in pieces", `<table>` + repeat(`<tr><td><code>%s</code><td>1`, `<span class="pre">x</span>`, `<span class="pre">r</span> <span class="pre">w</span>`) + `</table>`, `{"t":"x"}`, `"x" / "r w"`, ""},
-		{"cells formatted in many ways", `<table>` + repeat(`<tr><td>%s<td><p>%s</p>`, `n|<code class="ref">size</code>`, `c|<span class="expr">char</span>`) + `</table>`, `{"f":"n","t":"size"}`, `"n","size" / "c","char"`, ""},
+		{"cells formatted in many ways", `<table>` + repeat(`<tr><td>%s<td><p>%s</p>`, `n|<span class="expr"><span class="name">size</span></span>`, `c|<span class="expr"><span class="type">char</span></span>`, `p|<code class="ref">ptr</code>`) + `</table>`,
+			`{"f":"n","t":"size"}`, `"n","size" / "c","char" / "p","ptr"`, ""},
 		{"Japanese", `<ul>` + repeat(`<li><b>%s</b><i>%s</i></li>`, "茶碗|価格1,200円", "鍋|価格300円") + `</ul>`, `{"t":"茶碗","n":1200}`, `"茶碗",1200 / "鍋",300`, ""},
 	}
 }
