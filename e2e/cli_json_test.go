@@ -47,23 +47,23 @@ func TestEachFailureIsOneJSONDocument(t *testing.T) {
 		{"judge Billing? --state twice" + judged, "judge_failed", "404", ""},
 		{"pick Which? a b", "no_judge", "--judge-url", ""},
 		{"site show absent", "not_found", "no site", ""},
-		{"site list", "failed", "bad.json", "sites"},
-		{"secret list", "failed", "bad.json", "secrets"},
-		{"install cursor", "failed", "mcp.json", "changes"},
-		{"doctor --executable none", "failed", "a check failed", "checks"},
-		{"measure --dir absent", "failed", "does not exist", ""},
+		{"site list", "internal_error", "bad.json", "sites"},
+		{"secret list", "internal_error", "bad.json", "secrets"},
+		{"install cursor", "internal_error", "mcp.json", "changes"},
+		{"doctor --executable none", "check_failed", "a check failed", "checks"},
+		{"measure --dir absent", "not_found", "does not exist", ""},
 	} {
 		if got := wantFailure(box, c.line+" --json", c.code, c.says); c.keeps != "" && got[c.keeps] == nil {
 			t.Errorf("%s has lost its %s: %v", c.line, c.keeps, got)
 		}
 	}
 	wantFailure(box.with("LEANBROWSER_JSON=true"), "read absent", "not_found", "no reader")
-	wantFailure(unusable.with("LEANBROWSER_JSON=true"), "stats", "failed", "config.json")
+	wantFailure(unusable.with("LEANBROWSER_JSON=true"), "stats", "internal_error", "config.json")
 
 	// A config file that cannot be read stops any command, so this reaches those that are yet to come.
 	for command := range box.commands() {
 		if strings.Contains(box.must("", append([]string{"help"}, strings.Fields(command)...)...).stdout, "\n  --json ") {
-			wantFailure(unusable, command+" --json", "failed", "config.json")
+			wantFailure(unusable, command+" --json", "internal_error", "config.json")
 		}
 	}
 }

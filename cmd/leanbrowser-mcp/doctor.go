@@ -2,9 +2,9 @@ package main
 
 import (
 	"context"
-	"errors"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/doctor"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
 
 type doctorCommand struct {
@@ -17,7 +17,7 @@ func (c doctorCommand) Run(ctx context.Context, f *flags) error {
 		return err
 	}
 	if !report.OK {
-		err = errors.New("a check failed")
+		err = tools.Fail("check_failed", "a check failed")
 	}
 	return c.report(report, report.String(), err)
 }

@@ -77,7 +77,7 @@ func failureOf(err error) *browser.Error {
 	case errors.Is(err, errInterrupted):
 		return tools.Fail("interrupted", "%v", err)
 	}
-	return tools.Fail("failed", "%v", err)
+	return tools.Fail("internal_error", "%v", err)
 }
 
 // judgeFailure gives its code to an error that came from the judge.

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/measure"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
 
 // transcripts says where Claude Code's are, and what their tokens cost.
@@ -30,7 +31,7 @@ func (t transcripts) measure(ctx context.Context, since time.Time) (*measure.Rep
 	case missing && t.Dir == "":
 		return measure.Empty(prices), nil
 	case missing:
-		return nil, fmt.Errorf("--dir %s does not exist; name Claude Code's folder, or one that holds its .jsonl transcripts", t.Dir)
+		return nil, tools.Fail("not_found", "--dir %s does not exist; name Claude Code's folder, or one that holds its .jsonl transcripts", t.Dir)
 	}
 	return report, err
 }
