@@ -116,6 +116,7 @@ func TestGoalCommandsRefuseBadInput(t *testing.T) {
 		{run("--input", "hunter2"), 2, "NAME=VALUE"},
 		{run("--input", "a=hunter2", "--input", "a=2"), 2, "twice"},
 		{run("--secret", "hunter2"), 1, "secret set"},
+		{run("--url", "http://"), 2, "invalid_url"},
 		{run("--max-steps", "0"), 2, "from 1"},
 		{run("--max-time", "soon"), 2, "90s"},
 		{run("--llama-url", j.url), 2, "keep one"},

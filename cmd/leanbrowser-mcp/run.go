@@ -11,6 +11,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/goal"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/store"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/policy"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
@@ -34,6 +35,12 @@ func (c runCommand) task() (task goal.Task, err error) {
 	task.Goal, task.URL, task.Secrets, task.Expect, task.Pictures = c.Goal, c.URL, c.Secret, c.Expect, c.Pictures
 	if strings.TrimSpace(c.URL) == "" {
 		return task, errors.New("--url is empty; give the page to start on")
+	}
+	// Whether the address may be reached is the run's to say.
+	if _, err := new(policy.Policy).CheckURL(c.URL); err != nil {
+		if refusal, ok := errors.AsType[*policy.Error](err); ok && refusal.Code == "invalid_url" {
+			return task, tools.Fail(refusal.Code, "%s", refusal.Message)
+		}
 	}
 	var ok bool
 	if task.Inputs, ok = goal.ParseInputs(c.Input); !ok {
