@@ -235,42 +235,10 @@ func (f *Field) cut(text string) string {
 	if !f.Number && !f.Figure {
 		return text
 	}
-	// The example's number stood alone, so one among words is something else, unless it is plainly an amount.
+	// The example's number stood alone, so one among words is something else.
 	written, _ := soleNumber(text)
-	if f.CSS == "" && strings.ContainsFunc(strings.Replace(text, written, "", 1), unicode.IsLetter) && !strings.ContainsFunc(text, isCurrency) {
+	if f.CSS == "" && !standsBare(written, text) {
 		return ""
 	}
 	return written
-}
-
-// learnPath finds the steps from the example's row to a node that serve best for all of the rows.
-func learnPath(start, target *node, starts []*node, list bool, isRow func(*node) bool) (path []Step, ends []*node) {
-	roots := starts
-	for at := start; at != target; {
-		var step Step
-		next := at.branch(target)
-		if x := at.columnOf(target); x >= 0 {
-			next = at.cells[x]
-			step = Step{Tag: next.tag, Column: columnAt(at, x)}
-		} else {
-			step = learnStep(at, next, starts)
-		}
-		var reached []*node
-		for _, parent := range starts {
-			found, _ := step.from(parent)
-			reached = append(reached, found...)
-		}
-		if step.Column != nil || step.Label != "" {
-			roots = reached
-		} else if telling := step.Class != "" || next.isHeading() || next.is("time", "code"); telling && !list {
-			step.Anywhere = standsAlone(&step, roots, reached, isRow)
-		}
-		path, at, starts = append(path, step), next, reached
-	}
-	return path, starts
-}
-
-// standsAlone tells whether the elements that a step has reached are the only ones of their kind in their rows.
-func standsAlone(step *Step, roots, reached []*node, isRow func(*node) bool) bool {
-	return len(reached) > 0 && !slices.ContainsFunc(roots[:min(len(roots), maxStudied)], func(root *node) bool { return len(root.findAll(step.admits, isRow)) > 1 })
 }

@@ -65,6 +65,7 @@ func (p *Page) inferShown(wants []wanted) (*draft, error) {
 		return nil, p.notFound(wants[i], spots)
 	}
 	var best *draft
+	var drafts []*draft
 	sets := gather(spots)
 	for _, set := range sets {
 		if best != nil && len(best.reading.Records) > 1 && costOf(set) > costOf(sets[0])+4 {
@@ -74,13 +75,16 @@ func (p *Page) inferShown(wants []wanted) (*draft, error) {
 		if holder := common(in.nodes()); best != nil && len(best.reading.Records) > 1 && slices.ContainsFunc(best.reading.rows, func(r row) bool { return r.holds(holder) }) {
 			continue // these places cost more, in a list that is known
 		}
-		if d := in.draft(); d != nil && (best == nil || d.score > best.score) {
-			best = d
+		if d := in.draft(); d != nil {
+			if drafts = append(drafts, d); best == nil || d.score > best.score {
+				best = d
+			}
 		}
 	}
 	if best == nil {
 		return nil, apart(wants, sets[0])
 	}
+	best = p.mainList(best, drafts)
 	best.noteTwins(wants, spots)
 	return best, nil
 }
@@ -233,12 +237,15 @@ func (in *inference) draft() *draft {
 	for _, record := range d.reading.Records {
 		filled += count(record, func(f tools.Field) bool { return f.Value != nil })
 	}
-	head := d.reading.rows[0].head
-	inProse := !head.isBlock() && ((!d.recipe.Rows.Runs && head.parent.hasBareText()) || (head.is("span") && head.parent.is("pre", "code")))
 	// The main list has many rows, whole ones, and stands in no sidebar, sentence or sample of code.
 	d.score = min(math.Log2(rows), 6)/2 + 3*float64(flag(rows > 1)) + 2*float64(filled)/rows/float64(len(in.set)) -
-		costOf(in.set) - 4.5*float64(min(d.recipe.Rows.asides(), 1)) - 3*float64(flag(inProse))
+		costOf(in.set) - 4.5*float64(min(d.recipe.Rows.asides(), 1)) - 3*float64(flag(d.inProse()))
 	return d
+}
+
+func (d *draft) inProse() bool {
+	head := d.reading.rows[0].head
+	return !head.isBlock() && ((!d.recipe.Rows.Runs && head.parent.hasBareText()) || (head.is("span") && head.parent.is("pre", "code")))
 }
 
 // try learns the fields for a choice of rows, and keeps the recipe if it gives the example back.
@@ -282,17 +289,24 @@ func (in *inference) try(rows *Rows, head *node, headings map[int]*node) *draft 
 		return nil
 	}
 	reading := recipe.Apply(in.page)
-	y := slices.IndexFunc(reading.rows, func(r row) bool { return r.head == head })
-	if y < 0 {
-		return nil
-	}
-	for x, s := range in.set {
-		if !in.wants[x].isIn(reading.Records[y][x].Value, s.match) {
-			return nil
+	// The row of a folded table is several records.
+	copied := slices.Contains(reading.copies, head)
+	for y, r := range reading.rows {
+		if (r.head == head || copied) && in.isExample(reading.Records[y]) {
+			reading.example = reading.Records[y]
+			return &draft{recipe: recipe, reading: reading, set: in.set}
 		}
 	}
-	reading.example = reading.Records[y]
-	return &draft{recipe: recipe, reading: reading, set: in.set}
+	return nil
+}
+
+func (in *inference) isExample(record tools.Object) bool {
+	for x, s := range in.set {
+		if !in.wants[x].isIn(record[x].Value, s.match) {
+			return false
+		}
+	}
+	return true
 }
 
 // isIn tells whether a value that a recipe gave is the one that was matched.
@@ -304,60 +318,6 @@ func (w wanted) isIn(value any, m match) bool {
 		return sameNumber(plain(value), w.text)
 	}
 	return value != nil && (m.numeric || keyOf(plain(value)) == keyOf(m.text[m.from:m.to]))
-}
-
-// take sets how the field's value is read from its text.
-func (f *Field) take(w wanted, m match, others func() []string) {
-	f.List, f.Number, f.Figure, f.Decimal = w.list, w.typed, m.numeric && !w.typed, m.decimal
-	if !m.whole {
-		f.Pattern = learnPattern(m.text, m.from, m.to, m.numeric, filter(others(), func(text string) bool { return text != "" }))
-	}
-}
-
-func (f *Field) learn(w wanted, s spot, start *node, starts []*node, isRow func(*node) bool) {
-	var ends []*node
-	if f.Attr, f.Alone = s.attr, !slices.ContainsFunc(s.node.kids, (*node).isBadge); s.node.tag == textTag {
-		f.Alone = s.node.sibling(-1).isFormatting() || s.node.sibling(1).isFormatting() || (s.node.sibling(1) != nil && s.node.sibling(1).is("a"))
-	}
-	f.Path, ends = learnPath(start, s.node, starts, w.list, isRow)
-	at := s.node
-	for ; s.attr == "" && f.Wrappers < len(f.Path) && f.Path[len(f.Path)-1-f.Wrappers].Column == nil && at.parent.text == s.node.text && at.tag != textTag; at = at.parent {
-		f.Wrappers++
-	}
-	// A row is not a wrapper of its only value, or any sibling with text would be a record.
-	if f.Wrappers == len(f.Path) && f.Wrappers > 0 && !start.is("li", "dt", "dd", "p") && !start.isHeading() {
-		f.Wrappers--
-	}
-	for at := range s.node.upward() {
-		f.Struck = f.Struck || at.isStruck()
-	}
-	if w.list {
-		f.learnList(w, start, starts)
-	}
-	f.take(w, s.match, func() (texts []string) {
-		for _, end := range ends {
-			texts = append(texts, f.textIn(end))
-		}
-		return texts
-	})
-}
-
-// learnList marks the last step at which the example, or failing that some row, has several items.
-func (f *Field) learnList(w wanted, start *node, starts []*node) {
-	if len(w.rest) > 0 {
-		starts = []*node{start}
-	}
-	for i := range slices.Backward(f.Path) {
-		if step := &f.Path[i]; step.Column == nil {
-			if step.Each = true; slices.ContainsFunc(starts, func(n *node) bool { return len(f.follow(n, 0).nodes) > 1 }) {
-				return
-			}
-			step.Each = false
-		}
-	}
-	if last := len(f.Path) - 1; last >= 0 && f.Path[last].Column == nil {
-		f.Path[last].Each = true
-	}
 }
 
 // extends tells whether a reading has all the rows of another, and more.

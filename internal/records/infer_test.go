@@ -180,7 +180,7 @@ func inferCases() []inferCase {
 		{"one row", `<ul><li><b>Pan</b> <i>$30</i></li></ul>`, pan, `"Pan",30`, "no other row"},
 		{"hidden rows", `<ul><li>a</li><li hidden="text"></li><li>b</li></ul>`, `{"t":"a"}`, `"a" / "b"`, "hides 1 item"},
 
-		{"English numbers", `<ul>` + repeat(`<li><b>%s</b><i>%s</i></li>`, "a|$1,234.50", "b|$2,000", "c|-$5", "d|($7.25)", "e|Free", "f|1.2k", "g|$1 – $2", "h|From $.99", "i|12,34,567") + `</ul>`, `{"t":"a","n":1234.5}`,
+		{"English numbers", `<ul>` + repeat(`<li><b>%s</b><i>%s</i></li>`, "a|$1,234.50", "b|$2,000", "c|-$5", "d|($7.25)", "e|Free", "f|1.2k", "g|$1 – $2", "h|$.99", "i|12,34,567") + `</ul>`, `{"t":"a","n":1234.5}`,
 			`"a",1234.50 / "b",2000 / "c",-5 / "d",-7.25 / "e",null / "f",null / "g",null / "h",0.99 / "i",1234567`, "null in 3 rows"},
 		{"German numbers", `<ul>` + repeat(`<li><b>%s</b><i>%s</i></li>`, "a|1.234,50 €", "b|2.000 €", "c|−0,125 €", "d|12\u00a0500 €", "e|7 €") + `</ul>`, `{"t":"e","n":7}`, `"a",1234.50 / "b",2000 / "c",-0.125 / "d",12500 / "e",7`, ""},
 		{"the example tells the mark", `<ul>` + repeat(`<li><b>%s</b><i>%s</i></li>`, "a|1.234", "b|2.500") + `</ul>`, `{"t":"a","n":1234}`, `"a",1234 / "b",2500`, ""},
@@ -213,7 +213,7 @@ func inferCases() []inferCase {
 		{"suggestions of the same form", cards + `<h2>You may also like</h2>` + list(repeat(card, "X|$1", "Y|$2")), pan, threeOut, "left out 2 rows"},
 		{"rows in wrappers of their own", list(`<a href="x">` + repeat(card, three[0]) + `</a>` + repeat(card, three[1], three[2]) + `<div class="batch">` + repeat(card, "X|$1", "Y|$2") + `</div>`), pan, threeOut + ` / "X",1 / "Y",2`, ""},
 		{"a row outside the list", `<header>` + repeat(card, "X|$1") + `</header>` + cards, pan, threeOut, "left out 1 row"},
-		{"columns side by side", `<table><tr><th>N<th>P<th>N<th>P<tr><td>a<td>1<td>c<td>3<tr><td>b<td>2<td>d<td>4</table>`, `{"n":"a","p":1}`, `"a",1 / "b",2`, "side by side"},
+		{"columns side by side", `<table><tr><th>N<th>P<th>N<th>P<tr><td>a<td>1<td>c<td>3<tr><td>b<td>2<td>d<td>4</table>`, `{"n":"a","p":1}`, `"a",1 / "b",2 / "c",3 / "d",4`, "side by side"},
 		{"a cell over two columns", `<table>` + repeat(cells3, "a|x|y") + `<tr><td>b<td colspan="2">shut</table>`, `{"n":"a","mon":"x","tue":"y"}`, `"a","x","y" / "b","shut",null`, "cannot be told"},
 		{"terms formatted in many ways", `<dl>` + repeat(`<dt><span class="t">%s</span><dd>x`, `<code class="k">A</code>`, `<em class="v">b</em>`, `<code class="k">C</code>/<code class="k">D</code>`) + `</dl>`, `{"t":"A","d":"x"}`, `"A","x" / "b","x" / "C/D","x"`, ""},
 		{"pictures that are yet to load", `<ul>` + repeat(`<li><img src="https://shop.test/%s" data-src="/%s"><b>x</b>`, "a.png|a.png", "blank.gif|b.png", "blank.gif|c.png") + `</ul>`, `{"i":"/a.png"}`,

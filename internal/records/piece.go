@@ -1,6 +1,7 @@
 package records
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -30,9 +31,14 @@ func learnPattern(text string, from, to int, numeric bool, others []string) stri
 	}
 	var best choice
 	others = others[:min(len(others), maxStudied)]
+	if pattern := cmp.Or(amountPattern(text, from, to, numeric, others), peersPattern(text, from, to)); pattern != "" {
+		return pattern
+	}
+	// Where plain words follow plain words, a row with just one of them could have either.
+	mayEnd := numeric || from > 0 || !peerAfter().MatchString(text[to:]) || shapeOf(text[from:to]) != shapeText
 	for _, body := range bodies(text[from:to], numeric, strings.ContainsAny(text, dividers)) {
 		for _, left := range leftEdges(text[:from], body.closed) {
-			for _, right := range rightEdges(text[to:], body.closed) {
+			for _, right := range rightEdges(text[to:], body.closed && mayEnd, mayEnd) {
 				re, err := regexp.Compile(left.pattern + "(" + body.pattern + ")" + right.pattern)
 				if err != nil {
 					continue
@@ -57,6 +63,37 @@ func learnPattern(text string, from, to int, numeric bool, others []string) stri
 		return "^" + regexp.QuoteMeta(text[:from]) + "(.+)" + regexp.QuoteMeta(text[to:]) + "$"
 	}
 	return best.pattern
+}
+
+var (
+	linePart  = lazyRegexp(`[^\s` + dividers + `](?:[^` + dividers + `]*[^\s` + dividers + `])?`)
+	peerAfter = lazyRegexp(`^(?:[,;]| [-–—/]) \pL[^\d:]*(?:$|[,;(])`)
+)
+
+// peersPattern finds a part of a divided line that only its place tells from the plain words beside it, where a row has all of them.
+// It is "" for any other piece.
+func peersPattern(text string, from, to int) string {
+	parts := linePart().FindAllStringIndex(text, -1)
+	isPlain := func(i int) bool {
+		return i >= 0 && i < len(parts) && shapeOf(text[parts[i][0]:parts[i][1]]) == shapeText && !strings.Contains(text[parts[i][0]:parts[i][1]], ":")
+	}
+	own := slices.IndexFunc(parts, func(at []int) bool { return at[0] == from && at[1] == to })
+	first, last := own, own
+	for isPlain(first - 1) {
+		first--
+	}
+	for isPlain(last + 1) {
+		last++
+	}
+	if !isPlain(own) || first == last {
+		return ""
+	}
+	const words, divider = `(?:\d*\pL|[^\s\d\p{Sc}` + dividers + `])[^` + dividers + `]*?`, ` ?[` + dividers + `] ?`
+	pattern := `(?:^|` + divider + `)` + strings.Repeat(words+divider, own-first) + `(` + words + `)` + strings.Repeat(divider+words, last-own) + `(?:` + divider + `|$)`
+	if at := regexp.MustCompile(pattern).FindStringSubmatchIndex(text); at == nil || at[2] != from || at[3] != to {
+		return ""
+	}
+	return pattern
 }
 
 // body is a pattern for a piece. A closed one tells by itself where the piece ends.
@@ -165,7 +202,7 @@ func loose(closed bool) []edge {
 	return nil
 }
 
-func rightEdges(after string, closed bool) []edge {
+func rightEdges(after string, closed, mayEnd bool) []edge {
 	const end = `(?: ?[` + dividers + `]|$)`
 	tokens := contextToken().FindAllString(after, 2)
 	if len(tokens) == 0 {
@@ -180,7 +217,7 @@ func rightEdges(after string, closed bool) []edge {
 		edges = []edge{{pattern: space + signedPattern + ` ?\p{Sc}?$`}, edges[0]}
 	}
 	// A capital word is the row's own, as a surname is, and to do without it would take another row's for a part of the piece.
-	if own := next.named && !next.label && isWordRune([]rune(tokens[0])[0]) && (len(tokens) < 2 || tokens[1] != ":"); !own && (!closed || !next.label) {
+	if own := next.named && !next.label && isWordRune([]rune(tokens[0])[0]) && (len(tokens) < 2 || tokens[1] != ":"); mayEnd && !own && (!closed || !next.label) {
 		// What follows the piece may be missing from a row.
 		edges = append(edges, edge{pattern: `(?:` + space + next.pattern + `|` + end + `)`, named: next.named})
 	}

@@ -34,6 +34,8 @@ type Reading struct {
 	// example is the record from which the recipe was inferred, if it just was.
 	example tools.Object
 	rows    []row
+	// copies are the featured rows that were left out, since rows has them too.
+	copies []*node
 	// cells holds what each value was made from.
 	cells [][]cell
 }
@@ -43,6 +45,8 @@ type cell struct {
 	// text is where the first value is, and written the values as the page has them.
 	text    string
 	written []string
+	// other is the text with the words that call its number a saving or the like, if it has such.
+	other string
 	// literal means that they are JSON's own numbers or truth values.
 	literal       bool
 	exact, unsure bool
@@ -55,8 +59,13 @@ func (f *Field) cellFrom(texts []string) (c cell) {
 		}
 		c.text = cmp.Or(c.text, text)
 	}
+	if f.isOneNumber() {
+		c.other = c.otherAmount(nil)
+	}
 	return c
 }
+
+func (f *Field) isOneNumber() bool { return (f.Number || f.Figure) && !f.List }
 
 // Check tells whether a recipe that was stored can be applied.
 func (r *Recipe) Check() (err error) {
@@ -118,16 +127,23 @@ func (reading *Reading) note(format string, args ...any) {
 
 func (r *Recipe) pageCells(p *Page, reading *Reading) ([]row, [][]cell) {
 	parents, passed := r.Rows.parents(p)
-	candidates := r.Rows.under(p, parents)
-	rows, cells, skipped := r.accept(candidates)
+	parents, candidates := r.unwrapped(p, parents)
+	loose := r.looseAmong(candidates)
+	// A term is one with or without a wrapper. Other loose siblings may be the list's own heading and introduction.
+	if len(loose) > 0 && loose[0].head.is("dt") {
+		candidates, loose = inOrder(append(candidates, loose...)), nil
+	}
+	rows, cells, skipped := r.acceptSets(candidates, reading)
 	if len(rows) == 0 {
 		return nil, nil
 	}
+	rows, cells = withoutFeaturedCopies(rows, cells, reading)
 	if len(skipped) > 0 {
 		reading.note("left out %s unlike the example, such as %s", figures.Counted(len(skipped), "item"), quote(skipped[0].text))
 	}
-	others := r.Rows.under(p, passed)
-	if elsewhere, _, _ := r.accept(append(others, r.Rows.strays(p, slices.Concat(candidates, others))...)); len(elsewhere) > 0 {
+	others := r.Rows.under(p, filter(passed, func(n *node) bool { return !slices.Contains(parents, n) }))
+	known := slices.Concat(candidates, others)
+	if elsewhere, _, _ := r.accept(slices.Concat(others, loose, r.Rows.strays(p, known), r.unnamedStrays(p, rows, known))); len(elsewhere) > 0 {
 		reading.note("left out %s of the same form in another part of the page, such as %s", figures.Counted(len(elsewhere), "row"), quote(elsewhere[0].head.text))
 	}
 	holds, tables := map[*node]bool{}, map[*table]bool{}
@@ -137,9 +153,6 @@ func (r *Recipe) pageCells(p *Page, reading *Reading) ([]row, [][]cell) {
 	holding := filter(parents, func(parent *node) bool { return holds[parent] })
 	if reading.Lists = len(holding); len(tables) > 1 {
 		reading.note("the rows come from %d tables with the same columns; css narrows them to one", len(tables))
-	}
-	if t := rows[0].head.table; t != nil && t.repeatsColumns() {
-		reading.note("the table has its columns several times side by side, and only the example's were read")
 	}
 	if kin := r.Rows.kindredTables(parents, tables); kin > 0 {
 		reading.note("left out %s with some of these columns", figures.Counted(kin, "table"))
@@ -170,7 +183,7 @@ func (r *Recipe) accept(candidates []row) (rows []row, cells [][]cell, skipped [
 		cells         []cell
 		filled, exact int
 	}
-	isRow, own := isRowOf(candidates), count(r.Fields, func(f Field) bool { return f.Heading == nil })
+	isRow, own := isRowOf(candidates), r.ownFields()
 	tallies, proven := make([]tally, len(candidates)), map[string]bool{}
 	for y, candidate := range candidates {
 		t := &tallies[y]
@@ -181,6 +194,9 @@ func (r *Recipe) accept(candidates []row) (rows []row, cells [][]cell, skipped [
 				texts = append(texts, f.textIn(n))
 			}
 			c := f.cellFrom(texts)
+			if f.isOneNumber() && len(found.nodes) > 0 {
+				c.other = c.otherAmount(found.nodes[0])
+			}
 			if c.exact, c.unsure = found.exact, found.unsure; f.Heading == nil && len(c.written) > 0 {
 				t.filled, t.exact = t.filled+1, t.exact+flag(c.exact)
 			}
@@ -249,6 +265,7 @@ func (r *Recipe) spansOver(n *node) bool {
 
 // finish turns one column of cells into values.
 func (f *Field) finish(p *Page, cells [][]cell, x int, reading *Reading) {
+	dropOtherAmounts(cells, x)
 	mark := f.decimalMark(p, cells, x)
 	var unread, unsure, ambiguous []string
 	several := 0
@@ -321,7 +338,7 @@ func (f *Field) value(written, mark string, literal bool) (_ any, sure bool) {
 	case literal && (written == "true" || written == "false"):
 		return written == "true", true
 	case f.Figure:
-		return strings.Join(strings.FieldsFunc(written, isCurrency), ""), true
+		return strings.TrimSpace(strings.Join(strings.FieldsFunc(written, isCurrency), "")), true
 	case !f.Number:
 		return written, true
 	case literal:

@@ -84,6 +84,15 @@ func (l Look) likeness(other Look, key string) float64 {
 	return score
 }
 
+// allowing returns other without the differences that say nothing against its being l: any words may have a digit, or be many.
+func (l Look) allowing(other Look) Look {
+	if l.Shape == shapeText && other.Shape == shapeMixed {
+		other.Shape = shapeText
+	}
+	other.Long = other.Long && l.Long
+	return other
+}
+
 func (s *Step) admits(n *node) bool {
 	return n.tag == s.Tag && (s.Class == "" || slices.Contains(n.marks, s.Class)) && (s.Label == "" || labelOf(n) == s.Label)
 }
@@ -115,11 +124,14 @@ func (s *Step) from(parent *node) (found []*node, unsure bool) {
 	}
 	places, mayLack := s.align(kids)
 	switch {
+	case s.At == 0 && len(kids) < len(s.Among) && parent.tag == "#run" && kids[0] == parent.kids[0]:
+		// A run never lacks its head.
+		return kids[:1], false
 	case len(kids) == len(s.Among) && slices.Contains(places, s.At):
 		return kids[s.At : s.At+1], false
-	case s.At == 0 && slices.Contains(places, 0):
-		// What comes first is seldom what is left out.
-		return kids[:1], len(places) > 1 && len(kids) > len(s.Among)
+	case s.At == 0 && slices.Contains(places, 0) && len(kids) > len(s.Among):
+		// What is added seldom comes first.
+		return kids[:1], len(places) > 1
 	case len(places) == 1 && !mayLack:
 		return kids[places[0] : places[0]+1], false
 	}
@@ -134,6 +146,9 @@ func (s *Step) align(kids []*node) (places []int, mayLack bool) {
 		looks[j] = lookOf(kid)
 	}
 	pair := func(i, j int) float64 {
+		if len(kids) < len(s.Among) {
+			return s.Among[i].likeness(s.Among[i].allowing(looks[j]), kids[j].key)
+		}
 		return s.Among[i].likeness(looks[j], kids[j].key) + 2*float64(flag(i == j && len(kids) == len(s.Among)))
 	}
 	// before[j] is the best that the children before the one meant do with kids[:j], and after[j] those after it with kids[j:].
@@ -205,6 +220,12 @@ func learnStep(parent, kid *node, parents []*node) Step {
 		look, times := lookOf(sibling), map[string]int{}
 		for _, p := range regular {
 			other := filter(p.kids, s.admits)[i]
+			// A digit or a length that other rows do without is the example's by chance.
+			if len(among) > 1 && other.text != "" {
+				if look.Long = look.Long && lookOf(other).Long; look.Shape == shapeMixed && shapeOf(other.text) == shapeText {
+					look.Shape = shapeText
+				}
+			}
 			if times[other.key]++; times[other.key] == 2 && len(among) > 1 && len(other.key) < 40 && len(look.Seen) < 12 && shapeOf(other.text) == shapeText {
 				look.Seen = append(look.Seen, other.key)
 			}

@@ -45,17 +45,6 @@ func (p *Page) layOut(n *node) {
 	}
 }
 
-// repeatsColumns tells whether the headers are one set said again, as when a long list is folded to save room.
-func (t *table) repeatsColumns() bool {
-	named := filter(t.headers, func(header string) bool { return header != "" })
-	for period := 2; period*2 <= len(named); period++ {
-		if len(named)%period == 0 && slices.Equal(named[period:], named[:len(named)-period]) {
-			return true
-		}
-	}
-	return false
-}
-
 // headerKey leaves out what sorting and counting add to a header.
 func headerKey(text string) string {
 	return strings.Trim(keyOf(headerExtras().ReplaceAllString(text, "")), ":")

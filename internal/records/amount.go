@@ -1,0 +1,136 @@
+package records
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// The words around an amount, which say whether it is the one that a field means.
+
+const (
+	// plainWords leave a price a price, and otherWords make it another amount.
+	plainWords = `now|only|just|price|sale|our|each`
+	otherWords = `save|saves|saving|savings|discount|coupon|rebate|cashback|was|rrp|msrp|shipping|delivery|deposit`
+)
+
+var (
+	plainWord = lazyRegexp(`(?i)\b(?:` + plainWords + `)\b`)
+	priceWord = lazyRegexp(`(?i)^(?:` + plainWords + `|from)$`)
+	otherWord = lazyRegexp(`(?i)^(?:` + otherWords + `|off)$`)
+	// otherBefore and otherAfter end and start the texts on the two sides of a number.
+	otherBefore = lazyRegexp(`(?i)(?:^|[^\pL ] ?|\b(\pL+) )(?:` + otherWords + `)(?: up to)?:? ?\p{Sc}? ?$`)
+	otherAfter  = lazyRegexp(`(?i)^ ?\p{Sc}? ?(?:off|discount|cashback)(?:$|[^\pL-])`)
+	otherLabel  = lazyRegexp(`(?i)^(?:you )?(?:` + otherWords + `)(?: up to)?:?$`)
+
+	anAmount   = lazyRegexp(`[-−–]?\p{Sc} ?` + numberPattern + `|` + signedPattern + ` ?\p{Sc}`)
+	wordBefore = lazyRegexp(`(\pL+)\.?:? ?$`)
+	wordAfter  = lazyRegexp(`^ ?/? ?(\pL+)`)
+)
+
+// standsBare tells whether a number is all that a text says, or is a price among words that add nothing to it.
+func standsBare(written, text string) bool {
+	rest := strings.Replace(text, written, "", 1)
+	if strings.ContainsFunc(text, isCurrency) {
+		rest = plainWord().ReplaceAllString(rest, "")
+	}
+	return !strings.ContainsFunc(rest, unicode.IsLetter)
+}
+
+// amountPattern finds the amount at text[from:to] where it has the same words around it. It is "" if that is no amount, or no words hold it.
+func amountPattern(text string, from, to int, numeric bool, others []string) string {
+	amounts := anAmount().FindAllStringIndex(text, -1)
+	own := slices.IndexFunc(amounts, func(at []int) bool {
+		return (numeric && at[0] <= from && to <= at[1]) || (at[0] == from && at[1] == to)
+	})
+	if own < 0 {
+		return ""
+	}
+	before, after := text[:amounts[own][0]], text[amounts[own][1]:]
+	// Most rows have words of their own on a side where their name stands.
+	var lefts, rights []string
+	for _, other := range others {
+		if all := anAmount().FindAllStringIndex(other, -1); len(all) > 0 {
+			at := all[min(own, len(all)-1)]
+			lefts, rights = append(lefts, phraseBeside(other[:at[0]], true)), append(rights, phraseBeside(other[at[1]:], false))
+		}
+	}
+	const opens, closes = `^|[^\pL\d\s.,:'’−–-] ?|[\d.,−–-] `, `$|[.,](?: |$)| ?[^\pL\d\s.,/'’]| \d`
+	side := func(found []string, bare, worded, phrase string, phrases []string) string {
+		switch {
+		case found == nil:
+			return `(?:` + bare + `)`
+		case priceWord().MatchString(found[1]) && len(amounts) == 1:
+			return `(?:` + bare + `|` + strings.Replace(worded, "WORD", `(?i:`+plainWords+`|`+found[1]+`)`, 1) + `)`
+		case !priceWord().MatchString(found[1]) && !otherWord().MatchString(found[1]) && !strings.ContainsAny(found[0], ":/") && isRowsOwn(phrase, phrases):
+			return ""
+		}
+		return strings.Replace(worded, "WORD", `(?i:`+found[1]+`)`, 1)
+	}
+	left := side(wordBefore().FindStringSubmatch(before), opens, `(?:^|\PL)WORD\.?:? ?`, phraseBeside(before, true), lefts)
+	right := side(wordAfter().FindStringSubmatch(after), closes, ` ?/? ?WORD(?:$|\PL)`, phraseBeside(after, false), rights)
+	body := `(` + anAmount().String() + `)`
+	if numeric && to < amounts[own][1] {
+		body = `(` + signedPattern + `) ?\p{Sc}`
+	}
+	// Of several amounts, only a word or the line's end tells which is meant.
+	if len(amounts) > 1 && own > 0 && !wordBefore().MatchString(before) && !wordAfter().MatchString(after) {
+		return ""
+	}
+	pattern := left + body + right
+	if at := regexp.MustCompile(pattern).FindStringSubmatchIndex(text); left+right == "" || at == nil || at[2] != amounts[own][0] || at[3] != to {
+		return ""
+	}
+	return pattern
+}
+
+// phraseBeside returns the words at the end or the start of a text, up to a digit or a divider.
+func phraseBeside(text string, end bool) string {
+	parts := phraseEnd().Split(text, -1)
+	if end {
+		slices.Reverse(parts)
+	}
+	return strings.Join(wordsOf(parts[0]), " ")
+}
+
+var phraseEnd = lazyRegexp(`[\d` + dividers + `]`)
+
+// isRowsOwn tells whether nearly all rows have a phrase where the example has, and mostly not the same.
+func isRowsOwn(phrase string, all []string) bool {
+	worded := filter(all, func(other string) bool { return other != "" })
+	return len(worded) > 1 && len(worded)*5 >= len(all)*4 && count(all, func(other string) bool { return other == phrase })*2 <= len(all)
+}
+
+// otherAmount returns the words by which a cell, read from n if that is known, calls its number a saving or the like, or "".
+func (c cell) otherAmount(n *node) string {
+	if len(c.written) == 0 || !strings.ContainsFunc(c.text, isCurrency) {
+		return ""
+	}
+	if before, after, _ := strings.Cut(c.text, c.written[0]); strings.Count(c.text, c.written[0]) == 1 {
+		if m := otherBefore().FindStringSubmatch(before); (m != nil && !strings.EqualFold(m[1], "free")) || otherAfter().MatchString(after) {
+			return c.text
+		}
+	}
+	for at := n; at != nil && at.text == n.text && !at.isCell(); at = at.parent {
+		if label := at.sibling(-1); label != nil && !label.isControl() && !label.isHeading() && otherLabel().MatchString(label.text) {
+			return label.text + " " + c.text
+		}
+		if label := at.sibling(1); label != nil && label.key == "off" {
+			return c.text + " " + label.text
+		}
+	}
+	return ""
+}
+
+// dropOtherAmounts empties the cells of a column that are called a saving or the like, unless all of them are.
+func dropOtherAmounts(cells [][]cell, x int) {
+	if !slices.ContainsFunc(cells, func(row []cell) bool { return len(row[x].written) > 0 && row[x].other == "" }) {
+		return
+	}
+	for _, row := range cells {
+		if row[x].other != "" {
+			row[x] = cell{text: row[x].other}
+		}
+	}
+}
