@@ -36,6 +36,8 @@ func TestARowThatLacksOneOfItsTexts(t *testing.T) {
 		{"a name may have a digit", spans("A|Ada+1 High St", "B|3M"), `{"t":"A","by":"Ada","in":"1 High St"}`, `"A","Ada","1 High St" / "B",null,null`, "cannot be told"},
 		{"the example's length is chance", spans("A|Ada+Isle of Man and more", "B|Rome", "C|Cy+Lima"), `{"t":"A","by":"Ada","in":"Isle of Man and more"}`,
 			`"A","Ada","Isle of Man and more" / "B",null,null / "C","Cy","Lima"`, "cannot be told"},
+		{"a divider between them", `<ul>` + repeat(`<li><b>%s</b><p><i>%s</i></p></li>`, "A|Ada</i> · <i>Oslo", "B|Rome", "C|Cy</i> · <i>Lima") + `</ul>`, ada, unknown, "cannot be told"},
+		{"a sentence tells", `<ul>` + repeat(`<li><b>%s</b><p><i>%s</i></p></li>`, "A|Ada</i> of <i>Oslo", "B|Bob") + `</ul>`, `{"t":"A","by":"Ada"}`, `"A","Ada" / "B","Bob"`, ""},
 		{"a count tells", spans("A|Ada+3 replies", "B|Bob", "C|7 replies"), `{"t":"A","by":"Ada","n":3}`, `"A","Ada",3 / "B","Bob",null / "C",null,7`, ""},
 		{"other rows tell", spans("A|Ada+Oslo", "B|Oslo", "C|Cy+Oslo"), ada, `"A","Ada","Oslo" / "B",null,"Oslo" / "C","Cy","Oslo"`, ""},
 		{"parts of a line", spans("A|Ada · Oslo", "B|Rome", "C|Cy · Lima"), ada, unknown, "null in 1 row"},

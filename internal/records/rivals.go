@@ -81,7 +81,7 @@ func (d *draft) rivals(other *draft) bool {
 
 // outranks tells whether other is only a selection beside d, by its name or by its rows.
 func (d *draft) outranks(other *draft) bool {
-	if d.recipe.Rows.asides() > other.recipe.Rows.asides() || d.list().isFeatured() {
+	if d.recipe.Rows.asides() > other.recipe.Rows.asides() || d.list().isFeatured() || other.list().holds(d.list()) {
 		return false
 	}
 	known, shared := map[string]bool{}, 0
@@ -115,7 +115,7 @@ func (p *Page) mainList(best *draft, drafts []*draft) *draft {
 			lists[r.head.parent] = true
 		}
 	}
-	if len(lists) > 1 {
+	if len(lists) > 1 && len(best.set) > 1 {
 		best.reading.note("the example is in %d lists that were read as one, so rows may come twice; css narrows them to one", len(lists))
 	}
 	return best

@@ -124,8 +124,8 @@ func (s *Step) from(parent *node) (found []*node, unsure bool) {
 	}
 	places, mayLack := s.align(kids)
 	switch {
-	case s.At == 0 && len(kids) < len(s.Among) && parent.tag == "#run" && kids[0] == parent.kids[0]:
-		// A run never lacks its head.
+	case s.At == 0 && len(kids) < len(s.Among) && kids[0] == parent.kids[0] && (parent.tag == "#run" || s.opensSentence()):
+		// A run never lacks its head, nor a sentence its start.
 		return kids[:1], false
 	case len(kids) == len(s.Among) && slices.Contains(places, s.At):
 		return kids[s.At : s.At+1], false
@@ -136,6 +136,11 @@ func (s *Step) from(parent *node) (found []*node, unsure bool) {
 		return kids[places[0] : places[0]+1], false
 	}
 	return nil, len(places) > 0
+}
+
+// opensSentence tells whether words led from the example's first child to each of the others, and not just a line's end or a divider.
+func (s *Step) opensSentence() bool {
+	return s.Among[0].Words[0] == "" && !slices.ContainsFunc(s.Among[1:], func(l Look) bool { return l.Words[0] != "." && !strings.ContainsFunc(l.Words[0], isWordRune) })
 }
 
 // align pairs the example's children with kids, in order, so that they are as alike as can be.
