@@ -197,6 +197,11 @@ func (a *attempt) drag(ctx context.Context) error {
 		return err
 	}
 	_, err = a.dispatch(ctx, sending{target: source, limit: 3 * defaultTimeout}, func(ctx context.Context) error {
+		if !source.IsZero() {
+			if err := source.Deselect(ctx); err != nil {
+				return err
+			}
+		}
 		return a.tab.Drag(ctx, from, func() (chrome.Point, error) {
 			to := from
 			if !onto.IsZero() {

@@ -111,7 +111,7 @@ func TestScroll(t *testing.T) {
 
 func TestDrag(t *testing.T) {
 	d := drive(t)
-	d.show(`<div id=k style="user-select:none;cursor:grab;width:40px;height:40px">Knob</div><button style="margin:200px">Bin</button><script>let from;
+	d.show(`<div id=k style="cursor:grab;width:40px;height:40px">Knob</div><button style="margin:200px">Bin</button><script>let from;
 		k.onpointerdown = e => from = e;
 		onpointerup = e => say('moved ' + Math.round(e.x - from.x) + ',' + Math.round(e.y - from.y) + ' onto ' + e.target.textContent.slice(0, 3))</script>`)
 	d.do(`{'kind':'drag','name':'Knob','to':'` + d.ref("Bin", 0) + `'}`)

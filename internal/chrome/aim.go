@@ -145,6 +145,11 @@ func (t *Tab) NextFrame(ctx context.Context) error {
 	return err
 }
 
+// Deselect drops a selection of text that has the node in it, such as an earlier drag leaves.
+func (n Node) Deselect(ctx context.Context) error {
+	return n.call(ctx, "deselect", nil, nil)
+}
+
 // Show scrolls the node to a place ("center", "start" or "nearest") and returns its box on the screen.
 func (n Node) Show(ctx context.Context, block string) (Rect, error) {
 	var box *Rect

@@ -185,3 +185,9 @@ export function frameCover({id, x, y}) {
   const hit = elementAt(x, y);
   return hit === nodeOf(id) ? '' : hit ? `covered by ${describeCover(hit)}` : 'off the screen';
 }
+
+/** A press inside selected text would drag that text. Only where the target is text is that meant. @param {{id: number}} target */
+export function deselect({id}) {
+  const node = nodeOf(id), selection = getSelection();
+  if (node && !/^(text|textbox|)$/.test(roleById(id)) && selection?.type === 'Range' && selection.containsNode(node, true)) selection.removeAllRanges();
+}

@@ -1,6 +1,6 @@
 // The entry of the page script: all that Go may call. It runs in an isolated
 // world, so the page can neither see it nor change the built-ins that it uses.
-import {aim, confirmAim, frameCover, isDrawn, pressVerdict, startGuarding} from './aim.js';
+import {aim, confirmAim, deselect, frameCover, isDrawn, pressVerdict, startGuarding} from './aim.js';
 import {chooseNative, findOption, inspectChoice, isListOpen, leaveField, nativeChoice, readyEscape, showsChoice} from './choose.js';
 import {boxOf} from './dom.js';
 import {endTyping, inspectCheck, inspectField, inspectUpload, pasteText, readBack, selectBox, setValue, startGuardingKeys, takeFocus} from './edit.js';
@@ -25,7 +25,7 @@ startWatching();
 export const api = {
   read, reported, screenDigest, markup,
   findTargets, findText, targetAt,
-  aim, confirmAim, frameCover, isDrawn, scrollPane,
+  aim, confirmAim, deselect, frameCover, isDrawn, scrollPane,
   inspectField, inspectCheck, inspectUpload, takeFocus, selectBox, setValue, pasteText, readBack,
   inspectChoice, chooseNative, nativeChoice, findOption, showsChoice, isListOpen, leaveField, readyEscape,
   arm, quiet, nextFrame,
