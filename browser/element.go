@@ -19,8 +19,9 @@ type Element struct {
 	Section string `json:"section,omitempty"`
 	// Outside, in a Look, means that the section that was asked for is on the page, and that it is not in it.
 	Outside bool `json:"outside,omitempty"`
-	// Subject, in the last Look, is the title and the main heading of its document.
-	Subject string `json:"subject,omitempty"`
+	// Subject, in the last Look, is the title and the main heading of its document, and Fields names the one or two fields that it goes with.
+	Subject string   `json:"subject,omitempty"`
+	Fields  []string `json:"fields,omitempty"`
 	// Peers are the names of other controls that could be taken for it.
 	Peers []string `json:"peers,omitempty"`
 	// Namesakes counts the others of its role and name, and Key is the part of Near and Section

@@ -163,23 +163,27 @@ func (a *attempt) toldOf(target Step) **Element {
 	return &a.told.Target
 }
 
-func (b *Browser) safeElement(raw chrome.Element) Element {
+func (a *attempt) safeElement(raw chrome.Element) Element {
 	e := Element(raw)
 	for _, text := range []*string{&e.Name, &e.Label, &e.Section, &e.Subject, &e.Page, &e.Frame, &e.Language, &e.Path} {
-		*text = b.safe(*text)
+		*text = a.safe(*text)
 	}
-	for _, list := range []*[]string{&e.Near, &e.Slots, &e.Key, &e.Peers} {
+	for _, list := range []*[]string{&e.Near, &e.Slots, &e.Fields, &e.Key, &e.Peers} {
 		*list = slices.Clone(*list)
 		for i, text := range *list {
-			(*list)[i] = b.safe(text)
+			(*list)[i] = a.safe(text)
 		}
 	}
 	e.Attributes = map[string]string{}
 	for name, value := range raw.Attributes {
-		e.Attributes[name] = b.safe(value)
+		e.Attributes[name] = a.safe(value)
 	}
-	if e.Attributes["query"] = b.queryDigest(raw.Attributes["query"]); e.Attributes["query"] == "" {
+	if e.Attributes["query"] = a.queryDigest(raw.Attributes["query"]); e.Attributes["query"] == "" {
 		delete(e.Attributes, "query")
+	}
+	// Only a click turns a control either way, so no other step cares how it stands.
+	if a.step.Kind != "click" {
+		delete(e.Attributes, "state")
 	}
 	return e
 }

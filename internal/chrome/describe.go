@@ -17,6 +17,7 @@ type Element struct {
 	Section    string            `json:"section"`
 	Outside    bool              `json:"outside"`
 	Subject    string            `json:"subject"`
+	Fields     []string          `json:"fields"`
 	Peers      []string          `json:"peers"`
 	Namesakes  int               `json:"namesakes"`
 	Key        []string          `json:"key"`

@@ -98,9 +98,9 @@ func (f Fingerprint) Map(change func(string) string) Fingerprint {
 			*text = change(*text)
 		}
 	}
-	for _, name := range []string{"href", "action"} {
-		if address, ok := f.Attributes[name]; ok {
-			f.Attributes[name] = change(address)
+	for _, name := range []string{"href", "action", "panel"} {
+		if value, ok := f.Attributes[name]; ok {
+			f.Attributes[name] = change(value)
 		}
 	}
 	return f
@@ -136,6 +136,8 @@ func (f Fingerprint) String() string {
 	}
 	if key := f.focused().Key; len(key) > 0 {
 		words = append(words, "by "+quote(strings.Join(key, ", ")))
+	} else if f.Name+f.Label == "" && len(f.Near) > 0 {
+		words = append(words, "near "+quote(f.Near[0]))
 	}
 	return strings.Join(words, " ")
 }
@@ -167,7 +169,11 @@ func (f Fingerprint) focused() Fingerprint {
 		f.Key, f.Near = nil, nil
 	}
 	f.Path, f.Position, f.Attributes = withoutPlaces(f.Path), nil, maps.Clone(f.Attributes)
-	maps.DeleteFunc(f.Attributes, func(name, value string) bool { return name != "type" && name != "class" && !f.varies(value) })
+	maps.DeleteFunc(f.Attributes, func(name, value string) bool {
+
+		return !slices.Contains([]string{"type", "class", "panel", "state"}, name) && !f.varies(value)
+
+	})
 	return f
 }
 

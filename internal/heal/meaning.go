@@ -74,7 +74,7 @@ func hasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsDi
 
 func alike(a, b term) bool {
 	if a.known() && b.known() {
-		return a.sense == b.sense
+		return a.sense == b.sense || a.text == b.text
 	}
 	short, long := american(a.text), american(b.text)
 	if len(short) > len(long) {
@@ -124,7 +124,7 @@ func opposes(lost, gained []term) bool {
 	}
 	for _, a := range lost {
 		for _, b := range gained {
-			if (a.known() && a.topic == b.topic && !a.vague() && !mild(a, b)) || turnedAround(a.text, b.text) {
+			if (a.known() && a.topic == b.topic && !a.vague() && a.topic != "slight" && !mild(a, b)) || turnedAround(a.text, b.text) {
 				return true
 			}
 		}

@@ -40,6 +40,9 @@ func (p pair) named() relation {
 	if named == opposed && p.recounted() {
 		return same
 	}
+	if named > synonymous && p.repeatsTheQuestion() {
+		return synonymous
+	}
 	return named
 }
 
@@ -79,7 +82,7 @@ func (p pair) doubtOfName(named relation) string {
 	f, e := p.f, p.e
 	switch {
 	case p.isPeer() && !p.shares("icon"):
-		return "it was there beside the target"
+		return "that is another control, which the page had before too"
 	case p.sameDestination():
 		return ""
 	case (p.differs("href") || p.differs("query")) && (!p.elsewhere() || named != synonymous):
@@ -87,7 +90,7 @@ func (p pair) doubtOfName(named relation) string {
 	case isField(f.Role) && (f.Attributes["type"] == "password") != (e.Attributes["type"] == "password"), p.differs("type") && !p.identified():
 		return "it is of another type"
 	case !p.identified() && !p.marked("name") && !p.shares("choice") && p.mayBePeer(named):
-		return "it is as much like a neighbour of the target"
+		return "it may as well be a neighbour of the target"
 	case named == synonymous && slices.Equal(tokens(f.Name), tokens(e.Name)):
 		// Other marks around the same words leave it to its surroundings, as the very name would.
 		return ""

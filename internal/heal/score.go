@@ -88,7 +88,7 @@ func (p pair) standing() (standing, string) {
 	result := exact
 	switch {
 	case named == opposed:
-		return contrary, "its name means something else"
+		return contrary, "its name seems to mean something else"
 	case named != same && f.varies(f.Name):
 		return contrary, "it has another name"
 	case named != same:
@@ -106,6 +106,12 @@ func (p pair) standing() (standing, string) {
 		default:
 			return doubtful, "it is in another part of the page"
 		}
+	}
+	if p.otherRecord() {
+		return contrary, "its row has another address or number"
+	}
+	if p.differs("panel") && !saysTheSame(f.Attributes["panel"], e.Attributes["panel"]) && !p.sameDestination() {
+		return doubtful, "it is under another tab"
 	}
 	if f.Role != "" && f.Role != e.Role {
 		if p.isPeer() || (named != same && !p.identified()) || (isField(f.Role) && (!typed(f.Role) || !typed(e.Role))) {
@@ -147,8 +153,10 @@ func (p pair) placed() (standing, string) {
 		return exact, ""
 	case p.askedOtherwise():
 		return contrary, "it answers another question"
-	case p.differs("action") && !p.identified():
+	case p.differs("action") && (!p.identified() || !p.sameSection()):
 		return doubtful, "it is in another form"
+	case p.unmoored() && !p.marked("id", "testid"):
+		return doubtful, "the text that says what it acts on is another"
 	case !p.displaced():
 		return exact, ""
 	case f.Path != "" && f.Attributes["action"] == "" && p.e.Attributes["action"] != "" && !p.identified() && share(f.Near, p.e.Near) == 0:

@@ -10,16 +10,23 @@ import (
 // One unknown word in place of another is never explained, since it may be its opposite.
 func (p pair) explained() bool {
 	f := p.f
-	was, now := p.gist(f.Name), p.gist(p.e.Name)
+	was, now := terms(f.Name), terms(p.e.Name)
 	if f.Role == "text" || len(was) == 0 || len(now) == 0 || p.differs("name") || p.differs("testid") || p.differs("choice") {
 		return false
+	}
+	if !alike(was[0], now[0]) {
+		was, now = p.gist(was), p.gist(now)
 	}
 	if p.shares("action") && !isField(f.Role) && !isCheckable(f.Role) && sendAlike(was, now) {
 		now[0] = was[0]
 	}
 	lost, gained := unmatched(was, now), unmatched(now, was)
+	if len(gained) > 0 && len(lost) == 1 && len(was) == 2 && was[1].vague() && lost[0] == was[1] {
+		// "Select row" has come to say which.
+		was, lost = was[:1], nil
+	}
 	switch {
-	case slices.ContainsFunc(slices.Concat(lost, gained), term.deed), len(lost) > 0 && len(gained) > 0, len(lost) == len(was), !inOrder(was, now):
+	case slices.ContainsFunc(lost, term.deed), slices.ContainsFunc(gained, term.qualifies), len(lost) > 0 && len(gained) > 0, len(lost) == len(was), !inOrder(was, now):
 		return false
 	case len(gained) > 0:
 		return p.mayGain(was, now, gained)
@@ -29,20 +36,37 @@ func (p pair) explained() bool {
 	return true
 }
 
-// gist is a name's terms, without a first word that says only what its role says: "Show preview", "Enable wiki" on a checkbox.
-func (p pair) gist(name string) []term {
-	list := terms(name)
-	idle := []string{"show"}
+// gist leaves out a first word that says only what the role says: "Show preview", or "Enable wiki" on a checkbox.
+func (p pair) gist(list []term) []term {
+	idle := list[0].name == "show"
 	if isCheckable(p.f.Role) {
-		idle = []string{"select", "enable", "use"}
+		idle = slices.Contains([]string{"select", "enable", "use"}, list[0].name)
 	} else if isField(p.f.Role) {
-		idle = []string{"select"}
+		idle = list[0].name == "select" || slices.Contains([]string{"add", "write", "leave", "type"}, list[0].text)
 	}
-	// "Reopen" is listed beside "open", but it does more than show.
-	if len(list) > 1 && slices.Contains(idle, list[0].name) && list[0].text != "reopen" {
+	if idle && len(list) > 1 {
 		return list[1:]
 	}
 	return list
+}
+
+// qualifies is true of a word that changes the deed that it is added to. Others may be its object, as in "Send reply".
+func (t term) qualifies() bool {
+	return t.deed() && !slices.Contains(strings.Fields("replying sharing arranging search address"), t.topic)
+}
+
+// repeatsTheQuestion tells whether a plain yes has come to say what it is a yes to, under the same question: "Yes, delete".
+func (p pair) repeatsTheQuestion() bool {
+	was, now := terms(p.f.Name), terms(p.e.Name)
+	if len(was) != 1 || len(now) < 2 || was[0].name != "ok" || now[0].name != "ok" || p.displaced() {
+		return false
+	}
+	questions := slices.DeleteFunc(append([]string{p.f.Section}, p.f.Near[:min(len(p.f.Near), 1)]...), func(text string) bool { return !strings.HasSuffix(text, "?") })
+	return slices.ContainsFunc(questions, func(question string) bool {
+		asked := terms(question)
+		deed := slices.IndexFunc(asked, term.deed)
+		return deed >= 0 && alike(asked[deed], now[1]) && !slices.Contains(tokens(question), "or") && len(unmatched(now[1:], asked)) == 0
+	})
 }
 
 // sendAlike tells whether two names of one form's button start with deeds that come to the same.
@@ -57,23 +81,28 @@ func sendAlike(was, now []term) bool {
 	return len(was) > 1 && len(now) > 1 && (either("create", "save", "submit") || either("change", "save"))
 }
 
-// mayGain tells whether the words that end a name only spell out what it was about all along.
-// A word in front may change the deed, and only in a language of the lexicon is it known that a word is no negation.
+// mayGain tells whether new words only spell out what the name was about all along.
+// Only in a language of the lexicon is it known that a word is no negation.
 func (p pair) mayGain(was, now, gained []term) bool {
 	f, e := p.f, p.e
-	if !alike(was[0], now[0]) {
-		return false
-	}
-	understood := slices.ContainsFunc(was, term.deed) || knownLanguage(e.Language)
-	ownRow := f.InRow && len(f.Key) > 0 && p.keyed()
 	bare := len(was) == 1
+	if !alike(was[0], now[0]) {
+		// A word in front may change the deed. Where the verb comes last, it is the object that the heading names.
+		return bare && len(gained) == 1 && !gained[0].deed() && p.inOwnRow() && p.allRowsAlike() && echoes(gained, []string{f.Section})
+	}
+	understood := (slices.ContainsFunc(was, term.deed) || knownLanguage(e.Language)) && !slices.ContainsFunc(gained, term.deed)
 	switch {
-	case bare && leaves(was[0]) && !ownRow:
+	case bare && understood && p.inOwnRow() && p.allRowsAlike():
+		return true
+	case bare && leaves(was[0]) && !p.inOwnRow():
 		// "Cancel" leaves a form, and "Cancel order" is a deed.
 		return false
 	case bare && was[0].grave:
-		return echoes(gained, p.ownWords()) || (ownRow && echoes(gained, f.Near))
+		return echoes(gained, p.ownWords()) || (p.inOwnRow() && echoes(gained, f.Near))
 	case understood && !isGrave(f.Name) && (p.identified() || p.marked("name") || p.shares("choice")):
+		return true
+	case bare && was[0].name == "next" && slices.Contains(tokens(e.Name), "to") && p.shares("action") && !p.displaced():
+		// The same step of the same form says where it leads.
 		return true
 	}
 	around := append(p.ownWords(), e.Subject, f.Page)
@@ -81,10 +110,29 @@ func (p pair) mayGain(was, now, gained []term) bool {
 	if (was[0].deed() && !isGrave(f.Name) && (!bare || was[0].name != "create")) || isField(f.Role) {
 		gained = slices.DeleteFunc(gained, term.vague)
 	}
-	if bare && was[0].deed() {
-		around = append(around, f.Near...)
+	if bare && !isField(f.Role) {
+		near := f.Near
+		if !f.InRow && !was[0].deed() {
+			near = near[:min(len(near), 1)]
+		}
+		around = slices.Concat(around, near, e.Fields)
 	}
 	return echoes(gained, around)
+}
+
+func (p pair) inOwnRow() bool { return p.f.InRow && len(p.f.Key) > 0 && p.keyed() }
+
+// allRowsAlike tells whether the other rows' controls of the target's name have all taken the element's.
+func (p pair) allRowsAlike() bool {
+	kept, taken := 0, 0
+	for _, other := range p.others {
+		if other.Role == p.f.Role && fold(other.Name) == fold(p.f.Name) {
+			kept++
+		} else if other.Role == p.f.Role && other.Name == p.e.Name {
+			taken++
+		}
+	}
+	return p.f.Namesakes > 0 && kept == 0 && taken > 1
 }
 
 // mayLose tells whether a name has only left out what the page, or its very place, still says.
@@ -92,15 +140,20 @@ func (p pair) mayLose(was, now, lost []term) bool {
 	f, e := p.f, p.e
 	// Any other button of the row or form may have been cut down to a synonym, but hardly to the very words.
 	literal := share(tokens(e.Name), tokens(f.Name)) == 1
+	lost = slices.DeleteFunc(lost, term.vague)
+	// "Share with team" is not "Share", unless the page is about that team.
+	told := echoes(lost, append(p.ownWords(), e.Subject, e.Page))
 	switch {
-	case p.identified() || p.marked("name") || p.shares("choice") || (literal && f.InRow && len(f.Key) > 0 && p.keyed()):
+	case p.identified() || p.marked("name") || p.shares("choice"):
+		return true
+	case literal && p.inOwnRow() && (len(now) > 1 || told || echoes(lost, e.Near) || p.allRowsAlike()):
 		return true
 	case (!alike(was[0], now[0]) && !was[0].vague()) || (len(now) == 1 && leaves(now[0])):
 		return false
 	case p.onItsSpot() && !p.displaced():
-		return true
+		return told || len(now) > 1
 	}
-	return literal && echoes(slices.DeleteFunc(lost, term.vague), append(p.ownWords(), e.Subject, e.Page))
+	return literal && told
 }
 
 // leaves is true of the words that, alone, only shut a form or a dialog.
@@ -114,5 +167,9 @@ func (p pair) ownWords() []string {
 
 // echoes tells whether all of the words stand somewhere in the texts.
 func echoes(words []term, texts []string) bool {
-	return len(unmatched(words, terms(strings.Join(texts, " ")))) == 0
+	said := terms(strings.Join(texts, " "))
+	return !slices.ContainsFunc(unmatched(words, said), func(t term) bool {
+		// A plural may end in more than an s.
+		return !slices.ContainsFunc(said, func(other term) bool { return len(t.text) > 4 && other.text == t.text+"en" })
+	})
 }

@@ -19,6 +19,8 @@ type sense struct {
 	topic, name string
 	// A thing is what a control is about, where other senses say what it does.
 	grave, thing bool
+	// alone means that the word has this sense only in a name with no object.
+	alone bool
 }
 
 // maxPhrase is how many tokens an entry of the lexicon may have; a character of Chinese or Japanese is one.
@@ -39,7 +41,7 @@ var lexicon = sync.OnceValue(func() map[string]sense {
 		line, grave := strings.CutPrefix(line, "! ")
 		phrases := strings.Split(line, ", ")
 		for _, phrase := range phrases {
-			senses[strings.Join(tokens(phrase), " ")] = sense{cmp.Or(topic, phrases[0]), phrases[0], grave, things}
+			senses[strings.Join(tokens(phrase), " ")] = sense{cmp.Or(topic, phrases[0]), phrases[0], grave, things, phrase[0] == '~'}
 		}
 	}
 	return senses
@@ -119,7 +121,7 @@ func (t term) takesObject() bool {
 // vague is true of a thing that any deed might be done to, as in "Save entry".
 func (t term) vague() bool { return t.topic == "vague" || (t.topic == "slight" && t.name != "link") }
 
-func (t term) number() bool { return strings.ContainsFunc(t.text, unicode.IsDigit) }
+func (t term) number() bool { return !t.known() && hasDigit(t.text) }
 
 func senseOf(phrase string) (sense, bool) {
 	if known, ok := lexicon()[phrase]; ok || !strings.HasSuffix(phrase, "s") {
@@ -160,6 +162,12 @@ func terms(text string) (list []term) {
 			list = append(list, t)
 		}
 	}
+	object := slices.ContainsFunc(list, func(t term) bool { return !t.alone && t.name != "settings" })
+	for i, t := range list {
+		if list[i].alone = false; t.alone && object {
+			list[i].name = t.text
+		}
+	}
 	return list
 }
 
@@ -182,4 +190,14 @@ func actsOnItsRow(name string) bool {
 	return slices.ContainsFunc(list, func(t term) bool {
 		return t.grave || t.name == "approve" || slices.Contains(strings.Fields("editing copying showing choosing switch replying transfer archiving lists membership"), t.topic)
 	})
+}
+
+// leansOnItsPlace tells whether a name, such as Run or Transfer, is one word that is not among the harmless
+// ones of any form, so that only the text around it says what it will do.
+func leansOnItsPlace(name string) bool {
+	list := terms(name)
+	if len(list) != 1 || list[0].thing {
+		return false
+	}
+	return !slices.Contains(strings.Fields("outcome direction search reloading arranging session"), list[0].topic) && !slices.Contains([]string{"go", "enter"}, list[0].text)
 }

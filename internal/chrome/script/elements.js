@@ -8,7 +8,7 @@ import {doubts} from './probe.js';
 import {anyId, beginPass, idOf, nodeOf, roleById} from './refs.js';
 import {familyOf, keyOf, rivalsOf} from './rivals.js';
 import {CONTROL_SELECTOR, isEditor, roleOf} from './roles.js';
-import {MAX_PIECE, hasHeading, holdsValue, sectionOf, slotsOf, surroundingsOf} from './surroundings.js';
+import {MAX_PIECE, fieldsBy, hasHeading, holdsValue, panelOf, sectionOf, slotsOf, surroundingsOf} from './surroundings.js';
 import {walk} from './walk.js';
 
 /**
@@ -47,9 +47,9 @@ function queryOf(address) {
 /** A digest of the picture that a control has in place of words. @param {Element} el */
 function iconOf(el) {
   const picture = roleOf(el) && el.querySelector('svg,img');
-  if (!picture || accessibleName(el, roleOf(el)) || aliasesOf(el, roleOf(el)).length) return '';
+  if (!picture || contentText(el, {drawn: true, skip: inner => inner === picture})) return '';
   const parts = [picture, ...picture.querySelectorAll('*')].slice(0, 12);
-  const shape = parts.flatMap(part => ['d', 'points', 'src', 'href', 'xlink:href'].map(name => attr(part, name).split('?')[0].slice(0, 2000))).join('');
+  const shape = parts.flatMap(part => ['d', 'points', 'r', 'rx', 'x', 'y', 'x1', 'y1', 'src', 'href', 'xlink:href'].map(name => attr(part, name).split('?')[0].slice(0, 2000))).join('');
   let digest = 0;
   for (let i = 0; i < shape.length; i++) digest = Math.imul(digest, 31) + shape.charCodeAt(i) | 0;
   return shape && (digest >>> 0).toString(36);
@@ -63,6 +63,13 @@ const isOption = el => el.matches('input[name]:is([type=radio],[type=checkbox])'
 
 /** What such a box sends, if that is a word. A number may only count the boxes. @param {Element} el */
 const choiceOf = el => (isOption(el) && /^[\p{L}_-]{3,20}$/u.test(attr(el, 'value')) ? `${attr(el, 'name')}=${attr(el, 'value')}` : '');
+
+/** Whether a control that a click turns either way is on or off. @param {Element} el */
+function stateOf(el) {
+  const state = el instanceof HTMLInputElement && el.type === 'checkbox' ? String(el.checked)
+    : attr(el, /checkbox|switch/.test(roleOf(el)) ? 'aria-checked' : 'aria-pressed');
+  return state === 'true' ? 'on' : state === 'false' ? 'off' : '';
+}
 
 /** @param {Element} el */
 function attributesOf(el) {
@@ -78,6 +85,8 @@ function attributesOf(el) {
     query: queryOf(attr(el, 'href')),
     anchor: isAnchor(el) ? 'shown' : '',
     choice: choiceOf(el),
+    panel: panelOf(el),
+    state: stateOf(el),
     action: steadyAddress(attr(el, 'formaction') || (form ? attr(form, 'action') || location.pathname : '')),
   };
   return Object.fromEntries(Object.entries(all).filter(([, value]) => value && value.length <= MAX_PIECE));
@@ -145,6 +154,8 @@ function describeTarget({id, near}) {
     // A name that only its twins share still says what kind of field it is.
     if (others.length && mark === 'name' && others.every(other => namesakes.includes(other) || !other.checkVisibility())) element.attributes.twin_name = value;
   }
+  // A picture decides only for what has no name of its own.
+  if (node instanceof Element && element.attributes.icon && (accessibleName(node, role) || aliasesOf(node, role).length)) delete element.attributes.icon;
   if (element.attributes.choice && kin.some(other => choiceOf(other) === element.attributes.choice)) delete element.attributes.choice;
   return {...element, inRow: element.inRow && !ranked, key, peers, namesakes: namesakes.length};
 }
@@ -213,7 +224,7 @@ function survey({like, wide}) {
     const peers = [kept[i - 1], kept[i + 1], kept[i - 2], kept[i + 2]].flatMap(other => (other && wide ? other[1].name.slice(0, 80) : []));
     const namesakes = like.namesakes && !like.key?.length && element.path === like.path ? rivalsOfNode(node, role, name).namesakes.length : 0;
     const outside = !!like.section && element.section !== like.section && (sectionStays ??= hasHeading(like.section));
-    return {id: role === 'text' ? anyId(node) : idOf(node, role, name), element: {...element, peers, namesakes, outside, subject}};
+    return {id: role === 'text' ? anyId(node) : idOf(node, role, name), element: {...element, peers, namesakes, outside, subject, fields: wide && node instanceof Element && Math.abs(element.y - like.y) < 600 ? fieldsBy(node) : []}};
   });
   return {found, frames, doubts: doubts()};
 }

@@ -2,7 +2,7 @@
 // wrappers or on which other controls exist, and the cost does not grow with the page.
 import {ariaRole, isDialog, isEditor, isRow, roleOf} from './roles.js';
 import {attr, climb, holds, parentOf, queryAll, shadowOf, tagOf} from './dom.js';
-import {ariaName, contentText, tidy} from './names.js';
+import {accessibleName, ariaName, bareName, contentText, tidy} from './names.js';
 
 export const MAX_PIECE = 300;
 const MAX_PIECES = 10, MAX_VISITS = 300;
@@ -147,4 +147,21 @@ export function sectionOf(node) {
     if (name || isDialog(el)) return name.slice(0, MAX_PIECE);
   }
   return '';
+}
+
+/** The name of the tab whose panel el is in. @param {Element} el */
+export function panelOf(el) {
+  const panel = climb(el, outer => ariaRole(outer) === 'tabpanel');
+  if (!panel) return '';
+  const list = climb(panel, outer => outer !== panel && !!outer.querySelector('[role=tab][aria-selected=true]'));
+  const tabs = [...list?.querySelectorAll('[role=tab][aria-selected=true]') ?? []].filter(tab => !panel.contains(tab));
+  const tab = tabs.find(each => panel.id && attr(each, 'aria-controls') === panel.id) ?? (tabs.length === 1 ? tabs[0] : null);
+  return (tab ? bareName(tab, accessibleName(tab, 'tab')) : ariaName(panel)).slice(0, 80);
+}
+
+/** What the fields are called that a button goes with: those of a small form, or of its own box. @param {Element} el */
+export function fieldsBy(el) {
+  const box = tagOf(el) === 'a' ? null : el.closest('form') ?? el.parentElement;
+  const fields = box && !box.getElementsByTagName('*')[60] ? [...box.querySelectorAll('input:not([type=hidden],[type=submit],[type=button]),select,textarea')] : [];
+  return fields.length > 2 ? [] : fields.filter(field => field !== el).map(field => (accessibleName(field, roleOf(field)) || attr(field, 'placeholder')).slice(0, 80));
 }
