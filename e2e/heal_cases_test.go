@@ -39,6 +39,9 @@ func TestHealingTakesTheTargetOrNothing(t *testing.T) {
 	refunds := func(name, order string) string {
 		return `<table>` + healRows(`<tr><td>NAME<td>`+order+`<td><button IT>Refund</button>`, name) + `</table>`
 	}
+	event := func(title, button string) string {
+		return `<dialog open><h2>` + title + `</h2><p>3 yes, 2 awaiting</p>` + button + `</dialog>`
+	}
 	shadow := func(inner string) string {
 		return `<div><template shadowrootmode=open>` + inner + `</template></div>`
 	}
@@ -133,6 +136,19 @@ func TestHealingTakesTheTargetOrNothing(t *testing.T) {
 		{"a yes", `<dialog open><p>Remove Bob from the team?</p><button it>Yes</button></dialog>`, map[string]string{
 			`<dialog open><p>Remove Bob from the team?</p><button it>Yes, remove</button></dialog>`: "healed", `<dialog open><p>Remove Bob from the team?</p><button>Yes, remove all</button></dialog>`: "not_found",
 		}},
+		{"a dialog about one record", event("Review", `<button it>Accept</button>`), map[string]string{
+			event("Lunch", `<button>Accept</button>`): "not_found", strings.Replace(event("Review", `<button it>Accept</button>`), "2 awaiting", "1 maybe", 1): "exact",
+		}},
+		{"a grave deed under a heading", `<h1>Review</h1><button id=d it>Delete this event</button>`, map[string]string{
+			`<h1>Lunch</h1><button id=d>Delete this event</button>`: "not_found", `<h1>Review</h1><button>Delete events</button>`: "not_found",
+		}},
+		{"a step through the months", `<h1>March 2027</h1><button it>Next month</button>`, map[string]string{`<h1>April 2027</h1><button it>Next month</button>`: "healed"}},
+		{"a table under a heading", `<h2>Outbound flight</h2>` + refunds("*Acme", "Open"), map[string]string{`<h2>Return flight</h2>` + refunds("Acme", "Open"): "not_found"}},
+		{"an answer", `<fieldset><legend>Come again?</legend><label><input type=radio it>Yes</label></fieldset>`, map[string]string{
+			`<fieldset><legend>Any problems?</legend><label><input type=radio>Yes</label></fieldset>`: "not_found",
+		}},
+		{"a wizard's one field", `<form><label>Your town <input name=answer it></label></form>`, map[string]string{`<form><label>Your pet <input name=answer></label></form>`: "not_found"}},
+		{"a word from the middle", `<button it>Retry failed jobs</button>`, map[string]string{`<button>Retry jobs</button>`: "not_found", `<button it>Retry failed jobs (Ctrl+Shift+7)</button>`: "exact"}},
 		{"a way out", `<h1>Order</h1><form><button id=b it>Cancel</button></form>`, map[string]string{`<h1>Order</h1><form><button id=b>Cancel order</button></form>`: "not_found"}},
 		{"a name that loses words", editor(`Add a table`, `<button it>Create issue</button>`), map[string]string{
 			editor(`Add a table`, `<button it>Create</button>`): "healed", editor(`Add a table`, `<br><br><br><button it>Create</button>`): "healed",

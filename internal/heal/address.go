@@ -45,6 +45,10 @@ func (p pair) sameField() bool {
 	if named = named && (isField(f.Role) || f.Role == "checkbox" || f.Role == "switch"); !named && !p.shares("choice") {
 		return false
 	}
+	// A wizard may send each step's answer under one name.
+	if !p.shares("choice") && slices.Contains(strings.Fields("answer response value input field text data"), strings.ToLower(e.Attributes["name"])) {
+		return false
+	}
 	formless := f.Attributes["action"]+e.Attributes["action"] == "" && p.sameSection() && !p.displaced()
 	return (p.shares("action") || formless) && !p.differs("type") && !p.elsewhere()
 }

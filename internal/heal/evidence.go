@@ -104,9 +104,13 @@ func (p pair) displaced() bool {
 	if len(p.f.filled) > 0 && p.f.Position == nil {
 		return p.f.Section != "" && !p.f.varies(p.f.Section) && !p.sameSection() && !p.e.InRow
 	}
-	nearest := p.f.Near[:min(len(p.f.Near), 1)]
+	near := p.f.Near
+	if !p.f.InRow && p.f.Section != "" && !isGrave(p.f.Name) {
+		near = slices.DeleteFunc(slices.Clone(near), isTally)
+	}
+	nearest := near[:min(len(near), 1)]
 	if actsOnItsRow(p.f.Name) {
-		nearest = p.f.Near[:min(len(p.f.Near), 2)]
+		nearest = near[:min(len(near), 2)]
 	}
 	return (p.f.Section != "" && !p.sameSection()) || (len(nearest) > 0 && share(nearest, p.e.Near) < 1)
 }

@@ -94,17 +94,18 @@ func (p pair) isKey(key, text string) bool {
 
 var (
 	mailAddress  = regexp.MustCompile(`^[^\s@]+@[^\s@]+$`)
+	maskedNumber = regexp.MustCompile(`^[•*·xX ]{2,}\d{4}$`)
 	recordNumber = regexp.MustCompile(`^(#|\pL+-?)\d+$`)
 )
 
-// otherRecord tells whether a row with the key is a namesake's: it has another mail address, or, where money
+// otherRecord tells whether a row with the key is a namesake's: it has another mail address or card, or, where money
 // is moved, another record's number. Elsewhere that may be new on each run, as for a row that the flow has made.
 func (p pair) otherRecord() bool {
 	f := p.f
 	if !f.InRow || len(f.filled) > 0 {
 		return false
 	}
-	marks := []*regexp.Regexp{mailAddress}
+	marks := []*regexp.Regexp{mailAddress, maskedNumber}
 	if slices.ContainsFunc(terms(f.Name), func(t term) bool { return t.topic == "paying" }) {
 		marks = append(marks, recordNumber)
 	}

@@ -80,7 +80,7 @@ func alike(a, b term) bool {
 	if len(short) > len(long) {
 		short, long = long, short
 	}
-	return short == long || (len(short) > 3 && (long == short+"s" || long == short+"es"))
+	return short == long || (len(short) > 3 && (long == short+"s" || long == short+"es" || long == strings.TrimSuffix(short, "y")+"ies"))
 }
 
 // american spells the ends of English words one way.
@@ -178,4 +178,18 @@ func steady(text string) string {
 // withoutNumbers is a folded text in which every number is alike.
 func withoutNumbers(text string) string {
 	return strings.Join(strings.FieldsFunc(" "+fold(text)+" ", unicode.IsDigit), "0")
+}
+
+// pluralChanged tells whether a word has gained or lost an s, as from "Delete event" to "Delete events".
+func pluralChanged(was, now string) bool {
+	return slices.ContainsFunc(terms(was), func(a term) bool {
+		return slices.ContainsFunc(terms(now), func(b term) bool {
+			return !a.deed() && alike(a, b) && strings.HasSuffix(a.text, "s") != strings.HasSuffix(b.text, "s")
+		})
+	})
+}
+
+// isTally tells whether a text is a line of counts, whose words come and go with them: "3 yes, 2 awaiting".
+func isTally(text string) bool {
+	return strings.Count(" "+steady(text)+" ", " 0 ") > 1
 }

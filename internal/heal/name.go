@@ -1,6 +1,7 @@
 package heal
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -9,6 +10,8 @@ import (
 
 // maxPeers is where the page script cuts the list of peers.
 const maxPeers = 8
+
+var shortcutHint = regexp.MustCompile(`(?i)\s*[(\[]((ctrl|alt|shift|cmd|strg|⌘|⌥|⇧)\+?)+\w{1,5}[)\]]$`)
 
 // named relates the element's name to the recorded one.
 func (p pair) named() relation {
@@ -30,6 +33,9 @@ func (p pair) named() relation {
 		return same
 	}
 	named := relate(f.Name, e.Name)
+	if named != same && fold(shortcutHint.ReplaceAllString(f.Name, "")) == fold(shortcutHint.ReplaceAllString(e.Name, "")) {
+		return same
+	}
 	if named != same && p.shares("icon") {
 		// The names are only guesses, made from classes and ids.
 		return synonymous
@@ -59,7 +65,13 @@ func (p pair) recounted() bool {
 	}
 	// A bare number after a name that had none may as well make it another thing.
 	counts := hasDigit(p.f.Name) || p.sameDestination() || strings.HasSuffix(p.e.Name, ")")
-	return (counts && bare(p.f.Name, p.f.Label) == bare(p.e.Name, p.e.Label)) || (p.sameDestination() && !p.f.varies(p.f.Name) && steady(p.f.Name) == steady(p.e.Name))
+	if counts && bare(p.f.Name, p.f.Label) == bare(p.e.Name, p.e.Label) {
+		return true
+	}
+	// An address with no number does not depend on the one in the name.
+	uncounted := func(name string) string { return strings.TrimRight(fold(name), "0123456789 ") }
+	plain := !strings.ContainsAny(p.f.Attributes["href"], "0123456789?") && uncounted(p.f.Name) == uncounted(p.e.Name)
+	return p.sameDestination() && !p.f.varies(p.f.Name) && (plain || steady(p.f.Name) == steady(p.e.Name))
 }
 
 // isNoCount is true of a word, and of a number that may be a year.
@@ -94,6 +106,8 @@ func (p pair) doubtOfName(named relation) string {
 	case named == synonymous && slices.Equal(tokens(f.Name), tokens(e.Name)):
 		// Other marks around the same words leave it to its surroundings, as the very name would.
 		return ""
+	case isGrave(f.Name) && pluralChanged(f.Name, e.Name):
+		return "it may act on more, or on less"
 	case p.sameField():
 		return ""
 	case (p.support() < enoughRenamed || !p.local()) && !p.newcomer():

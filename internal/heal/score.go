@@ -131,7 +131,11 @@ func (p pair) standing() (standing, string) {
 		}
 	}
 	placed, doubt := p.placed()
-	return max(result, placed), doubt
+	if placed >= doubtful {
+		return placed, doubt
+	}
+	headed, doubt := p.underAnotherHeading()
+	return max(result, placed, headed), doubt
 }
 
 // placed judges an element by its surroundings.
@@ -161,6 +165,8 @@ func (p pair) placed() (standing, string) {
 		return exact, ""
 	case f.Path != "" && f.Attributes["action"] == "" && p.e.Attributes["action"] != "" && !p.identified() && share(f.Near, p.e.Near) == 0:
 		return doubtful, "it is in another form"
+	case onlyLooks(f.Name) && f.Namesakes == 0 && !f.InRow && f.Path == p.e.Path && p.onItsSpot():
+		return moved, ""
 	case p.marked("id") || (p.marked("name") && p.shares("action") && !actsOnItsRow(f.Name) && p.sameSection()):
 		return moved, ""
 	case p.e.Outside && !p.marked("id", "testid", "name") && (!p.shares("action") || len(terms(f.Name)) < 2) && share(f.Near[:min(len(f.Near), 1)], p.e.Near) < 1:

@@ -40,7 +40,7 @@ func (p pair) explained() bool {
 func (p pair) gist(list []term) []term {
 	idle := list[0].name == "show"
 	if isCheckable(p.f.Role) {
-		idle = slices.Contains([]string{"select", "enable", "use"}, list[0].name)
+		idle = slices.Contains([]string{"select", "enable", "use"}, list[0].name) || list[0].text == "allow"
 	} else if isField(p.f.Role) {
 		idle = list[0].name == "select" || slices.Contains([]string{"add", "write", "leave", "type"}, list[0].text)
 	}
@@ -143,15 +143,17 @@ func (p pair) mayLose(was, now, lost []term) bool {
 	lost = slices.DeleteFunc(lost, term.vague)
 	// "Share with team" is not "Share", unless the page is about that team.
 	told := echoes(lost, append(p.ownWords(), e.Subject, e.Page))
+	// A word from the middle narrows the name, as in "Delete old files".
+	trimmed := len(now) > 1 && len(lost) <= 1 && !isGrave(f.Name) && slices.EqualFunc(was[:min(len(was), len(now))], now, alike)
 	switch {
 	case p.identified() || p.marked("name") || p.shares("choice"):
 		return true
-	case literal && p.inOwnRow() && (len(now) > 1 || told || echoes(lost, e.Near) || p.allRowsAlike()):
+	case literal && p.inOwnRow() && (trimmed || told || echoes(lost, e.Near) || p.allRowsAlike()):
 		return true
 	case (!alike(was[0], now[0]) && !was[0].vague()) || (len(now) == 1 && leaves(now[0])):
 		return false
 	case p.onItsSpot() && !p.displaced():
-		return told || len(now) > 1
+		return told || trimmed
 	}
 	return literal && told
 }

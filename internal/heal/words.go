@@ -154,8 +154,8 @@ func terms(text string) (list []term) {
 		if t.topic == "slight" && (len(list) == 0 || !list[len(list)-1].takesObject()) {
 			t.topic = "filler"
 		}
-		// After a thing, these only join it to the next: "Sync on push".
-		if (t.text == "in" || t.text == "on") && len(rest) > 1 && len(list) > 0 && !list[len(list)-1].deed() {
+		// Here these only join two words: "Sync on push", "Search in files".
+		if (t.text == "in" || t.text == "on") && len(rest) > 1 && len(list) > 0 && (!list[len(list)-1].deed() || list[len(list)-1].name == "search") {
 			t.topic = "filler"
 		}
 		if rest = rest[n:]; t.topic != "filler" {

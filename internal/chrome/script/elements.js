@@ -7,7 +7,7 @@ import {accessibleName, bareName, contentText, tidy} from './names.js';
 import {doubts} from './probe.js';
 import {anyId, beginPass, idOf, nodeOf, roleById} from './refs.js';
 import {familyOf, keyOf, rivalsOf} from './rivals.js';
-import {CONTROL_SELECTOR, isEditor, roleOf} from './roles.js';
+import {CONTROL_SELECTOR, isDialog, isEditor, roleOf} from './roles.js';
 import {MAX_PIECE, fieldsBy, hasHeading, holdsValue, panelOf, sectionOf, slotsOf, surroundingsOf} from './surroundings.js';
 import {walk} from './walk.js';
 
@@ -86,6 +86,7 @@ function attributesOf(el) {
     anchor: isAnchor(el) ? 'shown' : '',
     choice: choiceOf(el),
     panel: panelOf(el),
+    layer: climb(el, isDialog) ? 'dialog' : '',
     state: stateOf(el),
     action: steadyAddress(attr(el, 'formaction') || (form ? attr(form, 'action') || location.pathname : '')),
   };
