@@ -148,7 +148,15 @@ func TestHealingTakesTheTargetOrNothing(t *testing.T) {
 			`<fieldset><legend>Any problems?</legend><label><input type=radio>Yes</label></fieldset>`: "not_found",
 		}},
 		{"a wizard's one field", `<form><label>Your town <input name=answer it></label></form>`, map[string]string{`<form><label>Your pet <input name=answer></label></form>`: "not_found"}},
-		{"a word from the middle", `<button it>Retry failed jobs</button>`, map[string]string{`<button>Retry jobs</button>`: "not_found", `<button it>Retry failed jobs (Ctrl+Shift+7)</button>`: "exact"}},
+		{"a word from the middle", `<h2>Failed jobs</h2><button it>Retry failed jobs</button>`, map[string]string{
+			`<h2>Failed jobs</h2><button>Retry jobs</button>`: "not_found", `<h2>Failed jobs</h2><button it>Retry failed jobs (Ctrl+Shift+7)</button>`: "exact",
+		}},
+		{"a name that holds its key", `<h2>Branches</h2><ul><li>main <button it>Rename main</button></ul>`, map[string]string{
+			`<h2>Branches</h2><ul><li>main</ul><form action=/b><h2>Tags</h2><button>Rename main</button></form>`: "not_found",
+		}},
+		{"options on one line", `<ul><li><label><input type=radio it>Rows</label> <label><input type=radio>Tiles</label></ul>`, map[string]string{
+			`<ul><li><label><input type=radio it>Rows</label> <label><input type=radio>Grid</label></ul>`: "healed",
+		}},
 		{"a way out", `<h1>Order</h1><form><button id=b it>Cancel</button></form>`, map[string]string{`<h1>Order</h1><form><button id=b>Cancel order</button></form>`: "not_found"}},
 		{"a name that loses words", editor(`Add a table`, `<button it>Create issue</button>`), map[string]string{
 			editor(`Add a table`, `<button it>Create</button>`): "healed", editor(`Add a table`, `<br><br><br><button it>Create</button>`): "healed",

@@ -46,7 +46,7 @@ func (p pair) sameTwin() bool {
 	f, e := p.f, p.e
 	twins, nearest := 0, true
 	for _, other := range p.others {
-		if twin := (pair{f: f, e: other}); other.Role == f.Role && other.Frame == f.Frame && (twin.readsAlike() || twin.sameField()) && !twin.isPeer() {
+		if twin := (pair{f: f, e: other}); other.Role == f.Role && other.Frame == f.Frame && (twin.readsAlike() || twin.sameField() || (twin.shares("action") && twin.explained())) && !twin.isPeer() {
 			twins++
 			nearest = nearest && ((other.X == e.X && other.Y == e.Y) || f.distanceTo(other) > 4*max(f.distanceTo(e), 100))
 		}
@@ -128,7 +128,8 @@ func (p pair) unmoored() bool {
 		needed = 1
 	}
 	return slices.ContainsFunc(f.Near[:min(len(f.Near), needed)], func(was string) bool {
-		return !slices.ContainsFunc(p.e.Near, func(now string) bool { return saysTheSame(was, now) })
+		count := len(was) < 4 && strings.Trim(was, "0123456789") == ""
+		return !count && !slices.ContainsFunc(p.e.Near, func(now string) bool { return saysTheSame(was, now) })
 	})
 }
 

@@ -148,6 +148,10 @@ func (f Fingerprint) varies(text string) bool { return len(f.filled[text]) > 0 }
 
 // focused returns the fingerprint without what would pull a choice back to the row that was recorded.
 func (f Fingerprint) focused() Fingerprint {
+	if f.Namesakes == 0 && (isField(f.Role) || isCheckable(f.Role)) && !slices.ContainsFunc(f.Key, f.varies) {
+		// The label of the next field does not name a row.
+		f.Key = slices.DeleteFunc(slices.Clone(f.Key), func(key string) bool { return slices.Contains(f.Peers, key) })
+	}
 	var decisive Texts
 	for i, text := range slices.Concat(f.Key, Texts{f.Section}, f.Near) {
 		// Far from a control that is in no row, a value may stand by chance.

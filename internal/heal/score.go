@@ -151,7 +151,8 @@ func (p pair) placed() (standing, string) {
 		return doubtful, "nothing tells it from its namesakes"
 	case p.differs("href") && f.Namesakes > 0 && !f.InRow && !p.elsewhere() && (len(f.Near) == 0 || !slices.Contains(f.Key, f.Near[0])):
 		return doubtful, "it leads elsewhere"
-	case len(f.Key) > 0 && p.keyed():
+	case len(f.Key) > 0 && p.keyed() && (share(f.Near, p.e.Near) > 0 || p.sameSection() || len(f.filled) > 0 || f.Path == ""):
+		// A key that only its name holds says which row is meant, but not that this is the row's control.
 		return exact, ""
 	case p.elsewhere():
 		return exact, ""

@@ -143,11 +143,13 @@ func (p pair) mayLose(was, now, lost []term) bool {
 	lost = slices.DeleteFunc(lost, term.vague)
 	// "Share with team" is not "Share", unless the page is about that team.
 	told := echoes(lost, append(p.ownWords(), e.Subject, e.Page))
-	// A word from the middle narrows the name, as in "Delete old files".
-	trimmed := len(now) > 1 && len(lost) <= 1 && !isGrave(f.Name) && slices.EqualFunc(was[:min(len(was), len(now))], now, alike)
+	trimmed := len(now) > 1 && len(lost) <= 1 && !isGrave(f.Name)
 	switch {
 	case p.identified() || p.marked("name") || p.shares("choice"):
 		return true
+	case len(lost) > 0 && !slices.EqualFunc(was[:min(len(was), len(now))], now, alike):
+		// Any word but the last narrows the name, as in "Delete old files".
+		return false
 	case literal && p.inOwnRow() && (trimmed || told || echoes(lost, e.Near) || p.allRowsAlike()):
 		return true
 	case (!alike(was[0], now[0]) && !was[0].vague()) || (len(now) == 1 && leaves(now[0])):
