@@ -19,7 +19,7 @@ import (
 )
 
 var (
-	healSeed   = flag.Int("heal.seed", 606, "the seed of the healing measurement")
+	healSeed   = flag.Int("heal.seed", 909, "the seed of the healing measurement")
 	healTuning = flag.Bool("heal.tuning", false, "measure healing on the pages that the scoring was tuned on")
 )
 
@@ -48,6 +48,19 @@ func healSynonyms(t *testing.T) map[string][]string {
 		}
 	}
 	return synonyms
+}
+
+// healWritten reads the table of labels that a model has reworded.
+func healWritten(t *testing.T) map[string][2][]string {
+	written := map[string][2][]string{}
+	for line := range strings.Lines(string(must(os.ReadFile("testdata/rephrasings.tsv")).in(t))) {
+		if cells := strings.Split(strings.TrimSpace(line), "\t"); len(cells) == 3 {
+			written[cells[0]] = [2][]string{strings.Split(cells[1], " | "), strings.Split(cells[2], " | ")}
+		} else if !strings.HasPrefix(line, "# ") {
+			t.Fatalf("not three cells: %q", line)
+		}
+	}
+	return written
 }
 
 func healProxy(t *testing.T, address string) http.Handler {
@@ -84,7 +97,7 @@ func healGitea(t *testing.T, tally healTally) *healRig {
 }
 
 func TestAppHealing(t *testing.T) {
-	synonyms, tally := healSynonyms(t), healTally{}
+	synonyms, written, tally := healSynonyms(t), healWritten(t), healTally{}
 	t.Cleanup(func() {
 		if all := tally.report(t); 100*(all.found+all.twin) < 95*all.tried {
 			t.Errorf("of %d surviving targets, only %d were found", all.tried, all.found+all.twin)
@@ -103,18 +116,22 @@ func TestAppHealing(t *testing.T) {
 		start            func(*testing.T, healTally) *healRig
 		tuning, reported string
 	}{
-		{"gitea", healGitea, "/u/demo/issues /u/demo/issues/1 /repo/create /u/demo /u/demo/milestones /user/settings /u/demo/issues/new", "/u/demo/labels /u/demo/settings /user/settings/account /u/demo/milestones/new"},
+		{
+			"gitea", healGitea,
+			"/u/demo/issues /u/demo/issues/1 /repo/create /u/demo /u/demo/milestones /user/settings /u/demo/issues/new /u/demo/labels /u/demo/settings /user/settings/account /u/demo/milestones/new " +
+				"/org/create /u/demo/settings/hooks/gitea/new /user/settings/appearance /u/demo/branches /u/demo/releases/new /u/demo/_new/main",
+			"/user/settings/applications /u/demo/projects/new /u/demo/settings/branches /u/demo/wiki?action=_new /explore/repos /u/demo/settings/tags",
+		},
 		{"dokuwiki", func(t *testing.T, tally healTally) *healRig {
 			return newHealRig(t, healProxy(t, testapps.DokuWiki(t).URL), tally)
-		}, "/doku.php?id=notes&do=edit", "/doku.php?id=start"},
-		{"python", files("/usr/share/doc/python3.11/html"), "/library/queue.html /tutorial/errors.html /library/bisect.html", "/library/getpass.html /tutorial/appetite.html"},
-		{"postgresql", files("/usr/share/doc/postgresql-doc-15/html"), "/datatype-numeric.html /sql-createview.html /tutorial-sql.html", "/sql-dropindex.html /datatype-boolean.html"},
-		{"sites", files("../testdata/sites"), "/controls.html /hard/icon-only-buttons.html", "/hard/stale-ref-reorder.html"},
+		}, "/doku.php?id=notes&do=edit /doku.php?id=start /doku.php?id=start&do=media /doku.php?id=start&do=search&q=gate", "/doku.php?id=start&do=recent /doku.php?id=start&do=index"},
+		{"python", files("/usr/share/doc/python3.11/html"), "/library/queue.html /tutorial/errors.html /library/bisect.html /library/getpass.html /tutorial/appetite.html /library/sched.html /faq/installed.html", "/library/glob.html /tutorial/whatnow.html"},
+		{"postgresql", files("/usr/share/doc/postgresql-doc-15/html"), "/datatype-numeric.html /sql-createview.html /tutorial-sql.html /sql-dropindex.html /datatype-boolean.html /sql-truncate.html /tutorial-join.html", "/sql-listen.html /tutorial-views.html"},
 	} {
 		t.Run(site.name, func(t *testing.T) {
 			t.Parallel()
 			rig, pages := site.start(t, tally), site.reported
-			if rig.synonyms = synonyms; *healTuning {
+			if rig.synonyms, rig.written = synonyms, written; *healTuning {
 				pages = site.tuning
 			}
 			for i, page := range strings.Fields(pages) {

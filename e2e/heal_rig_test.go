@@ -12,6 +12,7 @@ import (
 	"net/url"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -24,6 +25,11 @@ import (
 var healMutations = [][]string{
 	{}, {"renamed"}, {"wrapped"}, {"reordered"}, {"reworded"}, {"reworded", "reordered", "wrapped", "renamed"},
 	{"removed"}, {"reordered", "wrapped", "removed", "renamed"},
+	{"rephrased"}, {"rephrased", "reordered", "wrapped", "renamed"}, {"supplanted"},
+}
+
+func healRemoves(mutations []string) bool {
+	return slices.Contains(mutations, "removed") || slices.Contains(mutations, "supplanted")
 }
 
 type healPlan struct {
@@ -61,6 +67,8 @@ type healRig struct {
 	b        *browser.Browser
 	tally    healTally
 	synonyms map[string][]string
+	// written has, for a label, others that mean the same and others that do not.
+	written map[string][2][]string
 	// delay is how long a page's own scripts get after it has loaded, in milliseconds.
 	delay int
 
@@ -85,6 +93,9 @@ func newHealRig(t *testing.T, site http.Handler, tally healTally) *healRig {
 		case "/-mutation/pressed":
 		case "/-mutation/synonyms":
 			io.WriteString(w, strings.Join(r.synonyms[query.Get("word")], "\n"))
+		case "/-mutation/written":
+			column, _ := strconv.Atoi(query.Get("column"))
+			io.WriteString(w, strings.Join(r.written[query.Get("label")][column], "\n"))
 		case "/-mutation/ready":
 			var report healReady
 			_ = json.Unmarshal([]byte(query.Get("report")), &report)
@@ -156,7 +167,7 @@ func (r *healRig) measure(path string, seed, targets int, cases [][]string) {
 	}
 	for variant, mutations := range cases {
 		plan.Record, plan.Variant, plan.Mutations = false, variant+1, mutations
-		page, gone, name := r.open(path, plan), slices.Contains(mutations, "removed"), strings.Join(mutations, "+")
+		page, gone, name := r.open(path, plan), healRemoves(mutations), strings.Join(mutations, "+")
 		for _, i := range slices.Sorted(maps.Keys(prints)) {
 			if page.Marks[i] == "" || (!gone && !page.Shown[i]) {
 				continue
@@ -186,7 +197,7 @@ func (r *healRig) measure(path string, seed, targets int, cases [][]string) {
 	}
 }
 
-// report logs a table, and returns the count of all the targets that survived a mutation.
+// report logs a table, and returns the count of the targets that survived a mutation by rule.
 func (tally healTally) report(t *testing.T) (survivors healCount) {
 	lines := []string{"mutation, targets: tried, found, another link to the same URL, wrong"}
 	for _, mutations := range healMutations {
@@ -194,7 +205,7 @@ func (tally healTally) report(t *testing.T) (survivors healCount) {
 			name := strings.Join(mutations, "+")
 			c := tally[[2]string{name, kind}]
 			lines = append(lines, fmt.Sprintf("%-36s %-5s %4d %4d %4d %4d", name, kind, c.tried, c.found, c.twin, c.wrong))
-			if name != "" && !slices.Contains(mutations, "removed") {
+			if name != "" && !healRemoves(mutations) && !slices.Contains(mutations, "rephrased") {
 				survivors = survivors.plus(c)
 			}
 		}

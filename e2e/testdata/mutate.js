@@ -13,6 +13,8 @@
   const shuffled = list => list.map(item => [random(), item]).sort((a, b) => a[0] - b[0]).map(pair => pair[1]);
   const token = () => 'q' + Array.from({length: 5}, () => one('ghijklmnopqrstuvwxyz')).join('');
   const all = selector => [...document.body.querySelectorAll(selector)];
+  // A mutation may push a control off the page, where no one can reach it.
+  const reachable = el => { const box = el.getBoundingClientRect(); return shown(el) && box.right + scrollX > 0 && box.bottom + scrollY > 0; };
   const shown = el => el.isConnected && el.checkVisibility({visibilityProperty: true, opacityProperty: true}) && el.getBoundingClientRect().width > 3 && el.getBoundingClientRect().height > 3;
 
   // Up to half of the targets are not links, though links are most of what pages have.
@@ -28,9 +30,10 @@
   const addresses = targets.map(el => (el.localName === 'a' && !/^(#?|javascript:.*)$/.test(el.getAttribute('href')) ? el.href : ''));
   state = plan.seed * 31 + plan.variant;
 
+  const drawnText = text => !text.parentElement.closest('select,textarea,svg') && text.parentElement.checkVisibility() && (!text.parentElement.shadowRoot || text.assignedSlot);
   const textsIn = el => {
     const walker = document.createTreeWalker(el, NodeFilter.SHOW_TEXT), found = [];
-    while (walker.nextNode()) if (/[\p{L}\d]/u.test(walker.currentNode.data) && !walker.currentNode.parentElement.closest('select,textarea,svg')) found.push(walker.currentNode);
+    while (walker.nextNode()) if (/[\p{L}\d]/u.test(walker.currentNode.data) && drawnText(walker.currentNode)) found.push(walker.currentNode);
     return found;
   };
   /** Rewrites whatever gives el its name, and tells whether there was anything. */
@@ -56,6 +59,27 @@
     `Do not ${text}`, `Undo ${text}`, `${text} for everyone`, /\d/.test(text) ? text.replace(/\d+/, n => `${n}97`) : `${text} 2`,
     `Un${text.toLowerCase()}`, `Nemoj ${text}`, `Wipe ${text}`, one(['Escalate', 'Hand over', 'Quarantine', 'Zurückziehen']),
   ]);
+
+  // A label that the table does not have is changed by rule. What another control is called would make a namesake, not a look-alike.
+  const taken = new Set(controls.map(el => (el.textContent.trim() || el.value || '').toLowerCase()));
+  const written = (column, otherwise) => text => {
+    const options = ask(`written?column=${column}&label=${encodeURIComponent(text.toWellFormed())}`).split('\n');
+    return one(options.filter(option => !column || !taken.has(option.toLowerCase()))) || otherwise(text);
+  };
+  const relabelSome = change => { for (const el of new Set([...targets, ...shuffled(controls).slice(0, Math.min(30, controls.length / 10))])) relabel(el, change); };
+
+  /** Puts in el's place a copy that says something else. */
+  function supplant(el, copy, change) {
+    const labels = [...el.labels ?? []];
+    el.replaceWith(copy);
+    if (el.matches('input:not([type=submit],[type=button]),select,textarea')) {
+      copy.name = token();
+      copy.id = token();
+      for (const label of labels) if (label.htmlFor) label.htmlFor = copy.id;
+    }
+    if (!relabel(copy, change)) copy.remove();
+  }
+  const copyOf = el => Object.assign(el.cloneNode(true), el.localName === 'a' && {href: `/${token()}`});
 
   const mutations = {
     renamed() {
@@ -93,22 +117,22 @@
         shuffled(run).forEach((el, i) => slots[i].replaceWith(el));
       }
     },
-    reworded() {
-      for (const el of new Set([...targets, ...shuffled(controls).slice(0, Math.min(30, controls.length / 10))])) relabel(el, reword);
+    reworded: () => relabelSome(reword),
+    rephrased: () => relabelSome(written(0, reword)),
+    // Each target gives way to another control, with an id of its own but the same look, form and place.
+    supplanted() {
+      for (const el of targets.filter(each => each.isConnected)) {
+        const copy = copyOf(el);
+        for (const name of ['id', 'name', 'data-testid']) if (copy.hasAttribute(name) && copy.matches('a,button,summary,[type=submit]')) copy.setAttribute(name, token());
+        supplant(el, copy, written(1, spoil));
+      }
     },
     // Each target gives way to one of three: a copy that says something else, a copy in a new section, or only what the page had.
     removed() {
       for (const el of targets.filter(each => each.isConnected)) {
-        const copy = el.cloneNode(true), way = one(['in place', 'in place', 'elsewhere', 'none']), labels = [...el.labels ?? []];
-        if (copy.localName === 'a') copy.href = `/${token()}`;
+        const copy = copyOf(el), way = one(['in place', 'in place', 'elsewhere', 'none']), labels = [...el.labels ?? []];
         if (way === 'in place') {
-          el.replaceWith(copy);
-          if (el.matches('input:not([type=submit],[type=button]),select,textarea')) {
-            copy.name = token();
-            copy.id = token();
-            for (const label of labels) if (label.htmlFor) label.htmlFor = copy.id;
-          }
-          if (!relabel(copy, spoil)) copy.remove();
+          supplant(el, copy, spoil);
           continue;
         }
         if (way === 'elsewhere') {
@@ -132,12 +156,15 @@
       event.stopImmediatePropagation();
       if (type !== 'pointerdown') return;
       const path = event.composedPath(), link = path.find(el => el.localName === 'a');
-      const hit = targets.flatMap((el, i) => (path.includes(el) || path.some(part => part.control === el) ? i : []));
+      // A dropdown may draw its placeholder over its field, and that takes the press.
+      const plain = !path.some(part => part.matches?.('a,button,input,select,textarea,summary,label'));
+      const under = el => plain && el.localName === 'input' && document.elementsFromPoint(event.clientX, event.clientY).includes(el);
+      const hit = targets.flatMap((el, i) => (path.includes(el) || path.some(part => part.control === el) || under(el) ? i : []));
       const same = addresses.flatMap((address, i) => (address && address === link?.href ? i : []));
       // A page that does not change would be watched for half a second more.
       document.body.append(document.createElement('wbr'));
       ask(`pressed?targets=${JSON.stringify(hit)}&links=${JSON.stringify(same)}&what=${encodeURIComponent((link ?? path[0]).outerHTML.slice(0, 200).toWellFormed())}`);
     }, true);
   }
-  ask(`ready?report=${encodeURIComponent(JSON.stringify({...report, shown: targets.map(shown)}))}`);
+  ask(`ready?report=${encodeURIComponent(JSON.stringify({...report, shown: targets.map(reachable)}))}`);
 }, plan.delay)))(PLAN);

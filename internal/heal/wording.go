@@ -115,7 +115,9 @@ func (p pair) mayGain(was, now, gained []term) bool {
 		if !f.InRow && !was[0].deed() {
 			near = near[:min(len(near), 1)]
 		}
-		around = slices.Concat(around, near, e.Fields)
+		// A field that is called as the button is has changed with it, and vouches for nothing.
+		fields := slices.DeleteFunc(slices.Clone(e.Fields), func(field string) bool { return echoes(was, []string{field}) })
+		around = slices.Concat(around, near, fields)
 	}
 	return echoes(gained, around)
 }
