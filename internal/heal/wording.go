@@ -173,9 +173,10 @@ func (p pair) ownWords() []string {
 
 // echoes tells whether all of the words stand somewhere in the texts.
 func echoes(words []term, texts []string) bool {
-	said := terms(strings.Join(texts, " "))
-	return !slices.ContainsFunc(unmatched(words, said), func(t term) bool {
-		// A plural may end in more than an s.
-		return !slices.ContainsFunc(said, func(other term) bool { return len(t.text) > 4 && other.text == t.text+"en" })
+	text := strings.Join(texts, " ")
+	said := tokens(text)
+	return !slices.ContainsFunc(unmatched(words, terms(text)), func(t term) bool {
+		// It may be a part of a phrase, or have a plural that is not made with an s.
+		return !slices.Contains(said, t.text) && (len(t.text) < 5 || !slices.Contains(said, t.text+"en"))
 	})
 }
