@@ -160,6 +160,7 @@ func TestHealingTakesTheTargetOrNothing(t *testing.T) {
 		{"a field's button", `<form><input aria-label="Promo code"><button it>Check</button></form>`, map[string]string{
 			`<form><input aria-label="Promo code"><button it>Check code</button></form>`: "healed", `<form><input aria-label="Check stock"><button>Check stock</button></form>`: "not_found",
 		}},
+		{"an object for another", `<h2>Account</h2><button it>Delete page</button>`, map[string]string{`<h2>Account</h2><button>Delete account</button>`: "not_found"}},
 		{"a way out", `<h1>Order</h1><form><button id=b it>Cancel</button></form>`, map[string]string{`<h1>Order</h1><form><button id=b>Cancel order</button></form>`: "not_found"}},
 		{"a name that loses words", editor(`Add a table`, `<button it>Create issue</button>`), map[string]string{
 			editor(`Add a table`, `<button it>Create</button>`): "healed", editor(`Add a table`, `<br><br><br><button it>Create</button>`): "healed",

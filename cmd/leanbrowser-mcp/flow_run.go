@@ -54,13 +54,8 @@ func coded(err error) *browser.Error {
 
 // reportBrokenConfig is printNotRun for a command line that was not run.
 func reportBrokenConfig(line *kong.Context, err error) {
-	if commandName(line) != "flow run" {
-		return
-	}
-	for _, flag := range line.Flags() {
-		if flag.Name == "json" && line.FlagValue(flag) == true {
-			flowRun{output: output{JSON: true}}.printNotRun(err)
-		}
+	if commandName(line) == "flow run" && wantsJSON(line) {
+		flowRun{output: output{JSON: true}}.printNotRun(err)
 	}
 }
 

@@ -21,7 +21,7 @@ func (p pair) explained() bool {
 		now[0] = was[0]
 	}
 	lost, gained := unmatched(was, now), unmatched(now, was)
-	if len(gained) > 0 && len(lost) == 1 && len(was) == 2 && was[1].vague() && lost[0] == was[1] {
+	if isCheckable(f.Role) && len(gained) > 0 && len(lost) == 1 && len(was) == 2 && was[1].vague() && lost[0] == was[1] {
 		// "Select row" has come to say which.
 		was, lost = was[:1], nil
 	}
