@@ -147,10 +147,7 @@ func (r *Replay) note(kept *StepRun, result *browser.BatchResult, attempt browse
 		}
 	}
 	kept.Wrote = attempt.Wrote
-	news := attempt.Appeared
-	if len(news) > 0 && attempt.Receipt.Effect == receipts.Navigated {
-		news = checks.News(attempt)
-	}
+	news := checks.Brought(attempt)
 	for _, phrase := range news[:min(len(news), 5)] {
 		kept.Appeared = append(kept.Appeared, r.hide(phrase.Text))
 	}

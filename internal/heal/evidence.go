@@ -31,6 +31,9 @@ func (p pair) marked(attributes ...string) bool {
 
 func (p pair) identified() bool { return p.sameDestination() || p.marked("id", "testid") }
 
+// vouched is identified, or known to its form by the same name or choice.
+func (p pair) vouched() bool { return p.identified() || p.marked("name") || p.shares("choice") }
+
 // elsewhere tells whether this is another page, such as another issue's, where other text is to be expected.
 func (p pair) elsewhere() bool { return p.f.Page != "" && p.e.Page != p.f.Page }
 
@@ -162,7 +165,7 @@ func (p pair) askedOtherwise() bool {
 // local tells whether anything ties the element to the very spot, and not only to the form or section, of the target.
 func (p pair) local() bool {
 	f, e := p.f, p.e
-	if f.Position == nil || p.marked("id", "testid", "name") || p.shares("icon") || (f.InRow && e.InRow && len(f.Key) > 0 && p.keyed()) {
+	if f.Position == nil || p.marked("id", "testid", "name") || p.shares("icon") || (e.InRow && p.inOwnRow()) {
 		return true
 	}
 	if (len(f.Near) > 0 && len(e.Near) > 0 && steady(f.Near[0]) == steady(e.Near[0])) || (f.Namesakes > 0 && len(f.Key) == 0 && p.sameTwin()) {

@@ -38,6 +38,8 @@ func (p pair) keyed() bool {
 	return true
 }
 
+func (p pair) inOwnRow() bool { return p.f.InRow && len(p.f.Key) > 0 && p.keyed() }
+
 // misplaced tells whether a row only mentions a key, as a manager's name: the place that held it has other text.
 func (p pair) misplaced(key string) bool {
 	was := slices.Index(p.f.Near, key)

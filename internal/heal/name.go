@@ -101,7 +101,7 @@ func (p pair) doubtOfName(named relation) string {
 		return "it leads elsewhere"
 	case isField(f.Role) && (f.Attributes["type"] == "password") != (e.Attributes["type"] == "password"), p.differs("type") && !p.identified():
 		return "it is of another type"
-	case !p.identified() && !p.marked("name") && !p.shares("choice") && p.mayBePeer(named):
+	case !p.vouched() && p.mayBePeer(named):
 		return "it may as well be a neighbour of the target"
 	case named == synonymous && slices.Equal(tokens(f.Name), tokens(e.Name)):
 		// Other marks around the same words leave it to its surroundings, as the very name would.

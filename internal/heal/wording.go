@@ -99,7 +99,7 @@ func (p pair) mayGain(was, now, gained []term) bool {
 		return false
 	case bare && was[0].grave:
 		return echoes(gained, p.ownWords()) || (p.inOwnRow() && echoes(gained, f.Near))
-	case understood && !isGrave(f.Name) && (p.identified() || p.marked("name") || p.shares("choice")):
+	case understood && !isGrave(f.Name) && p.vouched():
 		return true
 	case bare && was[0].name == "next" && slices.Contains(tokens(e.Name), "to") && p.shares("action") && !p.displaced():
 		// The same step of the same form says where it leads.
@@ -121,8 +121,6 @@ func (p pair) mayGain(was, now, gained []term) bool {
 	}
 	return echoes(gained, around)
 }
-
-func (p pair) inOwnRow() bool { return p.f.InRow && len(p.f.Key) > 0 && p.keyed() }
 
 // allRowsAlike tells whether the other rows' controls of the target's name have all taken the element's.
 func (p pair) allRowsAlike() bool {
@@ -147,7 +145,7 @@ func (p pair) mayLose(was, now, lost []term) bool {
 	told := echoes(lost, append(p.ownWords(), e.Subject, e.Page))
 	trimmed := len(now) > 1 && len(lost) <= 1 && !isGrave(f.Name)
 	switch {
-	case p.identified() || p.marked("name") || p.shares("choice"):
+	case p.vouched():
 		return true
 	case len(lost) > 0 && !slices.EqualFunc(was[:min(len(was), len(now))], now, alike):
 		// Any word but the last narrows the name, as in "Delete old files".

@@ -84,14 +84,18 @@ func (p *Page) Onward(reading *Reading, except string) (best Onward, found bool)
 // leadsAway tells whether n is a link to a page of another path.
 func (p *Page) leadsAway(n *node) bool {
 	link, err := url.Parse(n.attr("href"))
-	return n.has("href") && (err != nil || link.Host != p.url.Host || pagePart().ReplaceAllString(link.Path, "") != pagePart().ReplaceAllString(p.url.Path, ""))
+	return n.has("href") && (err != nil || !p.isOwnList(link))
+}
+
+// isOwnList tells whether a link has the page's host and path, but for a page's number.
+func (p *Page) isOwnList(link *url.URL) bool {
+	return link.Host == p.url.Host && pagePart().ReplaceAllString(link.Path, "") == pagePart().ReplaceAllString(p.url.Path, "")
 }
 
 // isLaterPage tells whether an address is the page's own, but for a query or a page number that does not count down.
 func (p *Page) isLaterPage(address string) bool {
 	link, err := url.Parse(address)
-	if err != nil || address == "" || link.Host != p.url.Host || link.RequestURI() == p.url.RequestURI() ||
-		pagePart().ReplaceAllString(link.Path, "") != pagePart().ReplaceAllString(p.url.Path, "") {
+	if err != nil || address == "" || !p.isOwnList(link) || link.RequestURI() == p.url.RequestURI() {
 		return false
 	}
 	there, here := numbersIn(link.RequestURI()), numbersIn(p.url.RequestURI())

@@ -40,7 +40,7 @@ function steadyAddress(address) {
 
 /** The part of an address that steadyAddress leaves out. Only a digest of it is passed on. @param {string} address */
 function queryOf(address) {
-  const url = steadyAddress(address).includes('?') ? URL.parse(address, document.baseURI) : null;
+  const url = URL.parse(address, document.baseURI);
   return url && !url.pathname.includes(';') ? url.search + url.hash : '';
 }
 
@@ -55,8 +55,8 @@ function iconOf(el) {
   return shape && (digest >>> 0).toString(36);
 }
 
-/** Whether a link leads to a part of this page that is shown, and so is no mere hook for a script. @param {Element} el */
-const isAnchor = el => /^\.#[^?]/.test(steadyAddress(attr(el, 'href'))) && !!document.getElementById(attr(el, 'href').split('#')[1])?.checkVisibility();
+/** Whether an address is that of a part of this page that is shown, and so is no mere hook for a script. @param {string} address */
+const isAnchor = address => !!document.getElementById(address.split('#')[1])?.checkVisibility();
 
 /** Whether el is a box whose name does not say all that it sends. @param {Element} el */
 const isOption = el => el.matches('input[name]:is([type=radio],[type=checkbox])') && !/^(|on|1|true|yes)$/i.test(attr(el, 'value'));
@@ -74,6 +74,7 @@ function stateOf(el) {
 /** @param {Element} el */
 function attributesOf(el) {
   const form = 'form' in el && el.form instanceof HTMLFormElement ? el.form : null, id = attr(el, 'id');
+  const address = attr(el, 'href'), href = steadyAddress(address);
   const all = {
     id: /[:«]|[0-9a-f]{8}|\d{4}/i.test(id) ? '' : id,
     testid: TEST_IDS.map(name => attr(el, name)).find(Boolean) ?? '',
@@ -81,9 +82,9 @@ function attributesOf(el) {
     type: tagOf(el) === 'input' && /^(text|submit|button|checkbox|radio)$/.test(attr(el, 'type')) ? '' : attr(el, 'type').replace('button', ''),
     class: attr(el, 'class').trim().split(/\s+/).slice(0, 3).join(' ').slice(0, 60),
     icon: iconOf(el),
-    href: steadyAddress(attr(el, 'href')),
-    query: queryOf(attr(el, 'href')),
-    anchor: isAnchor(el) ? 'shown' : '',
+    href,
+    query: href.includes('?') ? queryOf(address) : '',
+    anchor: /^\.#[^?]/.test(href) && isAnchor(address) ? 'shown' : '',
     choice: choiceOf(el),
     panel: panelOf(el),
     layer: climb(el, isDialog) ? 'dialog' : '',

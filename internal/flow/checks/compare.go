@@ -8,6 +8,7 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/flow/flowfile"
+	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
@@ -44,6 +45,14 @@ func without(phrases, others []browser.Phrase) []browser.Phrase {
 func News(attempt browser.Attempt) []browser.Phrase {
 	if c, known := changeOf(attempt); known && stayed(attempt) {
 		return c.gained
+	}
+	return attempt.Appeared
+}
+
+// Brought is what appeared in a step, but for what a page shows each time that it is loaded.
+func Brought(attempt browser.Attempt) []browser.Phrase {
+	if len(attempt.Appeared) > 0 && attempt.Receipt.Effect == receipts.Navigated {
+		return News(attempt)
 	}
 	return attempt.Appeared
 }

@@ -21,9 +21,9 @@ const fewPhrases = 5
 
 // Derive returns the check of a step that succeeded after some earlier ones. values are those of the flow's vars.
 func Derive(earlier []flowfile.Step, step flowfile.Step, attempt browser.Attempt, values map[string]string) (check flowfile.Check) {
-	kind, effect := step.Kind(), attempt.Receipt.Effect
+	effect := attempt.Receipt.Effect
 	// The other kinds read their result back themselves, or have none.
-	sends := attempt.Step.Submit || slices.Contains([]string{"click", "press", "drag", "upload", "dialog"}, kind)
+	sends := attempt.Step.Submit || step.AlwaysSends()
 	if effect == receipts.None || (!sends && effect != receipts.Navigated) {
 		return check
 	}
@@ -45,12 +45,7 @@ func Derive(earlier []flowfile.Step, step flowfile.Step, attempt browser.Attempt
 	}
 	// A text that the caller expected says it better.
 	if step.Arg("expect") == "" {
-		appeared := attempt.Appeared
-		if effect == receipts.Navigated && len(appeared) > 0 {
-			// What a page shows each time that it is loaded tells nothing.
-			appeared = News(attempt)
-		}
-		check.Text = telling(appeared, values)
+		check.Text = telling(Brought(attempt), values)
 	}
 	return withChange(check, append(slices.Clip(earlier), step), attempt, values)
 }

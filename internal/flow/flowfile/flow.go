@@ -165,3 +165,8 @@ func (s Step) Vars(keys ...string) (names []string) {
 	}
 	return varsIn(templates...)
 }
+
+// AlwaysSends tells the kinds of step whose result only the page can show. Another is such a step if it submits.
+func (s Step) AlwaysSends() bool {
+	return slices.Contains([]string{"click", "press", "drag", "upload", "dialog"}, s.Kind())
+}

@@ -273,7 +273,7 @@ func readStep(node *yaml.Node) (Step, error) {
 		return s, at(node, "the step has no kind; it may be %s", strings.Join(kinds, ", "))
 	case !slices.Contains(kinds, s.Kind()):
 		return s, at(valueOf(node, "kind"), "unknown kind %.40q; did you mean %s? It may be %s", s.Arg("kind"), tools.Nearest(s.Kind(), kinds), strings.Join(kinds, ", "))
-	case s.Check.Compares() && s.Args["submit"] == nil && !slices.Contains([]string{"click", "press", "drag", "upload", "dialog"}, s.Kind()):
+	case s.Check.Compares() && s.Args["submit"] == nil && !s.AlwaysSends():
 		return s, at(valueOf(node, "check"), "added, gone and closed are for a step that clicks, presses, drags, uploads, submits or answers a dialog; after another, use a wait step")
 	}
 	return s, nil
