@@ -16,6 +16,8 @@ type OpenRequest struct {
 	// URL may lack its scheme: it is then https, or http for loopback and IP addresses.
 	URL    string `json:"url"`
 	NewTab bool   `json:"new_tab,omitempty"`
+	// As names a cookie jar, whose latest tab is used.
+	As string `json:"as,omitempty"`
 	// Query asks for the best matches in the page, in place of its first screen.
 	Query string `json:"query,omitempty"`
 	TabID string `json:"tab_id,omitempty"`

@@ -36,6 +36,8 @@ type ScreenshotRequest struct {
 	Scale float64 `json:"scale,omitempty"`
 	// Annotate draws the refs of the controls.
 	Annotate bool `json:"annotate,omitempty"`
+	// Save is the name of a file to write under Options.DownloadDir. One that ends in .pdf prints the page.
+	Save string `json:"save,omitempty"`
 	// InMemory leaves the picture out of the state folder.
 	InMemory bool `json:"-"`
 }

@@ -24,8 +24,9 @@ const (
 type Step struct {
 	Kind string `json:"kind"`
 
-	// The target is Ref, or Name (narrowed by Role, and by Near: text in the
-	// same row or card), or CSS, or X and Y.
+	// The target is Ref, or Name or Role (narrowed by each other, and by Near: text
+	// in the same row or card), or CSS, or X and Y on the screen. Beside another
+	// target, X and Y are measured from its top left corner.
 	Ref  string   `json:"ref,omitempty"`
 	Name string   `json:"name,omitempty"`
 	Role string   `json:"role,omitempty"`
@@ -33,6 +34,8 @@ type Step struct {
 	CSS  string   `json:"css,omitempty"`
 	X    *float64 `json:"x,omitempty"`
 	Y    *float64 `json:"y,omitempty"`
+	// Nth picks among equal matches: 1 is the first, and -1 the last.
+	Nth int `json:"nth,omitempty"`
 	// Intent says what the target is for. Alone, it is a target that Options.Recall finds.
 	Intent string `json:"intent,omitempty"`
 	// Pick is a target too: a function that chooses among the page's elements.
@@ -40,19 +43,23 @@ type Step struct {
 
 	// URL is where to go, or for a wait a part of the address to wait for.
 	URL string `json:"url,omitempty"`
-	// Text is what to type, scroll to, wait for or answer a prompt with.
+	// As names the cookie jar of a new tab.
+	As string `json:"as,omitempty"`
+	// Text is what to type, select, scroll to, wait for or answer a prompt with.
 	Text string `json:"text,omitempty"`
 	// Secret names a value of Options.Secrets to type in place of Text.
 	Secret string `json:"secret,omitempty"`
 	// Submit presses Enter after typing.
 	Submit bool `json:"submit,omitempty"`
+	// Insert types at the caret, over the selection alone.
+	Insert bool `json:"insert,omitempty"`
 	// Values are the options to select, by label or else by value.
 	Values []string `json:"values,omitempty"`
 	// Checked is the state that a check step sets; nil means true.
 	Checked *bool `json:"checked,omitempty"`
 	// Key is a key or chord to press, such as "Enter" or "Control+a".
 	Key string `json:"key,omitempty"`
-	// Button ("left", "right" or "middle"), Count and Modifiers shape a click.
+	// Button ("left", "right" or "middle"), Count and Modifiers shape a click. Count also repeats a Key.
 	Button    string   `json:"button,omitempty"`
 	Count     int      `json:"count,omitempty"`
 	Modifiers []string `json:"modifiers,omitempty"`
@@ -61,6 +68,8 @@ type Step struct {
 	DY float64 `json:"dy,omitempty"`
 	// To is the ref or the name to drag onto.
 	To string `json:"to,omitempty"`
+	// Path is the points that a drag passes through, as "10,10 40,80", measured like X and Y.
+	Path string `json:"path,omitempty"`
 	// PickTo chooses what to drag onto, in place of To.
 	PickTo Picker `json:"-"`
 	// Until, under Options.Describe, has the Attempt's After read again until it is content or the step's
@@ -70,7 +79,7 @@ type Step struct {
 	Files []string `json:"files,omitempty"`
 	// Accept answers a dialog; nil means true.
 	Accept *bool `json:"accept,omitempty"`
-	// Gone turns a wait around, and MS makes it a plain pause.
+	// Gone turns a wait around, and MS makes it a plain pause. In a click, MS holds the button down.
 	Gone bool `json:"gone,omitempty"`
 	MS   int  `json:"ms,omitempty"`
 
@@ -81,6 +90,9 @@ type Step struct {
 	Format   string `json:"format,omitempty"`
 	MaxChars int    `json:"max_chars,omitempty"`
 	Cursor   string `json:"cursor,omitempty"`
+
+	// Save is the name of a file, under Options.DownloadDir, for a screenshot step.
+	Save string `json:"save,omitempty"`
 
 	// Expect is text that must be on the page afterwards.
 	Expect string `json:"expect,omitempty"`

@@ -22,17 +22,17 @@ var (
 	within     = Param{Name: "within", About: "a ref"}
 
 	stepParams = []Param{
-		{Name: "kind", Required: true, Enum: slices.DeleteFunc(browser.StepKinds(), func(kind string) bool { return kind == "observe" || kind == "extract" })},
+		{Name: "kind", Required: true, Enum: slices.DeleteFunc(browser.StepKinds(), func(kind string) bool { return kind == "observe" || kind == "extract" || kind == "screenshot" })},
 		{Name: "name", About: "exact visible text or label"}, {Name: "role"}, {Name: "near", About: "text in the same row or card"},
-		{Name: "ref"}, {Name: "css"}, {Name: "x"}, {Name: "y"},
+		{Name: "ref"}, {Name: "css"}, {Name: "x"}, {Name: "y"}, {Name: "nth"},
 		{Name: "intent", Group: Flows, About: "what the target is for; once given with a target, it alone finds it again on this site"},
-		{Name: "url"}, {Name: "text"}, {Name: "secret"}, {Name: "submit"}, {Name: "values"}, {Name: "checked"}, {Name: "key"},
-		{Name: "button"}, {Name: "count"}, {Name: "modifiers"}, {Name: "dx"}, {Name: "dy"}, {Name: "to"}, {Name: "files"},
+		{Name: "url"}, {Name: "as"}, {Name: "text"}, {Name: "secret"}, {Name: "submit"}, {Name: "insert"}, {Name: "values"}, {Name: "checked"}, {Name: "key"},
+		{Name: "button"}, {Name: "count"}, {Name: "modifiers"}, {Name: "dx"}, {Name: "dy"}, {Name: "to"}, {Name: "path"}, {Name: "files"},
 		{Name: "accept"}, {Name: "gone"}, {Name: "ms"},
 		{Name: "expect", About: "text that must show afterwards"}, {Name: "timeout_ms"},
 	}
 	batchStepParams = slices.Concat([]Param{{Name: "kind", Required: true}}, undescribed(stepParams[1:]),
-		[]Param{{Name: "scope", Keyword: true}, {Name: "query"}, {Name: "within"}, {Name: "format", Keyword: true}, maxChars, {Name: "cursor", Unlisted: true}})
+		[]Param{{Name: "scope", Keyword: true}, {Name: "query"}, {Name: "within"}, {Name: "format", Keyword: true}, {Name: "save"}, maxChars, {Name: "cursor", Unlisted: true}})
 )
 
 type none struct{}
@@ -47,7 +47,7 @@ func Core() []Tool {
 		Define(Tool{
 			Name: "browser_open", OpenWorld: true,
 			Description: "Open a URL and read its first screen, or with query the best matches in it. Controls show as [e5 button Buy]; a link has no role.",
-			Params:      []Param{{Name: "url", Required: true}, {Name: "new_tab"}, {Name: "query"}, tabID},
+			Params:      []Param{{Name: "url", Required: true}, {Name: "new_tab"}, {Name: "as", About: "a cookie jar of its own, by any name"}, {Name: "query"}, tabID},
 		}, func(ctx context.Context, env Env, r browser.OpenRequest) (*browser.ActResult, error) {
 			return env.Browser.Open(ctx, r)
 		}),
@@ -86,7 +86,7 @@ func Core() []Tool {
 		Define(Tool{
 			Name: "browser_screenshot", ReadOnly: true, Idempotent: true, OpenWorld: true,
 			Description: "See the page when text is not enough. annotate draws refs.",
-			Params:      []Param{within, {Name: "full_page"}, {Name: "scale"}, {Name: "annotate"}, tabID},
+			Params:      []Param{within, {Name: "full_page"}, {Name: "scale"}, {Name: "annotate"}, {Name: "save", About: "a file name; .pdf prints"}, tabID},
 		}, func(ctx context.Context, env Env, r browser.ScreenshotRequest) (*browser.Screenshot, error) {
 			r.InMemory = env.ForModel
 			return env.Browser.Screenshot(ctx, r)

@@ -1,4 +1,4 @@
-// Finds a point at which real input reaches a node, and withholds input that would land elsewhere.
+// Finds a point at which real input reaches a node.
 import {area, attr, boxOf, climb, elementAt, holds, intersect, isOffCanvas, isPlain, overlaps, parentOf, rangeOver, viewport} from './dom.js';
 import {faceOf, isOnFace} from './faces.js';
 import {isDisabled} from './fields.js';
@@ -139,45 +139,6 @@ function aimToReveal(node) {
   if (pointOn(row, [row], true).x === undefined) reveal(row, 'center');
   const {x, y} = pointOn(row, [row], true);
   return x === undefined ? {why: 'hidden'} : {x, y, hover: true};
-}
-
-/** @type {{id: number, loose?: boolean, verdict: string} | null} The press that is about to come. */
-let expected = null;
-
-export function startGuarding() {
-  for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu']) {
-    addEventListener(type, event => {
-      if (!expected || !event.isTrusted || !(event instanceof MouseEvent)) return;
-      if (!expected.verdict) {
-        const node = nodeOf(expected.id);
-        const good = node && !staleness(expected.id) && reaches(node, elementAt(event.clientX, event.clientY), expected.loose);
-        expected.verdict = good ? 'hit' : 'withheld';
-      }
-      if (expected.verdict === 'withheld') { event.preventDefault(); event.stopImmediatePropagation(); }
-    }, true);
-  }
-}
-
-/** The last check before a press at x, y. When it holds, the press is guarded.
- * @param {{id: number, x: number, y: number, loose?: boolean, hovered?: boolean}} press
- *   hovered: the pointer must be seen to be there, since input finds a frame by what was last drawn
- * @returns {Aim} */
-export function confirmAim({id, x, y, loose, hovered}) {
-  const stale = staleness(id), node = nodeOf(id);
-  if (stale || !node) return {stale};
-  loose ||= /^(scrollable|dialog|region|listbox)$/.test(roleById(id));
-  const hit = elementAt(x, y), control = climb(node, roleOf);
-  if (!reaches(node, hit, loose) || (hovered && !hit?.matches(':hover'))) return {why: 'still moving'};
-  if (control && isDisabled(control)) return {why: 'disabled'};
-  expected = {id, loose, verdict: ''};
-  return {x, y};
-}
-
-/** Ends the guard, and tells what became of the press: 'hit', 'withheld', or '' if none came. */
-export function pressVerdict() {
-  const verdict = expected?.verdict ?? '';
-  expected = null;
-  return verdict;
 }
 
 /** Whether a point on a frame's element is free; if not, what covers it. @param {{id: number, x: number, y: number}} point */

@@ -1,7 +1,8 @@
 // The entry of the page script: all that Go may call. It runs in an isolated
 // world, so the page can neither see it nor change the built-ins that it uses.
-import {aim, confirmAim, deselect, frameCover, isDrawn, pressVerdict, startGuarding} from './aim.js';
+import {aim, deselect, frameCover, isDrawn} from './aim.js';
 import {chooseNative, findOption, inspectChoice, isListOpen, leaveField, nativeChoice, readyEscape, showsChoice} from './choose.js';
+import {confirmAim, pressVerdict, startGuarding} from './delivery.js';
 import {boxOf} from './dom.js';
 import {endTyping, inspectCheck, inspectField, inspectUpload, pasteText, readBack, selectBox, setValue, startGuardingKeys, takeFocus} from './edit.js';
 import {elementAPI} from './elements.js';
