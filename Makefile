@@ -32,7 +32,8 @@ test-long: test-widgets lint-cross
 test-widgets:
 	@scripts/ensure.sh chrome cc
 	@scripts/npm-install.sh testdata/widgets .cache/widgets
-	CGO_ENABLED=1 go test -race -tags widgets ./e2e -run Widget
+	@scripts/npm-install.sh testdata/components .cache/components
+	CGO_ENABLED=1 go test -race -parallel 3 -tags widgets ./e2e ./browser -run Widget
 
 test-apps:
 	@scripts/ensure.sh chrome keyring

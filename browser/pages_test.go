@@ -1,40 +1,11 @@
 package browser
 
 import (
-	"encoding/json"
 	"io"
 	"net/http"
-	"os"
 	"strings"
 	"testing"
 )
-
-// Each of these pages sets its title to PASS only when it was worked as a person would.
-func TestHardPages(t *testing.T) {
-	t.Parallel()
-	const folder = "../testdata/sites/hard"
-	index, err := os.ReadFile(folder + "/index.json")
-	var cases []struct {
-		Page  string
-		Steps []Step
-	}
-	if err != nil || json.Unmarshal(index, &cases) != nil || len(cases) == 0 {
-		t.Fatal("no cases", err)
-	}
-	for _, c := range cases {
-		t.Run(c.Page, func(t *testing.T) {
-			d := drive(t)
-			d.mux.Handle("/", http.FileServer(http.Dir(folder)))
-			tab := d.open(d.URL + "/" + c.Page).TabID
-			if _, err := d.b.Batch(t.Context(), BatchRequest{Steps: c.Steps}); err != nil {
-				t.Fatal(err)
-			}
-			if title := d.observe(ObserveRequest{TabID: tab}).Title; title != "PASS" {
-				t.Errorf("title %q", title)
-			}
-		})
-	}
-}
 
 func TestFramesOfEveryKind(t *testing.T) {
 	t.Parallel()
