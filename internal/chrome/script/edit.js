@@ -141,9 +141,3 @@ export function inspectCheck({id}) {
   const el = fieldFor(id, each => checkedState(each, roleOf(each)));
   return el ? {id: anyId(el), state: checkedState(el, roleOf(el)), radio: /radio/.test(roleOf(el))} : {};
 }
-
-/** The file input that a target stands for. @param {{id: number}} target */
-export function inspectUpload({id}) {
-  const el = fieldFor(id, each => roleOf(each) === 'file');
-  return el instanceof HTMLInputElement ? {id: anyId(el), multiple: el.multiple, disabled: el.matches(':disabled')} : {};
-}

@@ -4,7 +4,7 @@ import {aim, deselect, frameCover, isDrawn} from './aim.js';
 import {chooseNative, findOption, inspectChoice, isListOpen, leaveField, nativeChoice, readyEscape, showsChoice} from './choose.js';
 import {confirmAim, pressVerdict, startGuarding} from './delivery.js';
 import {boxOf} from './dom.js';
-import {endTyping, inspectCheck, inspectField, inspectUpload, pasteText, readBack, selectBox, setValue, startGuardingKeys, takeFocus} from './edit.js';
+import {endTyping, inspectCheck, inspectField, pasteText, readBack, selectBox, setValue, startGuardingKeys, takeFocus} from './edit.js';
 import {elementAPI} from './elements.js';
 import {findTargets, findText, targetAt} from './find.js';
 import {markup} from './markup.js';
@@ -16,6 +16,7 @@ import {read, reported, screenDigest} from './read.js';
 import {nodeOf, staleness} from './refs.js';
 import {reveal, scrollPane} from './scroll.js';
 import {nextFrame, quiet} from './settle.js';
+import {uploadAPI} from './upload.js';
 import {vitalsAPI} from './vitals.js';
 import {arm, disarm, nextChange, startWatching} from './watch.js';
 
@@ -27,10 +28,10 @@ export const api = {
   read, reported, screenDigest, markup,
   findTargets, findText, targetAt,
   aim, confirmAim, deselect, frameCover, isDrawn, scrollPane,
-  inspectField, inspectCheck, inspectUpload, takeFocus, selectBox, setValue, pasteText, readBack,
+  inspectField, inspectCheck, takeFocus, selectBox, setValue, pasteText, readBack,
   inspectChoice, chooseNative, nativeChoice, findOption, showsChoice, isListOpen, leaveField, readyEscape,
   arm, quiet, nextFrame,
-  ...elementAPI, ...maskAPI, ...newsAPI, ...inventoryAPI, ...vitalsAPI,
+  ...elementAPI, ...maskAPI, ...newsAPI, ...inventoryAPI, ...uploadAPI, ...vitalsAPI,
   /** Ends an action, and tells what became of its press. */
   finish() {
     keepNews();

@@ -1,0 +1,40 @@
+package browser
+
+import (
+	"slices"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
+)
+
+// report turns an outcome into notices, and into the step's failure if it is one.
+func (a *attempt) report(out chrome.Outcome, settled bool) error {
+	a.notes = slices.DeleteFunc(a.notes, func(n Notice) bool { return n.Kind == "loading" })
+	if a.tab.busy = out.Busy && settled; a.tab.busy {
+		a.note("loading", "the page is still loading")
+	}
+	if out.NoContent {
+		a.note("http_error", "HTTP 204 No Content: the page stays as it was")
+	}
+	if r := out.Refusal; r != nil {
+		a.told.Status = r.Status
+		a.note("http_error", "the page's %s to %s got HTTP %d", snapshot.Shorten(r.Method, 10), a.quote(r.URL), r.Status)
+	}
+	if out.AskedForFiles && a.step.Kind != "upload" {
+		a.note("hint", "that opens a file chooser; use an upload step on it")
+	}
+	if out.TooManyDialogs {
+		a.note("limit", "the page has opened %d dialogs; further ones are dismissed unseen", chrome.MaxDialogs)
+	}
+	switch {
+	case out.Withheld:
+		return fail(codeNotActionable, "the page changed under the pointer, so the click was withheld from it; look again")
+	case out.Failure != nil:
+		return a.loadFailure(out.Failure.URL, out.Failure.Error, a.tab.State().Response)
+	case len(out.Downloads) > 0 && a.options.DownloadDir == "":
+		return fail(codeNotPermitted, "that is a download, and %v", chrome.ErrDownloadsOff)
+	case out.Aborted && settled && !out.NoContent && !out.Navigated && len(out.Downloads) == 0:
+		return fail(codeNavigationFailed, "the navigation was called off, and the page stays as it was")
+	}
+	return nil
+}
