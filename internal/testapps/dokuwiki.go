@@ -5,7 +5,6 @@ package testapps
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 )
@@ -43,10 +42,6 @@ func DokuWiki(t TB) *WikiApp {
 	s := newSite(t, "dokuwiki")
 	app := &WikiApp{URL: "http://" + s.addr(), data: s.mkdir("data")}
 
-	php, err := exec.LookPath("php")
-	if err != nil {
-		t.Fatalf("%v: %s", err, installHint)
-	}
 	// Only root and www-data may read the package's data folder, so make an empty one.
 	for _, name := range []string{"attic", "cache", "index", "locks", "log", "media", "media_attic", "media_meta", "meta", "pages", "tmp"} {
 		s.mkdir(filepath.Join("data", name))
@@ -54,7 +49,7 @@ func DokuWiki(t TB) *WikiApp {
 	s.write("local.php", dokuWikiConfig)
 	prepend := s.write("prepend.php", "<?php define('DOKU_CONF', __DIR__ . '/');\n")
 
-	s.serve(s.command(php, "-d", "auto_prepend_file="+prepend, "-d", "session.save_path="+s.mkdir("sessions"),
+	s.serve(s.command(s.onPath("php"), "-d", "auto_prepend_file="+prepend, "-d", "session.save_path="+s.mkdir("sessions"),
 		"-S", s.addr(), "-t", s.installed(dokuWikiShare)), app.URL+"/doku.php?do=index")
 	return app
 }

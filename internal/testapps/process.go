@@ -39,12 +39,13 @@ var client = &http.Client{
 
 // A site is the folder, port and user of one application.
 type site struct {
-	t    TB
-	name string
-	dir  string // also HOME and TMPDIR
-	bin  string // where the conda-forge programs are
-	port string
-	user *syscall.Credential // nil for the current user
+	t     TB
+	name  string
+	dir   string // also HOME and TMPDIR
+	cache string // where scripts/install-apps.sh installs
+	bin   string // where the conda-forge programs are
+	port  string
+	user  *syscall.Credential // nil for the current user
 }
 
 func newSite(t TB, name string) *site {
@@ -53,7 +54,8 @@ func newSite(t TB, name string) *site {
 
 	root, err := moduleRoot()
 	s.check(err)
-	s.bin = filepath.Join(root, ".cache", "apps", "bin")
+	s.cache = filepath.Join(root, ".cache")
+	s.bin = filepath.Join(s.cache, "apps", "bin")
 
 	// Not t.TempDir, whose parent another user cannot enter.
 	s.dir, err = os.MkdirTemp("", "testapps-"+name+"-")
@@ -98,6 +100,16 @@ func (s *site) installed(path string) string {
 	return path
 }
 
+// onPath returns the path of a system program, or fails with the remedy.
+func (s *site) onPath(program string) string {
+	s.t.Helper()
+	path, err := exec.LookPath(program)
+	if err != nil {
+		s.t.Fatalf("%v: %s", err, installHint)
+	}
+	return path
+}
+
 func (s *site) mkdir(name string) string {
 	s.t.Helper()
 	path := filepath.Join(s.dir, name)
@@ -134,7 +146,15 @@ func (s *site) run(cmd *exec.Cmd) {
 // serve starts cmd, returns once readyURL answers 200, and stops cmd at cleanup.
 func (s *site) serve(cmd *exec.Cmd, readyURL string) {
 	s.t.Helper()
-	log, err := os.Create(filepath.Join(s.dir, "server.log"))
+	req, err := http.NewRequest(http.MethodGet, readyURL, nil)
+	s.check(err)
+	s.start(cmd, func() error { _, err := fetch(req); return err })
+}
+
+// start starts cmd, returns once ready succeeds, and stops cmd at cleanup.
+func (s *site) start(cmd *exec.Cmd, ready func() error) {
+	s.t.Helper()
+	log, err := os.Create(filepath.Join(s.dir, filepath.Base(cmd.Path)+".log"))
 	s.check(err)
 	defer log.Close()
 	cmd.Stdout, cmd.Stderr = log, log
@@ -155,20 +175,17 @@ func (s *site) serve(cmd *exec.Cmd, readyURL string) {
 	s.check(<-started)
 	s.t.Cleanup(func() { stop(cmd.Process, exited) })
 
-	if err := await(readyURL, exited); err != nil {
+	if err := await(ready, exited); err != nil {
 		out, _ := os.ReadFile(log.Name())
 		s.t.Fatalf("%s: %v\n%s", s.name, err, out)
 	}
 }
 
-func await(url string, exited <-chan struct{}) error {
-	req, err := http.NewRequest(http.MethodGet, url, nil)
-	if err != nil {
-		return err
-	}
+func await(ready func() error, exited <-chan struct{}) error {
 	deadline := time.After(startTimeout)
 	for {
-		if _, err = fetch(req); err == nil {
+		err := ready()
+		if err == nil {
 			return nil
 		}
 		select {

@@ -5,6 +5,7 @@ package testapps
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
 	"os"
@@ -66,6 +67,57 @@ func TestDokuWiki(t *testing.T) {
 	}
 	if js := send(t, request(t, http.MethodGet, app.URL+"/lib/exe/js.php", "")); !bytes.Contains(js, []byte("initToolbar")) {
 		t.Errorf("the editor's script is not served: %.300s", js)
+	}
+}
+
+func TestNodeRED(t *testing.T) {
+	t.Parallel()
+	app := NodeRED(t)
+
+	req := request(t, http.MethodPost, app.URL+"/flows",
+		`[{"id":"t","type":"tab"},{"id":"a","z":"t","type":"inject","payload":"hi","payloadType":"str","repeat":"5","wires":[["b"]]},{"id":"b","z":"t","type":"debug"}]`)
+	req.Header.Set("Content-Type", "application/json")
+	send(t, req)
+	want := RedNode{ID: "a", Type: "inject", Payload: "hi", PayloadType: "str", Repeat: "5", Wires: [][]string{{"b"}}}
+	if got, err := app.Flows(); err != nil || len(got) != 3 || !reflect.DeepEqual(got[1], want) {
+		t.Errorf("got %+v, %v; want %+v among three", got, err, want)
+	}
+}
+
+func TestWordPress(t *testing.T) {
+	t.Parallel()
+	app := WordPress(t)
+
+	if posts, err := app.Posts(); err != nil || len(posts) > 0 {
+		t.Errorf("before posting: got %+v, %v", posts, err)
+	}
+	call := func(method, parameters string) {
+		send(t, request(t, http.MethodPost, app.URL+"/xmlrpc.php", fmt.Sprintf("<methodCall><methodName>%s</methodName><params><param><value>1</value></param>"+
+			"<param><value>%s</value></param><param><value>%s</value></param><param><value><struct>%s</struct></value></param></params></methodCall>", method, app.User, app.Password, parameters)))
+	}
+	member := func(name, value string) string {
+		return "<member><name>" + name + "</name><value>" + value + "</value></member>"
+	}
+	call("wp.newPost", member("post_title", "Tides")+member("post_status", "publish")+
+		member("terms_names", "<struct>"+member("post_tag", "<array><data><value>sea</value></data></array>")+"</struct>"))
+	call("wp.uploadFile", member("name", "note.txt")+member("type", "text/plain")+member("bits", "<base64>aGk=</base64>"))
+
+	posts, err := app.Posts()
+	if err != nil || len(posts) != 2 {
+		t.Fatalf("got %+v, %v; want a post and an attachment", posts, err)
+	}
+	if post := posts[0]; post.Title != "Tides" || post.Status != "publish" || fmt.Sprint(post.Categories, post.Tags) != "[Uncategorized] [sea]" {
+		t.Errorf("the post is %+v", post)
+	}
+	if text, err := os.ReadFile(posts[1].File); string(text) != "hi" {
+		t.Errorf("the attachment holds %q, %v", text, err)
+	}
+}
+
+func TestCodeServer(t *testing.T) {
+	t.Parallel()
+	if page := send(t, request(t, http.MethodGet, CodeServer(t).URL, "")); !bytes.Contains(page, []byte("workbench")) {
+		t.Errorf("not the workbench: %.300s", page)
 	}
 }
 

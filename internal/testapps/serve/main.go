@@ -1,21 +1,45 @@
 //go:build apps
 
-// Serve keeps Gitea, JupyterLab and DokuWiki running for use by hand, until it
+// Serve keeps the named applications, or all, running for use by hand, until it
 // gets SIGINT or SIGTERM:
 //
 //	scripts/install-apps.sh
-//	go run -tags apps ./internal/testapps/serve
+//	go run -tags apps ./internal/testapps/serve [NAME...]
 package main
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"os/signal"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/testapps"
 )
+
+// starters start an application each, and say how to use it.
+var starters = map[string]func(testapps.TB) string{
+	"gitea": func(t testapps.TB) string {
+		app := testapps.Gitea(t)
+		return app.URL + "  user " + app.User + "  password " + app.Password
+	},
+	"jupyter": func(t testapps.TB) string {
+		app := testapps.Jupyter(t)
+		return app.URL + "  files in " + app.Dir
+	},
+	"dokuwiki": func(t testapps.TB) string { return testapps.DokuWiki(t).URL + "/doku.php?id=start" },
+	"node-red": func(t testapps.TB) string { return testapps.NodeRED(t).URL },
+	"wordpress": func(t testapps.TB) string {
+		app := testapps.WordPress(t)
+		return app.URL + "/wp-admin/  user " + app.User + "  password " + app.Password
+	},
+	"code-server": func(t testapps.TB) string {
+		app := testapps.CodeServer(t)
+		return app.URL + "  files in " + app.Dir
+	},
+}
 
 func main() {
 	signals := make(chan os.Signal, 1)
@@ -23,11 +47,16 @@ func main() {
 	var r runner
 	defer r.close()
 
-	gitea := testapps.Gitea(&r)
-	fmt.Printf("Gitea       %s  user %s  password %s\n", gitea.URL, gitea.User, gitea.Password)
-	jupyter := testapps.Jupyter(&r)
-	fmt.Printf("JupyterLab  %s  files in %s\n", jupyter.URL, jupyter.Dir)
-	fmt.Printf("DokuWiki    %s/doku.php?id=start\n", testapps.DokuWiki(&r).URL)
+	all, names := slices.Sorted(maps.Keys(starters)), os.Args[1:]
+	if len(names) == 0 {
+		names = all
+	}
+	for _, name := range names {
+		if starters[name] == nil {
+			r.Fatalf("there is no application %q; there are %s", name, strings.Join(all, ", "))
+		}
+		fmt.Printf("%-12s %s\n", name, starters[name](&r))
+	}
 	// "go run" does not pass SIGTERM on, so name the process that must get it.
 	fmt.Printf("Ready. Stop with Ctrl-C or: kill %d\n", os.Getpid())
 	<-signals
