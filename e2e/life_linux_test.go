@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -133,4 +134,31 @@ func TestStateIsPrivateAndKeptOutOfOtherFolders(t *testing.T) {
 		return nil
 	}))
 	wantEmpty(t, box.work, box.tmp)
+}
+
+func TestASignalEndsAServerWhoseOutputIsUnread(t *testing.T) {
+	t.Parallel()
+	web := newSite(t, map[string]string{"/": "<p>" + strings.Repeat("word ", 20_000)})
+	for door, line := range map[string]func(any, string, object) string{"mcp": toolCall, "jsonl": request} {
+		t.Run(door, func(t *testing.T) {
+			box := newSandbox(t)
+			output, input, err := os.Pipe()
+			check(t, err)
+			defer output.Close()
+			room := must(unix.FcntlInt(input.Fd(), unix.F_SETPIPE_SZ, 4096)).in(t)
+			server := box.command(t.Context(), binary(t), door, "--allow", web.host)
+			server.Stdout = input
+			server.Stdin = strings.NewReader(line(1, "browser_batch", object{"steps": []object{{"kind": "navigate", "url": web.url}, {"kind": "extract", "max_chars": min(60_000, 4*room)}}}))
+			check(t, errors.Join(server.Start(), input.Close()))
+			// The reply has begun, and is longer than the pipe.
+			must(output.Read(make([]byte, 1))).in(t)
+			chrome := box.chromeProcesses()
+			check(t, server.Process.Signal(syscall.SIGTERM))
+			ended := make(chan error)
+			go func() { ended <- server.Wait() }()
+			check(t, await(t, "the server's end", ended))
+			wantEmpty(t, filepath.Join(box.state, "run"), box.tmp)
+			awaitExits(t, chrome)
+		})
+	}
 }

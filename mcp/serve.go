@@ -29,7 +29,7 @@ const maxRunning = 256
 func Serve(ctx context.Context, b *browser.Browser, in io.Reader, out io.Writer) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	d := &door{server: newServer(b, tools.TableOf(ctx)), output: lines.NewWriter(out), broken: stop, running: map[string]context.CancelFunc{}}
+	d := &door{server: newServer(b, tools.TableOf(ctx)), output: lines.NewWriter(lines.Until(ctx, out)), broken: stop, running: map[string]context.CancelFunc{}}
 	inputOpen, endInput := context.WithCancel(ctx)
 	defer endInput()
 	input := lines.Read(ctx, in)

@@ -42,7 +42,7 @@ func Serve(ctx context.Context, b *browser.Browser, table []tools.Tool, in io.Re
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	d := &door{env: tools.Env{Browser: b}, table: table, input: lines.Read(ctx, in)}
-	output := lines.NewWriter(out)
+	output := lines.NewWriter(lines.Until(ctx, out))
 	for {
 		line, ok := d.next(ctx)
 		if !ok {
