@@ -52,6 +52,9 @@ func (c configSet) Run(ctx context.Context, f *flags) error {
 		return err
 	}
 	values := c.Values
+	if flag.Group.Key == "Network" && strings.Trim(strings.Join(values, ""), ", \t") == "" {
+		return usageError{fmt.Errorf("the value is empty, so nothing was stored; 'config unset %s' removes the setting", flag.Name)}
+	}
 	// A relative path would mean something else in each folder that a host starts us in.
 	if isPath(flag, values[0]) {
 		if values[0], err = filepath.Abs(expandHome(values[0])); err != nil {
@@ -116,7 +119,7 @@ func (c configUnset) Run(f *flags) error {
 	}
 	// A name that is no setting can be taken out too, which is how a misspelt one is mended.
 	for _, name := range []string{c.Name, settingName(c.Name)} {
-		if stored[name] != nil {
+		if _, there := stored[name]; there {
 			return file.Set(name, nil)
 		}
 	}

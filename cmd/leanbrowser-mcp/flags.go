@@ -31,7 +31,7 @@ type flags struct {
 
 	UploadDir   string `env:"LEANBROWSER_UPLOAD_DIR" group:"Data" placeholder:"DIR" help:"Allow uploads of the files under this folder."`
 	DownloadDir string `env:"LEANBROWSER_DOWNLOAD_DIR" group:"Data" placeholder:"DIR" help:"Allow downloads into this folder."`
-	Redact      string `env:"LEANBROWSER_REDACT" group:"Data" default:"standard" enum:"standard,strict" help:"With strict, extracts hide every query value, not only those that look secret."`
+	Redact      string `env:"LEANBROWSER_REDACT" group:"Data" default:"standard" enum:"standard,strict" help:"With strict, every query value is hidden: also short numbers, and in extracts those that do not look secret."`
 	NoGuards    bool   `env:"LEANBROWSER_NO_GUARDS" group:"Data" help:"Over MCP, never refuse an action for being repeated in vain."`
 
 	Tools []string `env:"LEANBROWSER_TOOLS" group:"Features" placeholder:"GROUP" predictor:"group" help:"Add groups of tools to the MCP server: flows, debug, search, goal, or all. JSONL has them all."`

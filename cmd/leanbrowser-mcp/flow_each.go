@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -30,7 +31,7 @@ func (c flowRun) runEach(ctx context.Context, b *browser.Browser, source *flow.S
 			skipped++
 		}
 		if !c.JSON {
-			fmt.Print(c.rowReport(row, run))
+			_, _ = io.WriteString(stdout, c.rowReport(row, run))
 		}
 	}
 	if c.DryRun {

@@ -21,8 +21,8 @@ type serverLine struct {
 }
 
 // serverParser reads the flags of the mcp command, and has no --help that would end the program.
-func serverParser(f *flags) (*kong.Kong, error) {
-	return kong.New(f, kong.NoDefaultHelp(), kong.Resolvers(&configResolver{}))
+func serverParser(f *flags, file *configResolver) (*kong.Kong, error) {
+	return kong.New(f, kong.NoDefaultHelp(), kong.Resolvers(file))
 }
 
 func withoutCommand(args []string) []string {
@@ -34,7 +34,7 @@ func withoutCommand(args []string) []string {
 
 // newServerLine keeps the flags as given, but makes their paths absolute, since a host starts the server in a folder of its own choice.
 func newServerLine(given []string) (*serverLine, error) {
-	parser, err := serverParser(&flags{})
+	parser, err := serverParser(&flags{}, &configResolver{})
 	if err != nil {
 		return nil, err
 	}
@@ -75,11 +75,15 @@ func newServerLine(given []string) (*serverLine, error) {
 // vetServerArgs goes through a server's start, up to where it would read its first request.
 func vetServerArgs(ctx context.Context, args []string) error {
 	var f flags
-	parser, err := serverParser(&f)
+	file := new(configResolver)
+	parser, err := serverParser(&f, file)
 	if err != nil {
 		return err
 	}
 	if f.parsed, err = parser.Parse(withoutCommand(args)); err != nil {
+		return err
+	}
+	if err := f.keepLimits(args, file.stored); err != nil {
 		return err
 	}
 	return f.vet(ctx)

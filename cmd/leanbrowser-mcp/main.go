@@ -14,6 +14,7 @@ import (
 	"github.com/alecthomas/kong"
 	"golang.org/x/term"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/lines"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/version"
 )
@@ -80,7 +81,8 @@ func main() {
 
 func run(args []string) int {
 	grammar, settings := grammarFor(args)
-	parser := kong.Must(grammar, kong.Name(programName), kong.Vars{"version": version.String()}, kong.Resolvers(&configResolver{}),
+	file := new(configResolver)
+	parser := kong.Must(grammar, kong.Name(programName), kong.Vars{"version": version.String()}, kong.Resolvers(file),
 		kong.Description("A real Chrome for AI agents and scripts."), kong.Help(printHelp))
 	if os.Getenv("COMP_LINE") != "" {
 		completeLine(parser)
@@ -101,18 +103,27 @@ func run(args []string) int {
 		reportBrokenConfig(command, err)
 	} else if err != nil {
 		err = usageError{withoutStrayValue(err)}
-	} else {
-		settings.parsed = command
+	} else if err = settings.adopt(command, args, file.stored); err == nil {
 		// Without a handler, a write to a host that has gone would end us before Chrome's profile is removed.
 		signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 		defer stop()
+		stdout = lines.Until(ctx, os.Stdout)
 		command.BindTo(ctx, (*context.Context)(nil))
 		if err = command.Run(settings); ctx.Err() != nil && slices.Contains([]string{"timeout", "judge_failed"}, tools.CodeOf(err)) {
 			err = errInterrupted
 		}
 	}
 	return conclude(command, err)
+}
+
+// adopt takes the line that has filled the flags.
+func (f *flags) adopt(line *kong.Context, args []string, stored map[string][]string) error {
+	f.parsed = line
+	if err := f.keepLimits(args, stored); err != nil {
+		return usageError{err}
+	}
+	return nil
 }
 
 // withoutStrayValue keeps the value of a NAME=VALUE that lost its flag out of the message, as it may be a password.

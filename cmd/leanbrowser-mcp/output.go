@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"time"
 
@@ -18,15 +19,18 @@ type output struct {
 	JSON bool `name:"json" env:"LEANBROWSER_JSON" help:"Print JSON."`
 }
 
+// stdout does not keep an interrupted command waiting for its reader.
+var stdout io.Writer = os.Stdout
+
 // printed means that the command's result is out, so that no second document may follow for an error.
 var printed bool
 
 func (o output) print(value any, text string) error {
 	printed = true
 	if o.JSON {
-		return lines.NewWriter(os.Stdout).Write(value)
+		return lines.NewWriter(stdout).Write(value)
 	}
-	_, err := fmt.Print(text)
+	_, err := io.WriteString(stdout, text)
 	return err
 }
 

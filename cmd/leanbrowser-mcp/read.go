@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"os"
 	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
@@ -73,7 +72,7 @@ func (c rowFlags) printRows(ctx context.Context, f *flags, out output, url strin
 			warn(browser.Notice{Kind: "limit", Text: result.Summary()})
 		}
 		if c.CSV {
-			return result.WriteCSV(os.Stdout)
+			return result.WriteCSV(stdout)
 		}
 		return out.print(result, result.Table())
 	}))

@@ -115,8 +115,13 @@ func parseSettings(app *kong.Application, settings map[string][]string) (*flags,
 	}
 	f := new(flags)
 	var err error
-	f.parsed, err = kong.Must(f).Parse(args)
-	return f, err
+	if f.parsed, err = kong.Must(f).Parse(args); err != nil {
+		return f, err
+	}
+	if _, given := settings["only"]; given && len(f.Only) == 0 {
+		return f, errEmptyOnly
+	}
+	return f, nil
 }
 
 // source says where a setting's value came from.

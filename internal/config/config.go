@@ -60,11 +60,27 @@ func (f File) read() (tree hujson.Value, stored map[string]any, err error) {
 	if json.Unmarshal(plain.Pack(), &stored) != nil || stored == nil {
 		return tree, nil, store.Damaged(string(f), "it must be one JSON object of settings")
 	}
+	if name := repeatedName(plain.Value.(*hujson.Object)); name != "" {
+		return tree, nil, store.Damaged(string(f), fmt.Sprintf("%.40q is there twice, and one would be lost; keep one, with a list for several values", name))
+	}
 	if schema, given := stored["schema"]; given {
 		err = format.Check(string(f), fmt.Sprint(schema))
 	}
 	delete(stored, "schema")
 	return tree, stored, err
+}
+
+// repeatedName is one that an object has twice, in any case, or "".
+func repeatedName(object *hujson.Object) string {
+	seen := map[string]bool{}
+	for _, member := range object.Members {
+		name := strings.ToLower(member.Name.Value.(hujson.Literal).String())
+		if seen[name] {
+			return name
+		}
+		seen[name] = true
+	}
+	return ""
 }
 
 // Load returns each setting's values as a command line would give them. A missing file has none.
@@ -75,6 +91,7 @@ func (f File) Load() (map[string][]string, error) {
 	}
 	settings := map[string][]string{}
 	for name, value := range stored {
+		settings[name] = nil
 		items, isList := value.([]any)
 		if !isList && value != nil {
 			items = []any{value}
