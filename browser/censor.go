@@ -3,14 +3,17 @@ package browser
 import (
 	"context"
 	"errors"
+	"net/netip"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
+	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
 // hiddenValue stands for a value, as in a redacted URL.
@@ -40,6 +43,16 @@ func (s *secretValues) Add(value string) {
 	}
 }
 
+// minStoredSecret is the length under which a stored value is hidden only once it has been typed: it may be a word of any page.
+const minStoredSecret = 6
+
+// addStored makes a value of the SecretStore known.
+func (s *secretValues) addStored(value string) {
+	if s.Add(value); utf8.RuneCountInString(strings.TrimSpace(value)) >= minStoredSecret {
+		s.Keep(value)
+	}
+}
+
 func (s *secretValues) beginnings() (parts []string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -57,6 +70,8 @@ func (s *secretValues) beginnings() (parts []string) {
 type censor struct {
 	*Browser
 	session *session
+	// page is the tab's address.
+	page string
 	// known are the cookies, and the credentials in the tab's requests. One set holds only so many.
 	known []*policy.Secrets
 	added map[string]bool
@@ -72,7 +87,8 @@ func (c *call) newCensor(ctx context.Context, diary chrome.Diary) (*censor, erro
 	for _, part := range c.secrets.beginnings() {
 		z.learn(part)
 	}
-	addresses := []string{c.tab.State().URL}
+	z.page = c.tab.State().URL
+	addresses := []string{z.page}
 	for _, r := range diary.Requests {
 		addresses = append(addresses, r.URL)
 		for _, header := range slices.Concat(r.RequestHeaders, r.ResponseHeaders) {
@@ -161,10 +177,30 @@ func hideCredentials(text string) string {
 
 // text redacts what a page has logged, in which URLs may be relative.
 func (z *censor) text(text string) string {
-	return hideCredentials(queryInHeader.ReplaceAllStringFunc(z.safe(z.scrub(text)), policy.RedactURL))
+	text = policy.RedactText(z.scrub(snapshot.Clean(text)), z.redactURL)
+	return hideCredentials(addressInText.ReplaceAllStringFunc(text, func(address string) string {
+		if address[0] != '?' && address[0] != '#' {
+			return address
+		}
+		return z.redactorFor(z.page)(address)
+	}))
 }
 
-func (z *censor) url(url string) string { return z.scrub(z.safeURL(url)) }
+// addressInText finds a whole URL, or else the query of a relative one.
+var addressInText = regexp.MustCompile(`(?i)\b(?:http|ws)s?://[^\s<>"'()]*|` + queryInHeader.String())
+
+func (z *censor) url(url string) string { return z.scrub(snapshot.Clean(z.redactURL(url))) }
+
+func (z *censor) redactURL(url string) string { return z.redactorFor(url)(url) }
+
+// redactorFor gives the way to redact the addresses of a URL's site. One on loopback is a developer's own.
+func (z *censor) redactorFor(url string) func(string) string {
+	host, _ := destinationOf(url)
+	if addr, _ := netip.ParseAddr(strings.Trim(host, "[]")); addr.IsLoopback() || strings.HasSuffix("."+host, ".localhost") {
+		return z.redactLink
+	}
+	return z.redactAddress
+}
 
 // plainHeaders are those whose values are shown. Any other may be a credential, whatever its name.
 var plainHeaders = []string{"accept", "accept-encoding", "accept-language", "accept-ranges", "age", "allow", "cache-control", "connection", "content-encoding",

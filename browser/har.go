@@ -30,7 +30,7 @@ func (z *censor) har(diary chrome.Diary) harObject {
 	name, release, _ := strings.Cut(z.session.chrome.Version, "/")
 	return harObject{"log": harObject{
 		"version": "1.2", "creator": harObject{"name": "leanbrowser-mcp", "version": version.String()}, "browser": harObject{"name": name, "version": release},
-		"comment": fmt.Sprintf("Redacted: no bodies, cookies, query values or credentials. A tab keeps its latest %d requests.", chrome.MaxRequests),
+		"comment": fmt.Sprintf("Redacted: no bodies, cookies or credentials, and no query value that may be secret. A tab keeps its latest %d requests.", chrome.MaxRequests),
 		"entries": entries,
 	}}
 }

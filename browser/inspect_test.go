@@ -36,7 +36,7 @@ func TestInspect(t *testing.T) {
 	t.Parallel()
 	d := driveOwn(t, Options{Diagnostics: true, Deny: []string{"denied.localhost"}, Home: t.TempDir()})
 	d.mux.HandleFunc("/favicon.ico", func(http.ResponseWriter, *http.Request) {})
-	d.mux.Handle("/moved", http.RedirectHandler("/hit/end?next=hush1", http.StatusFound))
+	d.mux.Handle("/moved", http.RedirectHandler("/hit/end?token=hush1", http.StatusFound))
 	d.mux.HandleFunc("/worker.js", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/javascript")
 		io.WriteString(w, "console.log('from a worker'); postMessage(1)")
@@ -68,7 +68,7 @@ func TestInspect(t *testing.T) {
 		d.lacks(text, "cart", "/moved", "from a frame")
 		_, text = d.inspect(InspectRequest{})
 		d.has(text, "on the first page", `cart has 3 items {a: 1, b: "x"} [1, 2] null undefined true`, "debug console again x3", "warning console from a frame", "from a worker",
-			"/hit/framed fetch 200", "/framed document 200", "GET /moved fetch 302", "GET /hit/end?next=… fetch 200", "GET /slow fetch 0 pending=true")
+			"/hit/framed fetch 200", "/framed document 200", "GET /moved fetch 302", "GET /hit/end?token=… fetch 200", "GET /slow fetch 0 pending=true")
 		if d.lacks(text, "TypeError", "/missing"); strings.Count(text, "pending=true") != 1 {
 			t.Errorf("only one request is pending in:\n%s", text)
 		}
@@ -88,10 +88,10 @@ func TestInspect(t *testing.T) {
 		d.T = t
 		d.show(`<label>Password <input type=password oninput="console.log('typed', value); fetch('/hit/' + encodeURIComponent(value))"></label>`)
 		d.do(`{'kind':'type','name':'Password','text':'four hush & more'}`)
-		run(`await fetch('/login?user=hush5'); await fetch('/hit/api', {method: 'POST', body: 'hush6', headers: {Authorization: 'Bearer hush7-bearer'}});
+		run(`await fetch('/login?otp=hush5'); await fetch('/hit/api', {method: 'POST', body: 'hush6', headers: {Authorization: 'Bearer hush7-bearer'}});
 			console.log('jar', document.cookie.slice(4), 'sent', 'hush7-bearer', 'to /api?key=hush8', {password: 'hush9'})`)
 		found, text := d.inspect(InspectRequest{All: true, HAR: true})
-		d.has(text, "typed •••", "/login?user=…", "/hit/•••", "jar ••• sent ••• to /api?key=…")
+		d.has(text, "typed •••", "/login?otp=…", "/hit/•••", "jar ••• sent ••• to /api?key=…")
 		if guessed, _ := d.inspect(InspectRequest{All: true, Query: "hush"}); len(guessed.Messages)+len(guessed.Requests) > 0 {
 			t.Errorf("a query finds what is hidden: %+v", guessed)
 		}

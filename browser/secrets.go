@@ -53,7 +53,7 @@ func (b *Browser) hideSecrets() {
 		// The step that needs a secret says why it cannot be read.
 		asked := time.Now()
 		if value, err := b.options.Secrets.Value(secret.Name); err == nil {
-			b.secrets.Add(value)
+			b.secrets.addStored(value)
 		} else if time.Since(asked) > lockedAfter {
 			return
 		}

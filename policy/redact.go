@@ -7,8 +7,9 @@ import (
 )
 
 const (
-	hidden        = "…"
-	maxDataHeader = 48
+	hidden         = "…"
+	maxDataHeader  = 48
+	maxShownDigits = 5
 )
 
 // RedactURL replaces with … the userinfo of a URL, every query value, and the
@@ -19,6 +20,14 @@ const (
 // The URL need not be valid or have a scheme. Redacting twice changes nothing.
 func RedactURL(url string) string {
 	return redact(url, func(_, _ string) bool { return true })
+}
+
+// RedactAddress is like [RedactURL] but keeps a value of up to five digits, such as
+// a page's or a post's number, unless a word of its key says that it is secret.
+func RedactAddress(url string) string {
+	return redact(url, func(key, value string) bool {
+		return len(value) > maxShownDigits || !allDigits(value) || secretKey(unescape(key))
+	})
 }
 
 // RedactLink is like [RedactURL] but keeps the values that do not look secret,

@@ -1,8 +1,6 @@
 package policy
 
 import (
-	"encoding/base64"
-	"net/url"
 	"slices"
 	"strings"
 	"sync"
@@ -14,7 +12,6 @@ const (
 	mask = "•••"
 
 	minSecretLength  = 6
-	minCutLength     = 10
 	minGroupedDigits = 12
 	maxSecrets       = 512
 	maxSecretBytes   = 1 << 20
@@ -32,8 +29,8 @@ type Secrets struct {
 type secret struct {
 	text   string // with white space folded
 	number bool   // text is digits that may be shown in groups
-	// cut means that the start of text counts too, where other text ends with it.
-	cut bool
+	// traces is set for a kept value that is not short.
+	traces *traces
 }
 
 func secretOf(value string) secret {
@@ -59,27 +56,24 @@ func (s *Secrets) Add(value string) {
 
 // Keep is Add for a value that whoever reads the text has never seen. No number
 // of added values pushes it out, and a short one is hidden where it stands as a
-// word. It is also found in upper or lower case, in base64, URL-encoded twice,
-// and cut short by the end of the text.
+// word. It is also found in any case, with other characters between its letters
+// and digits, anywhere inside base64, URL-encoded twice, and in part: each of its
+// lines, any 16 of its letters and digits in a row, and what a cut has left.
 func (s *Secrets) Keep(value string) {
 	kept := secretOf(value)
 	if kept.text == "" {
 		return
 	}
+	if !kept.short() {
+		kept.traces = tracesOf(value)
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, form := range []string{strings.ToUpper(value), strings.ToLower(value), url.QueryEscape(value), strings.ReplaceAll(url.QueryEscape(value), "+", "%20"),
-		base64.RawStdEncoding.EncodeToString([]byte(value)), base64.RawURLEncoding.EncodeToString([]byte(value))} {
-		if other := secretOf(form); other != kept && !kept.short() {
-			s.kept = withLatest(s.kept, other)
-		}
-	}
-	kept.cut = true
 	s.kept = withLatest(s.kept, kept)
 }
 
 func withLatest(values []secret, latest secret) []secret {
-	values = append(slices.DeleteFunc(values, func(v secret) bool { return v == latest }), latest)
+	values = append(slices.DeleteFunc(values, func(v secret) bool { return v.text == latest.text }), latest)
 	oldest, size := len(values)-1, len(latest.text)
 	for ; oldest > 0 && len(values)-oldest < maxSecrets; oldest-- {
 		if size += len(values[oldest-1].text); size > maxSecretBytes {
@@ -137,15 +131,32 @@ func (s *Secrets) find(text string) []span {
 		}
 		folded := e.fold(text, nil)
 		var offsets []int
-		for _, values := range [][]secret{s.added, s.kept} {
-			for _, value := range values {
-				for start, end := value.index(folded, 0); start >= 0; start, end = value.index(folded, end) {
-					if offsets == nil {
-						e.fold(text, &offsets)
-					}
-					spans = append(spans, span{offsets[start], offsets[end]})
-				}
+		for _, found := range s.findPlain(folded) {
+			if offsets == nil {
+				e.fold(text, &offsets)
 			}
+			spans = append(spans, span{offsets[found.start], offsets[found.end]})
+		}
+	}
+	return spans
+}
+
+// findPlain is find for a text that has been decoded.
+func (s *Secrets) findPlain(text string) (spans []span) {
+	for _, values := range [][]secret{s.added, s.kept} {
+		for _, value := range values {
+			for start, end := value.index(text, 0); start >= 0; start, end = value.index(text, end) {
+				spans = append(spans, span{start, end})
+			}
+		}
+	}
+	if len(s.kept) == 0 {
+		return spans
+	}
+	bare, placed := strings.Map(foldLetter, text), sync.OnceValue(func() letters { return lettersOf(text) })
+	for _, value := range s.kept {
+		if value.traces != nil {
+			spans = append(append(spans, value.traces.find(text, bare, placed)...), findCut(text, value.text)...)
 		}
 	}
 	return spans
@@ -162,18 +173,8 @@ func (v secret) index(folded string, from int) (start, end int) {
 			break
 		}
 		start, end = at+i, at+i+len(v.text)
-		before, _ := utf8.DecodeLastRuneInString(folded[:start])
-		after, _ := utf8.DecodeRuneInString(folded[end:])
-		if !v.short() || (!inWord(before) && !inWord(after)) {
+		if !v.short() || standsAlone(folded, span{start, end}) {
 			return start, end
-		}
-	}
-	if v.cut {
-		whole := strings.TrimRight(folded, "…\" ")
-		for start = max(from, len(whole)-len(v.text)); start <= len(whole)-minCutLength; start++ {
-			if strings.HasPrefix(v.text, whole[start:]) {
-				return start, len(whole)
-			}
 		}
 	}
 	return -1, -1

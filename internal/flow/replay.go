@@ -47,7 +47,7 @@ func newReplay(b *browser.Browser, source *Source, options Options, values map[s
 	r := &Replay{b: b, source: source, options: options, values: values, open: map[int]bool{}, healed: map[int]flowfile.Step{}, renamed: map[string]string{}}
 	for _, v := range source.Vars {
 		if v.Sensitive() {
-			r.secrets.Add(values[v.Name])
+			r.secrets.Keep(values[v.Name])
 		}
 	}
 	return r
