@@ -43,6 +43,7 @@ test-apps:
 	@scripts/install-llama.sh
 	@scripts/install-lighthouse.sh
 	@scripts/install-healing.sh
+	@scripts/install-manuals.sh
 	go test -tags apps ./internal/testapps -count=1
 	go test -tags apps ./e2e -run App -count=1 -v -timeout 40m
 
