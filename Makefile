@@ -45,6 +45,7 @@ test-apps:
 	@scripts/install-healing.sh
 	@scripts/install-manuals.sh
 	go test -tags apps ./internal/testapps -count=1
+	go test -tags apps ./browser -run Manuals -count=1 -v
 	go test -tags apps ./e2e -run App -count=1 -v -timeout 40m
 
 bench: build

@@ -114,6 +114,8 @@ func Launch(ctx context.Context, options Options) (*Browser, error) {
 
 func (b *Browser) runRoot() string { return filepath.Join(b.options.Home, "run") }
 
+func (b *Browser) pdfCache() string { return filepath.Join(b.options.Home, "cache", "pdfium") }
+
 // Closed is the result of Close.
 type Closed struct {
 	Closed bool `json:"closed"`
@@ -189,7 +191,7 @@ func (b *Browser) newSession(ctx context.Context, lost *session) (*session, erro
 
 func (b *Browser) chromeConfig() chrome.Config {
 	o := b.options
-	config := chrome.Config{Headed: o.Headed, Width: o.Width, Height: o.Height, RunRoot: b.runRoot(),
+	config := chrome.Config{Headed: o.Headed, Width: o.Width, Height: o.Height, RunRoot: b.runRoot(), PDFCache: b.pdfCache(),
 		DownloadDir: o.DownloadDir, UserAgent: o.UserAgent, Diagnostics: o.Diagnostics, Fault: b.fault}
 	if o.Profile != "" {
 		config.Profile = filepath.Join(o.Home, "profiles", o.Profile)

@@ -3,6 +3,7 @@ package browser
 import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/gate"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/pdf"
 )
 
 // Capabilities is what this Browser may and may not do.
@@ -54,9 +55,9 @@ func (b *Browser) Capabilities() *Capabilities {
 		Limits: map[string]int64{
 			"batch_steps": maxSteps, "max_chars": maxChars, "text_bytes": maxTextBytes, "timeout_ms": maxTimeoutMS,
 			"snapshots": keptSnapshots, "tabs": chrome.MaxTabs, "frames": chrome.MaxFrames, "dialogs": chrome.MaxDialogs,
-			"connections": gate.MaxConnections, "download_bytes": chrome.MaxDownloadBytes,
+			"connections": gate.MaxConnections, "pdf_bytes": pdf.MaxBytes, "download_bytes": chrome.MaxDownloadBytes,
 		},
-		Unsupported: []string{"javascript", "raw_cdp", "pdf_text", "http_auth", "untrusted_certificates", "webrtc_udp"},
+		Unsupported: []string{"javascript", "raw_cdp", "pdf_scans", "http_auth", "untrusted_certificates", "webrtc_udp"},
 	}
 	c.Secrets, c.SecretsError = b.secretNames()
 	if o.RedactStrict {

@@ -115,6 +115,9 @@ func (c *call) capture(ctx context.Context, request ExtractRequest) (*extraction
 	if err != nil {
 		return nil, err
 	}
+	if markup.PDF && request.Format == "tables" {
+		return nil, fail(codeNotFound, "a PDF does not mark its tables; format text gives their rows, a line each")
+	}
 	whole := &extraction{id: fmt.Sprintf("%s:x%d", c.tab.id, c.lastExtract.Add(1)), document: state.Document, budget: cmp.Or(request.MaxChars, extractChars), cut: markup.Cut,
 		Extraction: Extraction{URL: c.usableURL(state.URL), Format: cmp.Or(request.Format, "markdown"), CapturedAt: time.Now().UTC().Truncate(time.Second), Untrusted: true}}
 	switch whole.Format {

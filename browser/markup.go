@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"errors"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/extract"
@@ -73,12 +74,13 @@ func (c *call) markup(ctx context.Context, within, css string, whole bool) (mark
 	case err != nil:
 	case state.Failure != "":
 		err = c.loadFailure(state.URL, state.Failure, state.Response)
-	case state.Response != nil && state.Response.MediaType == "application/pdf":
-		err = fail(codeNotFound, "this is a PDF, whose text cannot be read here; browser_screenshot shows it")
 	case whole:
 		markup, err = c.tab.WholeMarkup(ctx, part, css)
 	default:
 		markup, err = c.tab.Markup(ctx, part, css)
+	}
+	if why, ok := errors.AsType[chrome.UnreadablePDF](err); ok {
+		err = fail(codeNotFound, "%s", why)
 	}
 	if err != nil {
 		return markup, nil, state, err

@@ -141,10 +141,7 @@ func (c *call) noteDocument(state chrome.State, mediaType string) {
 	if r := state.Response; r != nil {
 		mediaType = r.MediaType
 	}
-	switch kind, _, _ := strings.Cut(mediaType, "/"); {
-	case mediaType == "application/pdf":
-		c.note("media", "this is a PDF, whose text cannot be read here; browser_screenshot shows it")
-	case kind == "image" || kind == "video" || kind == "audio":
+	if kind, _, _ := strings.Cut(mediaType, "/"); kind == "image" || kind == "video" || kind == "audio" {
 		c.note("media", "this is not a page but a file of type %s; browser_screenshot shows it", c.quote(mediaType))
 	}
 }

@@ -119,7 +119,7 @@ func (c *call) observe(ctx context.Context, request ObserveRequest) (*Observatio
 		rest.budget = cmp.Or(request.MaxChars, rest.budget)
 		return c.observation(c.tab.State(), rest), nil
 	}
-	scope := chrome.Scope{View: request.Scope != "page" && request.Query == "" && request.Within == ""}
+	scope := chrome.Scope{View: request.Scope != "page" && request.Query == "" && request.Within == "", Search: request.Query != ""}
 	var err error
 	if scope.Within, err = c.part(ctx, request.Within); err != nil {
 		return nil, err
@@ -135,7 +135,7 @@ func (c *call) observe(ctx context.Context, request ObserveRequest) (*Observatio
 		list.lines = c.tab.shown.whole()
 		list.budget = cmp.Or(request.MaxChars, viewBudget(list.lines))
 	case request.Query != "":
-		list.lines, list.budget = search(page.Lines, request.Query), cmp.Or(request.MaxChars, queryChars)
+		list.lines, list.budget = append(search(page.Lines, request.Query), page.Gaps...), cmp.Or(request.MaxChars, queryChars)
 		fallthrough
 	default:
 		list.lines = append(list.lines, omissions(page)...)
@@ -229,6 +229,7 @@ func (c *call) read(ctx context.Context, scope chrome.Scope) (*chrome.Reading, c
 	t.refs.prune(page.Ended, t.Holds())
 	c.makeSafe(page.Lines)
 	c.makeSafe(page.Elsewhere)
+	c.makeSafe(page.Gaps)
 	page.Title = c.safeTitle(page.Title)
 	for _, headings := range [][]string{page.Above.Headings, page.Below.Headings} {
 		c.makeAllSafe(headings)

@@ -148,7 +148,7 @@ func TestWhatIsNotAPageGetsATrueAnswer(t *testing.T) {
 		header, value      string
 		body, code, answer string
 	}{
-		"PDF":        {200, "Content-Type", "application/pdf", onePagePDF, "", "this is a PDF"},
+		"PDF":        {200, "Content-Type", "application/pdf", onePagePDF, "", "PDF page 1 of 1: blank"},
 		"image":      {200, "Content-Type", "image/gif", "GIF89a\x01\x00\x01\x00\x00\x00\x00;", "", "image/gif"},
 		"JSON":       {200, "Content-Type", "application/json", `{"answer":42}`, "", `{"answer":42}`},
 		"204":        {204, "X", "", "", "", "HTTP 204"},

@@ -182,6 +182,10 @@ type Scroll struct {
 // ScrollPane scrolls the box that a node is or is in; for no node, what a person
 // would scroll. It returns that box, or no node if nothing there scrolls natively.
 func (t *Tab) ScrollPane(ctx context.Context, n Node, by Scroll) (pane Node, moved bool, err error) {
+	pdfs, anywhere := t.pdfsIn(n), n.IsZero()
+	if len(pdfs) > 0 && !anywhere && !by.InnerOnly {
+		return pdfs[0].scrollPDF(ctx, by)
+	}
 	if n.IsZero() {
 		if n.world, err = t.mainWorld(ctx); err != nil {
 			return Node{}, false, err
@@ -192,5 +196,8 @@ func (t *Tab) ScrollPane(ctx context.Context, n Node, by Scroll) (pane Node, mov
 		Pane  int64 `json:"pane"`
 	}
 	err = n.call(ctx, "scrollPane", args{"dx": by.DX, "dy": by.DY, "screens": by.Screens, "innerOnly": by.InnerOnly}, &result)
+	if err == nil && result.Pane == 0 && anywhere && len(pdfs) > 0 {
+		return pdfs[0].scrollPDF(ctx, by)
+	}
 	return n.sibling(result.Pane), result.Moved, err
 }

@@ -35,6 +35,8 @@ type Config struct {
 	RunRoot, Profile string
 	// DownloadDir receives downloads. Without it they are refused.
 	DownloadDir string
+	// PDFCache is a folder that keeps the PDF reader once it is compiled.
+	PDFCache string
 	// Diagnostics gives each tab a Diary.
 	Diagnostics bool
 	// OpenPort opens a debugging port on loopback beside the pipe, for HandOver.

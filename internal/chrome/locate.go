@@ -138,10 +138,16 @@ func (n Node) Visible(ctx context.Context) (visible bool, err error) {
 
 // HasText tells whether text is shown in a node, or for no node anywhere in the tab. With show it scrolls there.
 func (t *Tab) HasText(ctx context.Context, part Node, text string, show bool) (bool, error) {
-	if part.world != nil {
-		return part.world.hasText(ctx, part.id, text, show)
+	find := func(w *world) (bool, error) {
+		if found, err := w.hasText(ctx, part.id, text, show); found || err != nil {
+			return found, err
+		}
+		return t.findInPDFs(ctx, part, text, show)
 	}
-	return onMain(ctx, t, func(w *world) (bool, error) { return w.hasText(ctx, 0, text, show) })
+	if part.world != nil {
+		return find(part.world)
+	}
+	return onMain(ctx, t, find)
 }
 
 func (w *world) hasText(ctx context.Context, id int64, text string, show bool) (bool, error) {

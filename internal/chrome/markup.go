@@ -2,6 +2,7 @@ package chrome
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -13,6 +14,8 @@ type Markup struct {
 	URL      string `json:"url"`
 	HTML     string `json:"html"`
 	Cut      bool   `json:"cut"`
+	// PDF means that the tab shows a PDF, whose markup is only its pages, lines and links.
+	PDF bool `json:"-"`
 	// Matches counts the elements that were asked for and found.
 	Matches     int  `json:"matches"`
 	BadSelector bool `json:"badSelector"`
@@ -24,10 +27,10 @@ type Markup struct {
 // Markup returns the page, one node of it, or what a selector matches in the main frame.
 func (t *Tab) Markup(ctx context.Context, part Node, css string) (Markup, error) {
 	if part.world != nil {
-		return part.world.markup(ctx, args{"within": part.id}, func(*world) args { return nil })
+		return part.world.filledMarkup(ctx, args{"within": part.id}, func(*world) args { return nil })
 	}
 	return onMain(ctx, t, func(w *world) (Markup, error) {
-		return w.markup(ctx, args{"css": css}, func(*world) args { return nil })
+		return w.filledMarkup(ctx, args{"css": css}, func(*world) args { return nil })
 	})
 }
 
@@ -39,13 +42,29 @@ func (t *Tab) WholeMarkup(ctx context.Context, part Node, css string) (Markup, e
 		}
 		return args{"whole": true, "css": css}
 	}
-	return onMain(ctx, t, func(w *world) (Markup, error) { return w.markup(ctx, ask(w), ask) })
+	return onMain(ctx, t, func(w *world) (Markup, error) { return w.filledMarkup(ctx, ask(w), ask) })
+}
+
+// filledMarkup is markup with the text of its PDFs.
+func (w *world) filledMarkup(ctx context.Context, part args, ofFrame func(*world) args) (Markup, error) {
+	m, err := w.markup(ctx, part, ofFrame)
+	if err == nil {
+		err = w.tab.fillPDFMarkup(ctx, &m)
+	}
+	return m, err
 }
 
 // The page's own text cannot make this mark: its angle brackets are escaped.
 var frameMark = regexp.MustCompile(`<!--frame (\d+)-->`)
 
 func (w *world) markup(ctx context.Context, part args, ofFrame func(*world) args) (Markup, error) {
+	if w.pdf != nil {
+		m := Markup{URL: w.pdf.address, Title: w.pdf.name(), HTML: w.pdfMarkupMark()}
+		if css, _ := part["css"].(string); css == "" {
+			m.Matches = 1
+		}
+		return m, nil
+	}
 	m, err := look[Markup](ctx, w, "markup", part)
 	if err != nil {
 		return m, err
@@ -65,7 +84,7 @@ func (w *world) markup(ctx context.Context, part args, ofFrame func(*world) args
 	i := -1
 	m.HTML = frameMark.ReplaceAllStringFunc(m.HTML, func(string) string {
 		i++
-		if m.Cut = m.Cut || frames[i].Cut || errs[i] != nil; frames[i].URL == errorPage {
+		if m.Cut = m.Cut || frames[i].Cut || (errs[i] != nil && !errors.Is(errs[i], errNoFrame)); frames[i].URL == errorPage {
 			return ""
 		}
 		m.Matches, m.Data = m.Matches+frames[i].Matches, append(m.Data, frames[i].Data...)

@@ -17,6 +17,8 @@ type Reading struct {
 	Above, Below Extent
 	// Cut means that a limit ended the reading, and Covered that a modal hides some of the page.
 	Cut, Covered bool
+	// Gaps say what a search could not look through.
+	Gaps []snapshot.Line
 	// Ended are the keys of elements that have gone, or changed their meaning.
 	Ended []int64
 	// Boxes are the controls' places on the screen, when they were asked for.
@@ -37,6 +39,8 @@ type Scope struct {
 	View   bool
 	Within Node
 	Boxes  bool
+	// Search means that lines will be shown out of their order, so those of a PDF each name their page.
+	Search bool
 }
 
 type wireLine struct {
@@ -75,10 +79,17 @@ type wireReading struct {
 
 // Read reads the tab, with one call for each frame.
 func (t *Tab) Read(ctx context.Context, scope Scope) (*Reading, error) {
-	if w := scope.Within.world; w != nil {
-		return w.read(ctx, scope, nil)
+	read := func(w *world) (*Reading, error) {
+		r, err := w.read(ctx, scope, nil)
+		if err == nil && !scope.Boxes {
+			err = t.fillPDFs(ctx, r, scope)
+		}
+		return r, err
 	}
-	return onMain(ctx, t, func(w *world) (*Reading, error) { return w.read(ctx, scope, nil) })
+	if w := scope.Within.world; w != nil {
+		return read(w)
+	}
+	return onMain(ctx, t, read)
 }
 
 // onMain runs work that changes nothing, again if the document is replaced meanwhile.
@@ -96,6 +107,9 @@ func onMain[R any](ctx context.Context, t *Tab, work func(*world) (R, error)) (r
 }
 
 func (w *world) read(ctx context.Context, scope Scope, clip *Rect) (*Reading, error) {
+	if w.pdf != nil {
+		return w.pdfMark(), nil
+	}
 	wire, err := look[wireReading](ctx, w, "read", args{"view": scope.View, "clip": clip, "within": scope.Within.id, "boxes": scope.Boxes})
 	if err != nil {
 		return nil, err
@@ -142,6 +156,8 @@ func (r *Reading) addFrame(frame *Reading, err error) {
 	switch {
 	case errors.Is(err, errTooManyFrames):
 		r.Cut = true
+	case errors.Is(err, errNoFrame):
+		r.Lines = append(r.Lines, snapshot.Note("an embedded file here is not shown"))
 	case errors.Is(err, ErrDocumentGone):
 		r.Lines = append(r.Lines, snapshot.Note("a frame here is loading"))
 	case err != nil:

@@ -8,7 +8,7 @@ import (
 	"sync"
 )
 
-//go:embed script/*.js pagehook/*.js guesthook/*.js
+//go:embed script/*.js pagehook/*.js guesthook/*.js pdfviewer/*.js
 var modules embed.FS
 
 // scripts are the page script, which yields its API, the hook for the page's own world,

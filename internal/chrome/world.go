@@ -27,7 +27,11 @@ const (
 	frameTurn = 150 * time.Millisecond
 )
 
-var errTooManyFrames = errors.New("too many frames")
+var (
+	errTooManyFrames = errors.New("too many frames")
+	// errNoFrame means that an element holds no document, as an embed does whose file Chrome cannot show.
+	errNoFrame = fmt.Errorf("no frame: %w", ErrDocumentGone)
+)
 
 // lastSerial numbers the documents of the whole process, so that no key is ever used twice.
 var lastSerial atomic.Int64
@@ -48,6 +52,8 @@ type world struct {
 	context runtime.ExecutionContextID
 	// api is the script's entry. Unlike a context id, it cannot come to mean something else in another process.
 	api runtime.RemoteObjectID
+	// pdf is set if the document is a PDF.
+	pdf *pdfDocument
 	// silent marks a frame that has let frameAnswer pass; it then gets less.
 	silent atomic.Bool
 	// listeners are the nodes that the script has been told of.
@@ -137,11 +143,13 @@ func (t *Tab) world(ctx context.Context, frame cdp.FrameID, owner Node, ownerNod
 	if err != nil {
 		return nil, w.explain(err)
 	}
+	asked := w.askForPDF(ctx, created.ExecutionContextID)
 	entry, err := w.checked(call(ctx, w.session, lean[evaluated](runtime.Evaluate), runtime.EvaluateParams{Expression: scripts().page, ContextID: created.ExecutionContextID}))
-	if err != nil {
+	pdf := asked()
+	if err = firstError(err, context.Cause(ctx)); err != nil {
 		return nil, err
 	}
-	b.update(func() { w.context, w.api = created.ExecutionContextID, entry.ObjectID })
+	b.update(func() { w.context, w.api, w.pdf = created.ExecutionContextID, entry.ObjectID, pdf })
 	return w, nil
 }
 
@@ -165,7 +173,7 @@ func (w *world) child(ctx context.Context, id int64) (*world, error) {
 		return nil, err
 	}
 	if found.Node.FrameID == "" {
-		return nil, ErrDocumentGone
+		return nil, errNoFrame
 	}
 	return w.tab.world(ctx, found.Node.FrameID, owner, found.Node.BackendNodeID)
 }

@@ -23,24 +23,45 @@ const (
 // engine is PDFium, compiled once for the process, when the first file needs it.
 var engine struct {
 	once sync.Once
-	pool pdfium.Pool
-	err  error
+	// ready is closed once pool or err is set.
+	ready chan struct{}
+	pool  pdfium.Pool
+	err   error
 }
 
-// Prepare compiles PDFium, unless that has been done. cacheDir keeps the result for later processes.
-func Prepare(cacheDir string) error {
+// Prepare starts to compile PDFium, unless that has been done. cacheDir keeps the result for later processes.
+func Prepare(cacheDir string) {
 	engine.once.Do(func() {
-		config := wazero.NewRuntimeConfig().WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
-			WithMemoryLimitPages(maxMemoryPages).WithCloseOnContextDone(true)
-		if cache, err := wazero.NewCompilationCacheWithDir(cacheDir); err == nil {
-			if engine.pool, err = compile(config.WithCompilationCache(cache)); err == nil {
-				return
-			}
-		}
-		// A cache that is damaged, or cannot be written, only costs time.
-		engine.pool, engine.err = compile(config)
+		engine.ready = make(chan struct{})
+		go start(cacheDir)
 	})
-	return engine.err
+}
+
+func start(cacheDir string) {
+	defer close(engine.ready)
+	config := wazero.NewRuntimeConfig().WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
+		WithMemoryLimitPages(maxMemoryPages).WithCloseOnContextDone(true)
+	if cache, err := wazero.NewCompilationCacheWithDir(cacheDir); err == nil {
+		if engine.pool, err = compile(config.WithCompilationCache(cache)); err == nil {
+			return
+		}
+	}
+	// A cache that is damaged, or cannot be written, only costs time.
+	engine.pool, engine.err = compile(config)
+}
+
+// newInstance waits for the compiler, and for a turn among the readers.
+func newInstance(ctx context.Context, cacheDir string) (pdfium.Pdfium, error) {
+	Prepare(cacheDir)
+	select {
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	case <-engine.ready:
+	}
+	if engine.err != nil {
+		return nil, engine.err
+	}
+	return engine.pool.GetInstanceWithContext(ctx)
 }
 
 func compile(config wazero.RuntimeConfig) (pdfium.Pool, error) {

@@ -52,10 +52,7 @@ func Read(ctx context.Context, data []byte, cacheDir string, each func(Page)) er
 	if len(data) > MaxBytes {
 		return ErrTooLarge
 	}
-	if err := Prepare(cacheDir); err != nil {
-		return err
-	}
-	instance, err := engine.pool.GetInstanceWithContext(ctx)
+	instance, err := newInstance(ctx, cacheDir)
 	if err != nil {
 		return err
 	}
@@ -102,19 +99,14 @@ func (f *file) read(data []byte, each func(Page)) error {
 		}
 		page, err := f.page(requests.Page{ByIndex: &requests.PageByIndex{Document: f.document, Index: i}})
 		page.Title, page.Count, page.Broken = title, count.PageCount, err != nil
-		size += page.Size()
+		size += len(page.Words())
 		each(page)
 	}
 	return nil
 }
 
-// Size is the length of the page's text.
-func (p Page) Size() (bytes int) {
-	for _, line := range p.Lines {
-		bytes += len(line) + 1
-	}
-	return bytes
-}
+// Words is the page's text in one piece.
+func (p Page) Words() string { return strings.Join(p.Lines, "\n") }
 
 func (f *file) page(at requests.Page) (page Page, err error) {
 	loaded, err := f.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: at})

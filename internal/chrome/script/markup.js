@@ -5,6 +5,7 @@ import {isSecret, valueOf} from './fields.js';
 import {considerHost, doubts} from './probe.js';
 import {beginPass, idOf, nodeOf} from './refs.js';
 import {roleOf} from './roles.js';
+import {holdsFrame} from './walk.js';
 import {watchRoot} from './watch.js';
 
 const DROPPED = /^(script|style|noscript|template|head|link|meta|svg|datalist|object|embed)$/;
@@ -51,14 +52,15 @@ export function markup({within, css, whole}) {
     if (node instanceof Text && shown) html += escapeHTML(node.data);
     if (!(node instanceof Element)) return;
     if (whole && node.localName === 'meta' && node.hasAttribute('itemprop')) return void (html += `<meta itemprop="${escapeHTML(attr(node, 'itemprop'))}" content="${escapeHTML(attr(node, 'content'))}">`);
-    if (DROPPED.test(node.localName)) return leaveOut(node);
+    const framed = holdsFrame(node, tagOf(node));
+    if (DROPPED.test(node.localName) && !framed) return leaveOut(node);
     const style = getComputedStyle(node), box = node.getBoundingClientRect(), floats = style.position === 'absolute' || style.position === 'fixed';
     if (style.display === 'none' || style.opacity === '0' || isClippedAway(style) || (floats && isOffCanvas(box))) return leaveOut(node);
     if (style.overflow === 'hidden' && style.display !== 'inline' && style.display !== 'contents' && node !== document.body && node !== document.documentElement && (box.height <= 1 || box.width <= 1)) return leaveOut(node);
     const visible = style.visibility === 'visible', shadow = shadowOf(node);
     if (shadow) watchRoot(shadow); else considerHost(node, box, style);
     let tag = (whole && window === window.top ? /^frameset$/ : /^(html|body|frameset)$/).test(tagOf(node)) ? 'div' : tagOf(node);
-    if (tag === 'iframe' || tag === 'frame') {
+    if (framed) {
       if (visible && box.width > 4 && box.height > 4) html += `<!--frame ${idOf(node, 'frame', '')}-->`;
       return;
     }

@@ -132,7 +132,7 @@ export function walk(root, sink, {clip = null, layer = null} = {}) {
       scope.whole = sized && overflow === 'visible' && box.top >= scope.clip.top && box.bottom <= scope.clip.bottom && box.left >= scope.clip.left && box.right <= scope.clip.right;
     }
 
-    if (tag === 'iframe' || tag === 'frame') {
+    if (holdsFrame(el, tag)) {
       if (!invisible && !scope.covered && box.width > 4 && box.height > 4 && !isEmptyFrame(el)) sink.frame(el, scope.clip);
       return;
     }
@@ -221,8 +221,16 @@ export function walk(root, sink, {clip = null, layer = null} = {}) {
   return result;
 }
 
+/** Whether el shows a document of its own, such as a page or a PDF. An embed does not tell, so all that is no picture or player counts.
+ * @param {Element} el @param {string} tag */
+export function holdsFrame(el, tag) {
+  if (tag !== 'embed' && tag !== 'object') return tag === 'iframe' || tag === 'frame';
+  const media = /^(image|video|audio)\/|\.(svg|png|jpe?g|gif|webp|avif|mp[34]|webm|ogg|wav)($|[?#])/i.test(attr(el, 'type') || attr(el, 'src') || attr(el, 'data'));
+  return !media && (el instanceof HTMLObjectElement ? !!el.contentWindow : !!attr(el, 'src'));
+}
+
 /** Whether a frame has been told to load something in place of its first, empty document. @param {Element} el */
-export const awaitsDocument = el => el.hasAttribute('srcdoc') || !/^\s*($|about:|javascript:)/i.test(attr(el, 'src'));
+export const awaitsDocument = el => el.hasAttribute('srcdoc') || el.localName === 'object' || !/^\s*($|about:|javascript:)/i.test(attr(el, 'src'));
 
 /** Whether a frame is plainly without content, which spares putting the script into it. @param {Element} el */
 function isEmptyFrame(el) {

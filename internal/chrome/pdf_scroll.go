@@ -1,0 +1,164 @@
+package chrome
+
+import (
+	"context"
+	"errors"
+	"math"
+	"strings"
+	"time"
+)
+
+const (
+	// A screen of a PDF is so many bytes of its text. An embedded one leaves room for its page.
+	pdfScreenBytes, embeddedScreenBytes = 2800, 900
+	// pageNoteBytes is about what the note at the head of a page takes.
+	pageNoteBytes = 60
+)
+
+// pdfPlace is a line of a page, both from 0. A page without text has one empty line.
+type pdfPlace struct{ page, line int }
+
+func (p pdfPlace) before(other pdfPlace) bool {
+	return p.page < other.page || (p.page == other.page && p.line < other.line)
+}
+
+func (c pdfContent) line(at pdfPlace) string {
+	if lines := c.pages[at.page].Lines; len(lines) > 0 {
+		return lines[at.line]
+	}
+	return ""
+}
+
+func (c pdfContent) after(at pdfPlace) pdfPlace {
+	if at.line+1 < len(c.pages[at.page].Lines) {
+		return pdfPlace{at.page, at.line + 1}
+	}
+	return pdfPlace{at.page + 1, 0}
+}
+
+func (c pdfContent) prior(at pdfPlace) pdfPlace {
+	if at.line > 0 {
+		return pdfPlace{at.page, at.line - 1}
+	}
+	return pdfPlace{at.page - 1, max(0, len(c.pages[at.page-1].Lines)-1)}
+}
+
+func (c pdfContent) cost(at pdfPlace) int {
+	if at.line == 0 {
+		return pageNoteBytes + len(c.line(at))
+	}
+	return 1 + len(c.line(at))
+}
+
+// forward returns the place after the lines that fit in room, which are one at least.
+func (c pdfContent) forward(from pdfPlace, room int) pdfPlace {
+	at := from
+	for ; at.page < len(c.pages) && (at == from || c.cost(at) <= room); at = c.after(at) {
+		room -= c.cost(at)
+	}
+	return at
+}
+
+// backward is forward's opposite.
+func (c pdfContent) backward(from pdfPlace, room int) pdfPlace {
+	at := from
+	for ; at != (pdfPlace{}) && (at == from || c.cost(c.prior(at)) <= room); at = c.prior(at) {
+		room -= c.cost(c.prior(at))
+	}
+	return at
+}
+
+func (w *world) screenBytes() int {
+	if w.owner.IsZero() {
+		return pdfScreenBytes
+	}
+	return embeddedScreenBytes
+}
+
+// pdfScreen returns the lines that a view shows. They follow the viewer if keys, the wheel or an address have moved it.
+func (w *world) pdfScreen(ctx context.Context) (content pdfContent, from, to pdfPlace, err error) {
+	d, patience := w.pdf, pdfWait
+	if !d.began.IsZero() {
+		// A file that never ends must not hold up every view of its page.
+		patience = max(time.Second, pdfWait-time.Since(d.began))
+	}
+	if content, err = w.pdfContent(ctx, patience, func(c pdfContent) bool { return len(c.pages) > 0 }); err != nil || len(content.pages) == 0 {
+		return content, from, to, err
+	}
+	if shown := w.viewerPage(ctx, -1); shown >= 0 && shown != d.viewerAt {
+		d.at, d.viewerAt = pdfPlace{page: shown}, shown
+	}
+	content, err = w.pdfContent(ctx, pdfWait, func(c pdfContent) bool { return c.forward(d.at, w.screenBytes()).page < len(c.pages) })
+	return content, d.at, content.forward(d.at, w.screenBytes()), err
+}
+
+// showPDFAt moves the view, and the viewer with it, so that a picture shows the same page.
+func (w *world) showPDFAt(ctx context.Context, at pdfPlace) {
+	w.pdf.at, w.pdf.viewerAt = at, w.viewerPage(ctx, at.page)
+}
+
+// scrollPDF scrolls by screens of text, and returns a node that stands for the PDF.
+func (w *world) scrollPDF(ctx context.Context, by Scroll) (pane Node, moved bool, err error) {
+	_, from, _, err := w.pdfScreen(ctx)
+	if err != nil {
+		return Node{}, false, err
+	}
+	content, err := w.wholePDF(ctx)
+	if err != nil {
+		return Node{}, false, err
+	}
+	from.page = min(from.page, len(content.pages))
+	to, screens := from, by.Screens+by.DY/float64(w.tab.browser.config.Height)
+	for left := math.Abs(screens); left > 0; left-- {
+		room := int(min(left, 1) * float64(w.screenBytes()))
+		if screens < 0 && to != (pdfPlace{}) {
+			to = content.backward(to, room)
+		} else if screens > 0 && content.forward(to, w.screenBytes()).page < len(content.pages) {
+			to = content.forward(to, room)
+		} else {
+			break
+		}
+	}
+	if to != from {
+		w.showPDFAt(ctx, to)
+	}
+	return Node{world: w}, to != from, nil
+}
+
+// findInPDFs is HasText for the PDFs that a part stands for.
+func (t *Tab) findInPDFs(ctx context.Context, part Node, text string, show bool) (bool, error) {
+	for _, w := range t.pdfsIn(part) {
+		if !w.owner.IsZero() {
+			if visible, _ := w.owner.Visible(ctx); !visible {
+				continue
+			}
+		}
+		content, err := w.wholePDF(ctx)
+		if err != nil && !errors.Is(err, ErrDocumentGone) {
+			return false, err
+		}
+		at, found := content.find(text)
+		if !found {
+			continue
+		}
+		if show {
+			if w.showPDFAt(ctx, at); !w.owner.IsZero() {
+				_, err = w.owner.Show(ctx, "nearest")
+			}
+		}
+		return true, err
+	}
+	return false, nil
+}
+
+// find returns the line where some words begin. They may run over its end, and differ in case.
+func (c pdfContent) find(words string) (pdfPlace, bool) {
+	words = strings.ToLower(strings.Join(strings.Fields(words), " "))
+	for i, page := range c.pages {
+		text := strings.ToLower(page.Words())
+		if at := strings.Index(strings.ReplaceAll(text, "\n", " "), words); at >= 0 {
+			return pdfPlace{i, strings.Count(text[:at], "\n")}, true
+		}
+	}
+	return pdfPlace{}, false
+}

@@ -1,0 +1,60 @@
+package pdf
+
+import (
+	"context"
+	"errors"
+	"reflect"
+	"slices"
+	"testing"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/testpdf"
+)
+
+func TestPagesHoldTextLinksAndFields(t *testing.T) {
+	file := testpdf.File{Title: "Lease", Pages: []testpdf.Page{
+		{Text: "Terms", Annotations: "<</Subtype/Link/Rect[38 755 80 772]/A<</S/URI/URI(https://example.test/terms)>>>>\n" +
+			"<</Type/Annot/Subtype/Widget/FT/Tx/T(Tenant)/V(Ada)/Rect[40 600 200 620]>>"},
+		{Scan: true}, {}}}
+	want := []Page{{Title: "Lease", Count: 3, Lines: []string{"Terms", "Tenant: Ada"}, Links: []Link{{"Terms", "https://example.test/terms"}}},
+		{Title: "Lease", Count: 3, Scanned: true}, {Title: "Lease", Count: 3}}
+	var got []Page
+	if err := Read(t.Context(), file.Bytes(), t.TempDir(), func(p Page) { got = append(got, p) }); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, %v\nwant %+v", got, err, want)
+	}
+}
+
+func TestWhatCannotBeReadSaysWhy(t *testing.T) {
+	for want, data := range map[error][]byte{
+		ErrLocked:   testpdf.File{Locked: true, Pages: []testpdf.Page{{Text: "a"}}}.Bytes(),
+		ErrBroken:   []byte("%PDF-1.4 and no more"),
+		ErrTooLarge: make([]byte, MaxBytes+1),
+	} {
+		if err := Read(t.Context(), data, t.TempDir(), func(p Page) { t.Errorf("got %+v", p) }); !errors.Is(err, want) {
+			t.Errorf("got %v, want %v", err, want)
+		}
+	}
+}
+
+func TestCancelledReadingsFreeTheirTurn(t *testing.T) {
+	for range maxReaders + 1 {
+		ctx, cancel := context.WithCancel(t.Context())
+		if err := Read(ctx, testpdf.Of("a", "b", "c"), t.TempDir(), func(Page) { cancel() }); !errors.Is(err, context.Canceled) {
+			t.Fatalf("got %v", err)
+		}
+	}
+}
+
+func TestSentencesAreJoinedAndRowsAreNot(t *testing.T) {
+	const full = "The tenant pays the rent on the third of each"
+	for text, want := range map[string][]string{
+		full + "\r\nmonth.":          {full + " month."},
+		full + "\r\nPets":            {full, "Pets"},
+		full + " 12.50\r\nwater 3":   {full + " 12.50", "water 3"},
+		"apples\r\npears":            {"apples", "pears"},
+		"a ﬁne  para\ufffegraph\r\n": {"a fine paragraph"},
+	} {
+		if got := paragraphs(text); !slices.Equal(got, want) {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+}
