@@ -44,7 +44,7 @@ func (p *Page) Control(name string, reading *Reading) (control Control, found bo
 		return Control{}, false
 	}
 	rows := reading.rows
-	outside := filter(all, func(n *node) bool { return !slices.ContainsFunc(rows, func(r row) bool { return r.holds(n) }) })
+	outside := filter(all, func(n *node) bool { return reading.rowOf(n) < 0 })
 	if len(outside) == 0 {
 		// The last run of siblings takes in whatever follows it.
 		if last := all[len(all)-1]; rows[len(rows)-1].tag != "#run" || !rows[len(rows)-1].holds(last) {

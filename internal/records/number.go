@@ -36,7 +36,12 @@ func reading(written string, decimal, group rune) string {
 		digits, exponent = digits[:at], digits[at:]
 	}
 	whole, fraction, hasFraction := strings.Cut(digits, string(decimal))
-	groups := strings.Split(strings.NewReplacer(string(group), " ", "'", " ", "’", " ").Replace(whole), " ")
+	groups := strings.Split(strings.Map(func(r rune) rune {
+		if r == group || r == '\'' || r == '’' {
+			return ' '
+		}
+		return r
+	}, whole), " ")
 	if len(groups) > 1 {
 		// India groups in twos before the last three.
 		inner := groups[1 : len(groups)-1]

@@ -138,9 +138,28 @@ func (n *node) followsCurrentPage() bool {
 	})
 }
 
+// rowOf returns the index of the first row that holds n, or -1.
+func (reading *Reading) rowOf(n *node) int {
+	if reading.rowAt == nil {
+		reading.rowAt = map[*node]int{}
+		for i, r := range slices.Backward(reading.rows) {
+			for _, part := range slices.Concat([]*node{r.node}, r.kids, r.cells) {
+				reading.rowAt[part] = i
+			}
+		}
+	}
+	first := -1
+	for at := range n.upward() {
+		if i, ok := reading.rowAt[at]; ok && (first < 0 || i < first) {
+			first = i
+		}
+	}
+	return first
+}
+
 // holds tells whether n is in a row. The last run of siblings takes in whatever follows it, so there n must be what another row has too.
 func (reading *Reading) holds(n *node) bool {
-	at := slices.IndexFunc(reading.rows, func(r row) bool { return r.holds(n) })
+	at := reading.rowOf(n)
 	if at < 0 || at < len(reading.rows)-1 || reading.rows[at].tag != "#run" {
 		return at >= 0
 	}

@@ -38,6 +38,8 @@ type Reading struct {
 	copies []*node
 	// cells holds what each value was made from.
 	cells [][]cell
+	// rowAt is what rowOf has made of rows: the first that each of their parts belongs to.
+	rowAt map[*node]int
 }
 
 // cell is a field of one row, on its way to a value.

@@ -137,7 +137,7 @@ func (r *Rows) parents(p *Page) (parents, passed []*node) {
 		}
 		for _, parent := range passed {
 			a, b := level.under(parent)
-			rest = slices.Concat(rest, a, b)
+			rest = append(append(rest, a...), b...)
 		}
 		parents, passed = like, rest
 	}
@@ -170,8 +170,12 @@ func (r *Rows) under(p *Page, parents []*node) (rows []row) {
 }
 
 func (r *Rows) rowsIn(parent *node) (rows []row) {
+	var usual *node
+	if at := slices.IndexFunc(parent.kids, r.Kind.isUsual); at >= 0 {
+		usual = parent.kids[at]
+	}
 	for _, kid := range parent.kids {
-		if wrapped := r.wrappedIn(kid); len(wrapped) > 0 {
+		if wrapped := r.wrappedIn(kid, usual); len(wrapped) > 0 {
 			rows = append(rows, wrapped...)
 			continue
 		}
@@ -190,17 +194,13 @@ func (r *Rows) rowsIn(parent *node) (rows []row) {
 	return rows
 }
 
-// wrappedIn returns the rows that a sibling of others only wraps, as a link around one does, or a batch that was loaded later.
-func (r *Rows) wrappedIn(n *node) (rows []row) {
-	if r.Kind.Class == "" || r.Table != nil || slices.Contains(n.marks, r.Kind.Class) || n.isAside() {
-		return nil
-	}
-	usual := slices.IndexFunc(n.parent.kids, r.Kind.isUsual)
-	if usual < 0 {
+// wrappedIn returns the rows that a sibling of a usual one only wraps, as a link around one does, or a batch that was loaded later.
+func (r *Rows) wrappedIn(n, usual *node) (rows []row) {
+	if usual == nil || r.Kind.Class == "" || r.Table != nil || slices.Contains(n.marks, r.Kind.Class) || n.isAside() {
 		return nil
 	}
 	n.walk(func(inner *node) bool {
-		is := r.Kind.isUsual(inner) && overlap(inner.marks, n.parent.kids[usual].marks) >= 0.5
+		is := r.Kind.isUsual(inner) && overlap(inner.marks, usual.marks) >= 0.5
 		if is {
 			rows = append(rows, row{node: inner, head: inner})
 		}
