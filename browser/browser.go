@@ -192,7 +192,8 @@ func (b *Browser) newSession(ctx context.Context, lost *session) (*session, erro
 func (b *Browser) chromeConfig() chrome.Config {
 	o := b.options
 	config := chrome.Config{Headed: o.Headed, Width: o.Width, Height: o.Height, RunRoot: b.runRoot(), PDFCache: b.pdfCache(),
-		DownloadDir: o.DownloadDir, UserAgent: o.UserAgent, Diagnostics: o.Diagnostics, Fault: b.fault}
+		DownloadDir: o.DownloadDir, UserAgent: o.UserAgent, Diagnostics: o.Diagnostics, Fault: b.fault,
+		Scrub: b.secrets.Scrub, WatchWrites: o.WatchWrites}
 	if o.Profile != "" {
 		config.Profile = filepath.Join(o.Home, "profiles", o.Profile)
 	}

@@ -3,6 +3,8 @@ package browser
 import (
 	"context"
 	"errors"
+	"fmt"
+	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/extract"
@@ -15,6 +17,8 @@ type Markup struct {
 	TabID, URL, Title string
 	// Status is the document's HTTP status, or zero if that is not known.
 	Status int
+	// FailedRequest tells of a request for data that has failed since the last step began, if one has.
+	FailedRequest string
 	// HTML is what is shown, with shadow roots and frames in place, and with
 	// data attributes and microdata. What is not shown is an empty element with
 	// the attribute hidden. The attributes lb-block and lb-struck tell how an
@@ -37,6 +41,9 @@ func (b *Browser) Markup(ctx context.Context, request ExtractRequest) (*Markup, 
 			return nil, err
 		}
 		m := &Markup{TabID: c.tab.id, URL: c.usableURL(state.URL), Title: c.safeTitle(raw.Title), HTML: doc.Whole(c.secrets.Scrub, policy.LooksSecret), Truncated: raw.Cut}
+		if failed := c.tab.FailedFetch(); failed != nil {
+			m.FailedRequest = c.describeFailed(*failed)
+		}
 		if state.Response != nil {
 			m.Status = state.Response.Status
 		}
@@ -47,6 +54,13 @@ func (b *Browser) Markup(ctx context.Context, request ExtractRequest) (*Markup, 
 		}
 		return m, nil
 	})
+}
+
+func (b *Browser) describeFailed(request chrome.FailedFetch) string {
+	if request.Status != 0 {
+		return fmt.Sprintf("%s got HTTP %d", b.quote(request.Address), request.Status)
+	}
+	return fmt.Sprintf("%s failed (%s)", b.quote(request.Address), b.safe(strings.TrimPrefix(request.Error, "net::")))
 }
 
 func (b *Browser) redactLink(link string) string {

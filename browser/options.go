@@ -45,7 +45,7 @@ type Options struct {
 	// UploadDir holds the files that may be uploaded, and DownloadDir receives
 	// downloads. Each is refused while its folder is not set.
 	UploadDir, DownloadDir string
-	// RedactStrict hides every query value in extracts too, not only those that look secret.
+	// RedactStrict hides every query value: short numbers too, and in extracts those that do not look secret.
 	RedactStrict bool
 	// Guards refuses a model's fruitless repetition once, and hints at batching.
 	Guards bool
@@ -59,6 +59,8 @@ type Options struct {
 	OnAttempt func(context.Context, Attempt)
 	// Describe fills in the parts of an Attempt that cost another look at the page.
 	Describe bool
+	// WatchWrites is what TakeWrites needs. It slows every request a little.
+	WatchWrites bool
 	// Recall gives the way to find the target of a step that has only an Intent.
 	Recall func(intent string) Picker
 }

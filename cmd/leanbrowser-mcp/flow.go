@@ -49,7 +49,7 @@ func (f *flags) withReplays(ctx context.Context, options flow.Options, work func
 	if err != nil {
 		return err
 	}
-	k.options.Describe, options.Span = true, k.span
+	k.options.Describe, k.options.WatchWrites, options.Span = true, options.EachRow, k.span
 	k.onAttempt(flow.Listen)
 	return k.run(ctx, func(b *browser.Browser) error { return work(b, options) })
 }

@@ -104,10 +104,27 @@ func (c flowRun) rowsSummary(counts map[string]int, rows []flow.RowReport, skipp
 	case skipped == len(rows) && held == nil:
 		line += "; none was run now, and --restart would run them all again"
 	case counts[flow.Failed]+counts[flow.NotRun] > len(held):
-		line += "; the same command runs those that were not run, or failed before any write"
+		line += "; " + c.resumption() + " runs those that were not run, or failed before any write"
 	}
-	if held != nil {
+	if held != nil && c.Restart {
+		line += "\nfailed after a write, and run again only with, in place of --restart: --redo " + strings.Join(held, ",")
+	} else if held != nil {
 		line += "\nfailed after a write, and run again only with: --redo " + strings.Join(held, ",")
 	}
 	return line + "\n"
+}
+
+// resumption words the command that goes on from this one, and repeats no row.
+func (c flowRun) resumption() string {
+	var flags []string
+	if c.Restart {
+		flags = append(flags, "--restart")
+	}
+	if c.Redo != nil {
+		flags = append(flags, "--redo")
+	}
+	if flags == nil {
+		return "the same command"
+	}
+	return "this command without " + strings.Join(flags, " and ")
 }

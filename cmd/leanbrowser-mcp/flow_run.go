@@ -74,7 +74,7 @@ func (c flowRun) run(ctx context.Context, f *flags) error {
 	if err != nil {
 		return err
 	}
-	options := flow.Options{Vars: vars, Pictures: c.Pictures, Update: c.Update}
+	options := flow.Options{Vars: vars, Pictures: c.Pictures, Update: c.Update, EachRow: c.Each != ""}
 	if c.Each != "" {
 		return f.withReplays(ctx, options, func(b *browser.Browser, options flow.Options) error { return c.runEach(ctx, b, source, options) })
 	}

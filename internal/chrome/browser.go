@@ -37,6 +37,10 @@ type Config struct {
 	DownloadDir string
 	// PDFCache is a folder that keeps the PDF reader once it is compiled.
 	PDFCache string
+	// Scrub, if set, takes secrets out of the name of a download.
+	Scrub func(string) string
+	// WatchWrites is what TakeWrites needs.
+	WatchWrites bool
 	// Diagnostics gives each tab a Diary.
 	Diagnostics bool
 	// OpenPort opens a debugging port on loopback beside the pipe, for HandOver.
@@ -72,6 +76,10 @@ type Browser struct {
 	creating  int
 	refused   int // popups closed for being past MaxTabs
 	downloads []*Download
+	// unsaved are the latest downloads that failed, and that replies have told of.
+	unsaved []*Download
+	// writes are those that TakeWrites has yet to tell of, by id.
+	writes map[string]bool
 	// origins are those of the documents that have been loaded, whose storage a login may need.
 	origins map[string]bool
 	trace   *trace
@@ -115,7 +123,7 @@ func Launch(ctx context.Context, config Config) (*Browser, error) {
 	version, err := call(ctx, b.root, browser.GetVersion, cdp.Empty{})
 	_, attachErr := attached()
 	_, guardErr := guarded()
-	if err = firstError(err, attachErr, guardErr); err != nil {
+	if err = firstError(err, attachErr, guardErr, b.watchWrites(ctx)); err != nil {
 		if errors.Is(err, ErrBrowserGone) {
 			proc.stop(time.Second)
 		}

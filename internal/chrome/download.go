@@ -1,6 +1,8 @@
 package chrome
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -28,6 +30,7 @@ const (
 var (
 	ErrDownloadsOff     = errors.New("downloads are off; start the server with --download-dir DIR")
 	errDownloadTooLarge = fmt.Errorf("it is larger than the limit of %d GiB", MaxDownloadBytes>>30)
+	ErrDownloadStalled  = errors.New("no more data came")
 	errDownloadBroken   = errors.New("the transfer broke off")
 )
 
@@ -45,6 +48,9 @@ type Download struct {
 	guid      string
 	ended     bool
 	announced bool
+	// progressed is when it began, or last got data. It is zero where that cannot be seen.
+	began, progressed time.Time
+	received          float64
 }
 
 type downloadEvent struct {
@@ -58,7 +64,7 @@ type downloadEvent struct {
 
 func (b *Browser) downloadBegan(_ *Tab, _ session, e downloadEvent) {
 	if d := b.addDownload(e.Name, func(t *Tab) bool { return t.isMain(e.FrameID) || t.worlds[e.FrameID] != nil }); d != nil {
-		d.guid = e.GUID
+		d.guid, d.progressed = e.GUID, d.began
 	} else {
 		post(b.root, browser.CancelDownload, browser.CancelDownloadParams{GUID: e.GUID, BrowserContextID: b.context})
 	}
@@ -69,7 +75,10 @@ func (b *Browser) addDownload(name string, began func(*Tab) bool) *Download {
 	if len(b.downloads) >= MaxDownloads {
 		return nil
 	}
-	d := &Download{Name: safeName(name)}
+	if b.config.Scrub != nil {
+		name = b.config.Scrub(name)
+	}
+	d := &Download{Name: safeName(name), began: time.Now()}
 	if b.config.DownloadDir == "" {
 		d.Err, d.ended = ErrDownloadsOff, true
 	}
@@ -100,11 +109,13 @@ func (b *Browser) downloadProgressed(_ *Tab, _ session, e downloadEvent) {
 	case e.State == "canceled":
 		d.Err, d.ended = errDownloadBroken, true
 	case e.State == "completed":
-		d.guid = ""
+		d.guid, d.progressed = "", time.Time{}
 		b.wg.Go(func() {
 			path, size, err := keep(filepath.Join(b.workspace.dir, "downloads", e.GUID), b.config.DownloadDir, d.Name)
 			b.update(func() { d.Path, d.Size, d.Err, d.ended = path, size, err, true })
 		})
+	case e.Received != d.received:
+		d.received, d.progressed = e.Received, time.Now()
 	}
 }
 
@@ -117,10 +128,43 @@ func (b *Browser) TakeDownloads() []Download {
 		if d.ended || !d.announced {
 			news = append(news, *d)
 		}
-		d.announced = true
+		if d.announced = true; d.Err != nil {
+			b.unsaved = append(b.unsaved[max(0, len(b.unsaved)+1-MaxDownloads):], d)
+		}
 		return d.ended
 	})
 	return news
+}
+
+// AwaitDownloads waits for the downloads that began after since, and for what may become one. It returns one that has failed, or one that
+// is under way and why it was given up, or nil once all are saved.
+func (b *Browser) AwaitDownloads(ctx context.Context, since time.Time, patience time.Duration) (unsaved *Download, _ error) {
+	err := b.awaitTime(ctx, func() (due time.Time) {
+		unsaved = nil
+		for _, d := range slices.Concat(b.unsaved, b.downloads) {
+			switch {
+			case d.began.Before(since):
+			case d.Err != nil:
+				unsaved = new(*d)
+				return time.Time{}
+			case !d.ended:
+				stalls := cmp.Or(d.progressed, time.Now()).Add(patience)
+				if unsaved == nil || stalls.Before(due) {
+					unsaved, due = new(*d), stalls
+				}
+			}
+		}
+		if unsaved == nil && b.config.DownloadDir != "" {
+			for _, t := range b.tabs {
+				due = later(due, t.traffic.exportUntil(since, patience))
+			}
+		}
+		return due
+	})
+	if err == nil && unsaved != nil {
+		err = cmp.Or(unsaved.Err, ErrDownloadStalled)
+	}
+	return unsaved, err
 }
 
 var reservedOnWindows = regexp.MustCompile(`(?i)^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)

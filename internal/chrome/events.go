@@ -86,7 +86,9 @@ func (b *Browser) onEvent(msg *cdproto.Message) {
 		}
 		b.mu.Unlock()
 	}
-	if handle := handlers[msg.Method]; handle != nil {
+	if msg.Method == "Fetch.requestPaused" && s.id == "" {
+		b.update(func() { on((*Browser).anyRequestPaused)(b, nil, s, msg.Params) })
+	} else if handle := handlers[msg.Method]; handle != nil {
 		b.update(func() {
 			if t := b.sessions[s.id]; s.id == "" || (t != nil && (!t.workers[s.id] || msg.Method.Domain() != "Network")) {
 				handle(b, t, s, msg.Params)

@@ -1,7 +1,6 @@
 package chrome
 
 import (
-	"net/http"
 	"net/netip"
 	"net/url"
 	"strings"
@@ -38,14 +37,8 @@ type requestEvent struct {
 	LoaderID  string      `json:"loaderId"`
 	Type      string      `json:"type"`
 	ErrorText string      `json:"errorText"`
-	Request   struct {
-		URL     string `json:"url"`
-		Method  string `json:"method"`
-		Headers struct {
-			ContentType string `json:"content-type,case:ignore"`
-		} `json:"headers"`
-	} `json:"request"`
-	Response *Response `json:"response"`
+	Request   sentRequest `json:"request"`
+	Response  *Response   `json:"response"`
 }
 
 // flight is a request that has not ended.
@@ -58,6 +51,10 @@ type flight struct {
 	fetch      bool
 	unanswered bool
 	writes     bool
+	// followed means that the page may need its answer, and that it began since the action did.
+	followed bool
+	// asked is when input made the page fetch it.
+	asked time.Time
 }
 
 // traffic tells the requests that an action started from polls and streams.
@@ -75,6 +72,10 @@ type traffic struct {
 	// progressed is when a script last arrived.
 	progressed time.Time
 	socketEnds time.Time
+	// lateData is when data last came for a request that input asked for, and that has outlasted settling.
+	lateData, lateAsked time.Time
+	// failed is the first of the followed requests that went wrong.
+	failed *FailedFetch
 }
 
 func (n *traffic) reset() {
@@ -84,8 +85,9 @@ func (n *traffic) reset() {
 func (n *traffic) arm() {
 	n.armed, n.loading, n.held, n.socketEnds = true, false, time.Time{}, time.Time{}
 	clear(n.rounds)
+	n.failed = nil
 	for _, f := range n.flights {
-		f.until = time.Time{}
+		f.until, f.followed = time.Time{}, false
 	}
 	for address, at := range n.polled {
 		if time.Since(at) > pollMemory {
@@ -132,6 +134,8 @@ func (n *traffic) began(id, kind, method, url string) {
 	f.until, f.writes = time.Now().Add(SettleCap), method != "GET" && !n.loading
 	if n.loading && f.fetch {
 		f.until = time.Now().Add(loadRequestHold)
+	} else if f.fetch {
+		f.asked = time.Now()
 	}
 	n.started++
 }
@@ -141,6 +145,7 @@ func (n *traffic) answered(id, mediaType string) {
 	if f == nil {
 		return
 	}
+	n.heard(f, mediaType != "text/event-stream")
 	if f.unanswered = false; f.fetch && !f.until.IsZero() {
 		// Chrome reports no end for a body that the page never reads.
 		f.until, f.limit = time.Now().Add(dataGap), time.Now().Add(streamHold)
@@ -151,7 +156,8 @@ func (n *traffic) answered(id, mediaType string) {
 }
 
 func (n *traffic) dataCame(id string) {
-	if f := n.flights[id]; f != nil && !f.limit.IsZero() && !f.until.IsZero() {
+	f := n.flights[id]
+	if n.heard(f, true); f != nil && !f.limit.IsZero() && !f.until.IsZero() {
 		f.until = earlier(time.Now().Add(dataGap), f.limit)
 	}
 }
@@ -223,6 +229,10 @@ func later(a, b time.Time) time.Time {
 
 func (t *Tab) requestBegan(e requestEvent) {
 	defer t.countWrite(e)
+	if t.browser.guest != nil {
+		t.browser.writeBegan(e.RequestID, e.Type, e.Request)
+	}
+	defer t.followFetch(e)
 	if e.Type == "Document" && t.isMain(e.FrameID) {
 		t.nav = navigation{request: e.RequestID, url: e.Request.URL}
 		t.traffic.started++
@@ -231,24 +241,6 @@ func (t *Tab) requestBegan(e requestEvent) {
 	// A worker's script has no loader, and its end is told to the worker's session.
 	if e.LoaderID != "" {
 		t.traffic.began(e.RequestID, e.Type, e.Request.Method, e.Request.URL)
-	}
-}
-
-// countWrite notes a request of the action that may change something. A POST to another site
-// is taken for a report to a third party, unless it is a form's or holds JSON.
-func (t *Tab) countWrite(e requestEvent) {
-	if _, redirected := t.act.writes[e.RequestID]; redirected {
-		t.act.writes[e.RequestID] = e.Request.Method == http.MethodGet
-		return
-	}
-	method, f := e.Request.Method, t.traffic.flights[e.RequestID]
-	caused := (f != nil && f.writes) || (e.Type == "Document" && t.traffic.armed)
-	report := method == http.MethodPost && e.Type != "Document" && !sameSite(e.Request.URL, t.doc.url) && !strings.Contains(e.Request.Headers.ContentType, "json")
-	if caused && !report && method != http.MethodGet && method != http.MethodHead && method != http.MethodOptions {
-		if t.act.writes == nil {
-			t.act.writes = map[string]bool{}
-		}
-		t.act.writes[e.RequestID] = false
 	}
 }
 
@@ -266,6 +258,10 @@ func (t *Tab) responseCame(e requestEvent) {
 	if e.Response.Status/100 == 4 && !t.act.writes[e.RequestID] {
 		delete(t.act.writes, e.RequestID)
 	}
+	if t.browser.guest != nil && !t.act.writes[e.RequestID] {
+		t.browser.writeAnswered(e.RequestID, e.Response.Status)
+	}
+	t.traffic.concluded(e.RequestID, FailedFetch{Status: e.Response.Status})
 	t.traffic.answered(e.RequestID, e.Response.MediaType)
 }
 
@@ -296,6 +292,9 @@ func (a *activity) noteWrite(address string, status int) {
 }
 
 func (t *Tab) requestEnded(e requestEvent) {
+	if e.ErrorText != "" && e.ErrorText != errAborted {
+		t.traffic.concluded(e.RequestID, FailedFetch{Error: e.ErrorText})
+	}
 	t.traffic.ended(e.RequestID)
 	if e.RequestID != t.nav.request || e.ErrorText == "" {
 		return

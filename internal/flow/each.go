@@ -43,8 +43,26 @@ type RowReport struct {
 	Run        string         `json:"run"`
 	Error      *browser.Error `json:"error"`
 	Screenshot string         `json:"screenshot,omitempty"`
+	// Read is what its observe and extract steps read, also in an earlier run for as long as that is kept.
+	Read []Reading `json:"read,omitempty"`
 	// Values are the row's cells as they were read, in a preview. A sensitive var's is hidden.
 	Values map[string]string `json:"values,omitempty"`
+}
+
+// Reading is what one step of a row read.
+type Reading struct {
+	// Step is its index, from 0.
+	Step    int    `json:"step"`
+	Content string `json:"content"`
+}
+
+func readingsOf(run *Run) (readings []Reading) {
+	for i, step := range run.Steps {
+		if step.Content != "" {
+			readings = append(readings, Reading{i, step.Content})
+		}
+	}
+	return readings
 }
 
 // Job is a flow and a CSV, all of whose rows have been checked.
@@ -88,20 +106,24 @@ func PrepareEach(b *browser.Browser, source *Source, options Options, each Each)
 	if err != nil {
 		return nil, tools.Fail("invalid_params", "%v", err)
 	}
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved
-	}
-	if j.ledger, err = rows.Open(source.History.rowsPath(path), !each.Preview); err != nil {
+	if j.ledger, err = rows.Open(source.rowsPath(withoutLinks(path)), !each.Preview); err != nil {
 		return nil, err
 	}
 	if each.Restart {
 		j.ledger.Forget()
 	}
 	j.entries = j.ledger.Match(identities, key)
+	if err := j.refuseOtherVars(identities, each); err != nil {
+		j.Close()
+		return nil, err
+	}
 	for i, row := range j.table.Rows {
 		report := RowReport{Row: row.Number, Line: row.Line, Status: NotRun}
-		if entry := j.entries[i]; entry.Status != "" && (entry.Status != Failed || entry.Wrote) && !slices.Contains(each.Redo, row.Number) {
+		if entry := j.entries[i]; isDone(entry) && !slices.Contains(each.Redo, row.Number) {
 			report.Status, report.Skipped, report.Wrote, report.Run = entry.Status, true, entry.Wrote, entry.Run
+			if run, err := source.History.load(entry.Run, ""); err == nil {
+				report.Read = readingsOf(run)
+			}
 		}
 		if each.Preview {
 			report.Values = j.shown(row)
@@ -109,6 +131,35 @@ func PrepareEach(b *browser.Browser, source *Source, options Options, each Each)
 		j.Reports = append(j.Reports, report)
 	}
 	return j, nil
+}
+
+// isDone tells a row that the site has, or may have.
+func isDone(entry *rows.Entry) bool {
+	return entry.Status != "" && (entry.Status != Failed || entry.Wrote)
+}
+
+// refuseOtherVars stops rows that were run with other values of --var. They may be a new day's work or the same again, and only the user knows.
+func (j *Job) refuseOtherVars(identities []map[string]string, each Each) error {
+	columns := slices.DeleteFunc(slices.Clone(j.table.Vars), func(name string) bool { _, known := identities[0][name]; return !known })
+	if each.Key != nil || len(columns) == len(identities[0]) {
+		return nil
+	}
+	for i, earlier := range j.ledger.Alike(identities, columns) {
+		row := j.table.Rows[i]
+		for _, entry := range earlier {
+			changed := j.entries[i].Differences(entry)
+			if changed == nil || isDone(j.entries[i]) || !isDone(entry) || slices.Contains(each.Redo, row.Number) {
+				continue
+			}
+			skip := ""
+			if len(columns) > 0 {
+				skip = "--key " + strings.Join(columns, ",") + " to skip such rows, or "
+			}
+			return tools.Fail("invalid_params", "row %d (line %d) was run earlier with another --var %s, so no row was run now. Add %s--key %s to run them once for each value",
+				row.Number, row.Line, strings.Join(changed, " and "), skip, strings.Join(slices.Sorted(maps.Keys(identities[0])), ","))
+		}
+	}
+	return nil
 }
 
 func (j *Job) shown(row rows.Row) map[string]string {
@@ -149,6 +200,7 @@ func (j *Job) read(path string) error {
 			j.Notes = append(j.Notes, fmt.Sprintf("%s has no column, so every row has its default", v.Name))
 		}
 	}
+	j.Notes = append(j.Notes, j.table.Notes...)
 	for _, column := range j.table.Unused {
 		j.Notes = append(j.Notes, fmt.Sprintf("the column %.40q is not used", column))
 	}
@@ -223,22 +275,22 @@ func (j *Job) playRow(ctx context.Context, i int) (*Run, error) {
 	}
 	report := &j.Reports[i]
 	report.Status, report.Run, report.Error, report.Screenshot = run.Status, run.ID, run.Error, run.Screenshot
-	report.Wrote = replay.wroteFor(j.table.Vars)
+	report.Wrote, report.Read = replay.wroteFor(j.table.Vars), readingsOf(run)
 	if err = j.ledger.Mark(j.entries[i], run.Status, run.ID, report.Wrote); err == nil && run.Error != nil && run.Error.Code == "browser_launch_failed" {
 		err = errors.New("the other rows were not run, since the browser does not start")
 	}
 	return run, err
 }
 
-// wroteFor tells whether the run has sent a write that another run of its row would repeat. A sign-in is none:
-// that is the first write after a secret was typed, with all before it, while no step has used one of the row's columns.
+// wroteFor tells whether the run has sent a write that another run of its row would repeat. While no step has used one of
+// the row's columns, what the first page sends as it loads is none. Nor is a sign-in: the first write after a secret was typed, with all before it.
 func (r *Replay) wroteFor(columns []string) (wrote bool) {
 	var used, signingIn bool
 	for i, step := range r.run.Steps {
 		written := r.source.Steps[i]
 		used = used || slices.ContainsFunc(written.Vars(), func(name string) bool { return slices.Contains(columns, name) })
 		signingIn = signingIn || written.Arg("secret") != "" || (written.Kind() == "type" && !r.open[i])
-		if step.Wrote {
+		if opening := i == 0 && written.Kind() == "navigate"; step.Wrote && (used || !opening) {
 			wrote, signingIn = used || !signingIn, false
 		}
 	}

@@ -32,6 +32,8 @@ type Source struct {
 	Saved bool
 	// History is its runs.
 	History History
+
+	library Library
 }
 
 // Summary is a saved flow in a list.
@@ -53,7 +55,7 @@ func (l Library) source(name string) (*Source, error) {
 	if err := store.CheckName("flow", name); err != nil {
 		return nil, tools.Fail("invalid_params", "%v", err)
 	}
-	return &Source{Name: name, Path: filepath.Join(l.dir(), name+suffix), Saved: true, History: History{filepath.Join(l.Home, "flow-runs", name)}}, nil
+	return &Source{Name: name, Path: filepath.Join(l.dir(), name+suffix), Saved: true, History: History{filepath.Join(l.Home, "flow-runs", name)}, library: l}, nil
 }
 
 // Named returns a saved flow, not yet read.
@@ -91,8 +93,45 @@ func (l Library) Locate(nameOrPath string) (*Source, error) {
 	if path == filepath.Join(l.dir(), name+suffix) {
 		return l.Named(name)
 	}
-	// No saved flow's name has a =.
-	return &Source{Name: name, Path: path, History: History{filepath.Join(l.Home, "flow-runs", "file="+digest(path))}}, err
+	s = &Source{Name: name, Path: path, History: l.historyOfFile(path), library: l}
+	// Runs that are kept under the path of a link stay there.
+	if _, err := os.Stat(s.History.dir); err != nil {
+		s.History = l.historyOfFile(withoutLinks(path))
+	}
+	return s, err
+}
+
+// historyOfFile is in a folder that no saved flow can have, since no name has a =.
+func (l Library) historyOfFile(path string) History {
+	return History{filepath.Join(l.Home, "flow-runs", "file="+digest(path))}
+}
+
+func withoutLinks(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return path
+}
+
+// rowsPath is the file that tells which rows of a CSV have been run, by whichever name or link the flow was reached then.
+func (s *Source) rowsPath(csv string) string {
+	histories := []History{s.History, s.library.historyOfFile(withoutLinks(s.Path))}
+	own, _ := os.Stat(s.Path)
+	names, _ := store.Names(s.library.dir(), suffix)
+	for _, name := range names {
+		if saved, err := s.library.source(name); err == nil {
+			if other, err := os.Stat(saved.Path); err == nil && os.SameFile(own, other) {
+				histories = append(histories, saved.History)
+			}
+		}
+	}
+	for _, history := range histories {
+		if _, err := os.Stat(history.rowsPath(csv)); err == nil {
+			return history.rowsPath(csv)
+		}
+	}
+	// The last is one that every other way to the file finds too.
+	return histories[len(histories)-1].rowsPath(csv)
 }
 
 func digest(text string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(text))) }

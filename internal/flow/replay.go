@@ -31,6 +31,8 @@ type Replay struct {
 	secrets policy.Secrets
 
 	run Run
+	// began is when the first call played it.
+	began time.Time
 	// next is the step to go on with.
 	next int
 	// tabs are those that the run has been in, and tab is the one that it is in.
@@ -76,6 +78,7 @@ var errPaused = errors.New("paused")
 func (r *Replay) Play(ctx context.Context) (*Run, error) {
 	began := time.Now()
 	if r.run.ID == "" {
+		r.began = began
 		r.run = Run{ID: newRunID(began), Flow: r.source.Name, Row: r.options.Row, Began: began.UTC().Truncate(time.Millisecond), Total: len(r.steps), Steps: []StepRun{}, Notes: r.defaultsUsed()}
 	}
 	done := func(error) {}
@@ -127,7 +130,10 @@ func (r *Replay) playSteps(ctx context.Context) error {
 	}
 	// Other calls may have chosen another tab during a pause.
 	tab := r.tab
-	for first := true; r.next < len(r.steps); first, tab = false, "" {
+	for first := true; ; first, tab = false, "" {
+		if err := r.awaitDownloads(ctx); err != nil || r.next == len(r.steps) {
+			return err
+		}
 		step, mayPause := r.steps[r.next].Step, bounded && !first
 		if mayPause && time.Until(deadline) < roomFor(step) {
 			return errPaused
@@ -143,7 +149,6 @@ func (r *Replay) playSteps(ctx context.Context) error {
 		}
 		r.next++
 	}
-	return nil
 }
 
 // end gives the run its status, and what shows why.
@@ -171,6 +176,14 @@ func (r *Replay) end(ctx context.Context, err error) {
 		r.run.Screenshot = step.Picture
 	}
 	r.look(ctx)
+	r.noteWrites()
+}
+
+// noteWrites gives the latest step what has been sent since it began.
+func (r *Replay) noteWrites() {
+	if steps := r.run.Steps; r.b.TakeWrites() && len(steps) > 0 {
+		steps[len(steps)-1].Wrote = true
+	}
 }
 
 // adopt makes the healed targets of a run that has passed the flow's own.

@@ -26,6 +26,7 @@ func Listen(ctx context.Context, attempt browser.Attempt) {
 
 // playStep does the next step and its check. The error is a *browser.Error.
 func (r *Replay) playStep(ctx context.Context, tab string) error {
+	r.noteWrites()
 	written, began := r.source.Steps[r.next], time.Now()
 	r.run.Steps = append(r.run.Steps[:r.next], StepRun{Step: written.String(), Line: written.Line, Appeared: []string{}, Notices: []browser.Notice{}})
 	kept := &r.run.Steps[r.next]

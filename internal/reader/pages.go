@@ -90,6 +90,8 @@ func (r *run) turn(ctx context.Context, until time.Time) (stop string, err error
 	switch {
 	case v.Status >= 400:
 		return "", tools.Fail("navigation_failed", "it answers HTTP %d", v.Status)
+	case v.FailedRequest != "" && (len(rows) == 0 || broken != nil || isSame(before, rows) || r.seen[digest(rows)]):
+		return "", tools.Fail("navigation_failed", "the page's request %s; try again later", v.FailedRequest)
 	case isLoading(clicked) && (len(rows) == 0 || isSame(before, rows)):
 		return "", tools.Fail("timeout", "its rows have not come; try again")
 	case len(rows) == 0 && r.reader.Recipe.HasEmptyList(v.page):

@@ -32,6 +32,8 @@ type Table struct {
 	// Vars are those that have a column, and Unused the other columns.
 	Vars, Unused []string
 	Rows         []Row
+	// Notes tell of the lines that are not blank, and were not taken for rows.
+	Notes []string
 }
 
 // Row is one record under the header.
@@ -65,7 +67,11 @@ func Parse(data []byte, vars []string) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	return tabulate(records[0], records[1:], vars)
+	table, err := tabulate(records[0], records[1:], vars)
+	if err == nil && strings.TrimSpace(strings.Join(lines[:headerLine-1], "")) != "" {
+		table.Notes = append(table.Notes, fmt.Sprintf("line %d is the header, and what stands above it is not run", headerLine))
+	}
+	return table, err
 }
 
 // findHeader returns the separator and the line under which the most vars are named.
@@ -156,8 +162,13 @@ func tabulate(header record, records []record, vars []string) (*Table, error) {
 		}
 	}
 	for _, r := range records {
-		if slices.EqualFunc(r.cells, header.cells, func(a, b string) bool { return flowfile.Fold(a) == flowfile.Fold(b) }) {
+		// Files that were joined bring their headers along. With one column, a value may be that word.
+		switch again := slices.EqualFunc(r.cells, header.cells, func(a, b string) bool { return strings.EqualFold(strings.TrimPrefix(a, "\ufeff"), b) }); {
+		case again && len(t.Vars)+len(t.Unused) > 1:
+			t.Notes = append(t.Notes, fmt.Sprintf("line %d repeats the header, and is not run", r.line))
 			continue
+		case again:
+			return nil, fmt.Errorf("line %d: this repeats the header; delete it, or if it is data, write the header as %s_", r.line, t.Vars[0])
 		}
 		row, err := rowOf(r, header, t.Vars, columns)
 		if err != nil {

@@ -25,6 +25,9 @@ type Entry struct {
 	Run     string            `json:"run,omitempty"`
 	// Wrote means that its run sent the site a write.
 	Wrote bool `json:"wrote,omitempty"`
+
+	// present are the digests of the row that Match gave it to, which may differ outside the key.
+	present map[string]string
 }
 
 type ledgerFile struct {
@@ -90,18 +93,49 @@ func (l *Ledger) Match(rows []map[string]string, key []string) []*Entry {
 	slices.SortStableFunc(groups, func(a, b group) int { return len(b.vars) - len(a.vars) })
 	entries := make([]*Entry, len(rows))
 	for i, values := range rows {
-		entries[i] = &Entry{Digests: map[string]string{}}
-		for name, value := range values {
-			entries[i].Digests[name] = fmt.Sprintf("%.8x", sha256.Sum256([]byte(l.file.Salt+value)))
-		}
+		digests := l.digests(values)
+		entries[i] = &Entry{}
 		for _, g := range groups {
-			if id := identity(entries[i].Digests, g.vars); len(g.entries[id]) > 0 && (len(g.vars) > 0 || len(key) == 0) {
+			if id := identity(digests, g.vars); len(g.entries[id]) > 0 && (len(g.vars) > 0 || len(key) == 0) {
 				entries[i], g.entries[id] = g.entries[id][0], g.entries[id][1:]
 				break
 			}
 		}
+		entries[i].present = digests
 	}
 	return entries
+}
+
+func (l *Ledger) digests(values map[string]string) map[string]string {
+	digests := map[string]string{}
+	for name, value := range values {
+		digests[name] = fmt.Sprintf("%.8x", sha256.Sum256([]byte(l.file.Salt+value)))
+	}
+	return digests
+}
+
+// Alike returns for each row all the entries that agree with it in the vars of key.
+func (l *Ledger) Alike(rows []map[string]string, key []string) (alike [][]*Entry) {
+	entries := map[string][]*Entry{}
+	for _, entry := range l.file.Entries {
+		id := identity(entry.Digests, key)
+		entries[id] = append(entries[id], entry)
+	}
+	for _, values := range rows {
+		alike = append(alike, entries[identity(l.digests(values), key)])
+	}
+	return alike
+}
+
+// Differences lists the vars in which the row of an entry that Match gave differs from what another was run with.
+func (e *Entry) Differences(other *Entry) (names []string) {
+	for name, digest := range e.present {
+		if theirs := other.Digests[name]; theirs != "" && theirs != digest {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
 }
 
 func identity(digests map[string]string, vars []string) (id string) {
@@ -116,6 +150,6 @@ func (l *Ledger) Mark(entry *Entry, status, run string, wrote bool) error {
 	if entry.Status == "" {
 		l.file.Entries = append(l.file.Entries, entry)
 	}
-	entry.Status, entry.Run, entry.Wrote = status, run, wrote
+	entry.Digests, entry.Status, entry.Run, entry.Wrote = entry.present, status, run, wrote
 	return store.Save(ledgerFormat, l.path, l.file)
 }

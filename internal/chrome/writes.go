@@ -1,0 +1,107 @@
+package chrome
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/chromedp/cdproto/fetch"
+)
+
+// A write is a request that may change something at a site. A tab's events tell of those that its action
+// set off. Those of a worker, of a page that is going, or of a timer are seen only by pausing every request
+// of the browser, which slows each, and is therefore done only under Config.WatchWrites.
+
+type sentRequest struct {
+	URL     string `json:"url"`
+	Method  string `json:"method"`
+	Headers struct {
+		ContentType string `json:"content-type,case:ignore"`
+		Origin      string `json:"origin,case:ignore"`
+	} `json:"headers"`
+}
+
+// isWrite judges a request of a kind, made by one of some pages.
+func (r sentRequest) isWrite(kind string, pages ...string) bool {
+	return !slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, r.Method) && !r.isReport(kind, pages...)
+}
+
+// isReport tells what a page only tells a third party: a POST to another site, unless it is a form's or holds JSON.
+func (r sentRequest) isReport(kind string, pages ...string) bool {
+	own := slices.ContainsFunc(pages, func(page string) bool { return sameSite(r.URL, page) })
+	return kind == "CSPViolationReport" || (r.Method == http.MethodPost && kind != "Document" && !own && !strings.Contains(r.Headers.ContentType, "json"))
+}
+
+// countWrite notes a write of the action.
+func (t *Tab) countWrite(e requestEvent) {
+	if _, redirected := t.act.writes[e.RequestID]; redirected {
+		t.act.writes[e.RequestID] = e.Request.Method == http.MethodGet
+		return
+	}
+	f := t.traffic.flights[e.RequestID]
+	caused := (f != nil && f.writes) || (e.Type == "Document" && t.traffic.armed)
+	if caused && e.Request.isWrite(e.Type, t.doc.url) {
+		if t.act.writes == nil {
+			t.act.writes = map[string]bool{}
+		}
+		t.act.writes[e.RequestID] = false
+	}
+}
+
+// watchWrites has a Chrome that we launched show us each request, whoever makes it.
+func (b *Browser) watchWrites(ctx context.Context) error {
+	if !b.config.WatchWrites {
+		return nil
+	}
+	return do(ctx, b.root, fetch.Enable, fetch.EnableParams{})
+}
+
+// anyRequestPaused gets every request before it leaves, and a write again with its response. The lock is held.
+func (b *Browser) anyRequestPaused(_ *Tab, s session, e struct {
+	RequestID fetch.RequestID `json:"requestId"`
+	Type      string          `json:"resourceType"`
+	Request   sentRequest     `json:"request"`
+	Status    int             `json:"responseStatusCode"`
+	Failure   string          `json:"responseErrorReason"`
+}) {
+	proceed := fetch.ContinueRequestParams{RequestID: e.RequestID}
+	if e.Status != 0 || e.Failure != "" {
+		b.writeAnswered(string(e.RequestID), e.Status)
+	} else if b.writeBegan(string(e.RequestID), e.Type, e.Request) {
+		proceed.InterceptResponse = new(true)
+	}
+	post(s, fetch.ContinueRequest, proceed)
+}
+
+// writeBegan notes a request if it is a write. The lock is held.
+func (b *Browser) writeBegan(id, kind string, r sentRequest) bool {
+	pages := []string{r.Headers.Origin}
+	for _, t := range b.tabs {
+		pages = append(pages, t.doc.url)
+	}
+	if !b.config.WatchWrites || !r.isWrite(kind, pages...) {
+		return false
+	}
+	if b.writes == nil {
+		b.writes = map[string]bool{}
+	}
+	b.writes[id] = true
+	return true
+}
+
+// writeAnswered forgets a write that was turned down. A server's error leaves open what was done.
+func (b *Browser) writeAnswered(id string, status int) {
+	if status/100 == 4 {
+		delete(b.writes, id)
+	}
+}
+
+// TakeWrites tells whether a write has been sent since the last call, and has not been turned down with a 4xx status.
+// It needs Config.WatchWrites. Of an attached Chrome it knows only what our tabs and their frames have sent.
+func (b *Browser) TakeWrites() bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	defer clear(b.writes)
+	return len(b.writes) > 0
+}
