@@ -16,7 +16,7 @@ func preferring(roles string) suitability {
 		switch {
 		case slices.Contains(strings.Fields(roles), c.Role):
 			return 2
-		case c.Role == "text" || c.Role == "dialog" || c.Role == "scrollable":
+		case slices.Contains([]string{"text", "dialog", "scrollable", "drawing", "canvas", "mark"}, c.Role):
 			return 0
 		}
 		return 1

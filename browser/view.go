@@ -67,6 +67,9 @@ func omissions(page *chrome.Reading) (notes []snapshot.Line) {
 	if page.Covered {
 		notes = append(notes, snapshot.Note("the rest of the page is behind this layer"))
 	}
+	if page.Veiled {
+		notes = append(notes, snapshot.Note("a layer with no text or controls covers the page; wait, or press Escape"))
+	}
 	if page.Cut {
 		notes = append(notes, snapshot.Note("some of the page was not read: it is past the limits on size, nesting or frames"))
 	}

@@ -3,6 +3,7 @@ package chrome
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/dom"
@@ -17,10 +18,19 @@ const maxAdopted = 500
 type doubts struct {
 	Hosts     int  `json:"hosts"`
 	Listeners bool `json:"listeners"`
+	// Asleep means that an application on a canvas waits to be asked for accessibility.
+	Asleep bool `json:"asleep"`
 }
+
+// clickEvents make any element a control, and pointerEvents a shape in a drawing.
+var (
+	clickEvents   = strings.Fields("click dblclick")
+	pointerEvents = strings.Fields("click dblclick contextmenu mousedown mouseup mouseover mouseenter pointerdown pointerup pointerover pointerenter touchstart")
+)
 
 type describedNode struct {
 	BackendNodeID  cdp.BackendNodeID `json:"backendNodeId"`
+	LocalName      string            `json:"localName"`
 	FrameID        cdp.FrameID       `json:"frameId"`
 	ShadowRootType string            `json:"shadowRootType"`
 	ShadowRoots    []describedNode   `json:"shadowRoots"`
@@ -69,6 +79,9 @@ func (w *world) probe(ctx context.Context, d doubts) (news bool, err error) {
 	}
 	ctx, done := w.bound(ctx)
 	defer done()
+	if d.Asleep {
+		return true, w.call(ctx, "askForAccess", nil, nil)
+	}
 	var nodes, listening []cdp.BackendNodeID
 	if d.Hosts > 0 {
 		hosts, err := w.describeEach(ctx, "takeSuspects")
@@ -140,7 +153,7 @@ func (w *world) resolve(ctx context.Context, nodes []cdp.BackendNodeID, in runti
 	return objects
 }
 
-// newListeners returns the nodes with a click listener that the script has not been told of.
+// newListeners returns the nodes with a telling listener that the script has not been told of.
 //
 // It asks from the page's own world, one root at a time. Asking from ours with
 // Pierce gives the same list, but Chromium 156 crashes the tab soon afterwards.
@@ -149,10 +162,31 @@ func (w *world) newListeners(ctx context.Context) ([]cdp.BackendNodeID, error) {
 	if err != nil {
 		return nil, err
 	}
-	var roots []cdp.BackendNodeID
+	var roots, drawings []cdp.BackendNodeID
 	for _, root := range described {
-		roots = append(roots, root.BackendNodeID)
+		if root.LocalName == "svg" {
+			drawings = append(drawings, root.BackendNodeID)
+		} else {
+			roots = append(roots, root.BackendNodeID)
+		}
 	}
+	known := w.listeners
+	w.listeners = map[cdp.BackendNodeID]bool{}
+	var nodes []cdp.BackendNodeID
+	for _, node := range slices.Concat(w.listening(ctx, roots, clickEvents), w.listening(ctx, drawings, pointerEvents)) {
+		if !known[node] && !w.listeners[node] {
+			if len(nodes) == maxAdopted {
+				continue
+			}
+			nodes = append(nodes, node)
+		}
+		w.listeners[node] = true
+	}
+	return nodes, context.Cause(ctx)
+}
+
+// listening returns the nodes under some roots that listen for any of the events.
+func (w *world) listening(ctx context.Context, roots []cdp.BackendNodeID, events []string) (nodes []cdp.BackendNodeID) {
 	type listeners struct {
 		Listeners []struct {
 			Type string            `json:"type"`
@@ -164,25 +198,15 @@ func (w *world) newListeners(ctx context.Context) ([]cdp.BackendNodeID, error) {
 		waits = append(waits, begin(ctx, w.session, lean[listeners](domdebugger.GetEventListeners), domdebugger.GetEventListenersParams{ObjectID: root, Depth: new(int64(-1))}))
 		w.release(root)
 	}
-	var nodes []cdp.BackendNodeID
-	known := w.listeners
-	w.listeners = map[cdp.BackendNodeID]bool{}
 	for _, wait := range waits {
 		found, _ := wait()
 		for _, listener := range found.Listeners {
-			if (listener.Type != "click" && listener.Type != "dblclick") || w.listeners[listener.Node] {
-				continue
-			}
-			if !known[listener.Node] {
-				if len(nodes) == maxAdopted {
-					continue
-				}
+			if slices.Contains(events, listener.Type) {
 				nodes = append(nodes, listener.Node)
 			}
-			w.listeners[listener.Node] = true
 		}
 	}
-	return nodes, context.Cause(ctx)
+	return nodes
 }
 
 // adopt hands nodes to the page script, and tells whether any was news to it.

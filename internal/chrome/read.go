@@ -19,6 +19,8 @@ type Reading struct {
 	Cut, Covered bool
 	// Gaps say what a search could not look through.
 	Gaps []snapshot.Line
+	// Veiled means that the page is shown although a layer covers it, as that layer shows nothing.
+	Veiled bool
 	// Ended are the keys of elements that have gone, or changed their meaning.
 	Ended []int64
 	// Boxes are the controls' places on the screen, when they were asked for.
@@ -74,6 +76,7 @@ type wireReading struct {
 	Below     Extent     `json:"below"`
 	Cut       bool       `json:"cut"`
 	Covered   bool       `json:"covered"`
+	Veiled    bool       `json:"veiled"`
 	Ended     []int64    `json:"ended"`
 }
 
@@ -117,7 +120,7 @@ func (w *world) read(ctx context.Context, scope Scope, clip *Rect) (*Reading, er
 	if scope.View && !scope.Boxes {
 		w.notify("reported")
 	}
-	r := &Reading{URL: wire.URL, Title: wire.Title, MediaType: wire.Type, Above: wire.Above, Below: wire.Below, Cut: wire.Cut, Covered: wire.Covered, Boxes: map[int64]Rect{}}
+	r := &Reading{URL: wire.URL, Title: wire.Title, MediaType: wire.Type, Above: wire.Above, Below: wire.Below, Cut: wire.Cut, Covered: wire.Covered, Veiled: wire.Veiled, Boxes: map[int64]Rect{}}
 	for _, id := range wire.Ended {
 		r.Ended = append(r.Ended, Node{w, id}.Key())
 	}

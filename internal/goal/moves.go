@@ -146,7 +146,7 @@ func controlMoves(c *control, values []*value) (moves []*move) {
 	}
 	plainClick := &move{action: click, detail: detail, step: browser.Step{Kind: "click"}}
 	switch checked := c.has("checked"); {
-	case c.has("disabled") || c.is("dialog", "region", "file", "draggable") || (c.is("radio") && checked):
+	case c.has("disabled") || c.is("dialog", "region", "drawing", "canvas", "file", "draggable") || (c.is("radio") && checked):
 		return nil
 	case c.is("scrollable"):
 		return []*move{{action: scroll, step: browser.Step{Kind: "scroll", DY: 400}}}

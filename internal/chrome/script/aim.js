@@ -1,5 +1,7 @@
 // Finds a point at which real input reaches a node.
-import {area, attr, boxOf, climb, elementAt, holds, intersect, isOffCanvas, isPlain, overlaps, parentOf, rangeOver, viewport} from './dom.js';
+import {isFallback} from './canvas.js';
+import {area, attr, boxOf, climb, elementAt, holds, imageOf, intersect, isPlain, overlaps, parentOf, rangeOver, viewport} from './dom.js';
+import {isShape, outlinePoints} from './drawings.js';
 import {faceOf, isOnFace} from './faces.js';
 import {isDisabled} from './fields.js';
 import {nameOf} from './hints.js';
@@ -9,6 +11,7 @@ import {nodeOf, roleById, staleness} from './refs.js';
 import {CHECK_ROLES, FIELD_ROLES, isDialog, labelsOf, roleOf} from './roles.js';
 import {reveal} from './scroll.js';
 import {runningAnimations} from './settle.js';
+import {drawnFor, pressableLabels, wrapperOf} from './unseen.js';
 
 /** @typedef {{x?: number, y?: number, stale?: string, why?: string, hover?: boolean}} Aim
  *   hover: the node shows only once the pointer is at this point */
@@ -21,21 +24,24 @@ function isField(node) {
   return FIELD_ROLES.has(role) || CHECK_ROLES.has(role);
 }
 
-/** What is drawn for a node: itself and its labels, or the box around an unseen field. @param {Node} node @returns {Node[]} */
+/** What is drawn for a node: itself and its labels, or what stands in its place. @param {Node} node @returns {Node[]} */
 function surfaces(node) {
+  const picture = pictureFor(node);
+  if (picture) return isPlain(picture) ? [picture] : [];
   if (!(node instanceof Element)) return climb(node, () => true)?.checkVisibility({opacityProperty: true, visibilityProperty: true}) ? [node] : [];
-  const role = roleOf(node), plain = isPlain(node) || (getComputedStyle(node).display === 'contents' && area(boxOf(node)) > 0);
-  const face = faceOf(node);
+  if (isShape(node)) return node.checkVisibility({visibilityProperty: true}) && area(boxOf(node)) ? [node] : [];
+  const face = faceOf(node), plain = isPlain(node) || (getComputedStyle(node).display === 'contents' && area(boxOf(node)) > 0);
   // A dropdown's input is the one part of its face that is sure not to be a choice, which a press might remove.
   if (face && isPlain(face)) return [...[node, ...face.querySelectorAll('input')].filter(el => el instanceof HTMLInputElement && isPlain(el) && overlaps(boxOf(el), boxOf(face))).slice(0, 1), face];
-  const labels = CHECK_ROLES.has(role) || role === 'file' ? labelsOf(node).filter(isPlain) : [];
-  if (!isField(node) || !node.checkVisibility({visibilityProperty: true})) return plain ? [node] : labels;
-  if (plain && area(boxOf(node)) > 100) return [node, ...labels];
-  let level = 0;
-  const wrapper = climb(parentOf(node), el => ++level > 3 || area(el.getBoundingClientRect()) > 100);
-  const seen = wrapper && level <= 3 && wrapper !== document.body && isPlain(wrapper) && !isOffCanvas(boxOf(node));
-  return [...(seen && area(boxOf(node)) > 4 ? [node] : []), ...labels, ...(seen && !CHECK_ROLES.has(role) ? [wrapper] : [])];
+  if (!isField(node)) return plain ? [node] : [];
+  if (plain && area(boxOf(node)) > 100) return [node, ...pressableLabels(node)];
+  // A transparent field may itself lie on top of what is drawn for it.
+  const drawn = drawnFor(node), onTop = plain || (area(boxOf(node)) > 4 && node.checkVisibility({visibilityProperty: true}) && !!wrapperOf(node));
+  return onTop ? [node, ...drawn] : drawn;
 }
+
+/** The image or the canvas on which a node with no box of its own is drawn. @param {Node} node */
+const pictureFor = node => (node instanceof HTMLAreaElement ? imageOf(node) : node.parentElement?.closest('canvas'));
 
 /** @param {{id: number}} target */
 export function isDrawn({id}) {
@@ -49,6 +55,7 @@ export function reaches(node, hit, loose) {
   if (!hit) return false;
   const owner = node instanceof Element ? node : parentOf(node);
   if (!owner) return false;
+  if (isFallback(node)) return hit === pictureFor(node);
   const face = faceOf(owner);
   if (face && isOnFace(face, owner, hit)) return true;
   const inside = (/** @type {Element} */ outer) => holds(outer, hit)
@@ -57,6 +64,7 @@ export function reaches(node, hit, loose) {
   // Slotted text is hit as its host.
   if (holds(hit, owner) && owner.getRootNode() !== hit.getRootNode() && !!owner.querySelector('slot')) return true;
   if (!isField(owner) || getComputedStyle(hit).position === 'fixed') return false;
+  if (!isPlain(owner) && !isField(hit) && drawnFor(owner).some(inside)) return true;
   // A field's own dressing (its placeholder, its painted tick) lies over it inside a close wrapper.
   let level = 0;
   const wrapper = climb(parentOf(owner), el => ++level > 3 || holds(el, hit));
@@ -64,19 +72,27 @@ export function reaches(node, hit, loose) {
   return surfaces(owner).includes(wrapper) || (hit !== wrapper && wrapper.getBoundingClientRect().height <= Math.max(64, boxOf(owner).height * 2));
 }
 
+/** The points on the screen that are worth trying, the best first. @param {Node} node @param {Node} surface @returns {Generator<number[]>} */
+function* pointsToTry(node, surface) {
+  const own = node instanceof HTMLAreaElement ? [boxOf(node)] : surface instanceof Element ? [...surface.getClientRects()].filter(rect => area(rect) > 0) : [];
+  // Input is hit-tested at whole pixels, which decides on a thin line.
+  const snap = isShape(surface) ? Math.round : (/** @type {number} */ at) => at;
+  for (const rect of (own.length ? own : [...rangeOver(surface).getClientRects()]).slice(0, 12)) {
+    const box = intersect(rect, viewport());
+    if (area(box)) for (const [u, v] of SPOTS) yield [snap(box.left + (box.right - box.left) * u), snap(box.top + (box.bottom - box.top) * v)];
+  }
+  if (!isShape(surface)) return;
+  for (const {x, y} of outlinePoints(surface)) for (const [dx, dy] of [[0, 0], [0, -1], [-1, 0], [0, 1], [1, 0]]) yield [Math.round(x) + dx, Math.round(y) + dy];
+}
+
 /** @param {Node} node @param {Node[]} drawn @param {boolean} [loose] @returns {Aim & {hit?: Element | null}} */
 function pointOn(node, drawn, loose) {
   let blocker = null;
   for (const surface of drawn) {
-    const own = surface instanceof Element ? [...surface.getClientRects()].filter(rect => area(rect) > 0) : [];
-    for (const rect of (own.length ? own : [...rangeOver(surface).getClientRects()]).slice(0, 12)) {
-      const box = intersect(rect, viewport());
-      if (!area(box)) continue;
-      for (const [u, v] of SPOTS) {
-        const x = box.left + (box.right - box.left) * u, y = box.top + (box.bottom - box.top) * v, hit = elementAt(x, y);
-        if (reaches(node, hit, loose)) return {x, y};
-        blocker ??= hit;
-      }
+    for (const [x, y] of pointsToTry(node, surface)) {
+      const hit = elementAt(x, y);
+      if (reaches(node, hit, loose)) return {x, y};
+      blocker ??= hit;
     }
   }
   return {hit: blocker};
@@ -99,7 +115,7 @@ export function aim({id, disabledToo, loose, scroll, through}) {
   if (stale || !node) return {stale};
   if (climb(node, el => el.hasAttribute('inert'))) return {why: 'inert: the page has switched it off, perhaps behind a modal'};
   const drawn = surfaces(node);
-  if (!drawn.length) return aimToReveal(node);
+  if (!drawn.length || isTuckedAway(node)) return aimToReveal(node);
   // Words that are no control by their markup may still be marked as switched off.
   const control = climb(node, el => roleOf(el) || attr(el, 'aria-disabled') === 'true');
   if (!disabledToo && control && isDisabled(control)) return {why: 'disabled'};
@@ -131,10 +147,23 @@ function scrollPositions(node) {
   return panes;
 }
 
+/** Whether el lies beside its row, which cuts it off. @param {Element} el */
+function isCutOff(el) {
+  let level = 0;
+  const box = boxOf(el), cuts = (/** @type {Element} */ outer) => /hidden|clip/.test(getComputedStyle(outer).overflowX) && !overlaps(box, boxOf(outer));
+  return !!climb(parentOf(el), outer => ++level > 3 || cuts(outer)) && level <= 3;
+}
+
+/** Whether a node is among buttons that slide into their row under the pointer. @param {Node} node */
+function isTuckedAway(node) {
+  let level = 0;
+  return !!climb(node, el => ++level > 3 || (isCutOff(el) && showsOnHover(el, getComputedStyle(el)))) && level <= 3;
+}
+
 /** Where to put the pointer so that a row shows its button. @param {Node} node @returns {Aim} */
 function aimToReveal(node) {
-  const veiled = climb(node, el => !isPlain(el) && showsOnHover(el, getComputedStyle(el)));
-  const row = veiled && climb(veiled, isPlain);
+  const veiled = climb(node, el => (!isPlain(el) || isCutOff(el)) && showsOnHover(el, getComputedStyle(el)));
+  const row = veiled && climb(veiled, el => isPlain(el) && !isCutOff(el));
   if (!row) return {why: 'hidden'};
   if (pointOn(row, [row], true).x === undefined) reveal(row, 'center');
   const {x, y} = pointOn(row, [row], true);

@@ -1,5 +1,6 @@
 // Sees whether input arrives, and withholds a press that would land on something else.
 import {reaches} from './aim.js';
+import {pressFallback} from './canvas.js';
 import {climb, elementAt} from './dom.js';
 import {isDisabled} from './fields.js';
 import {nodeOf, roleById, staleness} from './refs.js';
@@ -17,7 +18,7 @@ export function startGuarding() {
         const good = node && !staleness(expected.id) && reaches(node, elementAt(event.clientX, event.clientY), expected.loose);
         expected.verdict = good ? 'hit' : 'withheld';
       }
-      if (expected.verdict === 'withheld') { event.preventDefault(); event.stopImmediatePropagation(); }
+      if (expected.verdict === 'withheld') { event.preventDefault(); event.stopImmediatePropagation(); } else pressFallback(event, nodeOf(expected.id));
     }, true);
   }
 }

@@ -113,18 +113,50 @@ export function rangeOver(node, from, to) {
   return sharedRange;
 }
 
-/** @param {Node} node The box of an element, or of its content when it has none of its own. */
+/** The box of an element, or of its content when it has none of its own. @param {Node} node @returns {DOMRect} */
 export function boxOf(node) {
   const own = node instanceof Element ? node.getBoundingClientRect() : null;
+  // The box of a level line leaves out its stroke.
+  if (own && node instanceof SVGGraphicsElement && node.ownerSVGElement && (own.width > 2) !== (own.height > 2)) return new DOMRect(own.x - 2, own.y - 2, own.width + 4, own.height + 4);
+  if (node instanceof HTMLAreaElement) return areaBox(node);
   return own && (area(own) || !node.firstChild) ? own : rangeOver(node).getBoundingClientRect();
+}
+
+/** The links of an image map. @param {Element} image @returns {Element[]} */
+export function areasOf(image) {
+  const name = attr(image, 'usemap').slice(1), root = /** @type {Document | ShadowRoot} */ (image.getRootNode());
+  const map = name && [...root.querySelectorAll('map')].find(each => each.name === name || each.id === name);
+  return map ? [...map.querySelectorAll('area[href],area[onclick]')] : [];
+}
+
+/** The image on which a link of a map lies. @param {Element} link */
+export const imageOf = link => queryAll('img[usemap]').find(image => image.checkVisibility() && areasOf(image).includes(link));
+
+/** @param {HTMLAreaElement} link */
+function areaBox(link) {
+  const image = imageOf(link)?.getBoundingClientRect() ?? new DOMRect(), numbers = link.coords.match(/-?[\d.]+/g)?.map(Number) ?? [];
+  if (numbers.length < 3) return image;
+  const [x, y, radius] = numbers, corners = /^circ/i.test(link.shape) ? [x - radius, y - radius, x + radius, y + radius] : numbers;
+  const xs = corners.filter((_, i) => i % 2 === 0), ys = corners.filter((_, i) => i % 2), left = Math.min(...xs), top = Math.min(...ys);
+  return new DOMRect(image.left + left, image.top + top, Math.max(...xs) - left, Math.max(...ys) - top);
 }
 
 /** Whether el is drawn, opaque enough to see and larger than a dot. @param {Element} el */
 export function isPlain(el) {
   if (!el.checkVisibility({opacityProperty: true, visibilityProperty: true})) return false;
   const box = boxOf(el);
-  return box.width > 2 && box.height > 2 && !isClippedAway(getComputedStyle(el))
+  return box.width > 2 && box.height > 2 && !isClippedAway(getComputedStyle(el), box) && !isWrappedAway(el)
     && (!isOffCanvas(box) || !!climb(parentOf(el), pane => pane !== document.scrollingElement && (pane.scrollTop || pane.scrollLeft)));
+}
+
+/** Whether el is alone in a box that shows nothing of it. @param {Element} el @returns {boolean} */
+function isWrappedAway(el) {
+  const wrapper = el.parentElement;
+  if (wrapper?.childElementCount !== 1 || wrapper === document.body) return false;
+  const style = getComputedStyle(wrapper), box = wrapper.getBoundingClientRect();
+  if (Math.min(box.width, box.height) > 1) return isClippedAway(style, box);
+  if (/^(absolute|fixed)$/.test(getComputedStyle(el).position) && style.position === 'static') return false;
+  return (style.overflow !== 'visible' && style.display !== 'contents') || isClippedAway(style, box) || isWrappedAway(wrapper);
 }
 
 /** Whether a box lies where no scrolling of the document reaches. @param {Box} box */
@@ -134,10 +166,25 @@ export function isOffCanvas(box) {
   return box.right + scrollX < innerWidth - (document.scrollingElement?.scrollWidth ?? 0);
 }
 
-/** Whether the style cuts an element down to nothing, as for screen-reader text. @param {CSSStyleDeclaration} style */
-export function isClippedAway(style) {
+/** Whether a clip or a clip path leaves nothing of a box, as for screen-reader text. @param {CSSStyleDeclaration} style @param {DOMRect} box */
+export function isClippedAway(style, box) {
+  if (style.clipPath !== 'none' && isEmptyPath(style.clipPath, box)) return true;
   if (style.position !== 'absolute' && style.position !== 'fixed') return false;
-  return /^rect\([01]px, [01]px, [01]px, [01]px\)$/.test(style.getPropertyValue('clip')) || /^inset\((50|100)%/.test(style.clipPath);
+  const [top, right, bottom, left] = style.getPropertyValue('clip').slice(5).split(',').map(parseFloat);
+  return right - left <= 1 || bottom - top <= 1;
+}
+
+/** @param {string} path a computed clip-path @param {DOMRect} box */
+function isEmptyPath(path, {width, height}) {
+  const [, shape, inside = ''] = /^(\w+)\(([^()]*?)(?: round [^()]*| at [^()]*)?\)/.exec(path) ?? [];
+  const pixels = (/** @type {string} */ length, /** @type {number} */ whole) => parseFloat(length) * (length.endsWith('%') ? (whole || 1) / 100 : 1);
+  const lengths = inside.split(/,? /);
+  if (shape === 'inset') {
+    const [top, right = top, bottom = top, left = right] = lengths;
+    return pixels(top, height) + pixels(bottom, height) >= (height || 1) || pixels(left, width) + pixels(right, width) >= (width || 1);
+  }
+  if (shape === 'polygon') return [width, height].some((whole, axis) => new Set(lengths.filter((_, i) => i % 2 === axis).map(length => pixels(length, whole))).size === 1);
+  return (shape === 'circle' || shape === 'ellipse') && lengths.some(length => parseFloat(length) === 0);
 }
 
 /** Text as names and phrases are compared: no case, spacing, Unicode form or quote style. @param {string} text */

@@ -1,5 +1,6 @@
 // The face of a widget is the box that a person sees for it, when that is more
 // than its field: a dropdown's frame with its choices, a code editor's lines.
+import {isFaint} from './colours.js';
 import {area, attr, boxOf, climb, eachChild, holds, isPlain, overlaps, parentOf, referenced, squeeze} from './dom.js';
 import {isEditor, listening, roleOf} from './roles.js';
 
@@ -105,13 +106,22 @@ export function choicesOn(face, field, except) {
   return [...blocks].filter(([block]) => isPlain(block)).map(([, text]) => squeeze(text)).filter(Boolean);
 }
 
+/** Whether el is the prompt that a field shows while it is empty. @param {Element} el */
+export function isPlaceholder(el) {
+  if (el instanceof HTMLOptionElement) return !el.value && (el.disabled || !!el.hidden);
+  const flag = el.getAttributeNames().find(name => /^data-(.*-)?placeholder(-shown)?$/.test(name));
+  if (flag && ['', 'true', squeeze(el.textContent ?? '')].includes(attr(el, flag))) return true;
+  // The same box may show the choice, and then in full colour.
+  return /placeholder/i.test(`${attr(el, 'class')} ${attr(el, 'id')}`) && !el.querySelector('input') && isFaint(getComputedStyle(el));
+}
+
 /** The lines that an editor has drawn. partial: there may be more, which it draws only once they are in sight.
  * @param {Element} face */
 export function linesOn(face) {
   // The pointer is a text cursor over the text, and not over line numbers.
   const isText = (/** @type {Element} */ el) => el.localName !== 'textarea' && getComputedStyle(el).cursor === 'text';
   const hasCursor = [...face.querySelectorAll('*')].some(isText);
-  const lines = [...blocksOf(face, () => false, (_, parent) => !hasCursor || isText(parent))]
+  const lines = [...blocksOf(face, isPlaceholder, (_, parent) => !hasCursor || isText(parent))]
     .map(([line, text]) => ({line, box: line.getBoundingClientRect(), text: text.replaceAll('\u200b', '').replaceAll('\u00a0', ' ').trimEnd()}))
     .filter(({text}) => text).sort((a, b) => a.box.top - b.box.top);
   const first = lines[0]?.line, last = lines.at(-1)?.box;

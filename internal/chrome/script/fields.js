@@ -1,8 +1,8 @@
 // What a control holds and what state it is in. Secret values stop here.
 import {attr, climb, isPlain, squeeze} from './dom.js';
-import {choicesOn, faceOf, isKeySink, linesOn} from './faces.js';
-import {contentText, labelName} from './names.js';
-import {CHECK_ROLES, FIELD_ROLES, isEditor} from './roles.js';
+import {choicesOn, faceOf, isKeySink, isPlaceholder, linesOn} from './faces.js';
+import {ariaName, contentText, labelName} from './names.js';
+import {CHECK_ROLES, CONTAINER_ROLES, FIELD_ROLES, isEditor, roleOf} from './roles.js';
 
 export const MASK = '•••';
 
@@ -12,7 +12,11 @@ export const secretFields = new WeakSet();
 /** @type {WeakSet<EventTarget>} Fields whose validation message the browser has shown. */
 export const reportedInvalid = new WeakSet();
 
-const SECRET_WORDS = /\b(pass ?(word|wd|code|phrase)|pwd|secret|token|(api|access|private|license) ?key|otp|totp|2 ?fa|mfa|pin|cvv2?|cvc|csc|ssn|(card|cc) ?(number|num|no)|credit ?card|(security|verification|recovery|backup|authentication|one time) code)\b(?! ?(name|label|description|title|type|hint|holder))/;
+const SECRET_WORDS = /\b(pass ?(word|wd|code|phrase)|pwd|secret|token|(api|access|private|license) ?key|otp|totp|2 ?fa|mfa|pin|cvv2?|cvc|csc|ssn|(card|cc) ?(number|num|no)|credit ?card|(security|verification|recovery|backup|authentication|one time) code)\b(?! ?(name|label|description|title|type|hint|holder|limit|count|length|lifetime|url|endpoint))/;
+/** In an identifier, these also name the chips of a tag field and the markers of a map. */
+const TWO_FACED_WORDS = /\b(token|pin)\b/g;
+/** A label that ends so asks for nothing secret. */
+const ORDINARY_LABEL = /\b(tags?|labels?|keywords?|categor(y|ies)|topics?|skills?|recipients?|to|cc|search|filter|name|title|city|town|street|address|country|state|zip|postcode|company|e ?mail|phone|date)\W*$/;
 
 /** @param {Element} el @returns {el is HTMLInputElement | HTMLTextAreaElement} */
 export function isTextField(el) {
@@ -22,15 +26,22 @@ export function isTextField(el) {
 
 /** @param {Element} el */
 export function isSecret(el) {
-  if (secretFields.has(el)) return true;
-  if (!isTextField(el)) return false;
-  const words = [attr(el, 'name'), attr(el, 'id'), attr(el, 'aria-label'), attr(el, 'placeholder'), labelName(el)]
-    .join(' | ').replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[-_]/g, ' ').toLowerCase();
-  const secret = el.type === 'password' || /password|one-time-code|cc-(number|csc|exp)/.test(attr(el, 'autocomplete'))
-    || (el.type !== 'search' && SECRET_WORDS.test(words)) || getComputedStyle(el).getPropertyValue('-webkit-text-security') === 'disc'
-    || codeBoxes(el).length > 3;
-  if (secret) secretFields.add(el);
-  return secret;
+  if (isTextField(el) && !secretFields.has(el) && asksForSecret(el)) secretFields.add(el);
+  return secretFields.has(el);
+}
+
+/** @param {HTMLInputElement | HTMLTextAreaElement} field */
+function asksForSecret(field) {
+  const autocomplete = attr(field, 'autocomplete');
+  if (field.type === 'password' || /current-password|one-time-code|cc-(number|csc|exp)/.test(autocomplete) || codeBoxes(field).length > 3) return true;
+  if (/disc|circle|square/.test(getComputedStyle(field).getPropertyValue('-webkit-text-security'))) return true;
+  if (field.type === 'search') return false;
+  const asWords = (/** @type {string} */ text) => text.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[-_]/g, ' ').toLowerCase();
+  const labels = [attr(field, 'aria-label'), attr(field, 'placeholder'), labelName(field), ariaName(field)].map(asWords), identifiers = asWords(`${attr(field, 'name')} | ${attr(field, 'id')}`);
+  if (SECRET_WORDS.test([...labels, identifiers.replace(TWO_FACED_WORDS, '')].join(' | '))) return true;
+  // What is left is weak evidence: pages also say new-password only to turn autofill off.
+  const suggests = roleOf(field) === 'combobox' || /^(list|both)$/.test(attr(field, 'aria-autocomplete'));
+  return (/password/.test(autocomplete) || SECRET_WORDS.test(identifiers)) && !suggests && !labels.some(label => ORDINARY_LABEL.test(label));
 }
 
 /** The row of one-character boxes that el is part of, or []. @param {Element} el @returns {HTMLInputElement[]} */
@@ -46,19 +57,31 @@ export function codeBoxes(el) {
 
 /** The value of a control, secret or not. @param {Element} el @param {string} role */
 export function rawValue(el, role) {
-  if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map(option => squeeze(option.label)).join(', ');
+  if (el instanceof HTMLSelectElement) return [...el.selectedOptions].filter(option => !isPlaceholder(option)).map(option => squeeze(option.label)).join(', ');
   if (el instanceof HTMLInputElement && el.type === 'file') return [...el.files ?? []].map(file => file.name).join(', ');
   const face = (role === 'combobox' || isKeySink(el)) && faceOf(el);
   if (face) return role === 'combobox' ? dropdownValue(face, el) : linesOn(face).text;
   if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) return FIELD_ROLES.has(role) ? el.value : '';
-  if (el instanceof HTMLElement && isEditor(el)) return el.innerText.replace(/\n{2,}/g, '\n').trim();
+  if (el instanceof HTMLElement && isEditor(el)) return editorText(el);
   if (role === 'slider' || role === 'spinbutton') return attr(el, 'aria-valuetext') || attr(el, 'aria-valuenow');
   return FIELD_ROLES.has(role) && role !== 'listbox' ? contentText(el, {drawn: true}) : '';
 }
 
+/** @param {HTMLElement} editor */
+function editorText(editor) {
+  const text = editor.innerText.replace(/\n{2,}/g, '\n').trim(), fixed = editor.querySelector('[contenteditable=false]');
+  return fixed && squeeze(fixed.textContent ?? '') === squeeze(text.replace(/\p{Cf}/gu, '')) && isPlaceholder(fixed) ? '' : text;
+}
+
+/** What a dropdown shows while nothing is chosen. @param {Element} el @param {string} role */
+export function promptOf(el, role) {
+  const face = role === 'combobox' && !rawValue(el, role) && faceOf(el);
+  return face ? choicesOn(face, el).join(' ') : '';
+}
+
 /** A dropdown's choices, and then what is typed in it. @param {Element} face @param {Element} field */
 function dropdownValue(face, field) {
-  const choices = choicesOn(face, field), typed = field instanceof HTMLInputElement && (!choices.length || isPlain(field)) ? field.value : '';
+  const choices = isPlaceholder(face) ? [] : choicesOn(face, field, isPlaceholder), typed = field instanceof HTMLInputElement && (!choices.length || isPlain(field)) ? field.value : '';
   return [...choices, typed].filter(Boolean).join(', ');
 }
 
@@ -79,16 +102,19 @@ export const isReadOnly = el => (el instanceof HTMLInputElement || el instanceof
 /** A list without ARIA tells of an item's tick only by a class. */
 const TICKED = /(^| )(is-)?checked( |$)/;
 
-/** 'true', 'false' or 'mixed'; '' for what cannot be checked. @param {Element} el @param {string} role */
+/** 'true', 'false' or 'mixed'; '' for what cannot be checked. @param {Element} el @param {string} role @returns {string} */
 export function checkedState(el, role) {
   if (el instanceof HTMLInputElement && (el.type === 'checkbox' || el.type === 'radio')) return el.indeterminate ? 'mixed' : String(el.checked);
+  // A painted switch may keep its state in a checkbox that has no box.
+  const store = !role || role === 'clickable' ? el.querySelector(':scope > input[type=checkbox]:only-of-type') : null;
+  if (store && !store.checkVisibility({visibilityProperty: true}) && getComputedStyle(el).cursor === 'pointer') return checkedState(store, 'checkbox');
   return attr(el, 'aria-checked') || attr(el, 'aria-pressed') || (TICKED.test(attr(el, 'class')) ? 'true' : CHECK_ROLES.has(role) ? 'false' : '');
 }
 
 /** @param {Element} el @param {string} role */
 export function statesOf(el, role) {
   const states = [];
-  if (role === 'scrollable' || role === 'dialog') return [];
+  if (CONTAINER_ROLES.has(role)) return [];
   const checked = checkedState(el, role);
   if (checked === 'true') states.push(el.hasAttribute('aria-pressed') ? 'pressed' : 'checked');
   if (checked === 'mixed') states.push('mixed');

@@ -1,14 +1,17 @@
 // Names for controls that markup leaves nameless, and the other names a person might use.
-import {attr, boxOf, climb, intersect, parentOf, shadowOf} from './dom.js';
+import {attr, climb, parentOf, shadowOf} from './dom.js';
+import {givenLabel, isShape, looksOf, shapeName, spokenName} from './drawings.js';
 import {choicesOn, faceOf, isKeySink} from './faces.js';
-import {accessibleName, contentText, labelName, tidy} from './names.js';
-import {CHECK_ROLES, CONTROL_SELECTOR, FIELD_ROLES, isAlike, isEditor, listening, roleOf} from './roles.js';
-
-const MAX_LABEL = 80;
+import {classHint, iconName, identifierWords, tooltipOf} from './icons.js';
+import {MAX_LABEL, nearbyLabel, tableLabels} from './labels.js';
+import {accessibleName, ariaName, contentText, labelName, tidy} from './names.js';
+import {CHECK_ROLES, CONTAINER_ROLES, CONTROL_SELECTOR, FIELD_ROLES, PORT_CURSOR, isAlike, listening, roleOf} from './roles.js';
+import {isConcealed} from './sight.js';
 
 /** @param {Element} el @param {string} role */
 export function nameOf(el, role) {
-  if (role === 'scrollable' || role === 'dialog' || role === 'region') return regionName(el);
+  if (CONTAINER_ROLES.has(role)) return regionName(el);
+  if (isShape(el)) return (roleOf(el) && accessibleName(el, role)) || shapeName(el);
   if (role === 'clickable' || role === 'draggable') return looseName(el);
   // An editor may use its key sink's label to speak the caret's place.
   const name = (isKeySink(el) && (labelName(el) || nearbyLabel(el, false))) || accessibleName(el, role);
@@ -20,7 +23,12 @@ export function nameOf(el, role) {
 /** Other text that a person sees on or beside a control. @param {Element} el @param {string} role */
 export function aliasesOf(el, role) {
   const names = [attr(el, 'title'), attr(el, 'placeholder'), attr(el, 'aria-label'), tooltipOf(el)];
-  if (FIELD_ROLES.has(role) || (CHECK_ROLES.has(role) && !contentText(el))) names.push(labelName(el) || nearbyLabel(el, CHECK_ROLES.has(role)));
+  if (role === 'drawing' || role === 'canvas') return [...names, role, identifierWords(attr(el, 'id'))].filter(Boolean);
+  if (isShape(el) && !spokenName(el)) {
+    const {look, hint} = looksOf(el);
+    names.push(look, hint, ...hint.split(' '));
+  }
+  if (FIELD_ROLES.has(role) || (CHECK_ROLES.has(role) && !contentText(el))) names.push(labelName(el) || nearbyLabel(el, CHECK_ROLES.has(role)), ...tableLabels(el));
   if (el.firstChild && (!FIELD_ROLES.has(role) || role === 'combobox') && el.localName !== 'select') names.push(contentText(el, {drawn: true}));
   const face = role === 'combobox' && faceOf(el);
   if (face) names.push(choicesOn(face, el).join(', '));
@@ -40,6 +48,7 @@ export function leadText(el) {
   for (let node = texts.nextNode(); node; node = texts.nextNode()) {
     const parent = node.parentElement;
     if (!parent || !tidy(node.nodeValue ?? '') || !parent.checkVisibility({visibilityProperty: true, opacityProperty: true})) continue;
+    if (climb(parent, outer => outer === el || isConcealed(outer)) !== el) continue;
     return climb(node, outer => outer === el || roleOf(outer) || isCaption(outer)) === el ? node : null;
   }
   return null;
@@ -49,11 +58,14 @@ export function leadText(el) {
 export function isSimple(el) {
   if (!el.firstElementChild) return true;
   const isApart = (/** @type {Element} */ inner) => inner.checkVisibility({visibilityProperty: true})
-    && (inner.matches(CONTROL_SELECTOR + ',[draggable=true],[onclick],iframe') || listening.has(inner) || isList(inner) || !!shadowOf(inner)?.querySelector(CONTROL_SELECTOR)
+    && (inner.matches(CONTROL_SELECTOR + ',[draggable=true],[onclick],iframe') || listening.has(inner) || isPort(inner) || isList(inner) || !!shadowOf(inner)?.querySelector(CONTROL_SELECTOR)
       || (getComputedStyle(inner).position === 'absolute' && (inner.textContent ?? '').trim().length > 4 && inner.childElementCount > 1));
   const inside = el.querySelectorAll('*');
   return inside.length < 1000 && !isList(el) && ![...inside].some(isApart) && contentText(el).length <= 120;
 }
+
+/** @param {Element} el */
+const isPort = el => !el.firstChild && PORT_CURSOR.test(getComputedStyle(el).cursor) && getComputedStyle(parentOf(el) ?? el).cursor !== getComputedStyle(el).cursor;
 
 /** Whether el's children are a run of items. @param {Element} el */
 export function isList(el) {
@@ -64,78 +76,14 @@ export function isList(el) {
 
 /** @param {Element} el */
 function looseName(el) {
-  if (isSimple(el)) return accessibleName(el, 'button') || guessName(el, false);
+  if (isSimple(el)) return ariaName(el) || (el.querySelector('div,p') && contentText(el, {skip: isConcealed})) || accessibleName(el, 'button') || guessName(el, false) || (isPort(el) ? classHint(el) : '');
   return tidy(attr(el, 'aria-label') || (leadText(el)?.nodeValue ?? ''));
 }
 
 /** @param {Element} el */
 function regionName(el) {
   const legend = el.localName === 'fieldset' && el.querySelector('legend');
-  return accessibleName(el, 'listbox') || (legend ? contentText(legend) : '');
-}
-
-/** The text that stands next to a field, where no other field comes between.
- * @param {Element} el @param {boolean} after whether such a control has its label after it */
-function nearbyLabel(el, after) {
-  const fields = 'input:not([type=hidden]),select,textarea,[role=combobox],[role=textbox],[role=slider]';
-  const isRival = (/** @type {Element} */ other) => other.checkVisibility({opacityProperty: true}) && boxOf(other).width > 2;
-  /** @param {Node} from @param {'previousSibling' | 'nextSibling'} way @returns {string | null} null when a rival is in the way */
-  const beside = (from, way) => {
-    for (let node = from[way], steps = 0; node && steps < 6; node = node[way], steps++) {
-      if (node instanceof Element) {
-        if (!node.checkVisibility() || (isEditor(el) && attr(node, 'aria-hidden') === 'true')) continue;
-        if ((node.matches(fields) ? [node] : [...node.querySelectorAll(fields)]).some(isRival)) return null;
-        if (roleOf(node) || node.querySelector('button,[role=button]')) continue;
-        if (node instanceof HTMLLabelElement && node.control && isRival(node.control)) return null;
-        // A row of links or tabs is no label.
-        if (!after && node.querySelector('a,[role=tab]') && !/\p{L}/u.test(contentText(node, {skip: inner => inner.matches('a,[role=tab]')}))) return null;
-        const box = boxOf(node), own = intersect(boxOf(el), boxOf(from)), middle = (box.top + box.bottom) / 2;
-        // What lies past a rule belongs to another section.
-        if (!node.firstChild && box.height > 0 && box.height <= 3 && box.width > 100) return null;
-        // What is drawn inside the field's own box is its value or its placeholder.
-        if (!after && middle < own.bottom && middle > own.top && box.right > own.left + 2 && box.left < own.right - 2) continue;
-      }
-      const text = node instanceof Element ? contentText(node) : node instanceof Text ? tidy(node.data) : '';
-      if (/\p{L}/u.test(text)) return text.length > MAX_LABEL ? null : text;
-    }
-    return '';
-  };
-  /** @type {Element | null} */
-  let from = faceOf(el) ?? el;
-  for (let level = 0; from && from !== document.body && level < 6; level++, from = parentOf(from)) {
-    if (from instanceof HTMLLabelElement) return contentText(from, {skip: inner => inner === el});
-    if (from.localName === 'form' || from.localName === 'tr' || from.localName === 'li') break;
-    const text = (after && beside(from, 'nextSibling')) || beside(from, 'previousSibling');
-    if (text !== '') return text ?? '';
-    if (after && level > 0 && isAlike(from, from.nextElementSibling) && from.localName !== 'td') break;
-  }
-  return '';
-}
-
-/** @param {Element} el */
-function tooltipOf(el) {
-  const name = el.getAttributeNames().find(each => /^data-(.*-)?(tooltip|tip|title|label|hint|placeholder)(-content|-text)?$/.test(each) && /\p{L}/u.test(attr(el, each)));
-  return name ? tidy(attr(el, name)).slice(0, MAX_LABEL) : '';
-}
-
-/** The words in an identifier such as "btn-newFolder_2"; '' for one that was generated. @param {string} id */
-function identifierWords(id) {
-  if (/[:«]|[0-9a-f]{6}|\d{3}/i.test(id)) return '';
-  const words = id.replace(/([a-z])([A-Z])/g, '$1 $2').toLowerCase().split(/[^\p{L}\d]+/u);
-  return words.filter(word => word.length > 1 && !/^(btn|button|icons?|ico|svg|js|fa[srb]?|bi|mdi|img|png|gif|solid|regular|sm|lg|xs|fw)$/.test(word)).join(' ');
-}
-
-/** @param {Element} el */
-function iconName(el) {
-  for (const part of [el, ...[...el.querySelectorAll('*')].slice(0, 8)]) {
-    const source = part.localName === 'use' ? (attr(part, 'href') || attr(part, 'xlink:href')).split('#')[1]
-      : part.localName === 'img' && !attr(part, 'src').startsWith('data:') ? attr(part, 'src').split(/[?#]/)[0].split('/').at(-1)?.replace(/\.\w+$/, '')
-        : attr(part, 'data-icon') || [...part.classList].findLast(name => /icon[-_]|[-_]icon|^(fa|bi|mdi|lucide)-/i.test(name))
-          || (part.classList.contains('icon') ? part.className.toString() : '');
-    const words = tooltipOf(part) || identifierWords(source ?? '');
-    if (words && words.length <= 40) return words;
-  }
-  return '';
+  return accessibleName(el, 'listbox') || (legend ? contentText(legend) : el.localName === 'svg' ? givenLabel(el) : '');
 }
 
 /** @param {Element} el @param {boolean} field */

@@ -3,14 +3,16 @@ import {climb, parentOf} from './dom.js';
 import {isAlike, isRow} from './roles.js';
 
 const ROW_BUTTONS = 'button,[role=button],a[href],input[type=checkbox]';
-let hoverSelector = '', sheetsRead = -1;
+/** What can bring a box in from the side, or open it. */
+const MOVING = ['position', 'left', 'right', 'transform', 'translate', 'scale', 'clip', 'clip-path', 'width', 'max-width'];
+let hoverSelectors = {shown: '', moved: ''}, sheetsRead = -1;
 
-/** A selector for all that some :hover rule shows. */
-function shownOnHover() {
-  if (sheetsRead === document.styleSheets.length) return hoverSelector;
+/** Selectors for all that some :hover rule shows, and for all that one moves. */
+function changedOnHover() {
+  if (sheetsRead === document.styleSheets.length) return hoverSelectors;
   sheetsRead = document.styleSheets.length;
-  /** @type {string[]} */
-  const selectors = [];
+  /** @type {{shown: string[], moved: string[]}} */
+  const found = {shown: [], moved: []};
   /** @param {CSSRuleList} rules */
   const collect = rules => {
     for (const rule of rules) {
@@ -18,16 +20,17 @@ function shownOnHover() {
         if (rule instanceof CSSGroupingRule) collect(rule.cssRules);
       } else if (rule.selectorText.includes(':hover')) {
         const {display, visibility, opacity} = rule.style;
-        if ((!display || display === 'none') && visibility !== 'visible' && !Number(opacity)) continue;
-        const shown = rule.selectorText.split(/,(?![^(]*\))/).filter(each => /:hover\S*\s+\S/.test(each) && !/::|:not\(:hover/.test(each));
-        selectors.push(...shown.map(each => each.replace(/(?<!\\):hover/g, ':where(*)')));
+        const inner = rule.selectorText.split(/,(?![^(]*\))/).filter(each => /:hover\S*\s+\S/.test(each) && !/::|:not\(:hover/.test(each))
+          .map(each => each.replace(/(?<!\\):hover/g, ':where(*)'));
+        if ((display && display !== 'none') || visibility === 'visible' || Number(opacity)) found.shown.push(...inner);
+        if (MOVING.some(name => rule.style.getPropertyValue(name))) found.moved.push(...inner);
       }
     }
   };
   for (const sheet of document.styleSheets) {
     try { collect(sheet.cssRules); } catch { /* A sheet from another origin cannot be read. */ }
   }
-  return hoverSelector = selectors.length ? `:is(${selectors.join()})` : '';
+  return hoverSelectors = {shown: `:is(${found.shown.join()})`, moved: `:is(${found.moved.join()})`};
 }
 
 /** Whether a hidden element is a row's button, or a few of them, that hovering shows.
@@ -42,6 +45,6 @@ export function showsOnHover(el, style) {
   // A link that is its row's own mark, such as a heading's anchor, is not worth a ref.
   if (buttons.every(button => button.localName === 'a' && /^[¶#§]$/.test(button.textContent?.trim() ?? ''))) return false;
   if (inRow && style.display !== 'none' && style.opacity === '0' && style.visibility === 'visible' && buttons.some(button => button.localName !== 'a')) return true;
-  const selector = shownOnHover();
-  return !!selector && el.matches(selector) && (inRow || buttons.some(button => button.localName !== 'a'));
+  const faded = style.display === 'none' || style.visibility !== 'visible' || style.opacity === '0';
+  return el.matches(changedOnHover()[faded ? 'shown' : 'moved']) && (inRow || buttons.some(button => button.localName !== 'a'));
 }

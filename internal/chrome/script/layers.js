@@ -1,5 +1,6 @@
 // What floats over the page: positioned elements, and the modal that blocks the rest.
 import {area, boxOf, climb, elementAt, holds, intersect, isPlain, overlaps, parentOf, queryAll, shadowOf, viewport} from './dom.js';
+import {isFloating} from './sight.js';
 
 /** @type {Set<Element>} Elements that can be on the screen while their parent is not. */
 const floating = new Set();
@@ -41,11 +42,28 @@ export function floatingPaths(clip) {
   return paths;
 }
 
-/** Whether a press somewhere on el would reach it. @param {Element} el */
-export function isOnTop(el) {
+/** Whether a press at one of a few points of el's box would reach what passes test. @param {Element} el @param {(hit: Element | null) => boolean} test */
+function hitsSome(el, test) {
   const box = intersect(el.getBoundingClientRect(), viewport());
-  if (!area(box)) return false;
-  return [0.5, 0.1, 0.9].some(t => holds(el, elementAt(box.left + (box.right - box.left) * t, box.top + (box.bottom - box.top) * t)));
+  return area(box) > 0 && [0.5, 0.1, 0.9].some(t => test(elementAt(box.left + (box.right - box.left) * t, box.top + (box.bottom - box.top) * t)));
+}
+
+/** Whether a press somewhere on el would reach it. @param {Element} el */
+export const isOnTop = el => hitsSome(el, hit => holds(el, hit));
+
+/** Whether el is the layer or is painted over it, as a menu is that stands beside its backdrop.
+ * @param {Element} el @param {CSSStyleDeclaration} style @param {Element} layer */
+export function isAboveLayer(el, style, layer) {
+  if (el === layer) return true;
+  if (holds(el, layer)) return false;
+  // Only these can be painted apart from their parent, or have a parent that cannot be hit.
+  const isRaised = (/** @type {CSSStyleDeclaration} */ own) => isFloating(own) || own.zIndex !== 'auto';
+  const parent = parentOf(el);
+  if (!isRaised(style) && parent && !holds(parent, layer) && area(parent.getBoundingClientRect())
+    && (style.pointerEvents === 'none' || getComputedStyle(parent).pointerEvents !== 'none')) return false;
+  // A dialog that rises out of the page does not bring the page with it.
+  const page = area(el.getBoundingClientRect()) > area(viewport()) / 2 || !isFloating(style);
+  return hitsSome(el, hit => (page ? climb(hit, inner => inner === el || isRaised(getComputedStyle(inner))) === el : holds(el, hit)));
 }
 
 /** The layer that keeps the pointer from the rest of the page, or null. @returns {Element | null} */
@@ -53,7 +71,7 @@ export function blockingLayer() {
   const native = queryAll('dialog:modal');
   if (native.length) return native.findLast(isOnTop) ?? native[native.length - 1];
   const screen = viewport();
-  const isSheet = (/** @type {Element} */ el) => /^(fixed|absolute)$/.test(getComputedStyle(el).position)
+  const isSheet = (/** @type {Element} */ el) => isFloating(getComputedStyle(el))
     && area(intersect(el.getBoundingClientRect(), screen)) >= area(screen) * 0.95 && !scrollsAway(el);
   const points = [[0.03, 0.05], [0.9, 0.9], [0.5, 0.5]].map(([x, y]) => [x * screen.right, y * screen.bottom]);
   const corner = climb(elementAt(points[0][0], points[0][1]), isSheet) ?? climb(elementAt(points[1][0], points[1][1]), isSheet);

@@ -1,24 +1,29 @@
 // Turns a walk into lines of words and controls: the page model of package snapshot.
-import {attr, fold, squeeze} from './dom.js';
-import {rawValue, statesOf, validationMessage, valueOf} from './fields.js';
+import {attr, boxOf, fold, squeeze} from './dom.js';
+import {countMarks, drawingOf, isShape, placeIn, sizeOf, spokenName, wordedGroup} from './drawings.js';
+import {promptOf, rawValue, statesOf, validationMessage, valueOf} from './fields.js';
 import {nameOf} from './hints.js';
 import {contentText, tidy} from './names.js';
 import {idOf} from './refs.js';
-import {CHECK_ROLES, FIELD_ROLES, ariaRole, isAlike, isRow} from './roles.js';
+import {CHECK_ROLES, CONTAINER_ROLES, FIELD_ROLES, ariaRole, isAlike, isRow, roleOf} from './roles.js';
 import {awaitsDocument} from './walk.js';
 
 /**
+ * @typedef {import('./dom.js').Box} Box
+ * @typedef {import('./walk.js').Sink} Sink
  * @typedef {{i: number, r: string, n: string, v?: string, s?: string[], o?: string[], m?: number, b?: number[]}} Control
  *   id, role, name, value, states, options, more options, box
  * @typedef {{t: string} | Control} Span
  * @typedef {{p?: string, g?: number, a?: number, s?: Span[], f?: number, w?: boolean, c?: number[]}} Line
  *   prefix, group (row or card), area (id of its navigation bar or footer), spans; or a frame, whether it wants a document, and its clip
- * @typedef {{valueChars: number, options: number, boxes?: boolean, shown?: Set<Node>, areas?: boolean}} Detail
- *   shown collects the nodes written, and those already in it are passed over
+ * @typedef {{valueChars: number, options: number, boxes?: boolean, shown?: Set<Node>, view?: boolean, places?: boolean}} Detail
+ *   shown collects the nodes written, and those already in it are passed over; a view has areas, and counts a drawing's marks;
+ *   places: list every shape of a drawing, and where it is
  */
 
 /** A longer run of boxes with no name, such as a chart's cells, tells a reader nothing more. */
 const MAX_NAMELESS = 10;
+const SORTED_CLASS = /sort(?:ed|ing)?[-_ ]*(asc|desc)/i;
 
 /** @param {Element} el @param {string} role @param {Detail} detail @returns {Control} */
 export function describe(el, role, detail) {
@@ -30,22 +35,46 @@ export function describe(el, role, detail) {
   if (value.length > detail.valueChars) value = `${value.slice(0, detail.valueChars)}… (${value.length} characters)`;
   if (value) control.v = value;
   if (states.length) control.s = states;
-  if (el instanceof HTMLSelectElement) {
-    const labels = [...el.options].filter(option => !option.disabled && !option.hidden).map(option => squeeze(option.label)).filter(Boolean);
+  const labels = optionLabels(el);
+  if (labels.length) {
     control.o = labels.slice(0, detail.options);
     control.m = labels.length - control.o.length;
   }
   if (detail.boxes) {
-    const box = el.getBoundingClientRect();
+    const box = boxOf(el);
     control.b = [box.left, box.top, box.right, box.bottom];
   }
   return control;
 }
 
+/** What a native list offers, or what a field suggests to be typed. @param {Element} el */
+function optionLabels(el) {
+  const list = el instanceof HTMLSelectElement ? el : el instanceof HTMLInputElement ? el.list : null;
+  return [...list?.options ?? []].filter(option => !option.disabled && !option.hidden).map(option => squeeze(list === el ? option.label : option.value)).filter(Boolean);
+}
+
+/** @param {CSSStyleDeclaration} style */
+const isStruck = style => style.textDecorationLine.includes('line-through');
+
+/** The number in a control's name that is struck through, such as an old price. @param {Element} el @param {string} name */
+function struckPart(el, name) {
+  if (!el.firstElementChild || !/\d/.test(name)) return '';
+  const part = [...el.querySelectorAll('*')].slice(0, 40).find(inner => isStruck(getComputedStyle(inner)) && inner.checkVisibility());
+  return part ? `~~${contentText(part, {drawn: true})}~~` : '';
+}
+
+/** 'ascending' or 'descending' for the header of the column that a table is sorted by. @param {Element} el */
+function sortOf(el) {
+  const way = /^(asc|desc)/.exec(attr(el, 'aria-sort')) ?? SORTED_CLASS.exec(attr(el, 'class'));
+  return way ? `${way[1].toLowerCase()}ending` : '';
+}
+
 /** The words drawn on a control whose name says something else, or the tooltip of one whose name has none. @param {Element} el @param {string} role @param {string} name */
 function captionOf(el, role, name) {
+  if (role === 'drawing') return countMarks(el) ? `${countMarks(el)} labelled marks` : '';
   if (role !== 'link' && !/\p{L}/u.test(name) && el.hasAttribute('title')) return tidy(attr(el, 'title')) === name ? '' : tidy(attr(el, 'title'));
-  if (role === 'dialog' || role === 'scrollable' || role === 'region' || !(el.hasAttribute('aria-label') || el.hasAttribute('aria-labelledby'))) return '';
+  if (CONTAINER_ROLES.has(role)) return '';
+  if (!el.hasAttribute('aria-label') && !el.hasAttribute('aria-labelledby')) return struckPart(el, name);
   const drawn = contentText(el, {drawn: true});
   return drawn.length > 1 && /[\p{L}\d]/u.test(drawn) && !fold(name).includes(fold(drawn)) ? drawn : '';
 }
@@ -53,22 +82,226 @@ function captionOf(el, role, name) {
 /** @param {string} text */
 const asLabel = text => fold(text).replace(/[\s:*]+$/, '');
 
-/** @param {Detail} detail @returns {import('./walk.js').Sink & {finish: () => Line[]}} */
-export function lineWriter(detail) {
+/** @implements {Sink} */
+export class LineWriter {
   /** @type {Line[]} */
-  const lines = [];
-  /** @type {Span[]} */
-  let spans = [];
-  let words = '', prefix = '', flat = 0, group = 0, groups = 0, areaId = 0, whiteSpace = 'collapse', lastName = '', nameless = 0, inCell = false;
+  lines = [];
+  /** @type {Span[]} The line that is being written: its spans, the words after them, and its prefix. */
+  spans = [];
+  words = '';
+  prefix = '';
+  /** What the elements around the present one have set. flat: their blocks share one line. */
+  context = {flat: false, inCell: false, struck: false, group: 0, areaId: 0, whiteSpace: 'collapse'};
+  groups = 0;
+  /** The name of the last field, which the text after it may only repeat. */
+  lastName = '';
+  nameless = 0;
+  /** @type {Element | null} The group of the last shape. */
+  shapeGroup = null;
 
-  function flushWords() {
-    if (words) spans.push({t: words});
-    words = '';
+  /** @param {Detail} detail */
+  constructor(detail) {
+    this.detail = detail;
   }
 
-  function endLine() {
-    words = words.trimEnd();
-    flushWords();
+  finish() {
+    this.endLine();
+    return this.lines;
+  }
+
+  /** @param {Text} node @param {string} text */
+  text(node, text) {
+    if (/\S/.test(text)) {
+      if (!this.isNew(node)) return;
+      const repeats = this.lastName && asLabel(text) === this.lastName;
+      this.lastName = '';
+      this.nameless = 0;
+      if (repeats) return;
+      if (this.context.struck) return this.writeStruck(text);
+    }
+    const {whiteSpace, flat} = this.context;
+    if (whiteSpace === 'collapse' || flat) return this.write(text);
+    text.split('\n').forEach((part, index) => {
+      if (index) { this.endLine(); this.prefix = ''; }
+      const indent = whiteSpace === 'preserve' && this.isBlank() ? /^[ \t]*/.exec(part)?.[0] : '';
+      if (indent && !this.prefix.trim()) this.prefix = (this.prefix + indent.replaceAll('\t', '  ')).slice(0, 24);
+      this.write(part);
+    });
+  }
+
+  /** @param {Element} el @param {string} role @param {boolean} hover */
+  control(el, role, hover) {
+    if ((role === 'mark' && this.detail.view) || !this.isNew(el)) return;
+    const control = describe(el, role, this.detail), labelled = FIELD_ROLES.has(role) || CHECK_ROLES.has(role);
+    if (hover) control.s = [...control.s ?? [], 'onhover'];
+    if (isShape(el)) return this.writeShape(el, control);
+    if (this.isOneTooMany(!control.n && role === 'clickable', 'reached by x and y')) return;
+    if (labelled) this.dropLabel(control.n);
+    this.writeControl(control, this.context.struck && !labelled);
+    this.lastName = labelled || role === 'dialog' ? asLabel(control.n) : '';
+    const remark = labelled && (validationMessage(el) || (!control.n && promptOf(el, role) && `(placeholder: ${promptOf(el, role)})`));
+    if (remark) this.write(` ${remark} `);
+    if (role !== 'drawing' && role !== 'canvas') return;
+    this.write(this.detail.places ? ` ${sizeOf(el)}` : ' ');
+    if (this.detail.places) this.endLine();
+  }
+
+  /** @param {Element} el @param {Box | null} clip */
+  frame(el, clip) {
+    this.endLine();
+    /** @type {Line} */
+    const line = {f: idOf(el, 'frame', ''), w: awaitsDocument(el)};
+    const box = el.getBoundingClientRect();
+    if (clip && el instanceof HTMLElement) {
+      const scale = el.offsetWidth / box.width, x = box.left + el.clientLeft / scale, y = box.top + el.clientTop / scale;
+      line.c = [clip.left - x, clip.top - y, clip.right - x, clip.bottom - y].map(value => Math.max(-1e6, Math.min(1e6, value * scale)));
+    }
+    this.lines.push(line);
+  }
+
+  /** @param {Element} el @param {CSSStyleDeclaration} style @param {DOMRect} box */
+  enter(el, style, box) {
+    const tag = el.localName, display = style.display, outer = this.context;
+    if (tag === 'br') return this.gap();
+    if (/^(img|video|progress|meter)$/.test(tag)) return this.writePicture(el, style, box);
+    if (el instanceof SVGElement) return this.enterDrawn(el);
+    const struck = outer.struck || (!!el.firstChild && isStruck(style));
+    if (display !== 'inline' && display !== 'contents') return this.enterBlock(el, style, box, struck);
+    const before = el.previousSibling;
+    if (before instanceof Element && this.words && box.left - before.getBoundingClientRect().right > 2) this.space();
+    if (struck === outer.struck) return;
+    this.context = {...outer, struck};
+    return () => { this.context = outer; };
+  }
+
+  /** A drawing's words share a line, unless each has its place. @param {Element} el */
+  enterDrawn(el) {
+    const outer = this.context, text = el.localName === 'text', drawing = text && this.detail.places && drawingOf(el);
+    this.context = {...outer, flat: true};
+    if (text) this.space();
+    return () => {
+      this.context = outer;
+      if (drawing && this.words.trim()) this.writePlace(el, drawing);
+      else if (text) this.space();
+    };
+  }
+
+  /** @param {Element} el @param {CSSStyleDeclaration} style @param {DOMRect} box @param {boolean} struck */
+  enterBlock(el, style, box, struck) {
+    const outer = this.context, display = style.display, role = ariaRole(el), level = headingLevel(el, role);
+    const inline = display.startsWith('inline') || (box.height <= 40 && style.cssFloat !== 'none');
+    const cell = outer.flat && (display === 'table-cell' || /^(cell|gridcell|columnheader|rowheader)$/.test(role));
+    if (cell) this.words = this.words.trimEnd() + (this.isBlank() ? '| ' : ' | ');
+    else if (outer.flat && !outer.inCell && isRow(el) && box.top >= (el.previousElementSibling?.getBoundingClientRect().bottom ?? Infinity) - 1) this.endLine();
+    else if (inline) this.space();
+    else this.gap();
+    if (this.isBlank() && level) this.prefix = '#'.repeat(Math.min(level, 6)) + ' ';
+    else if (this.isBlank() && display === 'list-item' && !outer.flat && style.listStyleType !== 'none') this.prefix = '- ';
+    this.context = {
+      flat: outer.flat || level > 0 || isOneLine(el, role, style, box, inline), inCell: outer.inCell || cell, struck, whiteSpace: style.whiteSpaceCollapse,
+      group: !(outer.group && outer.flat) && isGroup(el, box, outer.group > 0) ? ++this.groups : outer.group,
+      areaId: outer.areaId || (this.detail.view && !outer.flat && isArea(el, role) ? idOf(el, 'region', nameOf(el, 'region')) : 0),
+    };
+    const sort = (el.localName === 'th' || role === 'columnheader') && sortOf(el);
+    return () => {
+      if (sort) this.write(` (sorted ${sort})`);
+      if (inline || cell || outer.flat) this.space(); else this.endLine();
+      if (this.isBlank() && !inline) this.prefix = '';
+      this.context = outer;
+    };
+  }
+
+  /** Shapes that go with the same words share a line. @param {Element} el @param {Control} control */
+  writeShape(el, control) {
+    const drawing = this.detail.places && drawingOf(el), group = wordedGroup(el), mark = control.r === 'mark';
+    // A group's words make its shapes worth telling, however many they are.
+    if (!drawing && !mark && this.isOneTooMany(!group && !roleOf(el) && (!!this.detail.view || !spokenName(el)), 'listed by within')) return;
+    if (drawing || mark || group !== this.shapeGroup) this.endLine();
+    this.shapeGroup = group;
+    this.writeControl(control, false);
+    if (drawing) this.writePlace(el, drawing);
+    else if (mark) this.endLine();
+  }
+
+  /** @param {Element} el @param {Element} drawing */
+  writePlace(el, drawing) {
+    this.write(` ${placeIn(el, drawing)}`);
+    this.endLine();
+  }
+
+  /** Counts a run of controls that say nothing new, and tells where it is cut off. @param {boolean} nameless @param {string} advice */
+  isOneTooMany(nameless, advice) {
+    this.nameless = nameless ? this.nameless + 1 : 0;
+    if (this.nameless === MAX_NAMELESS + 1) this.write(` (more such, ${advice}) `);
+    return this.nameless > MAX_NAMELESS;
+  }
+
+  /** @param {Control} control @param {boolean} struck */
+  writeControl(control, struck) {
+    if (struck) this.write('~~');
+    this.flushWords();
+    this.spans.push(control);
+    if (struck) this.write('~~');
+  }
+
+  /** @param {Element} el @param {CSSStyleDeclaration} style @param {DOMRect} box */
+  writePicture(el, style, box) {
+    if (!this.isNew(el) || el.closest('a[href],button,[role=button],[role=link]') || style.cursor === 'pointer') return;
+    const tag = el.localName, alt = tidy(attr(el, 'alt') || attr(el, 'aria-label'));
+    if (el instanceof HTMLProgressElement || el instanceof HTMLMeterElement) this.write(` ${tag} ${el.value}/${el.max} `);
+    else if (tag === 'img' ? alt && box.width * box.height > 100 : box.width > 100 && box.height > 60) this.write(` (${tag === 'img' ? 'image' : tag}${alt && ': ' + alt}) `);
+  }
+
+  /** @param {string} text */
+  writeStruck(text) {
+    const [, joint] = /~~( ?)$/.exec(this.words) ?? [];
+    if (joint === undefined) return this.write(text.replace(/\S(.*\S)?/s, '~~$&~~'));
+    this.words = this.words.slice(0, -2 - joint.length) + joint;
+    this.write(text.replace(/\S(.*\S)?/s, '$&~~'));
+  }
+
+  /** Takes back the text just written if it is the label of the field that follows. @param {string} name */
+  dropLabel(name) {
+    const label = asLabel(name), last = this.lines.at(-1), only = last?.s?.length === 1 ? last.s[0] : null;
+    if (!label) return;
+    if (asLabel(this.words) === label) this.words = this.spans.length ? ' ' : '';
+    else if (!this.words.trim() && !this.spans.length && only && 't' in only && !last?.p && asLabel(only.t) === label) this.lines.pop();
+  }
+
+  /** Notes that node is shown, unless it was already. @param {Node} node */
+  isNew(node) {
+    const {shown} = this.detail;
+    return !shown || (!shown.has(node) && !!shown.add(node));
+  }
+
+  isBlank() {
+    return !this.words && !this.spans.length;
+  }
+
+  /** @param {string} text */
+  write(text) {
+    text = text.replace(/\s+/g, ' ');
+    if (text.startsWith(' ')) { this.space(); text = text.slice(1); }
+    this.words += text;
+  }
+
+  space() {
+    if (this.words ? !this.words.endsWith(' ') : this.spans.length) this.words += ' ';
+  }
+
+  gap() {
+    if (this.context.flat) this.space(); else this.endLine();
+  }
+
+  flushWords() {
+    if (this.words) this.spans.push({t: this.words});
+    this.words = '';
+  }
+
+  endLine() {
+    this.words = this.words.trimEnd();
+    this.flushWords();
+    const {spans, prefix, context: {group, areaId}} = this;
     if (!spans.length) return;
     if (spans.some(span => !('t' in span) || /[^\s|]/.test(span.t))) {
       /** @type {Line} */
@@ -76,136 +309,32 @@ export function lineWriter(detail) {
       if (prefix && !(prefix === '- ' && !('t' in spans[0]))) line.p = prefix;
       if (group) line.g = group;
       if (areaId) line.a = areaId;
-      lines.push(line);
+      this.lines.push(line);
     }
-    spans = [];
-    prefix = '';
+    this.spans = [];
+    this.prefix = '';
   }
+}
 
-  function space() {
-    if (words ? !words.endsWith(' ') : spans.length) words += ' ';
-  }
+/** @param {Element} el @param {string} role */
+const headingLevel = (el, role) => (/^h[1-6]$/.test(el.localName) ? Number(el.localName[1]) : role === 'heading' ? Number(attr(el, 'aria-level')) || 2 : 0);
 
-  const gap = () => (flat ? space() : endLine());
+/** Whether el is a navigation bar, or the page's header or footer. @param {Element} el @param {string} role */
+function isArea(el, role) {
+  return /^(nav|footer)$/.test(el.localName) || /^(navigation|contentinfo|banner)$/.test(role) || (el.localName === 'header' && !el.closest('main,article,section'));
+}
 
-  /** @param {string} text */
-  function write(text) {
-    text = text.replace(/\s+/g, ' ');
-    if (text.startsWith(' ')) { space(); text = text.slice(1); }
-    words += text;
-  }
+/** Whether el is a row or a card. @param {Element} el @param {DOMRect} box @param {boolean} nested it is in one already */
+function isGroup(el, box, nested) {
+  if (box.height > 400) return false;
+  return isRow(el) || (!nested && el.childElementCount > 1 && el.classList.length > 0 && (isAlike(el, el.nextElementSibling) || isAlike(el, el.previousElementSibling)));
+}
 
-  /** Takes back the text just written if it is the label of the field that follows. @param {string} name */
-  function dropLabel(name) {
-    const label = asLabel(name), last = lines.at(-1), only = last?.s?.length === 1 ? last.s[0] : null;
-    if (!label) return;
-    if (asLabel(words) === label) words = spans.length ? ' ' : '';
-    else if (!words.trim() && !spans.length && only && 't' in only && !last?.p && asLabel(only.t) === label) lines.pop();
-  }
-
-  /** @param {Element} el @param {DOMRect} box */
-  function writePicture(el, box) {
-    const tag = el.localName;
-    if (el instanceof HTMLProgressElement || el instanceof HTMLMeterElement) return write(` ${tag} ${el.value}/${el.max} `);
-    const alt = tidy(attr(el, 'alt') || attr(el, 'aria-label'));
-    if (tag === 'img' ? alt && box.width * box.height > 100 : box.width > 100 && box.height > 60) write(` (${tag === 'img' ? 'image' : tag}${alt && ': ' + alt}) `);
-  }
-
-  return {
-    text(node, text) {
-      if (detail.shown && /\S/.test(text)) {
-        if (detail.shown.has(node)) return;
-        detail.shown.add(node);
-      }
-      if (/\S/.test(text)) nameless = 0;
-      if (lastName && /\S/.test(text)) {
-        const repeats = asLabel(text) === lastName;
-        lastName = '';
-        if (repeats) return;
-      }
-      if (whiteSpace === 'collapse' || flat) return write(text);
-      text.split('\n').forEach((part, index) => {
-        if (index) { endLine(); prefix = ''; }
-        const indent = whiteSpace === 'preserve' && !words && !spans.length ? /^[ \t]*/.exec(part)?.[0] : '';
-        if (indent && !prefix.trim()) prefix = (prefix + indent.replaceAll('\t', '  ')).slice(0, 24);
-        write(part);
-      });
-    },
-
-    control(el, role, hover) {
-      if (detail.shown?.has(el)) return;
-      detail.shown?.add(el);
-      const control = describe(el, role, detail), labelled = FIELD_ROLES.has(role) || CHECK_ROLES.has(role);
-      if (hover) control.s = [...control.s ?? [], 'onhover'];
-      nameless = control.n || role !== 'clickable' ? 0 : nameless + 1;
-      if (nameless > MAX_NAMELESS) return nameless === MAX_NAMELESS + 1 ? write(' (more such, reached by x and y) ') : undefined;
-      if (labelled) dropLabel(control.n);
-      flushWords();
-      spans.push(control);
-      lastName = labelled || role === 'dialog' ? asLabel(control.n) : '';
-      const message = labelled && validationMessage(el);
-      if (message) write(` ${message} `);
-    },
-
-    frame(el, clip) {
-      endLine();
-      /** @type {Line} */
-      const line = {f: idOf(el, 'frame', ''), w: awaitsDocument(el)};
-      const box = el.getBoundingClientRect();
-      if (clip && el instanceof HTMLElement) {
-        const scale = el.offsetWidth / box.width, x = box.left + el.clientLeft / scale, y = box.top + el.clientTop / scale;
-        line.c = [clip.left - x, clip.top - y, clip.right - x, clip.bottom - y].map(value => Math.max(-1e6, Math.min(1e6, value * scale)));
-      }
-      lines.push(line);
-    },
-
-    enter(el, style, box) {
-      const tag = el.localName, display = style.display, role = ariaRole(el);
-      if (tag === 'br') return gap();
-      if (tag === 'svg' && role !== 'img') { flat++; return () => { flat--; }; }
-      if (/^(img|canvas|video|progress|meter)$/.test(tag) || (tag === 'svg' && role === 'img')) {
-        if (!detail.shown?.has(el) && !el.closest('a[href],button,[role=button],[role=link]') && style.cursor !== 'pointer') writePicture(el, box);
-        detail.shown?.add(el);
-        return;
-      }
-      if (display === 'inline' || display === 'contents') {
-        const before = el.previousSibling;
-        if (before instanceof Element && words && box.left - before.getBoundingClientRect().right > 2) space();
-        if ((tag === 'del' || tag === 's') && el.textContent?.trim()) { write('~~'); return () => write('~~'); }
-        return;
-      }
-      const was = {flat, group, areaId, whiteSpace, inCell}, inline = display.startsWith('inline') || (style.cssFloat !== 'none' && box.height <= 40);
-      const cell = flat > 0 && (display === 'table-cell' || /^(cell|gridcell|columnheader|rowheader)$/.test(role));
-      if (cell) words = words.trimEnd() + (words || spans.length ? ' | ' : '| ');
-      else if (flat && !inCell && isRow(el) && box.top >= (el.previousElementSibling?.getBoundingClientRect().bottom ?? Infinity) - 1) endLine();
-      else if (inline) space();
-      else gap();
-      whiteSpace = style.whiteSpaceCollapse;
-      inCell ||= cell;
-      if (box.height <= 400 && !(group && flat) && (isRow(el) || (!group && el.childElementCount > 1 && el.classList.length && (isAlike(el, el.nextElementSibling) || isAlike(el, el.previousElementSibling))))) group = ++groups;
-      if (detail.areas && !areaId && !flat && (/^(nav|footer)$/.test(tag) || /^(navigation|contentinfo|banner)$/.test(role) || (tag === 'header' && !el.closest('main,article,section')))) {
-        areaId = idOf(el, 'region', nameOf(el, 'region'));
-      }
-      const level = /^h[1-6]$/.test(tag) ? Number(tag[1]) : role === 'heading' ? Number(attr(el, 'aria-level')) || 2 : 0;
-      if (!words && !spans.length) {
-        if (level) prefix = '#'.repeat(Math.min(level, 6)) + ' ';
-        else if (display === 'list-item' && !flat && style.listStyleType !== 'none') prefix = '- ';
-      }
-      const row = display === 'table-row' || role === 'row';
-      if (level || (row && isDataRow(el, box)) || (box.height <= 56 && box.height > 0 && (inline || (display === 'flex' && style.flexDirection === 'row') || display === 'grid'))) flat++;
-      return () => {
-        flat = was.flat;
-        if (inline || cell) space(); else gap();
-        if (!words && !spans.length && !inline) prefix = '';
-        ({group, areaId, whiteSpace, inCell} = was);
-      };
-    },
-
-    finish() {
-      endLine();
-      return lines;
-    },
-  };
+/** Whether the blocks in el stand side by side. @param {Element} el @param {string} role @param {CSSStyleDeclaration} style @param {DOMRect} box @param {boolean} inline */
+function isOneLine(el, role, style, box, inline) {
+  const display = style.display;
+  if ((display === 'table-row' || role === 'row') && isDataRow(el, box)) return true;
+  return box.height <= 56 && box.height > 0 && (inline || (display === 'flex' && style.flexDirection === 'row') || display === 'grid');
 }
 
 /** Tells a row of data from one that only lays out the page. @param {Element} el @param {DOMRect} box */

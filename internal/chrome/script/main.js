@@ -1,6 +1,7 @@
 // The entry of the page script: all that Go may call. It runs in an isolated
 // world, so the page can neither see it nor change the built-ins that it uses.
 import {aim, deselect, frameCover, isDrawn} from './aim.js';
+import {askForAccess} from './canvas.js';
 import {chooseNative, findOption, inspectChoice, isListOpen, leaveField, nativeChoice, readyEscape, showsChoice} from './choose.js';
 import {confirmAim, pressVerdict, startGuarding} from './delivery.js';
 import {boxOf} from './dom.js';
@@ -43,7 +44,7 @@ export const api = {
   /** @param {{items: [string, string][]}} stored */
   writeStorage: ({items}) => items.forEach(([name, value]) => localStorage.setItem(name, value)),
   size: () => [innerWidth, innerHeight],
-  takeSuspects, takeRoots, smallDocument, adopt,
+  takeSuspects, takeRoots, smallDocument, adopt, askForAccess,
   /** @param {{ms: number}} limit */
   nextChange: ({ms}) => nextChange(ms),
   /** @param {{id: number}} target */

@@ -55,7 +55,7 @@ export function markup({within, css, whole}) {
     const framed = holdsFrame(node, tagOf(node));
     if (DROPPED.test(node.localName) && !framed) return leaveOut(node);
     const style = getComputedStyle(node), box = node.getBoundingClientRect(), floats = style.position === 'absolute' || style.position === 'fixed';
-    if (style.display === 'none' || style.opacity === '0' || isClippedAway(style) || (floats && isOffCanvas(box))) return leaveOut(node);
+    if (style.display === 'none' || style.opacity === '0' || isClippedAway(style, box) || (floats && isOffCanvas(box))) return leaveOut(node);
     if (style.overflow === 'hidden' && style.display !== 'inline' && style.display !== 'contents' && node !== document.body && node !== document.documentElement && (box.height <= 1 || box.width <= 1)) return leaveOut(node);
     const visible = style.visibility === 'visible', shadow = shadowOf(node);
     if (shadow) watchRoot(shadow); else considerHost(node, box, style);

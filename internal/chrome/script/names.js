@@ -1,6 +1,7 @@
 // Accessible names, close to how Chrome computes them.
 import {attr, eachChild, fold, referenced, shadowOf, squeeze} from './dom.js';
 import {FIELD_ROLES, labelsOf, roleOf} from './roles.js';
+import {facesAway} from './sight.js';
 
 const UNSPOKEN = new Set(['script', 'style', 'noscript', 'template', 'select', 'textarea', 'input', 'desc']);
 const NESTED_LIST = /^(group|menu|listbox|tree)$/;
@@ -29,7 +30,7 @@ export function contentText(root, {hidden, drawn, skip} = {}) {
     if (UNSPOKEN.has(tag) || tag === 'br' || skip?.(el) || NESTED_LIST.test(attr(el, 'role'))) return ' ';
     if (tag === 'title') return drawn ? '' : el.textContent ?? '';
     const style = getComputedStyle(el), display = style.display;
-    if (!hidden && (display === 'none' || style.visibility !== 'visible')) return '';
+    if (!hidden && (display === 'none' || style.visibility !== 'visible' || (display !== 'inline' && facesAway(el, style)))) return '';
     if (!drawn) {
       if (!hidden && attr(el, 'aria-hidden') === 'true') return '';
       const given = attr(el, 'aria-label').trim() || (tag === 'img' ? el.getAttribute('alt') ?? attr(el, 'title') : '');

@@ -1,5 +1,6 @@
 // An isolated world sees neither closed shadow roots nor listeners. This module
 // keeps what is worth asking CDP about, and takes the answers.
+import {accessSwitch} from './canvas.js';
 import {closedRoots, roots, tagOf} from './dom.js';
 import {restyled} from './layers.js';
 import {CONTROL_SELECTOR, listening} from './roles.js';
@@ -11,7 +12,18 @@ const MAX_SUSPECTS = 300, MAX_ROOTS = 30;
 const askedHosts = new WeakMap();
 /** @type {Set<Element>} */
 const suspects = new Set();
+/** @type {Set<Element>} The drawings met so far, whose shapes may listen for any pointer event. */
+const drawingsMet = new Set();
 let listenersAskedAt = -1;
+
+/** @param {Element} svg */
+export function considerDrawing(svg) {
+  if (drawingsMet.has(svg)) return;
+  for (const old of drawingsMet) if (!old.isConnected) drawingsMet.delete(old);
+  if (drawingsMet.size >= MAX_ROOTS) return;
+  drawingsMet.add(svg);
+  listenersAskedAt = -1;
+}
 
 /** Notes an element that may have a closed root: a custom element, a box that
  * seems empty, or one whose children are not drawn.
@@ -31,7 +43,7 @@ export function considerHost(el, box, style) {
 export function doubts() {
   const scripted = document.scripts.length > 0;
   if (!scripted && !document.querySelector('[onload],[onclick]')) for (const el of suspects) if (!el.localName.includes('-')) suspects.delete(el);
-  return {hosts: suspects.size, listeners: scripted && listenersAskedAt !== structureVersion()};
+  return {hosts: suspects.size, listeners: scripted && listenersAskedAt !== structureVersion(), asleep: scripted && !!accessSwitch()};
 }
 
 export function takeSuspects() {
@@ -51,7 +63,7 @@ export function adopt(nodes) {
       closedRoots.set(node.host, node);
       watchRoot(node);
       restyled(node.host);
-    } else if (node instanceof Element && !listening.has(node) && !node.closest(CONTROL_SELECTOR)) {
+    } else if (node instanceof Element && !listening.has(node) && (node instanceof SVGElement || !node.closest(CONTROL_SELECTOR))) {
       listening.add(node);
       news = true;
     }
@@ -59,10 +71,10 @@ export function adopt(nodes) {
   return news;
 }
 
-/** The document and the newest shadow roots, for CDP to list their listeners. */
+/** The document, the newest shadow roots and the drawings, for CDP to list their listeners. */
 export function takeRoots() {
   listenersAskedAt = structureVersion();
-  return [document, ...[...roots].slice(1).filter(root => root.isConnected).slice(-MAX_ROOTS)];
+  return [document, ...[...roots].slice(1).filter(root => root.isConnected).slice(-MAX_ROOTS), ...[...drawingsMet].filter(svg => svg.isConnected)];
 }
 
 /** The document, unless it is too large for CDP to describe whole. */

@@ -2,7 +2,7 @@
 import {area, attr, boxOf, climb, intersect, isPlain, parentOf, queryAll, squeeze, viewport} from './dom.js';
 import {facesIn} from './faces.js';
 import {blockingLayer} from './layers.js';
-import {lineWriter} from './lines.js';
+import {LineWriter} from './lines.js';
 import {doubts} from './probe.js';
 import {beginPass, nodeOf, takeEnded} from './refs.js';
 import {isEditor} from './roles.js';
@@ -25,13 +25,16 @@ export function read({view, clip, within, boxes}) {
   if (!(root instanceof Element)) return {url: location.href, lines: [], gone: !!within};
   const screen = !view ? null : clip ? intersect(viewport(), {left: clip[0], top: clip[1], right: clip[2], bottom: clip[3]}) : viewport();
   const layer = within ? null : blockingLayer();
-  /** @type {Set<Node> | undefined} */
-  const shown = view ? new Set() : undefined;
-  const writer = lineWriter({valueChars: within ? 20_000 : view ? 200 : 2000, options: within ? 1000 : view ? 8 : 30, boxes, shown, areas: view});
-  const {cut, covered} = walk(root, writer, {clip: screen, layer});
-  const lines = writer.finish();
+  const detail = {valueChars: within ? 20_000 : view ? 200 : 2000, options: within ? 1000 : view ? 8 : 30, boxes, view, places: root.matches('svg,svg *,canvas')};
+  /** @param {Element | null} top */
+  const readUnder = top => {
+    const shown = view ? new Set() : undefined, writer = new LineWriter({...detail, shown});
+    return {...walk(root, writer, {clip: screen, layer: top}), lines: writer.finish(), shown};
+  };
+  const onLayer = readUnder(layer), veiled = onLayer.covered && !onLayer.lines.length;
+  const {lines, cut, covered, shown} = veiled ? readUnder(null) : onLayer;
   return {
-    url: location.href, title: document.title, type: document.contentType, lines, cut, covered,
+    url: location.href, title: document.title, type: document.contentType, lines, cut, covered, veiled,
     elsewhere: shown && !boxes ? elsewhere(shown, layer) : [],
     ...(view ? surroundings(layer) : {}),
     ended: takeEnded(), doubts: doubts(),
@@ -46,9 +49,11 @@ function elsewhere(shown, layer) {
   /** @param {Element} el */
   const add = el => {
     if (lines.length > MAX_ELSEWHERE || !el.isConnected || !el.checkVisibility({opacityProperty: true}) || (el.textContent ?? '').length > 600 || isInSight(el)) return;
-    const writer = lineWriter({valueChars: 80, options: 0, shown});
+    const writer = new LineWriter({valueChars: 80, options: 0, shown});
     walk(el, writer, {layer});
-    lines.push(...writer.finish().filter(line => !line.f).slice(0, 3));
+    const all = writer.finish().filter(line => !line.f);
+    // A question is of no use without the buttons that answer it.
+    lines.push(...all.slice(0, 3), ...all.slice(3).filter(line => line.s?.some(span => 'r' in span && span.r !== 'link')).slice(-3));
   };
   for (const el of queryAll(ALERTS).slice(0, 200)) {
     const text = isPlain(el) ? squeeze(el.textContent ?? '') + attr(el, 'aria-invalid') : '';

@@ -1,10 +1,11 @@
 // Ids for nodes. A node keeps its id while it means the same: its role and
 // name, and its row where others have the same name.
 import {climb, parentOf, queryAll, squeeze} from './dom.js';
+import {isShape, spokenName, wordedGroup} from './drawings.js';
 import {isTextField} from './fields.js';
 import {nameOf} from './hints.js';
 import {bareName, contentText} from './names.js';
-import {isAlike, isRow, roleOf} from './roles.js';
+import {CONTAINER_ROLES, isAlike, isRow, roleOf} from './roles.js';
 
 /**
  * @typedef {object} Meaning
@@ -105,6 +106,7 @@ function rowOfFields(node, worded) {
 
 /** @param {Node} node @param {string} role @param {string} name @returns {Meaning} */
 function meaningOf(node, role, name) {
+  if (role !== 'text' && isShape(node)) return shapeMeaning(node, role);
   let row = rowOf(node), pieces = row ? rowPieces(row) : [];
   const fieldRow = role === 'link' || role === 'text' ? null : rowOfFields(node, row);
   if (fieldRow) [row, pieces] = [fieldRow, [...fieldRow.querySelectorAll('input')].filter(isTextField).map(lastingValue)];
@@ -115,6 +117,14 @@ function meaningOf(node, role, name) {
     row: withoutTicks(pieces.filter(piece => piece !== name).join('\n')),
     key: withoutTicks(pieces.slice(0, lead + 1).filter(piece => piece !== name).join('\n')),
   };
+}
+
+/** A shape means what its words and its group's say. Its colour and its classes change under the pointer.
+ * @param {Element} shape @param {string} role @returns {Meaning} */
+function shapeMeaning(shape, role) {
+  const name = spokenName(shape), group = wordedGroup(shape), row = withoutTicks((group && rowPieces(group)[0]) ?? '');
+  // The cursor, and so the role, changes during a drag.
+  return {role: role === 'draggable' || role === 'mark' ? 'clickable' : role, name, steady: withoutTicks(name), row, key: row, listed: true};
 }
 
 /** The other elements of node's kind and name. @param {Node} node @param {Meaning} meaning */
@@ -134,7 +144,7 @@ function twinsOf(node, {role, steady}) {
 function meansTheSame(node, was, now) {
   if (was.role !== now.role || was.steady !== now.steady) return false;
   if (was.name === now.name && was.row === now.row) return true;
-  if (now.role === 'dialog' || now.role === 'scrollable' || now.role === 'frame' || now.role === 'region') return true;
+  if (CONTAINER_ROLES.has(now.role) || now.role === 'frame') return true;
   const twins = twinsOf(node, now);
   if (!was.twin && !twins.length) return !was.listed || was.key === now.key;
   // Among twins the row tells which is which. Its other cells may change if its start is unique.
@@ -187,8 +197,9 @@ export function staleness(id) {
   if (!node || !entry) return 'is no longer in the page';
   beginPass();
   const name = entry.role === 'text' || !(node instanceof Element) ? textName(node) : nameOf(node, entry.role);
-  if (meansTheSame(node, entry, meaningOf(node, entry.role, name))) return '';
-  return name === entry.name ? 'is now in a different row' : `is now ${JSON.stringify(name.slice(0, 80))}`;
+  const now = meaningOf(node, entry.role, name);
+  if (meansTheSame(node, entry, now)) return '';
+  return now.name === entry.name ? 'is now in a different row' : `is now ${JSON.stringify(name.slice(0, 80))}`;
 }
 
 /** The ids that have ended since the last call. */

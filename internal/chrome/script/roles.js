@@ -1,7 +1,7 @@
 // Which elements are controls, and of what role.
 import {attr} from './dom.js';
 
-/** @type {WeakSet<Node>} Elements with a click listener, handed in over CDP. */
+/** @type {WeakSet<Node>} Elements with a click listener, and shapes with one of any pointer kind, handed in over CDP. */
 export const listening = new WeakSet();
 
 const ARIA_CONTROLS = new Set(['button', 'link', 'checkbox', 'radio', 'switch', 'tab', 'menuitem', 'menuitemcheckbox',
@@ -12,6 +12,12 @@ export const FIELD_ROLES = new Set(['textbox', 'searchbox', 'combobox', 'listbox
   'date', 'time', 'datetime', 'month', 'week', 'color', 'file']);
 
 export const CHECK_ROLES = new Set(['checkbox', 'radio', 'switch', 'menuitemcheckbox', 'menuitemradio']);
+
+/** Roles of boxes that have a ref for what is in them: their content is not their name, and a press anywhere reaches them. */
+export const CONTAINER_ROLES = new Set(['dialog', 'scrollable', 'region', 'drawing', 'canvas']);
+
+/** The cursors of a handle from which a connection is drawn. */
+export const PORT_CURSOR = /^(crosshair|alias|copy)$/;
 
 export const CONTROL_SELECTOR = 'a[href],button,input:not([type=hidden]),select,textarea,summary,[contenteditable=""],[contenteditable=true],'
   + [...ARIA_CONTROLS].map(role => `[role=${role}]`).join();
@@ -67,7 +73,7 @@ export function impliedRole(el, cursor) {
   if (el === document.body || el === document.documentElement) return '';
   if (el instanceof HTMLLabelElement && el.control) return '';
   if (attr(el, 'draggable') === 'true' || cursor === 'grab' || cursor === 'move') return 'draggable';
-  if (cursor === 'pointer' || /^(true|menu|listbox|dialog)$/.test(attr(el, 'aria-haspopup'))) return 'clickable';
+  if (cursor === 'pointer' || PORT_CURSOR.test(cursor) || /^(true|menu|listbox|dialog)$/.test(attr(el, 'aria-haspopup'))) return 'clickable';
   // A container listens for what is in it.
   return (listening.has(el) || el.hasAttribute('onclick')) && !CONTAINER.test(ariaRole(el) || el.localName) ? 'clickable' : '';
 }

@@ -1,12 +1,16 @@
 // One walk over what a person could see or reach. Reading, finding by name
 // and waiting for text all go through it, so they agree on what is there.
-import {area, attr, boxOf, eachChild, holds, intersect, isClippedAway, isOffCanvas, isPlain, overlaps, parentOf, rangeOver, shadowOf, viewport} from './dom.js';
-import {facesIn, isDisplay, isPopup, standInFor} from './faces.js';
+import {hasFallback, isFallback, noteCanvas} from './canvas.js';
+import {area, areasOf, attr, boxOf, eachChild, holds, intersect, isPlain, overlaps, parentOf, rangeOver, shadowOf, viewport} from './dom.js';
+import {drawingOf, givenLabel, interactiveRole, isGeometry, isGround, isIcon, isInteractive, isSeries, isShape, pictureRole, textsOn} from './drawings.js';
+import {facesIn, isDisplay, isPopup} from './faces.js';
 import {isCaption, isList, isSimple, leadText} from './hints.js';
 import {showsOnHover} from './hover.js';
-import {floatingPaths, isOnTop} from './layers.js';
-import {considerHost} from './probe.js';
+import {floatingPaths, isAboveLayer, isOnTop} from './layers.js';
+import {considerDrawing, considerHost} from './probe.js';
 import {CHECK_ROLES, CONTROL_SELECTOR, FIELD_ROLES, impliedRole, isDialog, isEditor, roleOf} from './roles.js';
+import {concealment, isFloating, overflowClip, spillsInto} from './sight.js';
+import {paintedParts, soleField, standsForDrawn, wrapperOf} from './unseen.js';
 import {watchRoot} from './watch.js';
 
 /** @typedef {import('./dom.js').Box} Box */
@@ -23,19 +27,24 @@ import {watchRoot} from './watch.js';
  * @property {Box | null} clip the part that is wanted; null for all
  * @property {boolean} whole the parent lies inside clip
  * @property {boolean} muted its words are already some control's name
- * @property {Element | null} [face] the face of the dropdown that it is in, whose words are told as its value
+ * @property {Element | null} face the face of the dropdown that it is in, whose words are told as its value
  * @property {boolean} covered under the blocking layer
  * @property {boolean} hover shown only on hover
+ * @property {boolean} fallback the content of a canvas, which has no boxes
  * @property {boolean} scrolled inside a scrolling box, so it may lie anywhere
+ * @property {boolean} delegated its parent takes the pointer for each of its children
  * @property {string} cursor
  * @property {number} depth
+ *
+ * @typedef {{el: Element, style: CSSStyleDeclaration, box: DOMRect, scope: Scope}} Visit An element, and what its content inherits.
  */
 
 const MAX_ELEMENTS = 400_000, MAX_DEPTH = 400;
 /** The clip inside a box of no size, from which only floating elements escape. */
 const NOWHERE = {left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity};
-const NOT_CONTENT = new Set(['script', 'style', 'noscript', 'template', 'head', 'link', 'meta', 'defs', 'title', 'desc', 'symbol', 'datalist', 'rp']);
-const OPAQUE = new Set(['select', 'textarea', 'input', 'video', 'audio', 'canvas', 'img', 'object', 'progress', 'meter']);
+const NOT_CONTENT = new Set(['script', 'style', 'noscript', 'template', 'head', 'link', 'meta', 'datalist', 'rp', 'area',
+  'defs', 'title', 'desc', 'symbol', 'metadata', 'clipPath', 'mask', 'marker', 'pattern']);
+const OPAQUE = new Set(['select', 'textarea', 'input', 'video', 'audio', 'img', 'object', 'progress', 'meter']);
 
 /**
  * @param {Element} root
@@ -44,181 +53,248 @@ const OPAQUE = new Set(['select', 'textarea', 'input', 'video', 'audio', 'canvas
  * @returns {{cut: boolean, covered: boolean}} whether a limit, or the layer, left something out
  */
 export function walk(root, sink, {clip = null, layer = null} = {}) {
-  const result = {cut: false, covered: false};
-  const paths = floatingPaths(clip ?? viewport());
-  const nativeModal = !!layer?.matches('dialog:modal');
-  /** @type {Set<Node>} Nodes that were told of out of turn. */
-  const told = new Set();
-  const faces = new Map(facesIn(document));
-  let elements = 0;
+  const walker = new Walker(sink, clip, layer, !!drawingOf(root));
+  walker.visit(root, {
+    clip, whole: false, muted: false, face: null, covered: !!layer && !holds(layer, root), hover: false, fallback: isFallback(root),
+    scrolled: root !== document.documentElement, delegated: false, cursor: 'auto', depth: 0,
+  });
+  return {cut: walker.cut, covered: walker.covered};
+}
 
-  /** @param {Text} node @param {Scope} scope */
-  function visitText(node, scope) {
-    if (scope.muted || told.has(node)) return;
-    let text = node.data;
-    if (/\S/.test(text)) {
-      if (scope.covered) { result.covered = true; return; }
-      if (scope.clip && !scope.whole) text = partInside(node, scope.clip);
-    }
-    if (text) sink.text(node, text);
-  }
+class Walker {
+  cut = false;
+  covered = false;
+  elements = 0;
+  /** @type {Set<Node>} Nodes that were told of out of turn, or as part of another. */
+  told = new Set();
 
-  /** @param {Element} el @param {string} role @param {Scope} scope */
-  function tell(el, role, scope) {
-    if (scope.covered) result.covered = true;
-    else if (!told.has(el)) sink.control(el, role, scope.hover);
-  }
-
-  /** An unseen field that stands for what is drawn in its place: a styled checkbox, an editor's keyboard sink.
-   * @param {Element} el @param {Scope} scope */
-  function visitUnseen(el, scope) {
-    const field = el.childElementCount === 1 && el.firstElementChild?.localName === 'textarea' ? el.firstElementChild : el;
-    const role = roleOf(field), parent = parentOf(el);
-    if (!role || !parent || !/^(input|textarea|select)$/.test(field.localName) || attr(field, 'aria-hidden') === 'true' || standInFor(field)) return;
-    if (!field.checkVisibility({visibilityProperty: true}) || isOffCanvas(field.getBoundingClientRect())) return;
-    const stands = CHECK_ROLES.has(role) || /^(file|combobox|slider)$/.test(role) || (field.localName === 'textarea' && field.hasAttribute('autocorrect'));
-    const box = boxOf(parent);
-    if (stands && (area(box) > 4 || role === 'combobox') && (!scope.clip || overlaps(box, scope.clip))) tell(field, role, scope);
+  /** @param {Sink} sink @param {Box | null} clip @param {Element | null} layer @param {boolean} everyShape also those with no label and no use */
+  constructor(sink, clip, layer, everyShape) {
+    this.sink = sink;
+    this.clip = clip;
+    this.layer = layer;
+    this.everyShape = everyShape;
+    this.paths = floatingPaths(clip ?? viewport());
+    this.faces = new Map(facesIn(document));
   }
 
   /** @param {Element} el @param {Scope} outer */
-  function visit(el, outer) {
-    const tag = el.localName;
-    if (NOT_CONTENT.has(tag)) return;
-    if (++elements > MAX_ELEMENTS || outer.depth > MAX_DEPTH) { result.cut = true; return; }
-    const box = el.getBoundingClientRect(), sized = box.width > 0 && box.height > 0;
-    if (outer.clip && sized && !overlaps(box, outer.clip) && !paths.has(el) && !spillsInto(el, box, outer.clip)) return;
+  visit(el, outer) {
+    if (NOT_CONTENT.has(el.localName)) return;
+    if (++this.elements > MAX_ELEMENTS || outer.depth > MAX_DEPTH) { this.cut = true; return; }
+    const box = el.getBoundingClientRect(), outside = this.isOutside(el, box, outer.clip);
+    if (outside && !isBeside(box, outer.clip)) return;
 
-    const style = getComputedStyle(el), position = style.position, scope = {...outer, depth: outer.depth + 1};
-    const floats = position === 'fixed' || position === 'absolute';
-    const gone = style.display === 'none' || style.opacity === '0';
-    let invisible = style.visibility !== 'visible';
-    if (scope.hover) {
-      if (style.display === 'none' && !el.matches(CONTROL_SELECTOR)) return;
-      invisible = false;
-    } else if (gone || invisible) {
-      if (showsOnHover(el, style) && (!scope.clip || overlaps(boxOf(parentOf(el) ?? el), scope.clip))) {
-        scope.hover = scope.muted = true;
-        invisible = false;
-      } else if (gone) return visitUnseen(el, scope);
-    }
-    if (el.hasAttribute('inert')) return;
-    if (floats && isClippedAway(style)) return visitUnseen(el, scope);
-    if (sized && !scope.scrolled && (box.right < 0 || box.bottom < 0) && isOffCanvas(box) && !paths.has(el) && (floats || !spillsInto(el, box, {left: 0, top: -scrollY, right: Infinity, bottom: Infinity}))) return;
-    if (position === 'fixed' && sized && !overlaps(box, viewport()) && el instanceof HTMLElement && !el.offsetParent) return;
+    const style = getComputedStyle(el), visit = {el, style, box, scope: {...outer, delegated: false, depth: outer.depth + 1}};
+    const sight = el.hasAttribute('inert') ? 'unseen' : this.look(visit, outside);
+    if (sight === 'unseen') return;
+    this.followFloat(visit);
+    const scrolls = cutToBox(visit);
+    if (holdsFrame(el, el.localName)) return sight === 'seen' ? this.visitFrame(visit) : undefined;
+    this.followShadow(visit);
+    if (sight === 'passed') return this.visitContent(visit, true);
 
-    if (scope.covered && layer && (el === layer || (floats && !nativeModal && !holds(el, layer) && isOnTop(el)))) scope.covered = false;
-    if (floats && paths.has(el) && (position === 'fixed' || (scope.clip && !overlaps(box, scope.clip) && isOnTop(el)))) scope.clip = clip;
-
-    if (floats && scope.face && isPopup(el, scope.face)) { scope.muted = false; scope.face = null; }
-
-    let scrolls = false;
-    const overflow = style.overflow;
-    if (overflow !== 'visible' && !scope.hover && style.display !== 'inline' && style.display !== 'contents' && !isPageScroller(el)) {
-      const cutsX = style.overflowX !== 'visible', cutsY = style.overflowY !== 'visible';
-      if ((cutsX && box.width <= 1) || (cutsY && box.height <= 1)) {
-        if (!escapesClip(el, style)) {
-          visitUnseen(el, scope);
-          if (!paths.has(el) || floats) return;
-          scope.clip = NOWHERE;
-        }
-      } else if (scope.clip) {
-        scope.clip = intersect(scope.clip, {left: cutsX ? box.left : -Infinity, right: cutsX ? box.right : Infinity, top: cutsY ? box.top : -Infinity, bottom: cutsY ? box.bottom : Infinity});
-      }
-      scope.scrolled ||= el.scrollTop !== 0 || el.scrollLeft !== 0;
-      scrolls = /auto|scroll/.test(style.overflowY) && box.height > 30 && el.scrollHeight > el.clientHeight + 8;
-    }
-    if (scope.clip) {
-      scope.whole = sized && overflow === 'visible' && box.top >= scope.clip.top && box.bottom <= scope.clip.bottom && box.left >= scope.clip.left && box.right <= scope.clip.right;
-    }
-
-    if (holdsFrame(el, tag)) {
-      if (!invisible && !scope.covered && box.width > 4 && box.height > 4 && !isEmptyFrame(el)) sink.frame(el, scope.clip);
-      return;
-    }
-    const shadow = shadowOf(el);
-    for (const [face, field] of shadow ? facesIn(shadow) : []) faces.set(face, field);
-    if (shadow) watchRoot(shadow);
-    else considerHost(el, box, style);
-
-    const leave = scope.covered || invisible ? undefined : sink.enter?.(el, style, box);
-    scope.cursor = style.cursor;
-    if (invisible) scope.whole = false;
-    if (invisible || visitControl(el, box, scope, scope.cursor === outer.cursor ? '' : scope.cursor, scrolls)) {
-      const folded = tag === 'details' && !el.hasAttribute('open');
-      const textScope = invisible ? {...scope, muted: true} : scope;
-      if (!OPAQUE.has(tag) && (box.height > 0 || style.contentVisibility !== 'hidden') && (tag !== 'svg' || area(box) > 20_000 || el.querySelector('text,a,foreignObject,[role],[tabindex]'))) {
-        eachChild(el, child => {
-          if (child instanceof Element) { if (!folded || child.localName === 'summary') visit(child, scope); } else if (child instanceof Text && !folded) visitText(child, textScope);
-        });
-      }
-    }
+    const leave = visit.scope.covered ? undefined : this.sink.enter?.(el, style, box);
+    const cursor = (visit.scope.cursor = style.cursor) === outer.cursor ? '' : visit.scope.cursor;
+    const goesOn = isShape(el) && !roleOf(el) ? this.visitShape(visit, cursor, outer.delegated) : this.visitControl(visit, cursor, scrolls);
+    if (goesOn) this.visitContent(visit, !box.height && style.fontSize === '0px');
     leave?.();
   }
 
-  /** Tells of el if it is a control, and returns whether its content is still to be walked.
-   * @param {Element} el @param {DOMRect} box @param {Scope} scope @param {string} cursor @param {boolean} scrolls */
-  function visitControl(el, box, scope, cursor, scrolls) {
-    if (el instanceof HTMLLabelElement && el.control) return visitLabel(el, el.control, scope);
-    const role = roleOf(el), field = faces.get(el);
+  /** Whether nothing of el or its content lies in clip. @param {Element} el @param {DOMRect} box @param {Box | null} clip */
+  isOutside(el, box, clip) {
+    return !!clip && box.width > 0 && box.height > 0 && !overlaps(box, clip) && !this.paths.has(el) && !spillsInto(el, box, clip);
+  }
+
+  /** Whether a person sees an element, now or on hover. One that is passed is not seen, but its content may be.
+   * @param {Visit} visit @param {boolean} outside @returns {'seen' | 'passed' | 'unseen'} */
+  look({el, style, box, scope}, outside) {
+    if (scope.hover) return style.display === 'none' && !el.matches(CONTROL_SELECTOR) ? 'unseen' : 'seen';
+    if (scope.fallback) return style.display === 'none' || attr(el, 'aria-hidden') === 'true' ? 'unseen' : 'seen';
+    const hidden = outside ? 'parked' : concealment(el, style, box, scope.scrolled);
+    if (!hidden || (hidden === 'parked' && this.paths.has(el) && style.position !== 'fixed')) return 'seen';
+    // A transparent shape is the area in which a thin one can be pressed.
+    if (hidden === 'transparent' && isShape(el) && isGeometry(el) && style.pointerEvents !== 'none') return 'seen';
+    if (showsOnHover(el, style) && isWanted(boxOf(parentOf(el) ?? el), scope)) {
+      scope.hover = scope.muted = true;
+      scope.clip = null;
+      return 'seen';
+    }
+    if (hidden === 'invisible') return 'passed';
+    if (hidden !== 'parked' && hidden !== 'removed') this.visitUnseen(el, scope);
+    if (hidden !== 'collapsed' || !this.paths.has(el) || isFloating(style)) return 'unseen';
+    scope.clip = NOWHERE;
+    return 'seen';
+  }
+
+  /** Frees what floats from the layer, the clip and the dropdown that its parent is in. @param {Visit} visit */
+  followFloat({el, style, box, scope}) {
+    if (scope.covered && this.layer && isAboveLayer(el, style, this.layer)) scope.covered = false;
+    if (this.paths.has(el) && isFloating(style) && (style.position === 'fixed' || (!isWanted(box, scope) && isOnTop(el)))) scope.clip = this.clip;
+    if (scope.face && isPopup(el, scope.face)) { scope.muted = false; scope.face = null; }
+  }
+
+  /** @param {Visit} visit */
+  followShadow({el, style, box}) {
+    const shadow = shadowOf(el);
+    if (!shadow) return considerHost(el, box, style);
+    for (const [face, field] of facesIn(shadow)) this.faces.set(face, field);
+    watchRoot(shadow);
+  }
+
+  /** @param {Visit} visit */
+  visitFrame({el, box, scope}) {
+    if (!scope.covered && box.width > 4 && box.height > 4 && !isEmptyFrame(el)) this.sink.frame(el, scope.clip);
+  }
+
+  /** @param {Visit} visit @param {boolean} wordless its own text is not drawn */
+  visitContent({el, style, box, scope}, wordless) {
+    const tag = el.localName;
+    if (tag === 'img') for (const link of areasOf(el)) if (isWanted(boxOf(link), scope)) this.tell(link, roleOf(link) || 'clickable', scope);
+    if (OPAQUE.has(tag) || (!box.height && style.contentVisibility === 'hidden')) return;
+    if (tag === 'svg' && !isShape(el)) {
+      if (isIcon(el, box)) return;
+      if (!scope.muted) considerDrawing(el);
+    } else if (tag === 'canvas') {
+      noteCanvas();
+      if (!hasFallback(el)) return;
+      scope = {...scope, fallback: true, clip: null};
+    }
+    const folded = tag === 'details' && !el.hasAttribute('open');
+    eachChild(el, child => {
+      if (child instanceof Element && (!folded || child.localName === 'summary')) this.visit(child, scope);
+      else if (child instanceof Text && !folded && !wordless) this.visitText(child, scope);
+    });
+  }
+
+  /** @param {Text} node @param {Scope} scope */
+  visitText(node, scope) {
+    if (scope.muted || this.told.has(node)) return;
+    let text = node.data;
+    if (/\S/.test(text)) {
+      if (scope.covered) { this.covered = true; return; }
+      if (scope.clip && !scope.whole) text = partInside(node, scope.clip);
+    }
+    if (text) this.sink.text(node, text);
+  }
+
+  /** @param {Element} el @param {string} role @param {Scope} scope */
+  tell(el, role, scope) {
+    if (scope.covered) this.covered = true;
+    else if (!this.told.has(el)) this.sink.control(el, role, scope.hover);
+  }
+
+  /** Tells of the field that a hidden element is or wraps, if something is drawn in its place. @param {Element} el @param {Scope} scope */
+  visitUnseen(el, scope) {
+    const field = soleField(el);
+    if (!field || this.told.has(field) || !standsForDrawn(field) || !isWanted(boxOf(wrapperOf(field) ?? parentOf(el) ?? el), scope)) return;
+    this.tell(field, roleOf(field), scope);
+    for (const part of paintedParts(field)) this.told.add(part);
+  }
+
+  /** Tells of an element if it is a control, and returns whether its content is still to be walked.
+   * @param {Visit} visit @param {string} cursor its own, or '' when it has its parent's @param {boolean} scrolls */
+  visitControl(visit, cursor, scrolls) {
+    const {el, style, box, scope} = visit;
+    if (el instanceof HTMLLabelElement && el.control) return this.visitLabel(el, el.control, scope);
+    const role = roleOf(el), field = this.faces.get(el);
     if (field && field !== el && area(box) > 4) {
-      if (!scope.clip || overlaps(box, scope.clip)) tell(field, roleOf(field), scope);
-      told.add(field);
+      if (isWanted(box, scope)) this.tell(field, roleOf(field), scope);
+      this.told.add(field);
       scope.muted = true;
     }
     if (scope.face && role && isDisplay(el)) return true;
     if (scope.muted && FIELD_ROLES.has(role) && attr(el, 'aria-hidden') === 'true') return false;
     if (field && roleOf(field) === 'combobox') scope.face = el;
-    if (role) {
-      const drawn = area(box) > 4 ? box : boxOf(el);
-      if (area(drawn) > 4 || scope.hover) {
-        if (!scope.clip || scope.hover || overlaps(drawn, scope.clip)) tell(el, role, scope);
-      } else visitUnseen(el, scope);
-      if (isEditor(el)) return false;
-      if (role === 'listbox') return true;
-      scope.muted = true;
-      return !!shadowOf(el) || !!el.querySelector(CONTROL_SELECTOR + (FIELD_ROLES.has(role) || role === 'tab' ? ',[class]' : ''));
-    }
+    if (role) return this.visitMarked(visit, role);
+
     if (/^(menu|group|tree)$/.test(attr(el, 'role')) && !scope.hover) scope.muted = false;
-    const implied = area(box) > 4 && !scope.muted && !scrolls && impliedRole(el, cursor);
-    if (implied && !isCaption(el) && !isDialog(el) && !shadowOf(el)?.querySelector(CONTROL_SELECTOR) && !holdsSlottedControl(el)) {
-      return visitImplied(el, implied, box, scope, cursor);
-    }
-    if (isDialog(el)) tell(el, 'dialog', scope);
-    else if (scrolls) tell(el, 'scrollable', scope);
+    const free = area(box) > 4 && !scope.muted && !scrolls, picture = free && pictureRole(el, style, box);
+    const implied = free && !picture && impliedRole(el, cursor);
+    if (implied && !isCaption(el) && !isDialog(el) && !wrapsControl(el)) return this.visitImplied(visit, implied, cursor);
+    if (picture) scope.delegated = cursor === 'pointer';
+    const container = picture || (isDialog(el) ? 'dialog' : scrolls ? 'scrollable' : '');
+    if (container) this.tell(el, container, scope);
     return true;
   }
 
-  /** @param {Element} el @param {string} role @param {DOMRect} box @param {Scope} scope @param {string} cursor */
-  function visitImplied(el, role, box, scope, cursor) {
+  /** A control by its markup. @param {Visit} visit @param {string} role */
+  visitMarked({el, box, scope}, role) {
+    const drawn = area(box) > 4 ? box : boxOf(el);
+    if (area(drawn) <= 4 && !scope.hover && !scope.fallback) this.visitUnseen(el, scope);
+    else if (isWanted(drawn, scope)) this.tell(el, role, scope);
+    if (isEditor(el)) return false;
+    if (role === 'listbox') return true;
+    scope.muted = true;
+    return isShape(el) || !!shadowOf(el) || !!el.querySelector(CONTROL_SELECTOR + (FIELD_ROLES.has(role) || role === 'tab' ? ',[class]' : ''));
+  }
+
+  /** A box that only behaves like a control. @param {Visit} visit @param {string} role @param {string} cursor */
+  visitImplied({el, box, scope}, role, cursor) {
     if (isList(el)) {
       scope.cursor = '';
     } else if (isSimple(el) && (cursor || box.height < 200)) {
-      tell(el, role, scope);
+      this.tell(el, role, scope);
       scope.muted = true;
       return !!el.querySelector(CONTROL_SELECTOR);
     } else if (cursor || role === 'draggable' || box.height < 120) {
       // A larger box with a listener is a delegate for what is in it, not a control.
       const lead = leadText(el), labelled = el.hasAttribute('aria-label');
-      if (lead || (labelled && cursor)) tell(el, role, scope);
-      if (lead && !labelled) told.add(lead);
+      if (lead || (labelled && cursor)) this.tell(el, role, scope);
+      if (lead && !labelled) this.told.add(lead);
     }
     return true;
   }
 
   /** @param {HTMLLabelElement} label @param {HTMLElement} field @param {Scope} scope */
-  function visitLabel(label, field, scope) {
-    const role = roleOf(field), plain = isPlain(field);
-    if (!plain && (CHECK_ROLES.has(role) || role === 'file') && (!scope.clip || overlaps(boxOf(label), scope.clip))) {
-      tell(field, role, scope);
-      told.add(field);
+  visitLabel(label, field, scope) {
+    const role = roleOf(field), plain = scope.fallback || isPlain(field);
+    if (!plain && (CHECK_ROLES.has(role) || role === 'file') && isWanted(boxOf(label), scope)) {
+      this.tell(field, role, scope);
+      this.told.add(field);
     } else if (!plain) return true;
     scope.muted ||= !field.hasAttribute('aria-label');
     return true;
   }
 
-  visit(root, {clip, whole: false, muted: false, covered: !!layer && !holds(layer, root), hover: false, scrolled: root !== document.documentElement, cursor: 'auto', depth: 0});
-  return result;
+  /** A part of a drawing: one that takes the pointer, a mark with a label, or neither.
+   * @param {Visit} visit @param {string} cursor @param {boolean} delegated */
+  visitShape({el, style, scope}, cursor, delegated) {
+    const box = boxOf(el), interactive = (delegated || isInteractive(el, cursor)) && (style.pointerEvents !== 'none' || !isGeometry(el));
+    if (!area(box) || !isWanted(box, scope) || el.localName === 'foreignObject') return true;
+    if (interactive && (isSeries(el) || isGround(el))) {
+      scope.delegated = (delegated || cursor === 'pointer') || !isGround(el);
+    } else if (interactive) {
+      this.tell(el, interactiveRole(style), scope);
+      if (!givenLabel(el)) for (const text of textsOn(el)) this.skipText(text);
+      scope.muted ||= !isGeometry(el) && !givenLabel(el);
+    } else if (!scope.muted && style.opacity !== '0' && ((this.everyShape && isGeometry(el)) || (el.localName !== 'text' && givenLabel(el)))) {
+      this.tell(el, 'mark', scope);
+    }
+    return true;
+  }
+
+  /** @param {Node} node */
+  skipText(node) {
+    if (node instanceof Text) this.told.add(node);
+    for (const child of node.childNodes) this.skipText(child);
+  }
+}
+
+/** @param {Box} box @param {Scope} scope */
+const isWanted = (box, {clip}) => !clip || overlaps(box, clip);
+
+/** Whether a box is level with clip, as the buttons are that slide into a row. @param {Box} box @param {Box | null} clip */
+const isBeside = (box, clip) => !!clip && box.top < clip.bottom && box.bottom > clip.top;
+
+/** Narrows what is wanted to a box that cuts its content off, and returns whether that box scrolls. @param {Visit} visit */
+function cutToBox({el, style, box, scope}) {
+  const own = scope.hover ? null : overflowClip(el, style, box), clip = scope.clip;
+  if (clip) scope.whole = !own && area(box) > 0 && box.top >= clip.top && box.bottom <= clip.bottom && box.left >= clip.left && box.right <= clip.right;
+  if (!own) return false;
+  scope.clip = clip && intersect(clip, own);
+  scope.scrolled ||= el.scrollTop !== 0 || el.scrollLeft !== 0;
+  return /auto|scroll/.test(style.overflowY) && box.height > 30 && el.scrollHeight > el.clientHeight + 8;
 }
 
 /** Whether el shows a document of its own, such as a page or a PDF. An embed does not tell, so all that is no picture or player counts.
@@ -238,26 +314,10 @@ function isEmptyFrame(el) {
   return !!inner?.body && !awaitsDocument(el) && !inner.body.firstChild && !inner.body.isContentEditable && inner.readyState === 'complete';
 }
 
-/** Whether el's overflow applies to the viewport and not to its own box. @param {Element} el */
-function isPageScroller(el) {
-  return el === document.documentElement || (el === document.body && getComputedStyle(document.documentElement).overflow === 'visible');
-}
-
-/** Whether the content of a box that ends before clip runs on into it. @param {Element} el @param {DOMRect} box @param {Box} clip */
-function spillsInto(el, box, clip) {
-  if (box.top >= clip.bottom || box.left >= clip.right || !el.firstElementChild) return false;
-  return box.top + Math.max(box.height, el.scrollHeight) > clip.top && (box.right > clip.left || box.left + el.scrollWidth > clip.left);
-}
-
-/** Whether something inside a box of no size is positioned out of its reach. @param {Element} el @param {CSSStyleDeclaration} style */
-function escapesClip(el, style) {
-  const child = el.firstElementChild, position = child && getComputedStyle(child).position;
-  return position === 'fixed' || (position === 'absolute' && style.position === 'static');
-}
-
-/** Whether a wrapper inside a shadow root is given a control through a slot. @param {Element} el */
-function holdsSlottedControl(el) {
-  return [...el.querySelectorAll('slot')].some(slot => slot.assignedElements().some(each => each.matches(CONTROL_SELECTOR) || each.querySelector(CONTROL_SELECTOR)));
+/** Whether el has a control in its shadow root, or is given one through a slot. @param {Element} el */
+function wrapsControl(el) {
+  return !!shadowOf(el)?.querySelector(CONTROL_SELECTOR)
+    || [...el.querySelectorAll('slot')].some(slot => slot.assignedElements().some(each => each.matches(CONTROL_SELECTOR) || each.querySelector(CONTROL_SELECTOR)));
 }
 
 /** The text of node that lies in clip. A short text that touches it is kept whole. @param {Text} node @param {Box} clip */
