@@ -11,6 +11,9 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
 
+// maxPictures keeps a reply within what hosts take.
+const maxPictures = 10
+
 // OpenRequest says where to go.
 type OpenRequest struct {
 	// URL may lack its scheme: it is then https, or http for loopback and IP addresses.
@@ -42,6 +45,8 @@ type BatchRequest struct {
 	Steps      []Step `json:"steps"`
 	SnapshotID string `json:"snapshot_id,omitempty"`
 	TabID      string `json:"tab_id,omitempty"`
+	// InMemory leaves the pictures of screenshot steps out of the state folder.
+	InMemory bool `json:"-"`
 }
 
 // BatchResult holds the steps that were tried, the failed one last.
@@ -50,10 +55,10 @@ type BatchResult struct {
 	Observation *Observation `json:"observation,omitempty"`
 }
 
-// StepResult is a step's receipt, or what an observe or extract step read.
+// StepResult is a step's receipt, or what an observe, extract or screenshot step read.
 type StepResult struct {
 	Receipt *receipts.Receipt `json:"receipt,omitempty"`
-	// Result is an *Observation or an *Extraction.
+	// Result is an *Observation, an *Extraction or a *Screenshot.
 	Result any `json:"result,omitempty"`
 }
 
@@ -112,9 +117,14 @@ func (b *Browser) checkSteps(steps []Step) ([]Step, *Error) {
 		return nil, fail(codeInvalidParams, "steps must hold from 1 to %d steps, not %d", maxSteps, len(steps))
 	}
 	steps = slices.Clone(steps)
+	pictures := 0
 	for i := range steps {
 		var err error
-		if steps[i], err = steps[i].checked(); err != nil {
+		steps[i], err = steps[i].checked()
+		if pictures += flag(steps[i].Kind == "screenshot" && steps[i].Save == ""); err == nil && pictures > maxPictures {
+			err = fail(codeInvalidParams, "a batch returns %d pictures at most; give the others save, or send them in another", maxPictures)
+		}
+		if err != nil {
 			failure := b.atStep(i, err)
 			if i > 0 {
 				failure.Message += ". No step was run"
@@ -157,7 +167,7 @@ func (b *Browser) run(ctx context.Context, request BatchRequest, how running) (*
 			failure = b.atStep(i, fail(codeTimeout, "the call ran out of time; step %d is next, and was not started", i))
 			break
 		}
-		done, err := c.step(stepCtx, step, request.SnapshotID, refusal)
+		done, err := c.step(stepCtx, step, request, refusal)
 		if done != (StepResult{}) {
 			result.Steps = append(result.Steps, done)
 		}
@@ -189,10 +199,10 @@ func (c *call) admit(steps []Step, snapshotID string) error {
 }
 
 // step runs one step, or with a refusal only gives it its receipt.
-func (c *call) step(ctx context.Context, step Step, snapshotID string, refusal error) (StepResult, error) {
+func (c *call) step(ctx context.Context, step Step, batch BatchRequest, refusal error) (StepResult, error) {
 	k, _ := kindNamed(step.Kind)
 	if k.run != nil {
-		receipt, err := c.attempt(ctx, k, step, snapshotID, refusal)
+		receipt, err := c.attempt(ctx, k, step, batch.SnapshotID, refusal)
 		return StepResult{Receipt: receipt}, err
 	}
 	if refusal != nil {
@@ -206,10 +216,15 @@ func (c *call) step(ctx context.Context, step Step, snapshotID string, refusal e
 		return StepResult{}, err
 	}
 	var read any
-	if step.Kind == "observe" {
+	switch step.Kind {
+	case "observe":
 		read, err = c.observe(ctx, step.observeRequest())
-	} else {
+	case "extract":
 		read, err = c.extract(ctx, step.extractRequest())
+	default:
+		request := step.screenshotRequest()
+		request.InMemory = batch.InMemory
+		read, err = c.screenshot(ctx, request)
 	}
 	if err != nil {
 		return StepResult{}, err

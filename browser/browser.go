@@ -95,7 +95,7 @@ func Launch(ctx context.Context, options Options) (*Browser, error) {
 		return nil, err
 	}
 	b := &Browser{options: options, life: ctx}
-	if b.policy, err = policy.New(policy.Config{Authority: options.Authority, Allow: options.Allow, Only: options.Only, Deny: options.Deny}); err != nil {
+	if b.policy, err = policy.New(policy.Config{Authority: options.Authority, Allow: options.Allow, Only: options.Only, Deny: options.Deny, Insecure: options.Insecure}); err != nil {
 		return nil, err
 	}
 	if options.Attach != nil {
@@ -193,7 +193,7 @@ func (b *Browser) chromeConfig() chrome.Config {
 	o := b.options
 	config := chrome.Config{Headed: o.Headed, Width: o.Width, Height: o.Height, RunRoot: b.runRoot(), PDFCache: b.pdfCache(),
 		DownloadDir: o.DownloadDir, UserAgent: o.UserAgent, Diagnostics: o.Diagnostics, Fault: b.fault,
-		Scrub: b.secrets.Scrub, WatchWrites: o.WatchWrites}
+		Insecure: b.insecure(), Scrub: b.secrets.Scrub, WatchWrites: o.WatchWrites}
 	if o.Profile != "" {
 		config.Profile = filepath.Join(o.Home, "profiles", o.Profile)
 	}

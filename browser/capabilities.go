@@ -13,6 +13,8 @@ type Capabilities struct {
 	Allow     []string `json:"allow"`
 	Only      []string `json:"only"`
 	Deny      []string `json:"deny"`
+	// Insecure are the destinations from which any certificate is accepted.
+	Insecure []string `json:"insecure"`
 	// Proxy is the upstream proxy, without credentials.
 	Proxy string `json:"proxy"`
 	// AddressPinned means that each connection goes to the very address that
@@ -48,7 +50,7 @@ func (b *Browser) Capabilities() *Capabilities {
 	o := b.options
 	c := &Capabilities{
 		Schema: "leanbrowser-capabilities/1", Authority: string(b.policy.Authority()),
-		Allow: append([]string{}, o.Allow...), Only: append([]string{}, o.Only...), Deny: append([]string{}, o.Deny...),
+		Allow: append([]string{}, o.Allow...), Only: append([]string{}, o.Only...), Deny: append([]string{}, o.Deny...), Insecure: append([]string{}, o.Insecure...),
 		Proxy: b.upstream.String(), AddressPinned: b.upstream == nil, Sandbox: chrome.Sandboxed(),
 		Headed: o.Headed, Viewport: [2]int{o.Width, o.Height}, Profile: o.Profile, Site: b.safeURL(o.Site), StateDir: o.Home,
 		UploadDir: o.UploadDir, DownloadDir: o.DownloadDir, Redact: "standard", Guards: o.Guards, Diagnostics: o.Diagnostics,
@@ -57,7 +59,10 @@ func (b *Browser) Capabilities() *Capabilities {
 			"snapshots": keptSnapshots, "tabs": chrome.MaxTabs, "frames": chrome.MaxFrames, "dialogs": chrome.MaxDialogs,
 			"connections": gate.MaxConnections, "pdf_bytes": pdf.MaxBytes, "download_bytes": chrome.MaxDownloadBytes,
 		},
-		Unsupported: []string{"javascript", "raw_cdp", "pdf_scans", "http_auth", "untrusted_certificates", "webrtc_udp"},
+		Unsupported: []string{"javascript", "raw_cdp", "pdf_scans", "webrtc_udp"},
+	}
+	if len(o.Insecure) == 0 {
+		c.Unsupported = append(c.Unsupported, "untrusted_certificates")
 	}
 	c.Secrets, c.SecretsError = b.secretNames()
 	if o.RedactStrict {

@@ -59,6 +59,7 @@ func init() {
 		{name: "wait", target: mayTarget, fields: "text url gone ms", check: checkWait, run: (*attempt).wait, standalone: true, repeatSafe: true},
 		{name: "observe", fields: "scope query within max_chars cursor", check: func(s Step) error { return s.observeRequest().check() }, repeatSafe: true},
 		{name: "extract", fields: "format within css max_chars cursor", check: func(s Step) error { return s.extractRequest().check() }, repeatSafe: true},
+		{name: "screenshot", fields: "within full_page scale annotate save", check: func(s Step) error { return s.screenshotRequest().check() }, repeatSafe: true},
 	}
 }
 
@@ -80,6 +81,10 @@ func StepKinds() (names []string) {
 
 func (s Step) observeRequest() ObserveRequest {
 	return ObserveRequest{Scope: s.Scope, Query: s.Query, Within: s.Within, MaxChars: s.MaxChars, Cursor: s.Cursor}
+}
+
+func (s Step) screenshotRequest() ScreenshotRequest {
+	return ScreenshotRequest{Within: s.Within, FullPage: s.FullPage, Scale: s.Scale, Annotate: s.Annotate, Save: s.Save}
 }
 
 func (s Step) extractRequest() ExtractRequest {

@@ -89,6 +89,9 @@ func (c *call) takeNotices() []Notice {
 		if s.chrome.TakeUnheldTabs() > 0 {
 			notices = append(notices, notice("blocked", "a new tab was closed, since an attached browser cannot check one that is opened so; use a plain click, or a new_tab step"))
 		}
+		for _, refused := range s.chrome.TakeRefusedCertificates() {
+			notices = addNotice(notices, certificateNotice(refused))
+		}
 		for _, d := range s.chrome.TakeDownloads() {
 			notices = addNotice(notices, c.downloadNotice(d))
 		}
@@ -180,7 +183,7 @@ func (c *call) loadFailure(url, netError string, response *chrome.Response) *Err
 			why = "Chrome refuses this port as unsafe; serve the site on another"
 		}
 	case strings.HasPrefix(why, "ERR_CERT"):
-		why = "its certificate is not trusted (" + why + "), and there is no way past that here"
+		why = untrustedCertificate(url, why)
 	case why == "ERR_SSL_PROTOCOL_ERROR":
 		why = "it does not speak TLS (" + why + "); try http://"
 	case strings.Contains(why, "AUTH_CREDENTIALS"):

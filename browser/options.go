@@ -20,6 +20,8 @@ type Options struct {
 	// Allow opens more destinations, Only shuts all but its own, and Deny beats
 	// both. Each entry is HOST or HOST:PORT; *.example.com covers the subdomains.
 	Allow, Only, Deny []string
+	// Insecure lists, in the same way, the destinations from which any certificate is accepted. It opens nothing.
+	Insecure []string
 	// Proxy is an upstream proxy's URL. It defaults to HTTPS_PROXY.
 	Proxy string
 

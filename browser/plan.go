@@ -22,6 +22,10 @@ func (b *Browser) Plan(steps []Step) (*receipts.Plan, error) {
 			url, err := b.policy.CheckURL(step.URL)
 			planned.Policy = b.verdict(err)
 			planned.Policy.URL = b.safeURL(url)
+		case "screenshot":
+			if step.Save != "" {
+				planned.Effects, planned.RepeatSafe, planned.Policy = []string{"download"}, false, b.verdict(b.maySave(step.Save))
+			}
 		case "upload":
 			_, err := b.uploadPaths(step.Files)
 			planned.Policy = b.verdict(err)

@@ -3,28 +3,17 @@ package browser
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
-	"fmt"
 	"image"
 	"maps"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
-	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/picture"
 )
 
-const (
-	// maxShotHeight is how much of a long page a full-page picture shows; more could not be read once scaled.
-	maxShotHeight = 8000
-	// keptScreenshots is how many files stay in the state folder.
-	keptScreenshots = 200
-)
+// maxShotHeight is how much of a long page a full-page picture shows; more could not be read once scaled.
+const maxShotHeight = 8000
 
 // ScreenshotRequest says what to picture. The zero value is the screen of the current tab.
 type ScreenshotRequest struct {
@@ -44,8 +33,9 @@ type ScreenshotRequest struct {
 
 // Screenshot is a picture of a page. Secrets that are known are greyed out; nothing else is redacted.
 type Screenshot struct {
-	// Path is the file in the state folder, which keeps the latest 200.
+	// Path is the file in the state folder, which keeps the latest 200, or if Saved is set the one under Options.DownloadDir.
 	Path     string `json:"path"`
+	Saved    bool   `json:"saved,omitempty"`
 	SHA256   string `json:"sha256"`
 	Bytes    int    `json:"bytes"`
 	MIMEType string `json:"mime_type"`
@@ -60,25 +50,41 @@ type Screenshot struct {
 
 // Screenshot pictures a tab.
 func (b *Browser) Screenshot(ctx context.Context, request ScreenshotRequest) (*Screenshot, error) {
-	switch {
-	case request.Scale != 0 && (request.Scale < 0.1 || request.Scale > 2):
-		return nil, fail(codeInvalidParams, "scale must be from 0.1 to 2")
-	case request.Within != "" && request.FullPage:
-		return nil, fail(codeInvalidParams, "give within or full_page, not both")
-	}
-	if err := checkPart(request.Within, 0); err != nil {
+	if err := request.check(); err != nil {
 		return nil, err
 	}
-	return inTab(ctx, b, request.TabID, func(ctx context.Context, c *call) (*Screenshot, error) {
-		shot, err := c.screenshot(ctx, request)
-		if err == nil && !request.InMemory {
-			err = b.save(shot)
-		}
-		return shot, err
-	})
+	return inTab(ctx, b, request.TabID, func(ctx context.Context, c *call) (*Screenshot, error) { return c.screenshot(ctx, request) })
 }
 
-func (c *call) screenshot(ctx context.Context, request ScreenshotRequest) (*Screenshot, error) {
+func (r ScreenshotRequest) check() error {
+	switch {
+	case r.Scale != 0 && (r.Scale < 0.1 || r.Scale > 2):
+		return fail(codeInvalidParams, "scale must be from 0.1 to 2")
+	case r.Within != "" && r.FullPage:
+		return fail(codeInvalidParams, "give within or full_page, not both")
+	}
+	return cmp.Or(r.checkSave(), checkPart(r.Within, 0))
+}
+
+func (c *call) screenshot(ctx context.Context, request ScreenshotRequest) (shot *Screenshot, err error) {
+	if err := c.maySave(request.Save); err != nil {
+		return nil, err
+	}
+	if request.savedType() == pdfType {
+		shot, err = c.print(ctx, cmp.Or(request.Scale, 1))
+	} else {
+		shot, err = c.picture(ctx, request)
+	}
+	if err == nil {
+		err = c.store(shot, request)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return shot, nil
+}
+
+func (c *call) picture(ctx context.Context, request ScreenshotRequest) (*Screenshot, error) {
 	part, err := c.part(ctx, request.Within)
 	if err == nil {
 		err = c.ready(ctx)
@@ -124,6 +130,9 @@ func (c *call) screenshot(ctx context.Context, request ScreenshotRequest) (*Scre
 	}
 	uncover, err := c.coverSecrets(ctx, chrome.Scope{View: !request.FullPage && part.IsZero()})
 	defer uncover()
+	if err == nil {
+		err = c.checkShownPDFs(ctx)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -132,28 +141,22 @@ func (c *call) screenshot(ctx context.Context, request ScreenshotRequest) (*Scre
 	if err != nil {
 		return nil, err
 	}
-	if shot.Data, shot.MIMEType, err = picture.Finish(png, labels); err != nil {
-		return nil, err
+	if shot.MIMEType = request.savedType(); shot.MIMEType != "" {
+		shot.Data, err = picture.File(png, labels, shot.MIMEType)
+	} else {
+		shot.Data, shot.MIMEType, err = picture.Finish(png, labels)
 	}
-	sum := sha256.Sum256(shot.Data)
-	shot.SHA256, shot.Bytes = hex.EncodeToString(sum[:]), len(shot.Data)
-	return shot, nil
+	return shot, err
 }
 
-func (b *Browser) save(shot *Screenshot) error {
-	dir := filepath.Join(b.options.Home, "screenshots")
-	name := fmt.Sprintf("%s-%s.%s", time.Now().UTC().Format("20060102-150405.000"), shot.SHA256[:8], strings.TrimPrefix(shot.MIMEType, "image/"))
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
+// checkShownPDFs refuses to picture a PDF that holds a secret, since nothing can be covered in Chrome's viewer.
+func (c *call) checkShownPDFs(ctx context.Context) error {
+	if c.secrets.Empty() {
+		return nil
 	}
-	if err := os.WriteFile(filepath.Join(dir, name), shot.Data, 0o600); err != nil {
-		return err
+	texts, err := c.tab.PDFTexts(ctx)
+	if slices.ContainsFunc(texts, c.holdsSecret) {
+		return fail(codeNotPermitted, "a PDF here holds a secret, which a picture cannot cover; browser_observe reads it with the secret hidden")
 	}
-	shot.Path = filepath.Join(dir, name)
-	// The names sort by age.
-	entries, _ := os.ReadDir(dir)
-	for _, old := range entries[:max(0, len(entries)-keptScreenshots)] {
-		_ = os.Remove(filepath.Join(dir, old.Name()))
-	}
-	return nil
+	return err
 }

@@ -91,8 +91,11 @@ type Step struct {
 	MaxChars int    `json:"max_chars,omitempty"`
 	Cursor   string `json:"cursor,omitempty"`
 
-	// Save is the name of a file, under Options.DownloadDir, for a screenshot step.
-	Save string `json:"save,omitempty"`
+	// These, and Within, are for a screenshot step: see ScreenshotRequest.
+	FullPage bool    `json:"full_page,omitempty"`
+	Scale    float64 `json:"scale,omitempty"`
+	Annotate bool    `json:"annotate,omitempty"`
+	Save     string  `json:"save,omitempty"`
 
 	// Expect is text that must be on the page afterwards.
 	Expect string `json:"expect,omitempty"`

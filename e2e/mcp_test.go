@@ -186,6 +186,10 @@ func TestScreenshotsAreImageContent(t *testing.T) {
 	if wantText(t, text, "refs of s"); marked.At(150, 49) == screen.At(150, 49) {
 		t.Error("annotate drew no box around the button")
 	}
+	batch := c.call("browser_batch", object{"steps": []object{{"kind": "screenshot"}, {"kind": "screenshot", "scale": 0.5}, {"kind": "click", "name": "Sell", "timeout_ms": 1}}})
+	if wantText(t, batch.text, "0 screenshot", "1 screenshot"); !batch.isError || len(batch.images) != 2 {
+		t.Errorf("a batch that failed after two pictures gave %d images", len(batch.images))
+	}
 	if _, err := os.Stat(filepath.Join(box.state, "screenshots")); err == nil {
 		t.Error("pictures for a model were written to disk")
 	}

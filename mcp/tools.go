@@ -28,14 +28,16 @@ func newServer(b *browser.Browser, table []tools.Tool) *server.MCPServer {
 		s.AddTool(definition, func(ctx context.Context, request protocol.CallToolRequest) (*protocol.CallToolResult, error) {
 			var reply *protocol.CallToolResult
 			tool.Serve(ctx, tools.Env{Browser: b, ForModel: true}, request.Params.RawArguments, func(result any, failure *browser.Error) int {
-				text, picture := tools.Text(result, failure), ""
+				text := tools.Text(result, failure)
+				size := len(text)
 				// Content only: beside structuredContent, hosts drop the text.
 				reply = &protocol.CallToolResult{IsError: failure != nil, Content: []protocol.Content{protocol.NewTextContent(text)}}
-				if shot, ok := result.(*browser.Screenshot); ok && failure == nil {
-					picture = base64.StdEncoding.EncodeToString(shot.Data)
+				for _, shot := range tools.Pictures(result) {
+					picture := base64.StdEncoding.EncodeToString(shot.Data)
+					size += len(picture)
 					reply.Content = append(reply.Content, protocol.NewImageContent(picture, shot.MIMEType))
 				}
-				return len(text) + len(picture)
+				return size
 			})
 			return reply, nil
 		})

@@ -47,12 +47,14 @@ type Config struct {
 	// Deny shuts destinations whatever the other fields say. A denied address
 	// also stops the names that resolve to it.
 	Deny []string
+	// Insecure lists the destinations from which any certificate is accepted. It opens nothing.
+	Insecure []string
 }
 
 // Policy judges destinations. It never changes, so it is safe for concurrent use.
 type Policy struct {
-	authority         Authority
-	allow, only, deny patterns
+	authority                   Authority
+	allow, only, deny, insecure patterns
 }
 
 // Error is a refusal. Every error from a Check method is an *Error.
@@ -90,6 +92,9 @@ func New(c Config) (*Policy, error) {
 	if p.allow, err = parsePatterns("--allow", c.Allow); err != nil {
 		return nil, err
 	}
+	if p.insecure, err = parsePatterns("--insecure", c.Insecure); err != nil {
+		return nil, err
+	}
 	if p.only, err = parsePatterns("--only", c.Only); err != nil {
 		return nil, err
 	}
@@ -117,6 +122,12 @@ func (p *Policy) CheckHost(host string, port int) error {
 		return err
 	}
 	return p.check(d, d.fixedAddrs()...)
+}
+
+// Insecure tells whether any certificate is accepted from host and port.
+func (p *Policy) Insecure(host string, port int) bool {
+	d, err := parseDestination(host, port)
+	return err == nil && p.insecure.match(d)
 }
 
 // CheckAddr judges addr as one resolved answer for host. It includes the

@@ -21,6 +21,7 @@ type flags struct {
 	Allow     []string `env:"LEANBROWSER_ALLOW" group:"Network" placeholder:"HOST[:PORT]" help:"Open one more destination. Repeatable; *.example.com covers the subdomains."`
 	Only      []string `env:"LEANBROWSER_ONLY" group:"Network" placeholder:"HOST[:PORT]" help:"Shut all destinations but these. It opens nothing."`
 	Deny      []string `env:"LEANBROWSER_DENY" group:"Network" placeholder:"HOST[:PORT]" help:"Shut a destination, whatever else allows it."`
+	Insecure  []string `env:"LEANBROWSER_INSECURE" group:"Network" placeholder:"HOST[:PORT]" help:"Accept any certificate from this host alone. It opens nothing."`
 	Proxy     string   `env:"LEANBROWSER_PROXY" group:"Network" placeholder:"URL" help:"Chain to this proxy. The default is HTTPS_PROXY."`
 
 	Executable string `env:"LEANBROWSER_EXECUTABLE" group:"Browser" placeholder:"PATH" help:"The Chrome, Chromium, Edge or Brave to run. The default is one that is installed."`
@@ -78,7 +79,7 @@ func (f *flags) options() (browser.Options, error) {
 		return browser.Options{}, err
 	}
 	return browser.Options{
-		Authority: policy.Authority(f.Authority), Allow: f.Allow, Only: f.Only, Deny: f.Deny, Proxy: f.Proxy,
+		Authority: policy.Authority(f.Authority), Allow: f.Allow, Only: f.Only, Deny: f.Deny, Insecure: f.Insecure, Proxy: f.Proxy,
 		Executable: expandHome(f.Executable), Headed: f.Headed, Width: width, Height: height, UserAgent: f.UserAgent, Profile: f.Profile,
 		UploadDir: expandHome(f.UploadDir), DownloadDir: expandHome(f.DownloadDir), RedactStrict: f.Redact == "strict",
 		Home: f.home(),

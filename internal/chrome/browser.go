@@ -35,6 +35,8 @@ type Config struct {
 	RunRoot, Profile string
 	// DownloadDir receives downloads. Without it they are refused.
 	DownloadDir string
+	// Insecure, if set, tells whether a request may go on although its certificate is not trusted.
+	Insecure func(url string) bool
 	// PDFCache is a folder that keeps the PDF reader once it is compiled.
 	PDFCache string
 	// Scrub, if set, takes secrets out of the name of a download.
@@ -80,6 +82,8 @@ type Browser struct {
 	unsaved []*Download
 	// writes are those that TakeWrites has yet to tell of, by id.
 	writes map[string]bool
+	// refusedCertificates are for TakeRefusedCertificates.
+	refusedCertificates []Failure
 	// origins are those of the documents that have been loaded, whose storage a login may need.
 	origins map[string]bool
 	trace   *trace
@@ -113,6 +117,7 @@ func Launch(ctx context.Context, config Config) (*Browser, error) {
 		downloads.Behavior, downloads.DownloadPath = browser.SetDownloadBehaviorBehaviorAllowAndName, filepath.Join(space.dir, "downloads")
 	}
 	attached := begin(ctx, b.root, target.SetAutoAttach, autoAttach("page"))
+	judging := b.judgeCertificates(ctx, b.root)
 	if config.Profile == "" && !config.OpenPort {
 		// The default context forgets its session cookies whenever its last window closes. One of our own keeps them, and off the disk.
 		// A managed policy may forbid it, and the profile is a throwaway one all the same.
@@ -123,7 +128,7 @@ func Launch(ctx context.Context, config Config) (*Browser, error) {
 	version, err := call(ctx, b.root, browser.GetVersion, cdp.Empty{})
 	_, attachErr := attached()
 	_, guardErr := guarded()
-	if err = firstError(err, attachErr, guardErr, b.watchWrites(ctx)); err != nil {
+	if err = firstError(err, attachErr, guardErr, judging(), b.watchWrites(ctx)); err != nil {
 		if errors.Is(err, ErrBrowserGone) {
 			proc.stop(time.Second)
 		}

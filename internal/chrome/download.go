@@ -201,6 +201,14 @@ func keep(staged, dir, name string) (path string, size int64, err error) {
 		return "", 0, err
 	}
 	defer func() { _ = source.Close() }()
+	return SaveAs(source, dir, name)
+}
+
+// IsPlainName tells whether a name is one that SaveAs may be given.
+func IsPlainName(name string) bool { return name == safeName(name) }
+
+// SaveAs writes a new file in dir. If the name is taken, by a link too, it gets a number.
+func SaveAs(source io.Reader, dir, name string) (path string, size int64, err error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return "", 0, err
 	}

@@ -50,6 +50,7 @@ var handlers = map[cdproto.MethodType]handler{
 	"Tracing.tracingComplete":        on((*Browser).traceEnded),
 	"Runtime.bindingCalled":          on((*Browser).guestCalled),
 	"Page.downloadWillBegin":         on((*Browser).downloadEscaped),
+	"Security.certificateError":      on((*Browser).certificateFailed),
 	"Inspector.targetCrashed":        on((*Browser).crashed),
 	"Browser.downloadWillBegin":      on((*Browser).downloadBegan),
 	"Browser.downloadProgress":       on((*Browser).downloadProgressed),

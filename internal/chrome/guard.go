@@ -36,6 +36,7 @@ func (t *Tab) guard(ctx context.Context, s session) (wait func() error) {
 	bound := begin(ctx, s, runtime.AddBinding, runtime.AddBindingParams{Name: scripts().binding})
 	hooked := begin(ctx, s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: scripts().guest, RunImmediately: new(true)})
 	if s == t.session {
+		_ = t.browser.judgeCertificates(t.life, s) // if it fails, no certificate is excused
 		post(s, page.SetPrerenderingAllowed, page.SetPrerenderingAllowedParams{})
 	}
 	shut := t.shutSockets(ctx, s)

@@ -113,7 +113,7 @@ func (w *world) pdfEnding(content pdfContent, to pdfPlace) string {
 	return ""
 }
 
-// UnreadablePDF is the failure to extract from a tab that shows a PDF with no text to give. It says why.
+// UnreadablePDF says why a PDF has no text to extract, or no file to save.
 type UnreadablePDF string
 
 func (why UnreadablePDF) Error() string { return string(why) }

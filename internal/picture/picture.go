@@ -33,14 +33,9 @@ func Finish(shot []byte, labels []Label) (data []byte, mediaType string, err err
 	if len(labels) == 0 && len(shot) <= limit {
 		return shot, "image/png", nil
 	}
-	decoded, err := png.Decode(bytes.NewReader(shot))
+	canvas, err := labelled(shot, labels)
 	if err != nil {
 		return nil, "", err
-	}
-	canvas := image.NewRGBA(decoded.Bounds())
-	draw.Draw(canvas, canvas.Bounds(), decoded, image.Point{}, draw.Src)
-	for _, label := range labels {
-		label.draw(canvas)
 	}
 	var out bytes.Buffer
 	if len(shot) <= limit {
@@ -54,6 +49,34 @@ func Finish(shot []byte, labels []Label) (data []byte, mediaType string, err err
 			return out.Bytes(), "image/jpeg", err
 		}
 	}
+}
+
+// File draws labels on a PNG, and encodes it as a media type, whatever its size.
+func File(shot []byte, labels []Label, mediaType string) ([]byte, error) {
+	canvas, err := labelled(shot, labels)
+	if err != nil {
+		return nil, err
+	}
+	var out bytes.Buffer
+	if mediaType == "image/jpeg" {
+		err = jpeg.Encode(&out, canvas, &jpeg.Options{Quality: 90})
+	} else {
+		err = png.Encode(&out, canvas)
+	}
+	return out.Bytes(), err
+}
+
+func labelled(shot []byte, labels []Label) (*image.RGBA, error) {
+	decoded, err := png.Decode(bytes.NewReader(shot))
+	if err != nil {
+		return nil, err
+	}
+	canvas := image.NewRGBA(decoded.Bounds())
+	draw.Draw(canvas, canvas.Bounds(), decoded, image.Point{}, draw.Src)
+	for _, label := range labels {
+		label.draw(canvas)
+	}
+	return canvas, nil
 }
 
 func (l Label) draw(canvas *image.RGBA) {

@@ -118,7 +118,7 @@ func TestEveryFieldOfARequestCanBeGiven(t *testing.T) {
 		}
 		for _, field := range reflect.VisibleFields(request) {
 			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-			onlyInBatch := where == "browser_act" && slices.Contains(strings.Fields("scope query within format max_chars cursor save"), name)
+			onlyInBatch := where == "browser_act" && slices.Contains(strings.Fields("scope query within format max_chars cursor save full_page scale annotate"), name)
 			if !taken[name] && !onlyInBatch {
 				t.Errorf("%s does not take %s", where, name)
 			}

@@ -32,7 +32,8 @@ var (
 		{Name: "expect", About: "text that must show afterwards"}, {Name: "timeout_ms"},
 	}
 	batchStepParams = slices.Concat([]Param{{Name: "kind", Required: true}}, undescribed(stepParams[1:]),
-		[]Param{{Name: "scope", Keyword: true}, {Name: "query"}, {Name: "within"}, {Name: "format", Keyword: true}, {Name: "save"}, maxChars, {Name: "cursor", Unlisted: true}})
+		[]Param{{Name: "scope", Keyword: true}, {Name: "query"}, {Name: "within"}, {Name: "format", Keyword: true}, {Name: "save"}, maxChars, {Name: "cursor", Unlisted: true}},
+		unlisted([]Param{{Name: "full_page"}, {Name: "scale"}, {Name: "annotate"}}))
 )
 
 type none struct{}
@@ -74,6 +75,7 @@ func Core() []Tool {
 				"Kinds observe and extract read on the way. Stops at the first failure.",
 			Params: []Param{{Name: "steps", Required: true, Items: batchStepParams}, snapshotID, tabID},
 		}, func(ctx context.Context, env Env, r browser.BatchRequest) (*browser.BatchResult, error) {
+			r.InMemory = env.ForModel
 			return env.Browser.Batch(ctx, r)
 		}),
 		Define(Tool{

@@ -42,7 +42,7 @@ func Text(result any, failure *browser.Error) string {
 	case *browser.Extraction:
 		r.extraction(v)
 	case *browser.Screenshot:
-		r.screenshot(v)
+		r.screenshot("", v)
 	case *browser.TabList:
 		r.tabs(v)
 	case *browser.Closed:
@@ -114,18 +114,25 @@ func (r *Reply) batch(batch *browser.BatchResult) {
 		case *browser.Extraction:
 			r.Line("%d extract:", i)
 			r.extraction(read)
+		case *browser.Screenshot:
+			r.screenshot(fmt.Sprintf("%d ", i), read)
 		default:
 			r.receipt(fmt.Sprintf("%d ", i), step.Receipt)
 		}
 	}
 	closing := batch.Observation
-	if n := len(batch.Steps); n > 0 && batch.Steps[n-1].Result != nil && closing != nil && !closing.Diff && !r.failed {
+	if n := len(batch.Steps); n > 0 && hasText(batch.Steps[n-1]) && closing != nil && !closing.Diff && !r.failed {
 		// A batch that ends by reading has said what it wants of the page.
 		brief := *closing
 		brief.Text, brief.Cursor, brief.Response = "", "", nil
 		closing = &brief
 	}
 	r.Observation(closing)
+}
+
+func hasText(step browser.StepResult) bool {
+	_, pictured := step.Result.(*browser.Screenshot)
+	return step.Result != nil && !pictured
 }
 
 // Observation adds one, if it is not nil.
@@ -224,8 +231,11 @@ func Content(e *browser.Extraction) string {
 	return b.String()
 }
 
-func (r *Reply) screenshot(shot *browser.Screenshot) {
-	words := []string{"screenshot (untrusted)"}
+func (r *Reply) screenshot(index string, shot *browser.Screenshot) {
+	words := []string{index + "screenshot (untrusted)"}
+	if shot.Saved {
+		words[0] = fmt.Sprintf("%sscreenshot: saved %s (%d bytes)", index, snapshot.Escape(shot.Path), shot.Bytes)
+	}
 	if shot.SnapshotID != "" {
 		words = append(words, "refs of "+shot.SnapshotID)
 	}
@@ -236,6 +246,21 @@ func (r *Reply) screenshot(shot *browser.Screenshot) {
 		words = append(words, "the page goes on below")
 	}
 	r.Line("%s", strings.Join(words, "; "))
+}
+
+// Pictures returns those of a result that a model is to see, in order. One that was saved is only named.
+func Pictures(result any) (shots []*browser.Screenshot) {
+	switch v := result.(type) {
+	case *browser.Screenshot:
+		if !v.Saved {
+			return append(shots, v)
+		}
+	case *browser.BatchResult:
+		for _, step := range v.Steps {
+			shots = append(shots, Pictures(step.Result)...)
+		}
+	}
+	return shots
 }
 
 func (r *Reply) tabs(list *browser.TabList) {
