@@ -289,8 +289,8 @@ func (r *Replay) wroteFor(columns []string) (wrote bool) {
 	for i, step := range r.run.Steps {
 		written := r.source.Steps[i]
 		used = used || slices.ContainsFunc(written.Vars(), func(name string) bool { return slices.Contains(columns, name) })
-		signingIn = signingIn || written.Arg("secret") != "" || (written.Kind() == "type" && !r.open[i])
-		if opening := i == 0 && written.Kind() == "navigate"; step.Wrote && (used || !opening) {
+		signingIn = signingIn || (written.Kind() == "type" && (written.Arg("secret") != "" || !r.open[i]))
+		if opening := i == 0 && written.Arg("url") != ""; step.Wrote && (used || !opening) {
 			wrote, signingIn = used || !signingIn, false
 		}
 	}

@@ -67,7 +67,7 @@ func roomFor(step browser.Step) time.Duration {
 	if step.Kind == "wait" {
 		return waitRoom + time.Duration(step.MS)*time.Millisecond
 	}
-	return actionRoom + min(actionRoom, time.Duration(step.TimeoutMS)*time.Millisecond)
+	return actionRoom + min(actionRoom, time.Duration(step.TimeoutMS)*time.Millisecond) + time.Duration(step.MS)*time.Millisecond
 }
 
 // errPaused ends a call between two steps.

@@ -37,7 +37,7 @@ func (r *Replay) keep() error {
 	for _, v := range r.source.Vars {
 		plain := !v.Sensitive()
 		for i, step := range r.source.Steps {
-			plain = plain && (r.open[i] || step.Kind() != "type" || !slices.Contains(step.Vars("text"), v.Name))
+			plain = plain && (r.open[i] || (step.Kind() != "type" && step.Kind() != "dialog") || !slices.Contains(step.Vars("text"), v.Name))
 		}
 		if plain {
 			r.run.Vars[v.Name] = r.hide(r.b.Redact(r.values[v.Name]))

@@ -152,7 +152,7 @@ func (s *Server) run(ctx context.Context, b *browser.Browser, source *Source, va
 		return nil, tools.Fail("repeated_action", "this run is paused with %d steps done, and a new one would repeat them; use op resume. If you mean it, send this once more", s.last.next)
 	}
 	// A run that opens a page starts a recording, as browser_open does.
-	if replay.steps[0].Step.Kind == "navigate" {
+	if first := replay.steps[0].Step; first.Kind == "navigate" || first.As != "" {
 		s.recorder.Reset()
 	}
 	s.last = replay

@@ -158,11 +158,12 @@ func (s *site) learn(attempt browser.Attempt, at place, now time.Time) bool {
 	step, code := attempt.Step, attempt.Receipt.ErrorCode
 	e := entry{Intent: normal(step.Intent), Pattern: at.pattern, Used: now}
 	i := s.find(e.Intent, e.Pattern)
-	taught := step.Ref != "" || step.Name != "" || step.CSS != "" || step.X != nil
+	named := step.Ref+step.Name+step.Role+step.CSS != ""
+	taught := named || step.X != nil
 	switch {
 	case taught:
-		// A point on a canvas or a map is more than the element under it.
-		if code != "" || attempt.Target == nil || (step.X != nil && attempt.Target.Role == "text") {
+		// A point on a canvas or a map is more than the element under it, and so is one that was chosen inside an element.
+		if code != "" || attempt.Target == nil || (step.X != nil && (named || attempt.Target.Role == "text")) {
 			return false
 		}
 		e.Target = heal.Of(*attempt.Target)

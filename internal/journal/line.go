@@ -88,7 +88,9 @@ func targetKind(step browser.Step) string {
 		return "name"
 	case step.CSS != "":
 		return "css"
-	case step.X != nil:
+	case step.Role != "":
+		return "role"
+	case step.X != nil || (step.Path != "" && step.Intent == "" && step.Pick == nil):
 		return "point"
 	case step.Intent != "":
 		return "intent"

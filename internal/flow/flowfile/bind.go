@@ -132,7 +132,7 @@ func (s Step) Bind(values map[string]string) (Bound, error) {
 }
 
 // narrowing are the fields that, left empty, would make a step mean more than it says.
-var narrowing = []string{"name", "near", "css", "to", "url"}
+var narrowing = []string{"name", "near", "css", "to", "url", "nth", "path", "as", "save"}
 
 // plainFlag reads the words that YAML 1.1 and spreadsheets have for true and false.
 func plainFlag(word string) string {

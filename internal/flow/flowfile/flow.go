@@ -83,18 +83,22 @@ func (s Step) Kind() string { return strings.ToLower(strings.TrimSpace(s.Arg("ki
 // String names the step on one line, without the text that it types.
 func (s Step) String() string {
 	words := []string{s.Kind()}
-	keys := []string{"name", "css", "intent", "url", "key", "text"}
+	keys := []string{"name", "css", "intent", "url", "key", "text", "save"}
 	if kind := s.Kind(); kind == "type" || kind == "dialog" {
 		keys = keys[:3]
 	}
 	if at := slices.IndexFunc(keys, func(key string) bool { return s.Arg(key) != "" }); at >= 0 {
 		words = append(words, snapshot.Quote(snapshot.Shorten(s.Arg(keys[at]), 100)))
 	}
-	if len(words) == 1 && s.Fingerprint != nil {
+	if len(words) == 1 && s.Arg("role") != "" {
+		words = append(words, snapshot.Shorten(snapshot.Clean(s.Arg("role")), 40))
+	} else if len(words) == 1 && s.Fingerprint != nil {
 		words = append(words, s.Fingerprint.String())
 	}
-	if near := s.Arg("near"); near != "" {
-		words = append(words, "near", snapshot.Quote(snapshot.Shorten(near, 40)))
+	for _, key := range []string{"near", "nth", "as"} {
+		if value := s.Arg(key); value != "" {
+			words = append(words, key, snapshot.Quote(snapshot.Shorten(value, 40)))
+		}
 	}
 	return strings.Join(words, " ")
 }

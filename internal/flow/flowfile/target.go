@@ -1,6 +1,7 @@
 package flowfile
 
 import (
+	"cmp"
 	"maps"
 	"reflect"
 	"slices"
@@ -15,7 +16,9 @@ import (
 // Fingerprint is a heal.Fingerprint whose texts are templates.
 type Fingerprint struct {
 	// For is the selector or the label that found the element, where that is tried first.
-	For              string `yaml:"for,omitempty"`
+	For string `yaml:"for,omitempty"`
+	// Inside means that the step's x, y and path are measured from the element, and not on the screen.
+	Inside           bool `yaml:"inside,omitempty"`
 	heal.Fingerprint `yaml:",inline"`
 }
 
@@ -23,8 +26,9 @@ type Fingerprint struct {
 // The fingerprint finds it; name, role and near say the same to a reader, and take over once they are edited.
 func (s Step) Aimed(element browser.Element, vars Abstractor) Step {
 	s.Fingerprint = s.fingerprintOf(element, vars)
+	s.Fingerprint.Inside = s.hasPoints()
 	s.Args = maps.Clone(s.Args)
-	for _, key := range []string{"ref", "x", "y", "css"} {
+	for _, key := range []string{"ref", "css"} {
 		delete(s.Args, key)
 	}
 	for key, value := range s.Fingerprint.words() {
@@ -35,16 +39,18 @@ func (s Step) Aimed(element browser.Element, vars Abstractor) Step {
 	return s
 }
 
-// Backed returns a step that keeps its css or name, with a fingerprint for the day that this finds nothing.
+// Backed returns a step that keeps its css, name or role, with a fingerprint for the day that this finds nothing.
 func (s Step) Backed(element browser.Element, vars Abstractor) Step {
 	s.Fingerprint = s.fingerprintOf(element, vars)
-	s.Fingerprint.For = s.written()
+	s.Fingerprint.For, s.Fingerprint.Inside = s.written(), s.hasPoints()
 	return s
 }
 
 func (s Step) written() string {
-	return strings.TrimSpace(s.Arg("css") + s.Arg("name") + " " + s.Arg("near"))
+	return strings.TrimSpace(cmp.Or(s.Arg("css")+s.Arg("name"), s.Arg("role")) + " " + s.Arg("near"))
 }
+
+func (s Step) hasPoints() bool { return s.Args["x"] != nil || s.Args["path"] != nil }
 
 // AimedTo is Aimed for what a drag ends on.
 func (s Step) AimedTo(element browser.Element, vars Abstractor) Step {
@@ -91,7 +97,7 @@ func (f *Fingerprint) words() map[string]string {
 
 // standsFor is false once a person has given the step another target.
 func (f *Fingerprint) standsFor(s Step) bool {
-	if f == nil || f.IsZero() || s.Args["x"] != nil {
+	if f == nil || f.IsZero() || s.Args["nth"] != nil || (s.hasPoints() && !f.Inside) {
 		return false
 	} else if f.For != "" || s.Args["css"] != nil {
 		return f.For == s.written()
@@ -131,7 +137,7 @@ func (f *Fingerprint) node() *yaml.Node {
 }
 
 func readFingerprint(node *yaml.Node) (*Fingerprint, error) {
-	known := []string{"for"}
+	known := []string{"for", "inside"}
 	for field := range reflect.TypeFor[heal.Fingerprint]().Fields() {
 		if name, _, _ := strings.Cut(field.Tag.Get("yaml"), ","); name != "" {
 			known = append(known, name)

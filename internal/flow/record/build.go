@@ -110,10 +110,10 @@ func (d *draft) unused() (names []string) {
 
 func (d *draft) add(attempt browser.Attempt) error {
 	given := attempt.Step
-	if len(d.Steps) == 0 && given.Kind == "new_tab" {
+	if len(d.Steps) == 0 && given.Kind == "new_tab" && given.As == "" {
 		given.Kind = "navigate"
 	}
-	if len(d.Steps) == 0 && given.Kind != "navigate" {
+	if len(d.Steps) == 0 && given.Kind != "navigate" && given.Kind != "new_tab" {
 		// The work began on a page that was open already.
 		d.Steps = append(d.Steps, flowfile.StepOf(browser.Step{Kind: "navigate", URL: attempt.URL}, d.abstract))
 	}
@@ -150,7 +150,7 @@ func (d *draft) abstract(key, text string) string {
 	switch key {
 	case "url":
 		return d.address(text)
-	case "text", "values", "files", "name", "near", "css", "to", "expect", "query":
+	case "text", "values", "files", "name", "near", "css", "to", "expect", "query", "as", "save":
 		template := d.vars.Text(text)
 		if d.isSecret(flowfile.Fill(template, nil)) {
 			return d.conceal(key)
@@ -160,6 +160,8 @@ func (d *draft) abstract(key, text string) string {
 	return flowfile.Literal(text)
 }
 
+var errOnScreen = errors.New("it rests on a point of the screen; do the task again, with a name, a ref or css for that step, from which x, y and path are then measured")
+
 // aim gives a step a target that outlasts the session.
 func (d *draft) aim(step flowfile.Step, attempt browser.Attempt) (flowfile.Step, error) {
 	given, element := attempt.Step, d.withoutEchoes(attempt)
@@ -168,16 +170,27 @@ func (d *draft) aim(step flowfile.Step, attempt browser.Attempt) (flowfile.Step,
 	} else if isRef(given.To) {
 		return step, errors.New("what it was dragged onto could not be described; give to as a name")
 	}
-	fleeting := given.Ref != "" || given.X != nil || given.Pick != nil
+	named := given.Ref+given.Name+given.Role+given.CSS != "" || given.Pick != nil
+	onScreen := given.X != nil && !named
+	if onScreen {
+		delete(step.Args, "x")
+		delete(step.Args, "y")
+	}
+	fleeting := given.Ref != "" || onScreen || given.Pick != nil
 	switch {
+	case given.Path != "" && !named && (onScreen || given.Intent == ""):
+		return step, errOnScreen
 	case element == nil && fleeting:
 		return step, errors.New("its element could not be described; do the task again, with a name or css for that step")
-	case given.X != nil && given.Kind != "scroll" && isSurface(*element):
-		return step, errors.New("it rests on a point of the screen; do the task again, with a name, a ref or css for that step")
-	case element == nil, given.Kind == "wait" && (given.Name != "" || given.CSS != ""):
+	case onScreen && given.Kind != "scroll" && isSurface(*element):
+		return step, errOnScreen
+	case given.Nth != 0, !named && !onScreen && given.Intent == "":
+		// It means a place in an order, or the caret, whichever element is there.
+		return step, nil
+	case element == nil, given.Kind == "wait" && given.Name+given.Role+given.CSS != "":
 		// What a wait names is an assertion, which healing would soften.
 		return step, nil
-	case given.CSS != "" || (given.Name != "" && element.Name == ""):
+	case given.CSS != "" || (given.Name != "" && element.Name == "") || (given.Role != "" && given.Name == ""):
 		if step.Vars("css", "name", "near") != nil {
 			return step, nil
 		}
