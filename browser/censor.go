@@ -53,6 +53,25 @@ func (s *secretValues) addStored(value string) {
 	}
 }
 
+// scrubLines hides the values that run over several lines or spans.
+func (s *secretValues) scrubLines(lines []snapshot.Line) {
+	if s.Empty() {
+		return
+	}
+	var parts []*string
+	for _, line := range lines {
+		for i, span := range line.Spans {
+			if span.Control == nil {
+				parts = append(parts, &line.Spans[i].Text)
+			} else {
+				parts = append(parts, &span.Control.Name)
+			}
+		}
+		parts = append(parts, new("\n"))
+	}
+	s.ScrubParts(parts)
+}
+
 func (s *secretValues) beginnings() (parts []string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -136,7 +136,7 @@ func (c *call) capture(ctx context.Context, request ExtractRequest) (*extraction
 			whole.Tables = append(whole.Tables, Table(t))
 		}
 	}
-	// A secret that markup splits in two is whole again now.
+	// The format may have put together what shows a secret.
 	whole.Content = c.secrets.Scrub(whole.Content)
 	return whole, err
 }

@@ -40,7 +40,7 @@ func (b *Browser) Markup(ctx context.Context, request ExtractRequest) (*Markup, 
 		if err != nil {
 			return nil, err
 		}
-		m := &Markup{TabID: c.tab.id, URL: c.usableURL(state.URL), Title: c.safeTitle(raw.Title), HTML: doc.Whole(c.secrets.Scrub, policy.LooksSecret), Truncated: raw.Cut}
+		m := &Markup{TabID: c.tab.id, URL: c.usableURL(state.URL), Title: c.safeTitle(raw.Title), HTML: doc.Whole(policy.LooksSecret), Truncated: raw.Cut}
 		if failed := c.tab.FailedFetch(); failed != nil {
 			m.FailedRequest = c.describeFailed(*failed)
 		}
@@ -102,7 +102,7 @@ func (c *call) markup(ctx context.Context, within, css string, whole bool) (mark
 	if markup.Matches == 0 {
 		return markup, nil, state, fail(codeNotFound, "nothing matches %s; format html shows the page's structure", c.quote(css))
 	}
-	if doc, err = extract.Parse(markup.HTML, c.usable, c.redactLink); err != nil {
+	if doc, err = extract.Parse(markup.HTML, &c.secrets.Secrets, c.usable, c.redactLink); err != nil {
 		err = fail(codeNotPermitted, "%v; narrow it with css, or use browser_observe", err)
 	}
 	return markup, doc, state, err

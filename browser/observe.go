@@ -238,6 +238,7 @@ func (c *call) read(ctx context.Context, scope chrome.Scope) (*chrome.Reading, c
 }
 
 func (b *Browser) makeSafe(lines []snapshot.Line) {
+	b.secrets.scrubLines(lines)
 	for _, line := range lines {
 		for i, span := range line.Spans {
 			if control := span.Control; control != nil {

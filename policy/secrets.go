@@ -95,23 +95,58 @@ func (s *Secrets) Empty() bool {
 // whole or in part) or whose white space differs, and a number of 12 or more
 // digits however spaces and dashes group it. With no values known it is free.
 func (s *Secrets) Scrub(text string) string {
-	spans := s.find(text)
-	if len(spans) == 0 {
-		return text
+	return masked(text, 0, merged(s.find(text)))
+}
+
+// ScrubParts is Scrub for a text that is held in parts, such as lines or runs
+// of one style. A value that they split is hidden in each of them.
+func (s *Secrets) ScrubParts(parts []*string) {
+	var whole strings.Builder
+	for _, part := range parts {
+		whole.WriteString(*part)
 	}
-	// Overlapping finds become one mask, so that no value's tail is left showing.
+	spans, offset := merged(s.find(whole.String())), 0
+	for _, part := range parts {
+		for len(spans) > 0 && spans[0].end <= offset {
+			spans = spans[1:]
+		}
+		length := len(*part)
+		if strings.TrimSpace(*part) != "" {
+			*part = masked(*part, offset, spans)
+		}
+		offset += length
+	}
+}
+
+// merged sorts spans, and makes one of those that overlap, so that no value's tail is left showing.
+func merged(spans []span) (all []span) {
 	slices.SortFunc(spans, func(a, b span) int { return a.start - b.start })
+	for _, found := range spans {
+		if last := len(all) - 1; last >= 0 && found.start < all[last].end {
+			all[last].end = max(all[last].end, found.end)
+		} else {
+			all = append(all, found)
+		}
+	}
+	return all
+}
+
+// masked puts a mask for what spans cover of a text that begins at offset. None of them ends before it.
+func masked(text string, offset int, spans []span) string {
 	var out strings.Builder
 	done := 0
 	for _, found := range spans {
-		if found.start >= done {
-			out.WriteString(text[done:found.start])
-			out.WriteString(mask)
+		if found.start >= offset+len(text) {
+			break
 		}
-		done = max(done, found.end)
+		out.WriteString(text[done:max(0, found.start-offset)])
+		out.WriteString(mask)
+		done = min(len(text), found.end-offset)
 	}
-	out.WriteString(text[done:])
-	return out.String()
+	if done == 0 {
+		return text
+	}
+	return out.String() + text[done:]
 }
 
 type span struct{ start, end int }

@@ -16,16 +16,22 @@ import (
 	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/table"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/leanbrowser/leanbrowser-mcp/policy"
 )
 
 // Document is a parsed page, or a part of one.
 type Document struct{ root *html.Node }
 
 // Parse reads markup. All of its text goes through text, and each address through link first.
-func Parse(markup string, text, link func(string) string) (*Document, error) {
+// Before that, the secrets are hidden that the markup splits.
+func Parse(markup string, secrets *policy.Secrets, text, link func(string) string) (*Document, error) {
 	root, err := html.Parse(strings.NewReader(markup))
 	if err != nil {
 		return nil, fmt.Errorf("the page is nested too deeply to extract whole: %w", err)
+	}
+	if !secrets.Empty() {
+		secrets.ScrubParts(textParts(root, nil))
 	}
 	for n := range root.Descendants() {
 		if n.Type == html.TextNode {

@@ -6,13 +6,15 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/leanbrowser/leanbrowser-mcp/policy"
 )
 
 func same(text string) string { return text }
 
 func parsed(t rapid.TB, markup string) *Document {
 	t.Helper()
-	d, err := Parse(markup, same, same)
+	d, err := Parse(markup, new(policy.Secrets), same, same)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -68,7 +70,7 @@ func TestLinks(t *testing.T) {
 }
 
 func TestEveryTextAndAddressIsFiltered(t *testing.T) {
-	d, err := Parse(`<a href="/?k=token" title=secret>a secret</a><img src="/?k=token&amp;secret">`, strings.NewReplacer("secret", "S").Replace, strings.NewReplacer("token", "T").Replace)
+	d, err := Parse(`<a href="/?k=token" title=secret>a secret</a><img src="/?k=token&amp;secret">`, new(policy.Secrets), strings.NewReplacer("secret", "S").Replace, strings.NewReplacer("token", "T").Replace)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -84,7 +86,7 @@ func TestHTMLKeepsPreformattedText(t *testing.T) {
 }
 
 func TestEndlessNestingIsRefused(t *testing.T) {
-	if _, err := Parse(strings.Repeat("<div>", 5000), same, same); err == nil {
+	if _, err := Parse(strings.Repeat("<div>", 5000), new(policy.Secrets), same, same); err == nil {
 		t.Error("no error")
 	}
 }

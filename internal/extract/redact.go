@@ -2,7 +2,6 @@ package extract
 
 import (
 	"encoding/json"
-	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -11,14 +10,12 @@ import (
 // hidden stands for a value that looks secret, as it does in a link.
 const hidden = "…"
 
-// Whole returns the markup with its body tag. It hides the data attributes that
-// look secret, and what scrub finds in text that the markup splits.
-func (d *Document) Whole(scrub func(string) string, secret func(key, value string) bool) string {
+// Whole returns the markup with its body tag. It hides the data attributes that look secret.
+func (d *Document) Whole(secret func(key, value string) bool) string {
 	for n := range d.root.Descendants() {
 		hideAttributes(n, secret)
 	}
 	hideAttributes(d.root, secret)
-	mask(d.root, scrub)
 	var b strings.Builder
 	if root := d.root.Parent; root != nil {
 		hideAttributes(root, secret)
@@ -40,20 +37,22 @@ func hideAttributes(n *html.Node, secret func(key, value string) bool) {
 	}
 }
 
-// mask makes plain text of the smallest elements that hold a secret.
-func mask(n *html.Node, scrub func(string) string) {
-	if text := textOf(n, false); scrub(text) == text {
-		return
+// textParts adds to parts each run of text under n, with a line break around each block and cell.
+func textParts(n *html.Node, parts []*string) []*string {
+	if n.Type == html.TextNode {
+		return append(parts, &n.Data)
+	}
+	apart := IsBlock(n) || isCell(n)
+	if apart {
+		parts = append(parts, new("\n"))
 	}
 	for child := range n.ChildNodes() {
-		mask(child, scrub)
+		parts = textParts(child, parts)
 	}
-	if text := textOf(n, false); scrub(text) != text {
-		for _, child := range slices.Collect(n.ChildNodes()) {
-			n.RemoveChild(child)
-		}
-		n.AppendChild(&html.Node{Type: html.TextNode, Data: strings.Trim(scrub(text), "\n")})
+	if apart {
+		parts = append(parts, new("\n"))
 	}
+	return parts
 }
 
 // RedactJSON writes a JSON object or list again, in its order. Its strings go through

@@ -3,6 +3,8 @@ package extract
 import (
 	"strings"
 	"testing"
+
+	"github.com/leanbrowser/leanbrowser-mcp/policy"
 )
 
 func isToken(key, value string) bool { return strings.Contains(key, "token") || value == "random" }
@@ -27,12 +29,14 @@ func TestRedactJSON(t *testing.T) {
 
 func TestWholeHidesWhatLooksSecret(t *testing.T) {
 	same := func(text string) string { return text }
-	doc, err := Parse(`<body data-token="a"><p data-id="7" data-x="random" data-props='{"token":"b"}'>hun<b>ter2</b></p><p><b>kept</b></p><meta itemprop="token" content="c">`, same, same)
+	var secrets policy.Secrets
+	secrets.Add("hunter2")
+	doc, err := Parse(`<body data-token="a"><p data-id="7" data-x="random" data-props='{"token":"b"}'>hun<b>ter2</b></p><p><b>kept</b></p><meta itemprop="token" content="c">`, &secrets, same, same)
 	if err != nil {
 		t.Fatal(err)
 	}
-	const want = `<body data-token="…"><p data-id="7" data-x="…" data-props="{&#34;token&#34;:&#34;…&#34;}">•••</p><p><b>kept</b></p><meta itemprop="token" content="…"/></body>`
-	if got := doc.Whole(scrub, isToken); !strings.Contains(got, want) {
+	const want = `<body data-token="…"><p data-id="7" data-x="…" data-props="{&#34;token&#34;:&#34;…&#34;}">•••<b>•••</b></p><p><b>kept</b></p><meta itemprop="token" content="…"/></body>`
+	if got := doc.Whole(isToken); !strings.Contains(got, want) {
 		t.Error(got)
 	}
 }
