@@ -93,6 +93,14 @@ func (a *attempt) tellEnd(ctx context.Context, receipt *receipts.Receipt) {
 	a.tell(ctx)
 }
 
+func (c *call) tellSaved(ctx context.Context, r ScreenshotRequest) {
+	if r.Save != "" && c.options.OnSave != nil {
+		told := c.newAttempt(Step{Kind: "screenshot", Within: r.Within, FullPage: r.FullPage, Scale: r.Scale, Annotate: r.Annotate, Save: r.Save})
+		told.EndURL, told.EndTabID = told.URL, c.tab.id
+		c.options.OnSave(ctx, told)
+	}
+}
+
 func (a *attempt) makesNews() bool {
 	followedLink := a.effect == receipts.Navigated && a.told.Target != nil && a.told.Target.Role == "link"
 	return a.effect != receipts.None && !followedLink && a.step.sends()

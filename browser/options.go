@@ -59,6 +59,8 @@ type Options struct {
 	// OnAttempt is told of a step just before anything is sent for it, and of
 	// every step when it has its receipt. The step waits for it, and it must not call the Browser.
 	OnAttempt func(context.Context, Attempt)
+	// OnSave is told of each screenshot that was saved, as of a step that has ended and has no receipt.
+	OnSave func(context.Context, Attempt)
 	// Describe fills in the parts of an Attempt that cost another look at the page.
 	Describe bool
 	// WatchWrites is what TakeWrites needs. It slows every request a little.

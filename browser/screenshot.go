@@ -81,6 +81,7 @@ func (c *call) screenshot(ctx context.Context, request ScreenshotRequest) (shot 
 	if err != nil {
 		return nil, err
 	}
+	c.tellSaved(ctx, request)
 	return shot, nil
 }
 

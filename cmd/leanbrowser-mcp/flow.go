@@ -35,6 +35,7 @@ func addFlows(f *flags, k *kit) error {
 	k.options.Describe = true
 	k.onAttempt(flow.Listen)
 	k.onAttempt(server.Record)
+	k.options.OnSave = server.RecordSave
 	k.change("browser_open", flow.Opening)
 	k.table = append(k.table, server.Tool())
 	return err

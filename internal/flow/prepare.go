@@ -77,6 +77,9 @@ func (r *Replay) prepare(step flowfile.Step) *browser.Error {
 			return tools.Fail(verdict.Code, "%s", verdict.Reason)
 		}
 	}
+	if bound.Step.Save != "" && r.b.Capabilities().DownloadDir == "" {
+		return tools.Fail("not_permitted", "save needs a folder; give --download-dir DIR")
+	}
 	if name := bound.Step.Secret; name != "" {
 		known := r.b.Capabilities()
 		if !slices.ContainsFunc(known.Secrets, func(s browser.SecretName) bool { return s.Name == name }) {

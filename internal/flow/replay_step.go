@@ -13,6 +13,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/flow/flowfile"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
+	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
 type listenerKey struct{}
@@ -145,6 +146,8 @@ func (r *Replay) note(kept *StepRun, result *browser.BatchResult, attempt browse
 			kept.Content = r.hide(withoutRefs(read))
 		case *browser.Extraction:
 			kept.Content = r.hide(tools.Content(read))
+		case *browser.Screenshot:
+			kept.Notices = append(kept.Notices, browser.Notice{Kind: "download", Text: r.hide(fmt.Sprintf("saved %s (%d bytes)", snapshot.Escape(read.Path), read.Bytes))})
 		}
 	}
 	kept.Wrote = attempt.Wrote

@@ -12,6 +12,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/flow/record"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/heal"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
 
 // callLimit keeps a call within the 50 s that hosts allow, its wait in the queue included.
@@ -39,6 +40,12 @@ func (s *Server) Record(ctx context.Context, attempt browser.Attempt) {
 	if ctx.Value(openingKey{}) != nil && attempt.Receipt == nil {
 		s.recorder.Reset()
 	}
+	s.recorder.Add(attempt)
+}
+
+// RecordSave belongs in Options.OnSave.
+func (s *Server) RecordSave(_ context.Context, attempt browser.Attempt) {
+	attempt.Receipt = &receipts.Receipt{Kind: attempt.Step.Kind, TabID: attempt.EndTabID, Outcome: receipts.Completed, Effect: receipts.None}
 	s.recorder.Add(attempt)
 }
 

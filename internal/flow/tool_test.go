@@ -49,6 +49,7 @@ func newRig(t *testing.T) *rig {
 	}))
 	t.Cleanup(site.Close)
 	b, err := browser.Launch(t.Context(), browser.Options{Home: r.server.Library.Home, Allow: []string{site.Listener.Addr().String()}, Describe: true,
+		DownloadDir: filepath.Join(r.server.Library.Home, "downloads"), OnSave: r.server.RecordSave,
 		OnAttempt: func(ctx context.Context, attempt browser.Attempt) {
 			Listen(ctx, attempt)
 			r.server.Record(ctx, attempt)

@@ -78,6 +78,8 @@ func compose(attempts []browser.Attempt, vars []flowfile.Var, eager []string, re
 	for _, attempt := range attempts {
 		if code := attempt.Receipt.ErrorCode; code != "" {
 			d.notes = append(d.notes, fmt.Sprintf("left out %s, which was sent but failed (%s); if it did its work, the flow needs it", describe(attempt), code))
+		} else if attempt.Step.Within != "" {
+			d.notes = append(d.notes, fmt.Sprintf("left out %s, since the ref in its within lasts only as long as this session", describe(attempt)))
 		} else if err := d.add(attempt); err != nil {
 			return nil, fmt.Errorf("%s cannot be replayed: %w", describe(attempt), err)
 		}
