@@ -72,6 +72,7 @@ type file struct {
 	pdfium.Pdfium
 	document references.FPDF_DOCUMENT
 	hasForm  bool
+	spacing  spacing
 }
 
 func (f *file) read(data []byte, each func(Page)) error {
@@ -114,17 +115,11 @@ func (f *file) page(at requests.Page) (page Page, err error) {
 		return page, err
 	}
 	defer func() { _, _ = f.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: loaded.TextPage}) }()
-	chars, err := f.FPDFText_CountChars(&requests.FPDFText_CountChars{TextPage: loaded.TextPage})
+	text, err := f.text(loaded.TextPage)
 	if err != nil {
 		return page, err
 	}
-	if chars.Count > 0 {
-		text, err := f.FPDFText_GetText(&requests.FPDFText_GetText{TextPage: loaded.TextPage, Count: chars.Count})
-		if err != nil {
-			return page, err
-		}
-		page.Lines = paragraphs(text.Text)
-	}
+	page.Lines = paragraphs(text)
 	if len(page.Lines) == 0 {
 		objects, err := f.FPDFPage_CountObjects(&requests.FPDFPage_CountObjects{Page: at})
 		page.Scanned = err == nil && objects.Count > 0
@@ -134,6 +129,21 @@ func (f *file) page(at requests.Page) (page Page, err error) {
 	}
 	page.Links = f.links(at, loaded.TextPage)
 	return page, nil
+}
+
+func (f *file) text(page references.FPDF_TEXTPAGE) (string, error) {
+	chars, err := f.FPDFText_CountChars(&requests.FPDFText_CountChars{TextPage: page})
+	if err != nil || chars.Count < 1 {
+		return "", err
+	}
+	if f.spacing.inDoubt() {
+		return f.placedText(page, chars.Count)
+	}
+	got, err := f.FPDFText_GetText(&requests.FPDFText_GetText{TextPage: page, Count: chars.Count})
+	if err != nil {
+		return "", err
+	}
+	return got.Text, nil
 }
 
 // fields are the form's values, which are no part of the page's text.

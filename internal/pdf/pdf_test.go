@@ -44,6 +44,23 @@ func TestCancelledReadingsFreeTheirTurn(t *testing.T) {
 	}
 }
 
+func TestSpacesFollowThePlacesOfLetters(t *testing.T) {
+	// Each text closes the string that testpdf opens for it, to set the spacing of letters (Tc) and words (Tw).
+	for text, want := range map[string]string{
+		"The rent ma)Tj 2.5 Tc(yf)Tj 0 Tc(": "The rent may f",
+		"Keep the )Tj -2.78 Tw(ga te":       "Keep the gate",
+		")Tj 3 Tc(SPACED OUT":               "SPACED OUT",
+	} {
+		if err := Read(t.Context(), testpdf.Of(text), t.TempDir(), func(p Page) {
+			if p.Words() != want {
+				t.Errorf("got %q, want %q", p.Words(), want)
+			}
+		}); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
 func TestSentencesAreJoinedAndRowsAreNot(t *testing.T) {
 	const full = "The tenant pays the rent on the third of each"
 	for text, want := range map[string][]string{

@@ -8,7 +8,7 @@ import (
 
 // Page is one page of a PDF.
 type Page struct {
-	// Text is printed a line under a line. It must hold no brackets or backslashes.
+	// Text is printed a line under a line. It stands in a string of PDF's syntax, with no escaping.
 	Text string
 	// Scan draws a picture.
 	Scan bool
