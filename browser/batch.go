@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/order"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
 
@@ -65,13 +64,13 @@ type StepResult struct {
 // Open goes to a URL, and starts Chrome if it is not running.
 func (b *Browser) Open(ctx context.Context, request OpenRequest) (*ActResult, error) {
 	step := Step{Kind: "navigate", URL: request.URL}
-	if request.NewTab {
-		step.Kind = "new_tab"
+	if request.NewTab || request.As != "" {
+		step.Kind, step.As = "new_tab", request.As
 	}
 	if err := (ObserveRequest{Query: request.Query}).check(); err != nil {
 		return nil, err
 	}
-	return single(b.run(ctx, BatchRequest{Steps: []Step{step}, TabID: request.TabID}, running{query: request.Query, whole: true}))
+	return single(b.run(ctx, BatchRequest{Steps: []Step{step}, TabID: request.TabID}, running{query: request.Query, whole: true, reuse: request.As != "" && !request.NewTab}))
 }
 
 // Act does one step, and answers with what changed.
@@ -110,6 +109,8 @@ type running struct {
 	query string
 	// whole forbids a diff, and alone counts toward the hint at batching.
 	whole, alone bool
+	// reuse lets a new_tab step use its jar's latest tab.
+	reuse bool
 }
 
 func (b *Browser) checkSteps(steps []Step) ([]Step, *Error) {
@@ -146,11 +147,7 @@ func (b *Browser) run(ctx context.Context, request BatchRequest, how running) (*
 	if failure != nil {
 		return nil, failure
 	}
-	tabID := request.TabID
-	if steps[0].Kind == "new_tab" && tabID == "" && request.SnapshotID == "" {
-		tabID = order.Fresh
-	}
-	ctx, c, leave, refusal := b.enter(ctx, tabID, request.SnapshotID)
+	ctx, c, leave, refusal := b.enterFor(ctx, request, &steps[0], how.reuse)
 	defer leave()
 	if refusal == nil {
 		refusal = c.admit(steps, request.SnapshotID)

@@ -53,6 +53,8 @@ type Browser struct {
 	absence *Error
 	tabs    []*tab
 	lastTab int
+	// jars are the names of the cookie jars beside the default one. They outlast a crash, though their cookies do not.
+	jars    []string
 	current *tab
 	// chosenBy is the ticket of the call that made the tab current.
 	chosenBy    int64
@@ -68,6 +70,8 @@ type session struct {
 	chrome  *chrome.Browser
 	gate    *gate.Gate
 	checker *gate.Checker
+	// jars are those that this Chrome has, by name. The Browser's lock guards it.
+	jars map[string]chrome.Jar
 	// vetted are the destinations of the owner's tabs that may be listed. The Browser's lock guards it.
 	vetted map[string]bool
 }
@@ -135,6 +139,7 @@ func (b *Browser) Close() Closed {
 	b.mu.Lock()
 	s := b.session
 	b.session, b.absence, b.tabs, b.current, b.notices, b.blocked = nil, closed, nil, nil, nil, blockedList{}
+	b.jars = nil
 	b.epoch, b.endEpoch = context.WithCancelCause(b.life)
 	b.mu.Unlock()
 	if s != nil {

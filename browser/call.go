@@ -22,6 +22,8 @@ type call struct {
 	// tab is the tab that the call is working on, or nil; noTab then says why.
 	tab   *tab
 	noTab error
+	// jar is the name of the cookie jar that a new tab goes into: that of the last tab that the call was on.
+	jar string
 	// notes are notices for this call's reply alone.
 	notes []Notice
 	// inTurn means that the call is one of those that Exclusively runs.
@@ -41,7 +43,7 @@ func (b *Browser) enter(ctx context.Context, tabID, snapshotID string) (_ contex
 	stop := context.AfterFunc(epoch, func() { cancel(context.Cause(epoch)) })
 	ctx, expire := context.WithTimeout(ctx, callTimeout)
 
-	c = &call{Browser: b}
+	c = &call{Browser: b, jar: defaultJar}
 	if c.ticket, c.inTurn = ctx.Value(turnKey{b}).(*order.Ticket); !c.inTurn {
 		c.ticket, err = b.queue.Enter(ctx, tabID)
 	}
@@ -61,13 +63,28 @@ func (b *Browser) enter(ctx context.Context, tabID, snapshotID string) (_ contex
 	case err == context.DeadlineExceeded: //nolint:errorlint // the cause itself, not one that wraps it
 		err = errNoTurn
 	case err == nil && tabID != order.Fresh:
-		if c.tab, c.noTab = b.findTab(tabID); c.tab != nil {
+		if c.tab, c.noTab = c.findOwnTab(tabID); c.tab != nil {
 			err = c.use(ctx, c.tab)
 		} else if tabID != "" {
 			err = c.noTab
 		}
 	}
 	return ctx, c, leave, err
+}
+
+// findOwnTab is findTab, but beside other jars it takes the current tab only if this very turn chose it.
+func (c *call) findOwnTab(id string) (*tab, error) {
+	c.mu.Lock()
+	c.syncTabs()
+	var refusal error
+	if id == "" && (c.chosenBy != c.ticket.Number || c.current == nil) {
+		refusal = c.errNoTabNamed()
+	}
+	c.mu.Unlock()
+	if refusal != nil {
+		return nil, refusal
+	}
+	return c.findTab(id)
 }
 
 type turnKey struct{ *Browser }
@@ -104,10 +121,10 @@ func (c *call) use(ctx context.Context, t *tab) error {
 		c.tab, c.noTab = nil, err
 		return err
 	}
-	c.tab = t
+	c.tab, c.jar = t, t.jar
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.ticket.Number >= c.chosenBy {
+	if t.usedBy = max(t.usedBy, c.ticket.Number); c.ticket.Number >= c.chosenBy {
 		c.current, c.chosenBy = t, c.ticket.Number
 	}
 	return nil

@@ -1,6 +1,9 @@
 package browser
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/gate"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/pdf"
@@ -31,10 +34,12 @@ type Capabilities struct {
 	Viewport [2]int `json:"viewport"`
 	Profile  string `json:"profile"`
 	// Site is the address that a saved login is for, if there is one.
-	Site        string `json:"site,omitempty"`
-	StateDir    string `json:"state_dir"`
-	UploadDir   string `json:"upload_dir"`
-	DownloadDir string `json:"download_dir"`
+	Site string `json:"site,omitempty"`
+	// Jars are the values of as that start with a saved login.
+	Jars        []string `json:"jars,omitempty"`
+	StateDir    string   `json:"state_dir"`
+	UploadDir   string   `json:"upload_dir"`
+	DownloadDir string   `json:"download_dir"`
 	// Redact is "standard" or "strict".
 	Redact      string           `json:"redact"`
 	Guards      bool             `json:"guards"`
@@ -52,11 +57,11 @@ func (b *Browser) Capabilities() *Capabilities {
 		Schema: "leanbrowser-capabilities/1", Authority: string(b.policy.Authority()),
 		Allow: append([]string{}, o.Allow...), Only: append([]string{}, o.Only...), Deny: append([]string{}, o.Deny...), Insecure: append([]string{}, o.Insecure...),
 		Proxy: b.upstream.String(), AddressPinned: b.upstream == nil, Sandbox: chrome.Sandboxed(),
-		Headed: o.Headed, Viewport: [2]int{o.Width, o.Height}, Profile: o.Profile, Site: b.safeURL(o.Site), StateDir: o.Home,
+		Headed: o.Headed, Viewport: [2]int{o.Width, o.Height}, Profile: o.Profile, Site: b.safeURL(o.Site), Jars: slices.Sorted(maps.Keys(o.Jars)), StateDir: o.Home,
 		UploadDir: o.UploadDir, DownloadDir: o.DownloadDir, Redact: "standard", Guards: o.Guards, Diagnostics: o.Diagnostics,
 		Limits: map[string]int64{
 			"batch_steps": maxSteps, "max_chars": maxChars, "text_bytes": maxTextBytes, "timeout_ms": maxTimeoutMS,
-			"snapshots": keptSnapshots, "tabs": chrome.MaxTabs, "frames": chrome.MaxFrames, "dialogs": chrome.MaxDialogs,
+			"snapshots": keptSnapshots, "jars": maxJars, "tabs": chrome.MaxTabs, "frames": chrome.MaxFrames, "dialogs": chrome.MaxDialogs,
 			"connections": gate.MaxConnections, "pdf_bytes": pdf.MaxBytes, "download_bytes": chrome.MaxDownloadBytes,
 		},
 		Unsupported: []string{"javascript", "raw_cdp", "pdf_scans", "webrtc_udp"},

@@ -125,7 +125,7 @@ func (c *call) newCensor(ctx context.Context, diary chrome.Diary) (*censor, erro
 	}
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()
-	cookies, err := z.session.chrome.Cookies(ctx)
+	cookies, err := z.session.chrome.Cookies(ctx, c.tab.Jar())
 	for _, cookie := range cookies {
 		if hosts[strings.Trim(cookie.Domain, ".[]")] && cookie.Value != "" {
 			if len(cookie.Value) < minLoneCookie {

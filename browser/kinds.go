@@ -41,7 +41,7 @@ var kinds []kind
 func init() {
 	kinds = []kind{
 		{name: "navigate", fields: "url", check: needsURL, run: (*attempt).navigate, standalone: true, effects: loads},
-		{name: "new_tab", fields: "url", check: needsURL, run: (*attempt).newTab, standalone: true, effects: "new_tab " + loads},
+		{name: "new_tab", fields: "url as", check: checkNewTab, run: (*attempt).newTab, standalone: true, effects: "new_tab " + loads},
 		{name: "back", run: (*attempt).back, standalone: true, effects: loads},
 		{name: "forward", run: (*attempt).forward, standalone: true, effects: loads},
 		{name: "reload", run: (*attempt).reload, standalone: true, effects: loads},

@@ -70,7 +70,12 @@ func (c *call) takeNotices() []Notice {
 		// The news of a restart waits for the restart.
 		c.notices, notices = notices, []Notice{}
 	}
-	tabs := slices.Clone(c.tabs)
+	// What happens in another jar is for the agent that works there.
+	tabs := slices.DeleteFunc(slices.Clone(c.tabs), func(t *tab) bool { return t.jar != c.jar })
+	var jar chrome.Jar
+	if s != nil {
+		jar = s.jars[c.jar]
+	}
 	c.mu.Unlock()
 
 	for _, n := range c.notes {
@@ -92,7 +97,7 @@ func (c *call) takeNotices() []Notice {
 		for _, refused := range s.chrome.TakeRefusedCertificates() {
 			notices = addNotice(notices, certificateNotice(refused))
 		}
-		for _, d := range s.chrome.TakeDownloads() {
+		for _, d := range s.chrome.TakeDownloads(jar) {
 			notices = addNotice(notices, c.downloadNotice(d))
 		}
 	}

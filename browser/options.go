@@ -37,6 +37,8 @@ type Options struct {
 	Storage *StorageState
 	// Site is the address that Storage signs in to. Capabilities shows it.
 	Site string
+	// Jars are what the cookie jars of these names start with. Any other that Step.As names starts empty.
+	Jars map[string]*StorageState
 	// UserAgent replaces the browser's own.
 	UserAgent string
 	// Attach, if set, uses a Chrome that is running in place of starting one.

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -35,7 +36,7 @@ func (a *attempt) navigate(ctx context.Context) error {
 
 func (a *attempt) newTab(ctx context.Context) error {
 	url, err := a.policy.CheckURL(a.step.URL)
-	if err == nil {
+	if a.jar = cmp.Or(a.step.As, a.jar); err == nil {
 		err = a.openTab(ctx)
 	}
 	if err != nil {

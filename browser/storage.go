@@ -42,7 +42,7 @@ type StorageItem struct {
 	Value string `json:"value"`
 }
 
-// StorageState returns all cookies, and the local storage of each origin that has been loaded.
+// StorageState returns the default jar's cookies, and its local storage of each origin that has been loaded.
 // It works after the last tab has closed, too.
 func (b *Browser) StorageState(ctx context.Context) (*StorageState, error) {
 	state := &StorageState{Cookies: []Cookie{}, Origins: []OriginStorage{}}
@@ -55,7 +55,7 @@ func (b *Browser) StorageState(ctx context.Context) (*StorageState, error) {
 		if s == nil {
 			return fail(codeTabNotFound, "no page has been opened; start with browser_open")
 		}
-		cookies, err := s.chrome.Cookies(ctx)
+		cookies, err := s.chrome.Cookies(ctx, chrome.Jar{})
 		if err != nil {
 			return err
 		}
@@ -80,7 +80,10 @@ func (b *Browser) StorageState(ctx context.Context) (*StorageState, error) {
 
 // restoreStorage gives a new Chrome Options.Storage.
 func (b *Browser) restoreStorage(ctx context.Context, c *chrome.Browser) error {
-	state := b.options.Storage
+	return restore(ctx, c, chrome.Jar{}, b.options.Storage)
+}
+
+func restore(ctx context.Context, c *chrome.Browser, jar chrome.Jar, state *StorageState) error {
 	if state == nil {
 		return nil
 	}
@@ -99,9 +102,9 @@ func (b *Browser) restoreStorage(ctx context.Context, c *chrome.Browser) error {
 			stored[kept.Origin][item.Name] = item.Value
 		}
 	}
-	err := c.SetCookies(ctx, cookies)
+	err := c.SetCookies(ctx, jar, cookies)
 	if err == nil {
-		err = c.SetLocalStorage(ctx, stored)
+		err = c.SetLocalStorage(ctx, jar, stored)
 	}
 	if err != nil {
 		return fail(codeLaunchFailed, "the saved login could not be restored (%v); save it again", err)

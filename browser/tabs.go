@@ -14,10 +14,13 @@ import (
 )
 
 // tab is a Chrome tab and what the agent has been told of it. The call whose
-// turn it is owns the fields, but for snapshots, which the Browser's lock guards.
+// turn it is owns the fields, but for snapshots and usedBy, which the Browser's lock guards.
 type tab struct {
 	*chrome.Tab
-	id        string
+	id string
+	// jar is the name of its cookie jar, and usedBy the ticket of the last call on it.
+	jar       string
+	usedBy    int64
 	snapshots []kept
 	refs      refTable
 	shown     shownView
@@ -56,7 +59,7 @@ func (b *Browser) syncTabs() {
 	for _, page := range open {
 		if b.tabOf(page) == nil {
 			b.lastTab++
-			b.tabs = append(b.tabs, &tab{Tab: page, id: fmt.Sprintf("t%d", b.lastTab), areas: map[string]int{}})
+			b.tabs = append(b.tabs, &tab{Tab: page, id: fmt.Sprintf("t%d", b.lastTab), jar: b.session.jarName(page), areas: map[string]int{}})
 			if page.Opener != nil {
 				b.notices = addNotice(b.notices, notice("new_tab", "the page opened tab t%d", b.lastTab))
 			}
@@ -75,18 +78,18 @@ func (b *Browser) tabOf(page *chrome.Tab) *tab {
 	return nil
 }
 
-// heirOf is the tab that becomes current when one closes: its opener, else the newest. The lock is held.
+// heirOf is the tab that becomes current when one closes: its opener, else the newest of its jar. The lock is held.
 func (b *Browser) heirOf(closed *tab) *tab {
-	if opener := b.tabOf(closed.Opener); opener != nil {
+	if opener := b.tabOf(closed.Opener); opener != nil && opener.jar == closed.jar {
 		return opener
 	}
-	return b.newestTab()
+	return b.newestTab(closed.jar)
 }
 
 // newestTab is never a borrowed one, which is used only when it is asked for. The lock is held.
-func (b *Browser) newestTab() *tab {
+func (b *Browser) newestTab(jar string) *tab {
 	for _, t := range slices.Backward(b.tabs) {
-		if !t.State().Borrowed {
+		if t.jar == jar && !t.State().Borrowed {
 			return t
 		}
 	}
@@ -121,15 +124,15 @@ func (b *Browser) findTab(id string) (*tab, error) {
 		return nil, fail(codeTabNotFound, "no page is open; start with browser_open, or with browser_tabs for those of the browser's owner")
 	case len(ids) == 0:
 		return nil, fail(codeTabNotFound, "no page is open; start with browser_open")
-	case id == "" && b.newestTab() != nil:
-		return b.newestTab(), nil
+	case id == "" && b.newestTab(defaultJar) != nil:
+		return b.newestTab(defaultJar), nil
 	case id == "":
 		return nil, fail(codeTabNotFound, "no tab is in use; start with browser_open, or give the tab_id of a shared one: %s", strings.Join(ids, ", "))
 	}
 	return nil, fail(codeTabNotFound, "there is no tab %s; open are %s", b.quote(id), strings.Join(ids, ", "))
 }
 
-// openTab moves the call to a new, empty tab.
+// openTab moves the call to a new, empty tab in its jar.
 func (c *call) openTab(ctx context.Context) error {
 	s, err := c.start(ctx)
 	if err != nil {
@@ -137,10 +140,14 @@ func (c *call) openTab(ctx context.Context) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, navigationTimeout)
 	defer cancel()
-	page, err := s.chrome.NewTab(ctx)
+	jar, err := c.openJar(ctx, s, c.jar)
+	if err != nil {
+		return err
+	}
+	page, err := s.chrome.NewTabIn(ctx, jar)
 	if errors.Is(err, chrome.ErrTabCrashed) {
 		// What killed one tab may have killed the process that Chrome keeps ready for the next.
-		page, err = s.chrome.NewTab(ctx)
+		page, err = s.chrome.NewTabIn(ctx, jar)
 	}
 	if err != nil {
 		return err
@@ -156,11 +163,14 @@ func (c *call) openTab(ctx context.Context) error {
 func (c *call) leaveClosedTab(ctx context.Context) {
 	c.mu.Lock()
 	c.syncTabs()
-	heir := c.heirOf(c.tab)
+	heir, where := c.heirOf(c.tab), ""
+	if len(c.jars) > 0 {
+		where = " as " + c.quote(c.tab.jar)
+	}
 	c.mu.Unlock()
 	if heir == nil {
-		c.note("tab_closed", "%s has closed; no tab is open", c.tab.id)
-		c.tab, c.noTab = nil, fail(codeTabNotFound, "no page is open; start with browser_open")
+		c.note("tab_closed", "%s has closed; no tab is open%s", c.tab.id, where)
+		c.tab, c.noTab = nil, fail(codeTabNotFound, "no page is open%s; start with browser_open", where)
 		return
 	}
 	c.note("tab_closed", "%s has closed; now in %s", c.tab.id, heir.id)
@@ -179,6 +189,8 @@ type Tab struct {
 	Title string `json:"title"`
 	// Active marks the current tab, which calls use when they name none.
 	Active bool `json:"active"`
+	// As is the name of its cookie jar, once there is more than one.
+	As string `json:"as,omitempty"`
 	// Shared marks a tab of an attached browser's owner.
 	Shared bool `json:"shared,omitempty"`
 }
@@ -195,7 +207,7 @@ func (b *Browser) Tabs(ctx context.Context) (*TabList, error) {
 	}
 	b.mu.Lock()
 	b.syncTabs()
-	tabs, current := slices.Clone(b.tabs), b.current
+	tabs, current, severalJars := slices.Clone(b.tabs), b.current, len(b.jars) > 0
 	b.mu.Unlock()
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
@@ -204,6 +216,9 @@ func (b *Browser) Tabs(ctx context.Context) (*TabList, error) {
 		// A tab that is between documents has no title to give.
 		title, _ := t.Title(ctx)
 		list.Tabs = append(list.Tabs, Tab{TabID: t.id, URL: b.safeURL(t.State().URL), Title: b.safeTitle(title), Active: t == current, Shared: t.State().Borrowed})
+		if severalJars {
+			list.Tabs[len(list.Tabs)-1].As = t.jar
+		}
 	}
 	return list, nil
 }

@@ -156,6 +156,16 @@ func TestAnImportedLoginStartsSignedIn(t *testing.T) {
 		c.ok("browser_close", nil)
 	}
 
+	// Each value of --site fills the jar of its name, and the last one the default jar too. One value may be stored as a string.
+	c = box.mcp(olderRevision, "--site", "club/ada", "--site", "club/old")
+	wantText(t, c.ok("browser_open", object{"url": url}), "Password")
+	wantText(t, c.ok("browser_open", object{"url": url, "as": "club/ada"}), "token true")
+	wantText(t, c.ok("browser_tabs", nil), `t1 as "default"`, `t2 (current) as "club/ada"`)
+	check(t, os.WriteFile(filepath.Join(box.state, "config.json"), []byte(`{"site":"club/ada"}`), 0o600))
+	wantText(t, box.must("", "observe", url).stdout, "token true")
+	wantText(t, box.must("", "observe", url, "--site", "").stdout, "Password")
+	box.must("", "config", "unset", "site")
+
 	for _, args := range []string{"site list", "site show club", "site list --json", "site show club --json"} {
 		output += box.must("", strings.Fields(args)...).stdout
 	}

@@ -13,32 +13,49 @@ import (
 )
 
 type siteFlags struct {
-	Site      string `env:"LEANBROWSER_SITE" group:"Logins" placeholder:"NAME[/ACCOUNT]" predictor:"site" help:"Start with a site's saved login, viewport and user agent."`
-	NoKeyring bool   `env:"LEANBROWSER_NO_KEYRING" group:"Logins" help:"Keep the key of secrets and logins in a file, even where there is a keyring."`
+	Site      []string `env:"LEANBROWSER_SITE" group:"Logins" placeholder:"NAME[/ACCOUNT]" predictor:"site" help:"Start with a site's saved login, viewport and user agent. Repeatable: the last one counts, and a tab opened with as NAME[/ACCOUNT] has that login."`
+	NoKeyring bool     `env:"LEANBROWSER_NO_KEYRING" group:"Logins" help:"Keep the key of secrets and logins in a file, even where there is a keyring."`
 }
 
 func (f *flags) sites() sites.Book { return sites.Book{Home: f.home(), Vault: f.vault()} }
 
+// addSite gives each value of --site a cookie jar of that name, and the last one the default jar too.
 func addSite(f *flags, k *kit) error {
-	if f.SiteFlags.Site == "" {
-		return nil
+	values := f.SiteFlags.Site
+	for i, value := range values {
+		if value == "" {
+			continue
+		}
+		site, state, err := f.savedLogin(value)
+		if err != nil {
+			return err
+		}
+		if k.options.Jars == nil {
+			k.options.Jars = map[string]*browser.StorageState{}
+		}
+		if k.options.Jars[value] = state; i == len(values)-1 {
+			k.options.Storage, k.options.Site = state, site.URL
+			return f.lookLike(site, &k.options)
+		}
 	}
-	name, account, _ := strings.Cut(f.SiteFlags.Site, "/")
+	return nil
+}
+
+func (f *flags) savedLogin(value string) (sites.Site, *browser.StorageState, error) {
+	name, account, _ := strings.Cut(value, "/")
 	site, err := f.sites().Site(name)
 	if err != nil {
-		return err
+		return site, nil, err
 	}
 	state, login, err := f.sites().State(name, account)
 	switch {
 	case err != nil:
-		return err
 	case state == nil:
 		tell("%s has no saved login; 'login %[1]s' saves one", name)
 	case login.Expires != nil && time.Now().After(*login.Expires):
 		tell("the login %s/%s has expired; 'login %[1]s --as %[2]s' renews it", name, login.Account)
 	}
-	k.options.Storage, k.options.Site = state, site.URL
-	return f.lookLike(site, &k.options)
+	return site, state, err
 }
 
 // lookLike gives the browser a site's viewport and user agent, unless a flag or a variable sets them.

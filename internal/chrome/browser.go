@@ -57,7 +57,7 @@ type Browser struct {
 	Version string
 
 	config Config
-	// context is the browser context of our tabs; empty is the default one.
+	// context is the browser context of the default jar; empty is Chrome's own.
 	context cdp.BrowserContextID
 	root    session
 	// Either process is set, or guest. A guest has a workspace only for downloads.
@@ -82,6 +82,8 @@ type Browser struct {
 	unsaved []*Download
 	// writes are those that TakeWrites has yet to tell of, by id.
 	writes map[string]bool
+	// jars are the contexts that NewJar has made.
+	jars []cdp.BrowserContextID
 	// refusedCertificates are for TakeRefusedCertificates.
 	refusedCertificates []Failure
 	// origins are those of the documents that have been loaded, whose storage a login may need.
@@ -112,10 +114,6 @@ func Launch(ctx context.Context, config Config) (*Browser, error) {
 	b.process, b.workspace = proc, space
 	b.root.conn.start(b.onEvent)
 
-	downloads := browser.SetDownloadBehaviorParams{Behavior: browser.SetDownloadBehaviorBehaviorDeny, EventsEnabled: new(true)}
-	if config.DownloadDir != "" {
-		downloads.Behavior, downloads.DownloadPath = browser.SetDownloadBehaviorBehaviorAllowAndName, filepath.Join(space.dir, "downloads")
-	}
 	attached := begin(ctx, b.root, target.SetAutoAttach, autoAttach("page"))
 	judging := b.judgeCertificates(ctx, b.root)
 	if config.Profile == "" && !config.OpenPort {
@@ -123,8 +121,7 @@ func Launch(ctx context.Context, config Config) (*Browser, error) {
 		// A managed policy may forbid it, and the profile is a throwaway one all the same.
 		_ = b.keepApart(ctx)
 	}
-	downloads.BrowserContextID = b.context
-	guarded := begin(ctx, b.root, browser.SetDownloadBehavior, downloads)
+	guarded := begin(ctx, b.root, browser.SetDownloadBehavior, b.downloadBehavior(b.context))
 	version, err := call(ctx, b.root, browser.GetVersion, cdp.Empty{})
 	_, attachErr := attached()
 	_, guardErr := guarded()
@@ -216,8 +213,11 @@ func (b *Browser) TakeRefusedTabs() int {
 	return n
 }
 
-// NewTab opens an empty tab.
-func (b *Browser) NewTab(ctx context.Context) (*Tab, error) {
+// NewTab opens an empty tab in the default jar.
+func (b *Browser) NewTab(ctx context.Context) (*Tab, error) { return b.NewTabIn(ctx, Jar{}) }
+
+// NewTabIn opens an empty tab.
+func (b *Browser) NewTabIn(ctx context.Context, jar Jar) (*Tab, error) {
 	b.mu.Lock()
 	if b.tabsInUse()+b.creating >= MaxTabs {
 		b.mu.Unlock()
@@ -228,7 +228,7 @@ func (b *Browser) NewTab(ctx context.Context) (*Tab, error) {
 	defer b.update(func() { b.creating-- })
 
 	// A tab that shares a window with another is hidden, and draws no frames.
-	created, err := b.create(ctx, target.CreateTargetParams{URL: "about:blank", NewWindow: new(true), BrowserContextID: b.context})
+	created, err := b.create(ctx, target.CreateTargetParams{URL: "about:blank", NewWindow: new(true), BrowserContextID: b.contextOf(jar)})
 	if err != nil {
 		return nil, err
 	}

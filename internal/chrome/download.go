@@ -15,7 +15,6 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
 )
 
@@ -48,6 +47,8 @@ type Download struct {
 	guid      string
 	ended     bool
 	announced bool
+	// tab is the one that began it, if that is known.
+	tab *Tab
 	// progressed is when it began, or last got data. It is zero where that cannot be seen.
 	began, progressed time.Time
 	received          float64
@@ -66,7 +67,7 @@ func (b *Browser) downloadBegan(_ *Tab, _ session, e downloadEvent) {
 	if d := b.addDownload(e.Name, func(t *Tab) bool { return t.isMain(e.FrameID) || t.worlds[e.FrameID] != nil }); d != nil {
 		d.guid, d.progressed = e.GUID, d.began
 	} else {
-		post(b.root, browser.CancelDownload, browser.CancelDownloadParams{GUID: e.GUID, BrowserContextID: b.context})
+		b.cancelDownload(e.GUID)
 	}
 }
 
@@ -87,6 +88,7 @@ func (b *Browser) addDownload(name string, began func(*Tab) bool) *Download {
 		if !began(t) {
 			continue
 		}
+		d.tab = t
 		// A tab that was opened only for the download closes itself, so its opener's action owns it too.
 		for _, owner := range []*Tab{t, t.Opener} {
 			if owner == t || (owner != nil && t.doc.number == 0) {
@@ -105,7 +107,7 @@ func (b *Browser) downloadProgressed(_ *Tab, _ session, e downloadEvent) {
 	switch d := b.downloads[i]; {
 	case max(e.Total, e.Received) > MaxDownloadBytes:
 		d.Err, d.ended = errDownloadTooLarge, true
-		post(b.root, browser.CancelDownload, browser.CancelDownloadParams{GUID: e.GUID, BrowserContextID: b.context})
+		b.cancelDownload(e.GUID)
 	case e.State == "canceled":
 		d.Err, d.ended = errDownloadBroken, true
 	case e.State == "completed":
@@ -120,11 +122,15 @@ func (b *Browser) downloadProgressed(_ *Tab, _ session, e downloadEvent) {
 }
 
 // TakeDownloads returns the downloads that have ended since the last call, and once each those that are still under way.
-func (b *Browser) TakeDownloads() []Download {
+// If jars are given, it leaves those of any other.
+func (b *Browser) TakeDownloads(jars ...Jar) []Download {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	var news []Download
 	b.downloads = slices.DeleteFunc(b.downloads, func(d *Download) bool {
+		if len(jars) > 0 && d.tab != nil && !slices.Contains(jars, b.jarOf(d.tab.context)) {
+			return false
+		}
 		if d.ended || !d.announced {
 			news = append(news, *d)
 		}

@@ -164,6 +164,7 @@ func (b *Browser) admitTab(e targetEvent, asked bool) {
 		}
 	}
 	t := b.listTab(info.TargetID, s, opener)
+	t.context = info.Context
 	// What a borrowed tab opens between our actions is its owner's doing.
 	if t.borrowed = opener != nil && opener.borrowed && !opener.traffic.armed; b.guest != nil && !t.borrowed {
 		b.guest.own[t.id] = true

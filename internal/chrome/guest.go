@@ -200,7 +200,7 @@ func (b *Browser) sortOut(e targetEvent) {
 		if opener := b.tabByID(info.OpenerID); info.OpenerID != "" {
 			return opener != nil && !opener.untouched || g.own[info.OpenerID]
 		}
-		return g.own[info.TargetID] || (b.context != "" && info.Context == b.context) || (e.Waiting && info.URL == "" && b.awaitingOrphan() != nil)
+		return g.own[info.TargetID] || b.ownsContext(info.Context) || (e.Waiting && info.URL == "" && b.awaitingOrphan() != nil)
 	}
 	decide := func() {
 		switch {

@@ -200,7 +200,7 @@ func (b *Browser) downloadEscaped(t *Tab, _ session, e downloadEvent) {
 	}
 	var own cdp.BrowserContextID
 	if !t.borrowed {
-		own = b.context
+		own = b.contextOf(b.jarOf(t.context))
 	}
 	post(b.root, browser.CancelDownload, browser.CancelDownloadParams{GUID: e.GUID, BrowserContextID: own})
 	if d := b.addDownload(e.Name, func(other *Tab) bool { return other == t }); d != nil {

@@ -54,9 +54,9 @@ var (
 	setCookies = cdp.Command[cookieJar, cdp.Empty]{Method: "Storage.setCookies"}
 )
 
-// Cookies returns them all.
-func (b *Browser) Cookies(ctx context.Context) (cookies []Cookie, err error) {
-	jar, err := call(ctx, b.root, getCookies, cookieJar{Context: b.context})
+// Cookies returns all of a jar.
+func (b *Browser) Cookies(ctx context.Context, of Jar) (cookies []Cookie, err error) {
+	jar, err := call(ctx, b.root, getCookies, cookieJar{Context: b.contextOf(of)})
 	for _, c := range jar.Cookies {
 		cookie := Cookie{c.Name, c.Value, c.Domain, c.Path, c.Expires, c.HTTPOnly, c.Secure, c.SameSite, ""}
 		if c.Partition != nil {
@@ -68,7 +68,7 @@ func (b *Browser) Cookies(ctx context.Context) (cookies []Cookie, err error) {
 }
 
 // SetCookies adds those that have not expired.
-func (b *Browser) SetCookies(ctx context.Context, cookies []Cookie) error {
+func (b *Browser) SetCookies(ctx context.Context, jar Jar, cookies []Cookie) error {
 	var waits []func() (cdp.Empty, error)
 	for _, c := range cookies {
 		cookie := wireCookie{c.Name, c.Value, c.Domain, c.Path, max(c.Expires, 0), c.HTTPOnly, c.Secure, c.SameSite, nil}
@@ -76,7 +76,7 @@ func (b *Browser) SetCookies(ctx context.Context, cookies []Cookie) error {
 			cookie.Partition = &partition{c.PartitionKey, true}
 		}
 		// One at a time, so that a refusal can be named.
-		waits = append(waits, begin(ctx, b.root, setCookies, cookieJar{[]wireCookie{cookie}, b.context}))
+		waits = append(waits, begin(ctx, b.root, setCookies, cookieJar{[]wireCookie{cookie}, b.contextOf(jar)}))
 	}
 	var first error
 	for i, wait := range waits {
@@ -94,13 +94,13 @@ func (b *Browser) noteOrigin(address string) {
 	}
 }
 
-// LocalStorage returns the items of each origin that has been loaded and has any.
+// LocalStorage returns the default jar's items of each origin that has been loaded and has any.
 func (b *Browser) LocalStorage(ctx context.Context) (map[string]map[string]string, error) {
 	b.mu.Lock()
 	origins := slices.Sorted(maps.Keys(b.origins))
 	b.mu.Unlock()
 	stored := map[string]map[string]string{}
-	return stored, b.visit(ctx, origins, func(origin string, w *world) error {
+	return stored, b.visit(ctx, Jar{}, origins, func(origin string, w *world) error {
 		var items [][2]string
 		err := w.call(ctx, "readStorage", nil, &items)
 		for _, item := range items {
@@ -114,8 +114,8 @@ func (b *Browser) LocalStorage(ctx context.Context) (map[string]map[string]strin
 }
 
 // SetLocalStorage adds items, by origin.
-func (b *Browser) SetLocalStorage(ctx context.Context, stored map[string]map[string]string) error {
-	return b.visit(ctx, slices.Sorted(maps.Keys(stored)), func(origin string, w *world) error {
+func (b *Browser) SetLocalStorage(ctx context.Context, jar Jar, stored map[string]map[string]string) error {
+	return b.visit(ctx, jar, slices.Sorted(maps.Keys(stored)), func(origin string, w *world) error {
 		var items [][2]string
 		for name, value := range stored[origin] {
 			items = append(items, [2]string{name, value})
@@ -126,11 +126,11 @@ func (b *Browser) SetLocalStorage(ctx context.Context, stored map[string]map[str
 
 // visit shows an empty page of each origin in a tab of its own, since storage
 // can be reached only from a document. No request leaves the browser.
-func (b *Browser) visit(ctx context.Context, origins []string, work func(origin string, w *world) error) error {
+func (b *Browser) visit(ctx context.Context, jar Jar, origins []string, work func(origin string, w *world) error) error {
 	if len(origins) == 0 {
 		return nil
 	}
-	t, err := b.NewTab(ctx)
+	t, err := b.NewTabIn(ctx, jar)
 	if err != nil {
 		return err
 	}

@@ -21,6 +21,7 @@ type Tab struct {
 
 	browser *Browser
 	id      target.ID
+	context cdp.BrowserContextID
 	session session
 	// life ends when the tab crashes or closes.
 	life context.Context

@@ -272,6 +272,9 @@ func (r *Reply) tabs(list *browser.TabList) {
 		if tab.Active {
 			current = " (current)"
 		}
+		if tab.As != "" {
+			current += " as " + snapshot.Quote(tab.As)
+		}
 		r.Line("%s%s %s %s", tab.TabID, current, address(tab.URL), snapshot.Quote(tab.Title))
 	}
 }

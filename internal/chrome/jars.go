@@ -1,0 +1,66 @@
+package chrome
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/target"
+)
+
+// Jar is a browser context: cookies, storage and a cache that only its own tabs share. The zero value is the default jar.
+type Jar struct{ id cdp.BrowserContextID }
+
+// NewJar makes an empty jar, which is never on the disk and ends with the connection.
+func (b *Browser) NewJar(ctx context.Context) (Jar, error) {
+	made, err := call(ctx, b.root, target.CreateBrowserContext, target.CreateBrowserContextParams{DisposeOnDetach: new(true)})
+	if err == nil && b.guest == nil {
+		err = do(ctx, b.root, browser.SetDownloadBehavior, b.downloadBehavior(made.BrowserContextID))
+	}
+	if err != nil {
+		return Jar{}, err
+	}
+	b.update(func() { b.jars = append(b.jars, made.BrowserContextID) })
+	return Jar{made.BrowserContextID}, nil
+}
+
+// Jar returns the tab's.
+func (t *Tab) Jar() Jar {
+	t.browser.mu.Lock()
+	defer t.browser.mu.Unlock()
+	return t.browser.jarOf(t.context)
+}
+
+// jarOf takes any context that NewJar did not make for the default jar. The lock is held.
+func (b *Browser) jarOf(id cdp.BrowserContextID) Jar {
+	if slices.Contains(b.jars, id) {
+		return Jar{id}
+	}
+	return Jar{}
+}
+
+func (b *Browser) contextOf(jar Jar) cdp.BrowserContextID { return cmp.Or(jar.id, b.context) }
+
+// ownsContext tells whether we made a context, so that all tabs in it are ours. The lock is held.
+func (b *Browser) ownsContext(id cdp.BrowserContextID) bool {
+	return id != "" && (id == b.context || slices.Contains(b.jars, id))
+}
+
+// downloadBehavior stages a context's downloads in the workspace, or refuses them.
+func (b *Browser) downloadBehavior(id cdp.BrowserContextID) browser.SetDownloadBehaviorParams {
+	params := browser.SetDownloadBehaviorParams{Behavior: browser.SetDownloadBehaviorBehaviorDeny, EventsEnabled: new(true), BrowserContextID: id}
+	if b.config.DownloadDir != "" {
+		params.Behavior, params.DownloadPath = browser.SetDownloadBehaviorBehaviorAllowAndName, filepath.Join(b.workspace.dir, "downloads")
+	}
+	return params
+}
+
+// cancelDownload tries each jar, since Chrome's events do not say whose a download is. The lock is held.
+func (b *Browser) cancelDownload(guid string) {
+	for _, id := range slices.Concat(b.jars, []cdp.BrowserContextID{b.context}) {
+		post(b.root, browser.CancelDownload, browser.CancelDownloadParams{GUID: guid, BrowserContextID: id})
+	}
+}
