@@ -59,7 +59,7 @@ export function classHint(el) {
   const wordsOf = (/** @type {Element} */ each) => [...each.classList].flatMap(name => identifierWords(name).split(' '));
   const own = [...wordsOf(el), ...identifierWords(attr(el, 'id') || (attr(el, 'href').split('#')[1] ?? '')).split(' ')], common = new Set(['']);
   let outer = el.parentElement;
-  for (; outer && outer.localName !== 'svg' && outer.childElementCount === 1; outer = outer.parentElement) own.push(...wordsOf(outer));
+  for (; outer && outer.localName !== 'svg' && outer.childElementCount === 1 && !outer.textContent?.trim(); outer = outer.parentElement) own.push(...wordsOf(outer));
   for (let level = 0; outer && level < 4; outer = outer.parentElement, level++) for (const word of wordsOf(outer)) common.add(word);
   return [...new Set(own)].filter(word => !common.has(word)).slice(0, 3).join(' ');
 }

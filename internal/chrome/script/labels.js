@@ -95,3 +95,16 @@ export function tableLabels(field) {
   const {row, column} = headersOf(cell), shared = isSharedRow(cell), headed = shared || !!cell.closest('table')?.rows[0].querySelector('th + th');
   return [headed ? column : '', shared && !column ? row : '', row && column && headed ? `${row} ${column}` : ''];
 }
+
+/** The box of the radio buttons that a caption stands before, such as a row's header; otherwise null. @param {Element} caption */
+export function radiosAfter(caption) {
+  const RADIOS = 'input[type=radio],[role=radio]';
+  let level = 0;
+  const from = climb(caption, el => ++level > 3 || !!el.nextElementSibling), next = level <= 3 && from?.nextElementSibling;
+  if (!from || !next || roleOf(caption) || contentText(from) !== contentText(caption) || !(next.matches(RADIOS) || next.querySelector(RADIOS))) return null;
+  const isOneGroup = (/** @type {Element} */ box) => {
+    const radios = [...box.querySelectorAll(RADIOS)];
+    return radios.length > 1 && radios.every(radio => attr(radio, 'name') === attr(radios[0], 'name'));
+  };
+  return [next, from.parentElement].find(box => box && isOneGroup(box)) ?? null;
+}

@@ -97,7 +97,7 @@ class Walker {
     const leave = visit.scope.covered ? undefined : this.sink.enter?.(el, style, box);
     const cursor = (visit.scope.cursor = style.cursor) === outer.cursor ? '' : visit.scope.cursor;
     const goesOn = isShape(el) && !roleOf(el) ? this.visitShape(visit, cursor, outer.delegated) : this.visitControl(visit, cursor, scrolls);
-    if (goesOn) this.visitContent(visit, !box.height && style.fontSize === '0px');
+    if (goesOn) this.visitContent(visit, !!el.firstChild && style.fontSize === '0px');
     leave?.();
   }
 
@@ -111,8 +111,9 @@ class Walker {
   look({el, style, box, scope}, outside) {
     if (scope.hover) return style.display === 'none' && !el.matches(CONTROL_SELECTOR) ? 'unseen' : 'seen';
     if (scope.fallback) return style.display === 'none' || attr(el, 'aria-hidden') === 'true' ? 'unseen' : 'seen';
-    const hidden = outside ? 'parked' : concealment(el, style, box, scope.scrolled);
-    if (!hidden || (hidden === 'parked' && this.paths.has(el) && style.position !== 'fixed')) return 'seen';
+    const mayFloat = this.paths.has(el) && style.position !== 'fixed';
+    const hidden = outside ? 'parked' : concealment(el, style, box, scope.scrolled) || (mayFloat && !isWanted(box, scope) && isBeside(box, scope.clip) ? 'parked' : '');
+    if (!hidden) return 'seen';
     // A transparent shape is the area in which a thin one can be pressed.
     if (hidden === 'transparent' && isShape(el) && isGeometry(el) && style.pointerEvents !== 'none') return 'seen';
     if (showsOnHover(el, style) && isWanted(boxOf(parentOf(el) ?? el), scope)) {
@@ -121,7 +122,8 @@ class Walker {
       return 'seen';
     }
     if (hidden === 'invisible') return 'passed';
-    if (hidden !== 'parked' && hidden !== 'removed') this.visitUnseen(el, scope);
+    if (hidden === 'parked') return mayFloat ? 'seen' : 'unseen';
+    if (hidden !== 'removed') this.visitUnseen(el, scope);
     if (hidden !== 'collapsed' || !this.paths.has(el) || isFloating(style)) return 'unseen';
     scope.clip = NOWHERE;
     return 'seen';
