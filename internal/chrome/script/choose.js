@@ -5,6 +5,7 @@ import {choicesOn, faceOf, isOnFace, isPopup, standInFor} from './faces.js';
 import {checkedState, isDisabled, isReadOnly, isTextField} from './fields.js';
 import {nameKey} from './find.js';
 import {nameOf} from './hints.js';
+import {radiosAfter} from './labels.js';
 import {isOnTop} from './layers.js';
 import {bareName, contentText} from './names.js';
 import {anyId, beginPass, idOf, nodeOf} from './refs.js';
@@ -51,7 +52,7 @@ function dropdownOf(el) {
   const isDropdown = (/** @type {Element} */ each) => roleOf(each) === 'combobox';
   if (isTextField(el)) return climb(el, isDropdown) ?? el;
   if (roleOf(el) === 'listbox' && !(el instanceof HTMLSelectElement)) return queryAll('[aria-expanded=true]').find(each => isDropdown(each) && referenced(each, 'aria-controls').includes(el)) ?? el;
-  return standInFor(el) ?? el;
+  return standInFor(el) ?? radiosAfter(el) ?? el;
 }
 
 /** The largest box around a control that is still about its height and holds no other field. @param {Element} el */
