@@ -67,6 +67,8 @@ func (c pageCase) usesFiles() bool {
 func (c pageCase) run(d *driver) {
 	tab := d.open(d.URL + "/" + c.Page).TabID
 	reply := replyOf(d.seen)
+	d.overlooksNothing()
+	defer d.overlooksNothing()
 	if len(c.Steps) > 0 {
 		result, err := d.b.Batch(d.Context(), BatchRequest{Steps: c.Steps})
 		if result == nil {

@@ -3,12 +3,36 @@ package browser
 import (
 	"strings"
 	"testing"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
 )
 
 const (
 	srOnly = `position:absolute;width:1px;height:1px;overflow:hidden;clip:rect(0 0 0 0)`
 	pill   = `<i style="display:inline-block;width:30px;height:16px;background:#ccc;cursor:pointer"></i>`
 )
+
+// overlooksNothing checks the current tab's view against Chrome's accessibility tree.
+func (d *driver) overlooksNothing() {
+	d.Helper()
+	tab, err := d.b.findTab("")
+	if err != nil || tab == nil {
+		d.Fatal("no tab", err)
+	}
+	if missing, err := chrome.Overlooked(d.Context(), tab.Tab); err != nil || len(missing) > 0 {
+		d.Errorf("the view lacks %v (%v)", missing, err)
+	}
+}
+
+func TestTheOracleNoticesAControlThatIsLeftOut(t *testing.T) {
+	d := drive(t)
+	// The walk gives up at this depth, and a person does not.
+	d.show(`<button>Near</button><button style="position:absolute;left:-999px">Away</button>` + strings.Repeat("<div>", 420) + `<button>Deep</button>`)
+	tab, _ := d.b.findTab("")
+	if missing, err := chrome.Overlooked(t.Context(), tab.Tab); err != nil || strings.Join(missing, ", ") != `button "Deep"` {
+		t.Error(missing, err)
+	}
+}
 
 // readsAs checks that each page's screen and its whole read as given, but for their refs.
 func readsAs(t *testing.T, pages map[string][2]string) {
@@ -21,6 +45,7 @@ func readsAs(t *testing.T, pages map[string][2]string) {
 					t.Errorf("got\n%s\nwant\n%s", got, page[1])
 				}
 			}
+			d.overlooksNothing()
 		})
 	}
 }
@@ -32,7 +57,9 @@ func worksAs(t *testing.T, pages map[string][3]string) {
 		t.Run(name, func(t *testing.T) {
 			d := drive(t)
 			d.show(page[0])
+			d.overlooksNothing()
 			d.do(page[1])
+			d.overlooksNothing()
 			d.has(anyRef.ReplaceAllString(d.page(), "[e"), page[2])
 		})
 	}
@@ -116,7 +143,7 @@ func TestOneOfTwoFieldsInATableRow(t *testing.T) {
 		"by row and column":       {hours, `{'kind':'type','name':'Friday Closes','text':'17'}`, want},
 		"each after its label":    {`<table><tr><td>From<td><input><td>To<td><input></table>`, `{'kind':'type','name':'To','text':'17'}`, `[e textbox To = "17"]`},
 		"radios by their caption": {`<div><b>Paper</b><div><label><input type=radio name=p>A4</label><label><input type=radio name=p>A5</label></div></div><label><input type=radio name=q>A5</label>`,
-			`{'kind':'select','name':'Paper','values':['A5']}`, "[e radio A4][e radio A5 checked]\n[e radio A5]"},
+			`{'kind':'select','name':'Paper','values':['A5']}`, "[e radio A4] [e radio A5 checked]\n[e radio A5]"},
 	})
 }
 

@@ -128,7 +128,16 @@ func (rig *widgetRig) open(t *testing.T, page string) *widgetVisit {
 		t.Fatal(err)
 	}
 	visit.Observation = result.Observation
+	rig.overlooksNothing(t)
 	return visit
+}
+
+// overlooksNothing checks the view against Chrome's accessibility tree.
+func (rig *widgetRig) overlooksNothing(t *testing.T) {
+	t.Helper()
+	if missing, err := rig.Overlooked(t.Context()); err != nil || len(missing) > 0 {
+		t.Errorf("the view lacks %v (%v)", missing, err)
+	}
 }
 
 // run sends one batch, and checks that it ends with the error code given (at its last step), or with none.
@@ -145,6 +154,7 @@ func (rig *widgetRig) run(t *testing.T, snapshotID, code string, steps ...browse
 		}
 	}
 	t.Log("reply:\n" + reply)
+	rig.overlooksNothing(t)
 	failure, failed := errors.AsType[*browser.Error](err)
 	if (err != nil) != (code != "") || (failed && (failure.Code != code || failure.Step == nil || *failure.Step != len(steps)-1)) {
 		t.Errorf("the batch ended with %v; want code %q", err, code)

@@ -6,13 +6,11 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
 	"unicode"
 
-	"github.com/chromedp/cdproto/accessibility"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/dom"
 
@@ -20,8 +18,6 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
-
-var oracleRoles = strings.Fields("link button checkbox radio switch tab menuitem menuitemcheckbox menuitemradio treeitem textbox searchbox combobox listbox slider spinbutton")
 
 // comparableName drops case, spacing and the private characters of icon fonts.
 func comparableName(name string) string {
@@ -49,25 +45,21 @@ func TestRolesAndNamesAgreeWithChrome(t *testing.T) {
 		_, err := tab.Settle(t.Context(), Settling{Navigation: time.Minute, Answer: time.Minute})
 		must(t, err)
 		ours := controlsByNode(t, tab)
-		type value struct {
-			Value any `json:"value"`
-		}
-		tree, err := call(t.Context(), tab.session, lean[struct {
-			Nodes []struct {
-				Role value             `json:"role"`
-				Name value             `json:"name"`
-				Node cdp.BackendNodeID `json:"backendDOMNodeId"`
-			} `json:"nodes"`
-		}](accessibility.GetFullAXTree), accessibility.GetFullAXTreeParams{})
+		main, err := tab.mainWorld(t.Context())
 		must(t, err)
-		for _, node := range tree.Nodes {
-			role, _ := node.Role.Value.(string)
-			name, _ := node.Name.Value.(string)
-			if !slices.Contains(oracleRoles, role) || comparableName(name) == "" {
+		controls, err := main.offeredControls(t.Context())
+		must(t, err)
+		missing, err := Overlooked(t.Context(), tab)
+		if must(t, err); len(missing) > 0 {
+			t.Errorf("%s: the view lacks %v", filepath.Base(page), missing)
+		}
+		for _, node := range controls {
+			role, name := node.role, node.name
+			if role == "option" || comparableName(name) == "" {
 				continue
 			}
 			named++
-			control := ours[node.Node]
+			control := ours[node.node]
 			if control == nil {
 				t.Logf("%s: left out %s %q", filepath.Base(page), role, name)
 				continue
