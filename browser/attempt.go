@@ -20,6 +20,10 @@ type attempt struct {
 	effect              receipts.Effect
 	// moved means that the focus or a scroll position did.
 	moved bool
+	// advanced means that it failed, but that the same step would go on from where it stopped.
+	advanced bool
+	// word is where in its element the target is, if it is only some words of an editor.
+	word *chrome.Point
 	// actedOn is the element that input was last sent to, if any.
 	actedOn chrome.Node
 	// told is what Options.OnAttempt is told.
@@ -85,6 +89,9 @@ func (a *attempt) run(ctx context.Context, k kind) error {
 			return err
 		}
 	}
+	if err := a.returnToField(ctx); err != nil {
+		return err
+	}
 	if err := k.run(a, ctx); err != nil && !errors.Is(err, errInterrupted) {
 		return err
 	}
@@ -95,6 +102,13 @@ func (a *attempt) run(ctx context.Context, k kind) error {
 func (a *attempt) ask(ctx context.Context) (context.Context, context.CancelFunc) {
 	// A short timeout_ms is meant for the waiting, not for reading a large page.
 	return context.WithTimeout(ctx, max(a.step.timeout(defaultTimeout), 3*defaultTimeout))
+}
+
+// asked is one question to the page, within ask's bound.
+func asked[R any](ctx context.Context, a *attempt, question func(context.Context) (R, error)) (R, error) {
+	ctx, cancel := a.ask(ctx)
+	defer cancel()
+	return question(ctx)
 }
 
 // begin starts an action on a page that answers.
@@ -121,6 +135,14 @@ type sending struct {
 	brisk bool
 }
 
+// send begins an action and dispatches its input.
+func (a *attempt) send(ctx context.Context, how sending, input func(context.Context) error) (chrome.Outcome, error) {
+	if err := a.begin(ctx); err != nil {
+		return chrome.Outcome{}, err
+	}
+	return a.dispatch(ctx, how, input)
+}
+
 // dispatch sends input for an action that has begun, and waits for what it sets off.
 func (a *attempt) dispatch(ctx context.Context, how sending, send func(context.Context) error) (chrome.Outcome, error) {
 	if err := context.Cause(ctx); err != nil {
@@ -129,7 +151,7 @@ func (a *attempt) dispatch(ctx context.Context, how sending, send func(context.C
 	a.readBefore(ctx, how.target)
 	a.commit(ctx)
 	a.spend()
-	a.actedOn = how.target
+	a.actedOn, a.tab.typedInto = how.target, chrome.Node{}
 	// Under a second, even an idle machine may fail to answer.
 	answer := max(a.step.timeout(defaultTimeout), time.Second)
 	sendCtx, cancel := context.WithTimeout(ctx, max(how.limit, answer))
@@ -235,9 +257,21 @@ func (a *attempt) expect(ctx context.Context) error {
 // recheckEvery bounds the wait between two looks, for changes that raise no event.
 const recheckEvery = 250 * time.Millisecond
 
+// lateResult is how long a page that has settled may yet take to show a new value.
+const lateResult = 2 * time.Second
+
 // until looks again after each change of the page, until look is content or the step's time is up.
 func (a *attempt) until(ctx context.Context, look func(context.Context) (bool, error)) (bool, error) {
-	deadline := time.Now().Add(a.step.timeout(defaultTimeout))
+	return a.lookFor(ctx, a.step.timeout(defaultTimeout), look)
+}
+
+// briefly is until for a value that should be there already.
+func (a *attempt) briefly(ctx context.Context, look func(context.Context) (bool, error)) (bool, error) {
+	return a.lookFor(ctx, a.step.timeout(lateResult), look)
+}
+
+func (a *attempt) lookFor(ctx context.Context, limit time.Duration, look func(context.Context) (bool, error)) (bool, error) {
+	deadline := time.Now().Add(limit)
 	for {
 		if err := a.tab.AwaitDocument(ctx, time.Until(deadline)); err != nil {
 			return false, err

@@ -164,6 +164,7 @@ func (b *Browser) run(ctx context.Context, request BatchRequest, how running) (*
 			failure = b.atStep(i, fail(codeTimeout, "the call ran out of time; step %d is next, and was not started", i))
 			break
 		}
+		c.keysFollow = i+1 < len(steps) && steps[i+1].continuesTyping()
 		done, err := c.step(stepCtx, step, request, refusal)
 		if done != (StepResult{}) {
 			result.Steps = append(result.Steps, done)

@@ -26,6 +26,10 @@ type call struct {
 	jar string
 	// notes are notices for this call's reply alone.
 	notes []Notice
+	// keysFollow means that the next step of the batch goes on at the keyboard.
+	keysFollow bool
+	// acted means that one of the call's steps has acted already.
+	acted bool
 	// inTurn means that the call is one of those that Exclusively runs.
 	inTurn bool
 }

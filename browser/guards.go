@@ -73,6 +73,10 @@ func (a *attempt) askGuards() error {
 	if a.step.Kind == "wait" {
 		return a.guards.admitWait(time.Duration(a.step.MS) * time.Millisecond)
 	}
+	// Only a call that repeats the last one goes in circles. Equal steps in one batch are meant.
+	if a.acted {
+		return nil
+	}
 	return a.guards.admit(a.signature())
 }
 
@@ -83,7 +87,8 @@ func (a *attempt) tellGuards(err error, took time.Duration) {
 		a.guards.waited += took
 		a.guards.last = ""
 	} else if a.guarded() {
-		a.guards.record(a.signature(), err == nil && (a.effect != receipts.None || a.moved))
+		a.acted = true
+		a.guards.record(a.signature(), a.advanced || (err == nil && (a.effect != receipts.None || a.moved)))
 	}
 }
 

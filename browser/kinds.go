@@ -22,6 +22,8 @@ type kind struct {
 	check  func(Step) error
 	// run is nil for the kinds that only read, and that exist only in a batch.
 	run func(*attempt, context.Context) error
+	// pointed kinds take x and y beside their target, as a point inside it.
+	pointed bool
 	// standalone kinds need no page that answers.
 	standalone bool
 	// effects and repeatSafe are what a plan says of it.
@@ -46,14 +48,14 @@ func init() {
 		{name: "forward", run: (*attempt).forward, standalone: true, effects: loads},
 		{name: "reload", run: (*attempt).reload, standalone: true, effects: loads},
 		{name: "close_tab", run: (*attempt).closeTab, standalone: true, effects: "closes_tab"},
-		{name: "click", target: needsTarget, fields: "button count modifiers", check: checkClick, run: (*attempt).click, effects: anything},
-		{name: "hover", target: needsTarget, run: (*attempt).hover, effects: "page_change request", repeatSafe: true},
-		{name: "type", target: needsTarget, fields: "text secret submit", check: checkType, run: (*attempt).typeText, effects: "sends_text " + anything},
-		{name: "select", target: needsTarget, fields: "values", check: checkSelect, run: (*attempt).choose, effects: anything},
+		{name: "click", target: needsTarget, pointed: true, fields: "button count modifiers ms", check: checkClick, run: (*attempt).click, effects: anything},
+		{name: "hover", target: needsTarget, pointed: true, run: (*attempt).hover, effects: "page_change request", repeatSafe: true},
+		{name: "type", target: mayTarget, pointed: true, fields: "text secret submit insert", check: checkTyping, run: (*attempt).typeText, effects: "sends_text " + anything},
+		{name: "select", target: needsTarget, fields: "values text", check: checkSelect, run: (*attempt).choose, effects: anything},
 		{name: "check", target: needsTarget, fields: "checked", run: (*attempt).check, effects: anything, repeatSafe: true},
-		{name: "press", target: mayTarget, fields: "key", check: checkPress, run: (*attempt).press, effects: anything},
-		{name: "scroll", target: mayTarget, fields: "dx dy text", check: checkScroll, run: (*attempt).scroll, effects: "page_change request", repeatSafe: true},
-		{name: "drag", target: needsTarget, fields: "to dx dy", check: checkDrag, run: (*attempt).drag, effects: anything},
+		{name: "press", target: mayTarget, fields: "key count", check: checkPress, run: (*attempt).press, effects: anything},
+		{name: "scroll", target: mayTarget, pointed: true, fields: "dx dy text", check: checkScroll, run: (*attempt).scroll, effects: "page_change request", repeatSafe: true},
+		{name: "drag", target: mayTarget, pointed: true, fields: "to dx dy path", check: checkDrag, run: (*attempt).drag, effects: anything},
 		{name: "upload", target: needsTarget, fields: "files", check: checkUpload, run: (*attempt).upload, effects: "sends_files " + anything},
 		{name: "dialog", fields: "accept text", run: (*attempt).answer, standalone: true, effects: anything},
 		{name: "wait", target: mayTarget, fields: "text url gone ms", check: checkWait, run: (*attempt).wait, standalone: true, repeatSafe: true},

@@ -44,26 +44,29 @@ var (
 var roleWords = map[string]string{
 	"input": "textbox searchbox combobox spinbutton date time datetime month week", "field": "textbox searchbox combobox spinbutton",
 	"textbox": "searchbox", "textarea": "textbox", "select": "combobox listbox", "dropdown": "combobox listbox", "a": "link",
-	"checkbox": "switch", "image": "img", "radiogroup": "fieldset", "group": "fieldset", "cell": "td th gridcell", "row": "tr", "listitem": "li",
+	"checkbox": "switch", "image": "img", "radiogroup": "fieldset", "group": "fieldset", "cell": "td th gridcell", "gridcell": "td cell", "row": "tr", "listitem": "li",
 	"menuitem": "menuitemcheckbox menuitemradio", "region": "scrollable section",
 }
 
-func hasRole(c chrome.Candidate, role string) bool {
-	role = strings.ToLower(strings.TrimSpace(role))
-	return slices.ContainsFunc(append(strings.Fields(roleWords[role]), role), func(r string) bool { return r == c.Role || r == c.Tag })
+// rolesFor returns the roles and tags that a caller's word for a role stands for.
+func rolesFor(word string) []string {
+	word = strings.ToLower(strings.TrimSpace(word))
+	return strings.Fields(roleWords[word] + " " + word)
 }
 
 var matchRanks = map[chrome.Match]int{chrome.Exact: 3, chrome.Alias: 2, chrome.Loose: 1}
 
-// best returns the candidates that fit a step equally well and better than all
-// others. One is an answer; several are an ambiguity, which is never broken by position.
-func best(candidates []chrome.Candidate, role string, near bool, suits suitability) []chrome.Candidate {
+// best returns the candidates that fit a target equally well and better than all others.
+// One is an answer; several are an ambiguity, which only the target's Nth breaks by position.
+func best(candidates []chrome.Candidate, target Step, suits suitability) []chrome.Candidate {
+	roles := rolesFor(target.Role)
 	left := slices.DeleteFunc(slices.Clone(candidates), func(c chrome.Candidate) bool {
-		return c.Match == chrome.Similar || (role != "" && !hasRole(c, role)) || (near && c.Near == 0)
+		return c.Match == chrome.Similar || (len(roles) > 0 && !slices.Contains(roles, c.Role) && !slices.Contains(roles, c.Tag)) || (target.Near != "" && c.Near == 0)
 	})
 	for _, rate := range []suitability{
 		func(c chrome.Candidate) int { return flag(!c.Hidden) },
 		func(c chrome.Candidate) int { return flag(!c.Covered) },
+		func(c chrome.Candidate) int { return flag(c.Word == nil) },
 		// What is in the very row that was named beats a control that is merely close to it.
 		func(c chrome.Candidate) int { return flag(c.Near >= chrome.InRow) },
 		func(c chrome.Candidate) int { return flag(suits(c) > 0) },
@@ -78,7 +81,14 @@ func best(candidates []chrome.Candidate, role string, near bool, suits suitabili
 		}
 		left = slices.DeleteFunc(left, func(c chrome.Candidate) bool { return rate(c) < top })
 	}
-	if len(left) > 1 && left[0].Href != "" && !slices.ContainsFunc(left, func(c chrome.Candidate) bool { return c.Href != left[0].Href }) {
+	switch n := target.Nth; {
+	case n > len(left) || -n > len(left):
+		return nil
+	case n > 0:
+		return left[n-1 : n]
+	case n < 0:
+		return left[len(left)+n:][:1]
+	case len(left) > 1 && left[0].Action != "" && !slices.ContainsFunc(left, func(c chrome.Candidate) bool { return c.Action != left[0].Action }):
 		return left[:1]
 	}
 	return left

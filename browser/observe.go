@@ -230,7 +230,7 @@ func (c *call) read(ctx context.Context, scope chrome.Scope) (*chrome.Reading, c
 	c.makeSafe(page.Lines)
 	c.makeSafe(page.Elsewhere)
 	c.makeSafe(page.Gaps)
-	page.Title = c.safeTitle(page.Title)
+	page.Title, page.Selection = c.safeTitle(page.Title), c.safe(page.Selection)
 	for _, headings := range [][]string{page.Above.Headings, page.Below.Headings} {
 		c.makeAllSafe(headings)
 	}
@@ -270,6 +270,9 @@ func (c *call) observation(state chrome.State, list listing) *Observation {
 		o.Cursor = c.tab.id + ":" + o.SnapshotID
 	} else {
 		o.SnapshotID = c.keep(state.Document, nil)
+	}
+	for _, message := range c.tab.TakeMissedMessages() {
+		c.note("message", "the page showed %s, which is gone now", snapshot.Quote(snapshot.Shorten(c.safe(message), 200)))
 	}
 	o.Notices = c.takeNotices()
 	c.mu.Lock()

@@ -15,7 +15,7 @@ import (
 
 // picks tells whether a step's target is left to a Picker.
 func (s Step) picks() bool {
-	return s.Pick != nil || (s.Intent != "" && s.Ref == "" && s.Name == "" && s.CSS == "" && s.X == nil)
+	return s.Pick != nil || (s.Intent != "" && !s.namesElement() && s.X == nil)
 }
 
 // picked is a Choice, with what its matches stand for.

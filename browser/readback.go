@@ -23,7 +23,7 @@ func holds(field chrome.Field, content chrome.Content, typed string) bool {
 	case field.Kind == chrome.EditorField:
 		return editorHolds(field, content, typed)
 	}
-	return sameButForFormatting(typed, content.Value) || (content.Parts != "" && sameButForFormatting(typed, content.Parts))
+	return sameButForFormatting(typed, content.Value) || sameMoment(typed, content.Value) || (content.Parts != "" && sameButForFormatting(typed, content.Parts))
 }
 
 // editorHolds allows for indentation and blank lines, and for an editor that draws only the lines near the caret.

@@ -12,6 +12,8 @@ func (a *attempt) report(out chrome.Outcome, settled bool) error {
 	a.notes = slices.DeleteFunc(a.notes, func(n Notice) bool { return n.Kind == "loading" })
 	if a.tab.busy = out.Busy && settled; a.tab.busy {
 		a.note("loading", "the page is still loading")
+	} else if out.Animating {
+		a.note("loading", "the page is still changing")
 	}
 	if out.NoContent {
 		a.note("http_error", "HTTP 204 No Content: the page stays as it was")
@@ -29,6 +31,8 @@ func (a *attempt) report(out chrome.Outcome, settled bool) error {
 	switch {
 	case out.Withheld:
 		return fail(codeNotActionable, "the page changed under the pointer, so the click was withheld from it; look again")
+	case out.Lost:
+		return fail(codeNotActionable, "the input did not reach the page, so nothing was done; the browser may be showing a prompt of its own, which a reload step ends")
 	case out.Failure != nil:
 		return a.loadFailure(out.Failure.URL, out.Failure.Error, a.tab.State().Response)
 	case len(out.Downloads) > 0 && a.options.DownloadDir == "":

@@ -2,6 +2,7 @@ package browser
 
 import (
 	"cmp"
+	"math"
 	"reflect"
 	"slices"
 	"strings"
@@ -17,6 +18,8 @@ const (
 	maxNameBytes      = 2000
 	maxIntentBytes    = 200
 	maxListItems      = 100
+	maxNth            = 200
+	maxPixels         = 1_000_000_000
 )
 
 // Step is one thing to do. Kind says which of the other fields count; one that
@@ -104,8 +107,16 @@ type Step struct {
 }
 
 func (s Step) hasTarget() bool {
-	return s.Ref != "" || s.Name != "" || s.CSS != "" || s.X != nil || s.picks()
+	return s.namesElement() || s.X != nil || s.Intent != ""
 }
+
+// namesElement tells whether the step says itself which element it means.
+func (s Step) namesElement() bool {
+	return s.Ref != "" || s.Name != "" || s.Role != "" || s.CSS != "" || s.Pick != nil
+}
+
+// atPoint tells whether the target is a point of the screen.
+func (s Step) atPoint() bool { return s.X != nil && !s.namesElement() }
 
 func (s Step) timeout(fallback time.Duration) time.Duration {
 	return cmp.Or(time.Duration(s.TimeoutMS)*time.Millisecond, fallback)
@@ -129,7 +140,7 @@ func (s Step) given() (names []string) {
 	return names
 }
 
-var targetFields = []string{"ref", "name", "role", "near", "css", "x", "y"}
+var targetFields = []string{"ref", "name", "role", "near", "nth", "css", "x", "y"}
 
 // checked returns the step in its plain form, or says what is wrong with it.
 func (s Step) checked() (Step, error) {
@@ -139,7 +150,7 @@ func (s Step) checked() (Step, error) {
 	if !ok {
 		return s, fail(codeInvalidParams, "kind must be one of %s", strings.Join(StepKinds(), ", "))
 	}
-	if s.X != nil && s.Y != nil && *s.X == 0 && *s.Y == 0 && (s.Ref != "" || s.Name != "" || s.CSS != "" || s.Intent != "" || k.target == noTarget) {
+	if s.X != nil && s.Y != nil && *s.X == 0 && *s.Y == 0 && (s.namesElement() || s.Intent != "" || k.target == noTarget) {
 		s.X, s.Y = nil, nil
 	}
 	allowed := strings.Fields(k.fields)
@@ -152,7 +163,7 @@ func (s Step) checked() (Step, error) {
 		}
 	}
 	if k.target != noTarget {
-		if err := s.checkTarget(k.target == needsTarget); err != nil {
+		if err := s.checkTarget(k); err != nil {
 			return s, err
 		}
 	}
@@ -161,7 +172,7 @@ func (s Step) checked() (Step, error) {
 		return s, fail(codeInvalidParams, "timeout_ms and ms must be from 0 to %d, since a call answers within 50 s", maxTimeoutMS)
 	case len(s.Text) > maxTextBytes:
 		return s, fail(codeInvalidParams, "text is longer than the limit of %d bytes; upload it as a file, or enter less", maxTextBytes)
-	case max(len(s.Name), len(s.Near), len(s.CSS), len(s.To), len(s.Expect), len(s.Key), len(s.Role)) > maxNameBytes || (s.Kind != "type" && s.Kind != "dialog" && len(s.Text) > maxNameBytes):
+	case max(len(s.Name), len(s.Near), len(s.CSS), len(s.To), len(s.Expect), len(s.Key), len(s.Role), len(s.Path)) > maxNameBytes || (s.Kind != "type" && s.Kind != "dialog" && len(s.Text) > maxNameBytes):
 		return s, fail(codeInvalidParams, "a name, selector or text to look for may have %d bytes at most", maxNameBytes)
 	case len(s.Intent) > maxIntentBytes:
 		return s, fail(codeInvalidParams, "intent may have %d bytes at most; a few words are enough", maxIntentBytes)
@@ -173,23 +184,27 @@ func (s Step) checked() (Step, error) {
 	return s, nil
 }
 
-func (s *Step) checkTarget(required bool) error {
-	ways := 0
-	for _, given := range []bool{s.Ref != "", s.Name != "", s.CSS != "", s.X != nil || s.Y != nil, s.Pick != nil} {
-		if given {
-			ways++
-		}
-	}
+var errNoTarget = fail(codeInvalidParams, `this step needs a target: ref, or name, or css (":focus" is what has the keyboard), or x and y`)
+
+func (s *Step) checkTarget(k kind) error {
+	ways := flag(s.Ref != "") + flag(s.Name != "") + flag(s.CSS != "") + flag(s.Pick != nil)
+	searches := s.Name != "" || s.CSS != "" || (s.Role != "" && ways == 0)
 	ref, isRef := asRef(s.Ref)
 	switch {
 	case ways > 1:
-		return fail(codeInvalidParams, "give one target only: ref, or name, or css, or x and y")
-	case ways == 0 && required && s.Intent == "":
-		return fail(codeInvalidParams, `%s needs a target: ref, or name, or css (":focus" is what has the keyboard), or x and y`, s.Kind)
+		return fail(codeInvalidParams, "give one target only: ref, or name, or css")
 	case (s.X == nil) != (s.Y == nil):
 		return fail(codeInvalidParams, "x and y go together")
-	case (s.Role != "" || s.Near != "") && s.Name == "" && s.CSS == "":
-		return fail(codeInvalidParams, "role and near only narrow a name; give name too")
+	case s.X != nil && s.namesElement() && !k.pointed:
+		return fail(codeInvalidParams, "give one target only: %s takes no x and y beside another", s.Kind)
+	case s.X != nil && max(math.Abs(*s.X), math.Abs(*s.Y)) > maxPixels, max(math.Abs(s.DX), math.Abs(s.DY)) > maxPixels:
+		return fail(codeInvalidParams, "x, y, dx and dy are pixels, up to %d", maxPixels)
+	case (s.Role != "" || s.Near != "" || s.Nth != 0) && !searches:
+		return fail(codeInvalidParams, "role, near and nth only narrow a name or css, and near and nth a role too; give one of those")
+	case k.target == needsTarget && !s.hasTarget():
+		return errNoTarget
+	case s.Nth > maxNth || s.Nth < -maxNth:
+		return fail(codeInvalidParams, "nth counts from 1 to %d, or back from -1; narrow the target with near", maxNth)
 	case s.Name != "" && strings.TrimSpace(s.Name) == "":
 		return fail(codeInvalidParams, "name is blank; give the control's text, or a ref")
 	case s.Ref != "" && !isRef:

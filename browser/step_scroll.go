@@ -2,13 +2,21 @@ package browser
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
 
-// searchScrolling is how long a scroll for text goes on by default, on a list that never ends.
-const searchScrolling = 20 * time.Second
+const (
+	// searchScrolling is how long a scroll for text goes on by default, on a list that never ends.
+	searchScrolling = 20 * time.Second
+	// screenShare is how much of a pane one turn scrolls by, so that no line is passed unseen.
+	screenShare = 0.9
+	// briskScrolling is how long a search scrolls on before it lets the page settle.
+	briskScrolling = 2 * time.Second
+)
 
 func checkScroll(s Step) error {
 	if s.Text != "" && (s.DX != 0 || s.DY != 0) {
@@ -17,120 +25,156 @@ func checkScroll(s Step) error {
 	return nil
 }
 
+// pane is what a step scrolls. The wheel turns at a point, if one is known, or else anywhere on the pane.
+type pane struct {
+	chrome.Pane
+	at *chrome.Point
+}
+
 func (a *attempt) scroll(ctx context.Context) error {
 	s := a.step
-	// The wheel turns here for a pane that does not scroll natively.
-	pane := scrolling{at: chrome.Point{X: float64(a.options.Width) / 2, Y: float64(a.options.Height) / 2}}
-	intoView := s.Text == "" && s.DX == 0 && s.DY == 0
+	byDistance := s.DX != 0 || s.DY != 0
+	intoView := s.hasTarget() && s.Text == "" && !byDistance && s.X == nil
+	var target chrome.Node
+	var at *chrome.Point
 	if s.hasTarget() {
 		if err := a.reach(ctx, s, forScroll, func(ctx context.Context, node chrome.Node) error {
-			if pane.node = node; intoView {
+			if target = node; intoView {
 				return stillMeant(ctx, node)
 			}
 			spot, err := a.aim(ctx, node, chrome.Aiming{DisabledToo: true, Loose: true, Through: true})
-			pane.at = spot.Screen
+			at = &spot.Screen
 			return err
 		}); err != nil {
 			return err
 		}
 	}
-	var err error
-	switch {
-	case s.Text != "":
-		err = a.scrollToText(ctx, &pane)
-	case intoView && s.hasTarget():
-		_, err = a.scrolled(ctx, pane.node, func(ctx context.Context) error {
-			_, err := pane.node.Show(ctx, "center")
+	if intoView {
+		return a.scrolled(ctx, target, func(ctx context.Context) error {
+			_, err := target.Show(ctx, "center")
 			return err
 		})
-	default:
-		by := chrome.Scroll{DX: s.DX, DY: s.DY, Screens: float64(flag(intoView))}
-		var moved bool
-		if moved, err = a.scrollBy(ctx, &pane, by); err == nil && !moved {
-			a.note("hint", "nothing scrolls further that way")
-		}
+	}
+	panes, err := asked(ctx, a, func(ctx context.Context) ([]chrome.Pane, error) {
+		return a.tab.Panes(ctx, target, s.DX != 0 && s.DY == 0)
+	})
+	if err != nil {
+		return err
+	}
+	if s.Text != "" {
+		return a.scrollToText(ctx, panes, at)
+	}
+	if !byDistance {
+		s.DY = screenShare * panes[0].Height
+	}
+	err = a.scrolled(ctx, panes[0].Node, func(ctx context.Context) error { return a.turn(ctx, pane{panes[0], at}, s.DX, s.DY) })
+	if err == nil && a.effect == receipts.None && !a.moved {
+		a.note("hint", "nothing scrolls further that way")
 	}
 	return err
 }
 
-// scrolling is the pane that a step scrolls.
-type scrolling struct {
-	node chrome.Node
-	at   chrome.Point
-}
-
-// scrolled dispatches a scroll, and tells whether anything moved or changed.
-func (a *attempt) scrolled(ctx context.Context, target chrome.Node, send func(context.Context) error) (bool, error) {
-	if err := a.begin(ctx); err != nil {
-		return false, err
-	}
-	out, err := a.dispatch(ctx, sending{target: target, brisk: true}, send)
-	if out.Moved {
+// scrolled sends a scroll, which is an effect even though the page's content stays.
+func (a *attempt) scrolled(ctx context.Context, target chrome.Node, scroll func(context.Context) error) error {
+	out, err := a.send(ctx, sending{target: target, limit: briskScrolling + defaultTimeout, brisk: true}, scroll)
+	if out.Scrolled {
 		a.changed()
 	}
-	return out.Moved || out.Changed, err
+	return err
 }
 
-func (a *attempt) scrollBy(ctx context.Context, pane *scrolling, by chrome.Scroll) (bool, error) {
-	var native, moved bool
-	stirred, err := a.scrolled(ctx, pane.node, func(ctx context.Context) error {
-		box, didMove, err := a.tab.ScrollPane(ctx, pane.node, by)
-		if native, moved = !box.IsZero(), didMove; err != nil || native {
-			// A row that was the target may be recycled; its pane lasts.
-			pane.node = box
-			return err
-		}
-		if err := a.tab.Wheel(ctx, pane.at, by.DX, by.DY+by.Screens*float64(a.options.Height)/2); err != nil {
-			return err
-		}
-		return a.tab.NextFrame(ctx)
-	})
-	if moved {
-		a.changed()
+// turn scrolls a pane once, and waits for it to be drawn.
+func (a *attempt) turn(ctx context.Context, p pane, dx, dy float64) error {
+	if p.Native {
+		return p.ScrollBy(ctx, dx, dy)
 	}
-	return moved || (stirred && !native), err
+	if p.at == nil {
+		spot, err := p.Node.Aim(ctx, chrome.Aiming{DisabledToo: true, Loose: true, Through: true})
+		if _, unseen := errors.AsType[*chrome.Obstacle](err); unseen {
+			spot.Screen = chrome.Point{X: float64(a.options.Width) / 2, Y: float64(a.options.Height) / 2}
+		} else if err != nil {
+			return err
+		}
+		p.at = &spot.Screen
+	}
+	if err := a.tab.Wheel(ctx, *p.at, dx, dy); err != nil {
+		return err
+	}
+	return a.tab.NextFrame(ctx)
 }
 
-// scrollToText pages down until the text is there, and then once more from the top.
-func (a *attempt) scrollToText(ctx context.Context, pane *scrolling) error {
+func (a *attempt) scrollToText(ctx context.Context, panes []chrome.Pane, at *chrome.Point) error {
+	var scope chrome.Node
+	if a.step.hasTarget() {
+		scope = panes[0].Node
+	}
+	shows := func(ctx context.Context) (bool, error) { return a.tab.HasText(ctx, scope, a.step.Text, false) }
 	deadline := time.Now().Add(a.step.timeout(searchScrolling))
-	has := func() (bool, error) {
-		ctx, cancel := a.ask(ctx)
-		defer cancel()
-		return a.tab.HasText(ctx, pane.node, a.step.Text, false)
-	}
-	for wrapped, waited := false, false; ; {
-		found, err := has()
-		if err != nil {
-			return err
-		}
-		if found {
-			_, err := a.scrolled(ctx, pane.node, func(ctx context.Context) error {
-				_, err := a.tab.HasText(ctx, pane.node, a.step.Text, true)
-				return err
-			})
-			return err
-		}
-		if time.Now().After(deadline) {
-			return fail(codeNotFound, "%s has not shown yet; the same step scrolls on from here", a.quote(a.step.Text))
-		}
-		moved, err := a.scrollBy(ctx, pane, chrome.Scroll{Screens: 1})
-		switch {
+	for _, each := range panes {
+		switch found, err := a.seek(ctx, pane{each, at}, deadline, shows); {
 		case err != nil:
 			return err
-		case moved:
-			waited = false
-		case !waited:
-			// A feed may be about to add more.
-			waited = true
-			a.tab.AwaitChange(ctx, 2*recheckEvery)
-		case wrapped:
-			return fail(codeNotFound, "%s did not show, from top to bottom", a.quote(a.step.Text))
-		default:
-			wrapped = true
-			if _, err := a.scrollBy(ctx, pane, chrome.Scroll{DY: -1e9}); err != nil {
+		case found:
+			return a.scrolled(ctx, scope, func(ctx context.Context) error {
+				_, err := a.tab.HasText(ctx, scope, a.step.Text, true)
 				return err
+			})
+		case time.Now().After(deadline):
+			a.advanced = a.effect != receipts.None
+			return fail(codeNotFound, "%s has not shown yet; the same step scrolls on from here", a.quote(a.step.Text))
+		}
+	}
+	return fail(codeNotFound, "%s did not show, from top to bottom", a.quote(a.step.Text))
+}
+
+// sweeps are the passes of a search through a pane. The last gives rows that
+// are drawn late the time to come, and so lets the page settle after each turn.
+var sweeps = []struct {
+	direction float64
+	unsettled time.Duration
+}{{1, briskScrolling}, {-1, briskScrolling}, {1, 0}}
+
+// seek scrolls through a pane until look is content, the pane has no more, or time is up.
+func (a *attempt) seek(ctx context.Context, p pane, deadline time.Time, look func(context.Context) (bool, error)) (found bool, err error) {
+	var position string
+	// advance looks at the pane, and tells whether it is no longer where it was.
+	advance := func(ctx context.Context) (moved bool, err error) {
+		was := position
+		if position, err = p.Position(ctx); err == nil {
+			found, err = look(ctx)
+		}
+		return position != was, err
+	}
+	if _, err := asked(ctx, a, advance); err != nil {
+		return false, err
+	}
+	for _, sweep := range sweeps {
+		for waited := false; !found && time.Now().Before(deadline); {
+			began, ends := position, time.Now().Add(sweep.unsettled)
+			if err := a.scrolled(ctx, p.Node, func(ctx context.Context) (err error) {
+				for moved := true; moved && !found && err == nil; moved = moved && time.Now().Before(ends) {
+					if err = a.turn(ctx, p, 0, sweep.direction*screenShare*p.Height); err == nil {
+						moved, err = advance(ctx)
+					}
+				}
+				return err
+			}); err != nil {
+				return false, err
+			}
+			if _, err := asked(ctx, a, advance); err != nil {
+				return false, err
+			}
+			if position != began {
+				waited = false
+				a.changed()
+			} else if waited || sweep != sweeps[0] {
+				break
+			} else {
+				// A feed may be about to add more.
+				waited = true
+				a.tab.AwaitChange(ctx, 2*recheckEvery)
 			}
 		}
 	}
+	return found, nil
 }

@@ -111,7 +111,7 @@ func (a *attempt) waitedOn(ctx context.Context, last bool) (nodes []chrome.Node,
 		return []chrome.Node{node}, nil
 	}
 	all, err := a.candidates(ctx, s, false)
-	for _, c := range best(all, s.Role, s.Near != "", forAny) {
+	for _, c := range best(all, s, forAny) {
 		if !c.Hidden {
 			nodes = append(nodes, c.Node)
 		}

@@ -31,6 +31,8 @@ type tab struct {
 	busy bool
 	// stuck means that the page has failed to answer.
 	stuck bool
+	// typedInto is the field that the last input was typed into, if any.
+	typedInto chrome.Node
 	// beforeDialog is the page before the step that opened a dialog.
 	beforeDialog baseline
 }

@@ -25,24 +25,31 @@ func (a *attempt) label(target Step) string {
 		return "the target of " + a.quote(target.Intent)
 	case target.Ref != "":
 		return target.Ref
-	case target.X != nil:
+	case target.atPoint():
 		return fmt.Sprintf("the point %g,%g", *target.X, *target.Y)
+	case !target.hasTarget():
+		return "what has the keyboard"
 	}
 	label := a.quote(target.Name + target.CSS)
-	if target.Role != "" {
+	if target.Name+target.CSS == "" {
+		label = "the role " + a.quote(target.Role)
+	} else if target.Role != "" {
 		label += " with role " + a.quote(target.Role)
 	}
 	if target.Near != "" {
 		label += " near " + a.quote(target.Near)
 	}
+	if target.Nth != 0 {
+		label += fmt.Sprintf(" with nth %d", target.Nth)
+	}
 	return label
 }
 
 func (a *attempt) candidates(ctx context.Context, target Step, hidden bool) ([]chrome.Candidate, error) {
-	if target.X != nil {
+	if target.atPoint() {
 		return a.tab.At(ctx, chrome.Point{X: *target.X, Y: *target.Y})
 	}
-	return a.tab.Find(ctx, chrome.Query{Name: target.Name, CSS: target.CSS, Near: target.Near, Hidden: hidden})
+	return a.tab.Find(ctx, chrome.Query{Name: target.Name, CSS: target.CSS, Roles: rolesFor(target.Role), Near: target.Near, FromEnd: target.Nth < 0, Hidden: hidden})
 }
 
 // located is the element that a target means.
@@ -73,7 +80,7 @@ func (a *attempt) search(ctx context.Context, target Step, suits suitability) (c
 	probed := false
 	look := func(ctx context.Context, hidden bool) (err error) {
 		if all, err = a.candidates(ctx, target, hidden); err == nil {
-			found = best(all, target.Role, target.Near != "", suits)
+			found = best(all, target, suits)
 		}
 		return err
 	}
@@ -103,9 +110,12 @@ func (a *attempt) search(ctx context.Context, target Step, suits suitability) (c
 	case found[0].Hidden && (a.step.Kind != "upload" || len(found) > 1):
 		return chrome.Node{}, fail(codeNotActionable, "%s is hidden; first open the menu, tab or section that holds it", a.label(target))
 	case len(found) > 1:
-		return chrome.Node{}, fail(codeAmbiguous, "%s has %d matches; use a ref, or add role or near: %s", a.label(target), len(found), a.list(found))
+		return chrome.Node{}, fail(codeAmbiguous, "%s has %d matches; use a ref, or add role, near or nth: %s", a.label(target), len(found), a.list(found))
 	case found[0].Match == chrome.Loose:
 		a.note("matched", "%s matched %s", a.quote(target.Name), a.quote(found[0].Name))
+	}
+	if target.Kind != "" {
+		a.word = found[0].Word
 	}
 	return found[0].Node, nil
 }
@@ -157,6 +167,7 @@ func (a *attempt) reach(ctx context.Context, target Step, suits suitability, pre
 			err = &chrome.Obstacle{Stale: true, Why: "belonged to a document that has been replaced"}
 		}
 		if errors.As(err, &obstacle) {
+			a.makeWay(lookCtx, obstacle)
 			return obstacle.Stale && target.Ref != "", nil
 		}
 		obstacle = nil
@@ -185,51 +196,19 @@ func adviceOn(why string) string {
 	return ""
 }
 
-// aim finds a point on a node: the caller's own for a target that is a point.
-func (a *attempt) aim(ctx context.Context, node chrome.Node, how chrome.Aiming) (chrome.Spot, error) {
-	if s := a.step; s.X != nil && s.Kind != "select" && s.Kind != "check" {
-		return node.SpotAt(ctx, chrome.Point{X: *s.X, Y: *s.Y})
+// unread says so when a step that reads its value back has lost the chance to.
+func (a *attempt) unread(err error) error {
+	if errors.Is(err, errInterrupted) {
+		a.note("unverified", "%s could not be read back, since the page moved on", a.label(a.step))
 	}
-	return node.Aim(ctx, how)
+	return err
 }
 
-// poise puts the pointer on a node and begins an action, so that a press can follow at once.
-func (a *attempt) poise(ctx context.Context, node chrome.Node) (chrome.Point, error) {
-	spot, err := a.aim(ctx, node, chrome.Aiming{})
-	if err == nil {
-		err = a.tab.MovePointer(ctx, spot.Screen)
+// stillMeant is the check of a node's meaning for a step that aims at something else, or at nothing.
+func stillMeant(ctx context.Context, node chrome.Node) error {
+	why, err := node.Staleness(ctx)
+	if why != "" {
+		return &chrome.Obstacle{Stale: true, Why: why}
 	}
-	if err == nil {
-		err = a.tab.Begin(ctx)
-	}
-	if err == nil {
-		err = spot.Confirm(ctx)
-	}
-	return spot.Screen, err
-}
-
-// clickNode clicks a node that an earlier part of the step has found.
-func (a *attempt) clickNode(ctx context.Context, node chrome.Node, how sending) (chrome.Outcome, error) {
-	var at chrome.Point
-	var obstacle *chrome.Obstacle
-	done, err := a.until(ctx, func(ctx context.Context) (_ bool, err error) {
-		if at, err = a.poise(ctx, node); errors.As(err, &obstacle) && !obstacle.Stale {
-			return false, nil
-		}
-		return err == nil, err
-	})
-	if !done {
-		if err == nil && obstacle != nil {
-			err = obstacle
-		} else if err == nil {
-			err = chrome.ErrDocumentGone
-		}
-		return chrome.Outcome{}, err
-	}
-	how.target = node
-	return a.dispatch(ctx, how, a.leftClick(at))
-}
-
-func (a *attempt) leftClick(at chrome.Point) func(context.Context) error {
-	return func(ctx context.Context) error { return a.tab.Click(ctx, at, "left", 1, 0) }
+	return err
 }

@@ -37,6 +37,9 @@ func viewOf(page *chrome.Reading, state chrome.State) shownView {
 	if sides := strings.Trim(extent("above", page.Above)+"; "+extent("below", page.Below), "; "); sides != "" {
 		v.around = append(v.around, snapshot.Note(sides))
 	}
+	if page.Selection != "" {
+		v.around = append(v.around, snapshot.Note("selected: "+snapshot.Quote(snapshot.Shorten(page.Selection, 80))))
+	}
 	if v.read && len(v.lines)+len(v.around) == 0 {
 		v.around = []snapshot.Line{snapshot.Note("the page shows no text or controls")}
 	}

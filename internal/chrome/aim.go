@@ -36,6 +36,8 @@ type Aiming struct {
 	Loose bool
 	// Through takes a point that is covered or moving, as by the picture of what is being dragged.
 	Through bool
+	// At is the one point that will do, from the node's top left corner.
+	At *Point
 }
 
 type wireAim struct {
@@ -68,7 +70,11 @@ func (n Node) Aim(ctx context.Context, how Aiming) (spot Spot, err error) {
 		if block != "" {
 			options["scroll"] = block
 		}
-		aim, askErr := n.ask(ctx, "aim", options)
+		method := "aim"
+		if how.At != nil {
+			method, options["at"], how.Loose = "aimAt", how.At, true
+		}
+		aim, askErr := n.ask(ctx, method, options)
 		if askErr != nil {
 			return spot, askErr
 		}
@@ -150,6 +156,9 @@ func (n Node) Deselect(ctx context.Context) error {
 	return n.call(ctx, "deselect", nil, nil)
 }
 
+// Box returns the node's box on the screen.
+func (n Node) Box(ctx context.Context) (Rect, error) { return n.Show(ctx, "") }
+
 // Show scrolls the node to a place ("center", "start" or "nearest") and returns its box on the screen.
 func (n Node) Show(ctx context.Context, block string) (Rect, error) {
 	var box *Rect
@@ -170,34 +179,4 @@ func (n Node) Show(ctx context.Context, block string) (Rect, error) {
 		*box = toParent.rect(*box)
 	}
 	return *box, nil
-}
-
-// Scroll is a distance, in pixels or in screens.
-type Scroll struct {
-	DX, DY, Screens float64
-	// InnerOnly leaves the document itself where it is.
-	InnerOnly bool
-}
-
-// ScrollPane scrolls the box that a node is or is in; for no node, what a person
-// would scroll. It returns that box, or no node if nothing there scrolls natively.
-func (t *Tab) ScrollPane(ctx context.Context, n Node, by Scroll) (pane Node, moved bool, err error) {
-	pdfs, anywhere := t.pdfsIn(n), n.IsZero()
-	if len(pdfs) > 0 && !anywhere && !by.InnerOnly {
-		return pdfs[0].scrollPDF(ctx, by)
-	}
-	if n.IsZero() {
-		if n.world, err = t.mainWorld(ctx); err != nil {
-			return Node{}, false, err
-		}
-	}
-	var result struct {
-		Moved bool  `json:"moved"`
-		Pane  int64 `json:"pane"`
-	}
-	err = n.call(ctx, "scrollPane", args{"dx": by.DX, "dy": by.DY, "screens": by.Screens, "innerOnly": by.InnerOnly}, &result)
-	if err == nil && result.Pane == 0 && anywhere && len(pdfs) > 0 {
-		return pdfs[0].scrollPDF(ctx, by)
-	}
-	return n.sibling(result.Pane), result.Moved, err
 }

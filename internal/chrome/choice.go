@@ -12,6 +12,14 @@ type Dropdown struct {
 	// Native means a native select, and Open a widget that shows its options already.
 	Native bool `json:"native"`
 	Open   bool `json:"open"`
+	// Suggestions are those of a text field with a datalist; they are nil for any other control.
+	Suggestions []Suggestion `json:"suggestions"`
+}
+
+// Suggestion is an option of a datalist.
+type Suggestion struct {
+	Value string `json:"value"`
+	Label string `json:"label"`
 }
 
 // Dropdown inspects n before it is opened.
@@ -51,6 +59,15 @@ func (n Node) Chosen(ctx context.Context) (labels []string, known bool, err erro
 type Option struct {
 	// Node is the option, if exactly one matches. Search is a field that filters the list, and Last its last option.
 	Node, Search, Last Node `json:"-"`
+	// Folded is an option that has unseen ones under it. In a Tree, unfolding one folds no other.
+	Folded   Node  `json:"-"`
+	FoldedID int64 `json:"folded"`
+	Tree     bool  `json:"tree"`
+	// Branch means that the option has others under it, Marked that the list shows it as the
+	// present choice, and Command that it is a menu's, which need leave no mark.
+	Branch  bool `json:"branch"`
+	Marked  bool `json:"marked"`
+	Command bool `json:"command"`
 
 	// Selected means that the value is chosen already, and then the list may no longer offer it.
 	Selected bool `json:"selected"`
@@ -69,17 +86,36 @@ type Option struct {
 func (n Node) FindOption(ctx context.Context, value string) (option Option, err error) {
 	err = n.call(ctx, "findOption", args{"value": value}, &option)
 	option.Node, option.Search, option.Last = n.sibling(option.ID), n.sibling(option.SearchID), n.sibling(option.LastID)
+	option.Folded = n.sibling(option.FoldedID)
 	return option, err
 }
 
-// ShowsChoice tells whether the dropdown n shows label as chosen; known is false when it has gone.
-// typed means that its search field may still hold what was typed.
-func (n Node) ShowsChoice(ctx context.Context, label string, typed bool) (shows, known bool, err error) {
-	var answer *bool
-	if err = n.call(ctx, "showsChoice", args{"label": label, "typed": typed}, &answer); errors.Is(err, ErrDocumentGone) {
-		return false, false, nil
+// Unfolder returns what to click so that the option n shows those under it, or no node if it does already.
+func (n Node) Unfolder(ctx context.Context) (Node, error) {
+	var id int64
+	err := n.call(ctx, "findUnfolder", nil, &id)
+	return n.sibling(id), err
+}
+
+// Showing is what a dropdown shows after a choice.
+type Showing string
+
+// What a dropdown may show. The zero value is nothing new.
+const (
+	ShowsLabel Showing = "label"
+	// ShowsOption is another option, and ShowsOther new words that are none, as an abbreviation or a count is.
+	ShowsOption Showing = "option"
+	ShowsOther  Showing = "other"
+	// ShowsNoMore means that the dropdown has gone.
+	ShowsNoMore Showing = "gone"
+)
+
+// Shows tells what the dropdown n shows of a label. typed means that its search field may still hold what was typed.
+func (n Node) Shows(ctx context.Context, label string, typed bool) (showing Showing, err error) {
+	if err = n.call(ctx, "showsChoice", args{"label": label, "typed": typed}, &showing); errors.Is(err, ErrDocumentGone) {
+		return ShowsNoMore, nil
 	}
-	return answer != nil && *answer, answer != nil, err
+	return showing, err
 }
 
 // ListOpen tells whether the list of the dropdown n is a popup that is still open.
@@ -98,5 +134,6 @@ func (n Node) ReadyEscape(ctx context.Context) (ready bool, err error) {
 
 // Blur takes the focus from whatever has it in n's document.
 func (n Node) Blur(ctx context.Context) error {
-	return n.call(ctx, "leaveField", nil, nil)
+	_, err := Node{world: n.world}.Leave(ctx, true)
+	return err
 }

@@ -19,6 +19,14 @@ const (
 	ValueField FieldKind = "value"
 	// StepperField is an ARIA slider or spinbutton, which only arrow keys move.
 	StepperField FieldKind = "stepper"
+	// SegmentsField is a date or a time that is entered part by part.
+	SegmentsField FieldKind = "segments"
+	// PickerField is a button that may open a calendar.
+	PickerField FieldKind = "picker"
+	// CellField is a cell of a grid, which may open an editor.
+	CellField FieldKind = "cell"
+	// KeysField takes keys and holds no text of its own, as a terminal or a canvas does.
+	KeysField FieldKind = "keys"
 )
 
 // Field is the field that a target stands for. Kind is empty when there is none.
@@ -30,6 +38,12 @@ type Field struct {
 	Secret   bool      `json:"secret"`
 	ReadOnly bool      `json:"readOnly"`
 	Empty    bool      `json:"empty"`
+	// Value is what it holds, which may be secret, and Long means that this is more than a screen.
+	Value string `json:"value"`
+	Long  bool   `json:"long"`
+	// Helper means an unseen field that catches the keys for something which draws its own text.
+	Helper   bool      `json:"helper"`
+	Segments []Segment `json:"segments"`
 	// Min and Max are the range of a StepperField, where it tells one.
 	Min *float64 `json:"min"`
 	Max *float64 `json:"max"`
@@ -39,7 +53,84 @@ type Field struct {
 func (n Node) Field(ctx context.Context) (field Field, err error) {
 	err = n.call(ctx, "inspectField", nil, &field)
 	field.Node = n.sibling(field.ID)
+	for i := range field.Segments {
+		field.Segments[i].Node = n.sibling(field.Segments[i].ID)
+	}
 	return field, err
+}
+
+// FocusedField returns what has the keyboard, in whichever frame. Unless that takes text, it is a KeysField.
+func (t *Tab) FocusedField(ctx context.Context) (Field, error) {
+	return onMain(ctx, t, func(w *world) (Field, error) {
+		for {
+			var field Field
+			err := w.call(ctx, "inspectFocus", nil, &field)
+			if field.Node = (Node{w, field.ID}); err != nil || field.Kind != "" {
+				return field, err
+			}
+			if w, err = w.child(ctx, field.ID); err != nil {
+				return field, err
+			}
+		}
+	})
+}
+
+// Segment is a part of a SegmentsField.
+type Segment struct {
+	Node Node  `json:"-"`
+	ID   int64 `json:"id"`
+	// Unit is year, month, day, hour, minute, second or period (AM or PM), if it is known.
+	Unit string `json:"unit"`
+	// Text is what it shows, and Number what that stands for, if anything.
+	Text   string `json:"text"`
+	Number string `json:"number"`
+	// AimedAt means that it is the target itself.
+	AimedAt bool `json:"aimedAt"`
+}
+
+// Focus gives the segment the keyboard, so that what is typed replaces it.
+func (s Segment) Focus(ctx context.Context) error {
+	return s.Node.call(ctx, "focusSegment", nil, nil)
+}
+
+// BeginEntry notes what stands around n, for ReadBack and ReadCell to compare with.
+func (n Node) BeginEntry(ctx context.Context) error { return n.call(ctx, "beginEntry", nil, nil) }
+
+// TakeCaret gives a field the keyboard with its caret and selection as they were, or else at its end.
+func (n Node) TakeCaret(ctx context.Context) (focused bool, err error) {
+	err = n.call(ctx, "takeCaret", nil, &focused)
+	return focused, err
+}
+
+// Leave takes the keyboard from the field n, and tells whether it did. Unless always
+// is set, a field keeps it if leaving would close its suggestions or call the entry off.
+func (n Node) Leave(ctx context.Context, always bool) (left bool, err error) {
+	err = n.call(ctx, "leaveField", args{"always": always}, &left)
+	return left, err
+}
+
+// Return gives the keyboard back to the field that was last left in n's document, unless another has it.
+func (n Node) Return(ctx context.Context) error { return n.call(ctx, "returnToField", nil, nil) }
+
+// ReadCell returns what a CellField shows, or nil while its editor is open.
+func (n Node) ReadCell(ctx context.Context) (text *string, err error) {
+	err = n.call(ctx, "readCell", nil, &text)
+	return text, err
+}
+
+// Words is the result of a search for words to select.
+type Words struct {
+	// Count is how often they stand there, and Found whether one of those places is the one meant.
+	Count int  `json:"count"`
+	Found bool `json:"found"`
+	// Ends, from the node's top left corner, are set when only the pointer can select them.
+	Ends []Point `json:"ends"`
+}
+
+// SelectWords looks for text in n, and with commit selects it. nth picks among several places.
+func (n Node) SelectWords(ctx context.Context, text string, nth int, commit bool) (words Words, err error) {
+	err = n.call(ctx, "selectWords", args{"text": text, "nth": nth, "commit": commit}, &words)
+	return words, err
 }
 
 // Focus gives n the keyboard, and tells whether it took it. With guard, text
@@ -74,13 +165,17 @@ type Content struct {
 	Parts string `json:"parts"`
 	// Drawn means that Value is what an editor has drawn, which of a long text is only the part in sight.
 	Drawn bool `json:"drawn"`
+	// Shown means that the field can be seen.
+	Shown bool `json:"shown"`
+	// Echoed means that the page has put the typed text beside the field, as a tag or a terminal's echo.
+	Echoed bool `json:"echoed"`
 	// Strayed means that the focus left, and some text was withheld.
 	Strayed bool `json:"strayed"`
 }
 
-// ReadBack returns the field's content. done ends the guard that Focus set.
-func (n Node) ReadBack(ctx context.Context, done bool) (content Content, err error) {
-	if err = n.call(ctx, "readBack", args{"done": done}, &content); errors.Is(err, ErrDocumentGone) {
+// ReadBack returns the field's content after text was typed. done ends the guard that Focus set.
+func (n Node) ReadBack(ctx context.Context, text string, done bool) (content Content, err error) {
+	if err = n.call(ctx, "readBack", args{"text": text, "done": done}, &content); errors.Is(err, ErrDocumentGone) {
 		return Content{Gone: true}, nil
 	}
 	return content, err
@@ -93,6 +188,8 @@ type Check struct {
 	// State is "true", "false" or "mixed"; it is empty when there is no such control.
 	State string `json:"state"`
 	Radio bool   `json:"radio"`
+	// Mute means that its markup cannot tell its state, which is then given as "false".
+	Mute bool `json:"mute"`
 }
 
 // Check inspects n as something to tick.

@@ -8,7 +8,10 @@ import (
 )
 
 // Point is a place in a viewport, in CSS pixels.
-type Point struct{ X, Y float64 }
+type Point struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
+}
 
 // transform is a projective map of the plane, which is what any CSS transform does to a frame.
 type transform [3][3]float64

@@ -101,7 +101,7 @@ func ParseChord(text string) (Chord, error) {
 	}
 	key, ok := namedKeys()[strings.NewReplacer(" ", "", "_", "", "-", "").Replace(strings.ToLower(name))]
 	if !ok {
-		return chord, fmt.Errorf("key must be one key or chord, such as Enter, Tab, Escape, ArrowDown, a or Control+a; to enter text, use a type step")
+		return chord, fmt.Errorf("key must be one key or chord, such as Enter, Tab, Escape, ArrowDown, a or Control+a; to add text at the caret, use a type step with insert:true (without it, type replaces all that the field holds)")
 	}
 	chord.key = key
 	return chord, nil

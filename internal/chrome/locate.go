@@ -9,6 +9,10 @@ import (
 // Query describes a target by its name or by a selector.
 type Query struct {
 	Name, CSS, Near string
+	// Roles are asked for when there is neither a name nor a selector.
+	Roles []string
+	// FromEnd keeps the last matches, and not the first, if there are too many.
+	FromEnd bool
 	// Hidden asks for hidden controls of that name when none is shown.
 	Hidden bool
 }
@@ -40,9 +44,12 @@ type Candidate struct {
 	Name  string `json:"name"`
 	Match Match  `json:"match"`
 	// Near is how closely it goes with the query's Near text; zero is not at all.
-	Near      int    `json:"near"`
-	Row       string `json:"row"`
-	Href      string `json:"href"`
+	Near int    `json:"near"`
+	Row  string `json:"row"`
+	// Action is what a link or a submit button does. Candidates that share one are interchangeable.
+	Action string `json:"action"`
+	// Word is set when the name is only words in an editor: their middle, from the node's top left corner.
+	Word      *Point `json:"word"`
 	Editable  bool   `json:"editable"`
 	Disabled  bool   `json:"disabled"`
 	Covered   bool   `json:"covered"`
@@ -77,7 +84,7 @@ func (t *Tab) Find(ctx context.Context, query Query) ([]Candidate, error) {
 }
 
 func (w *world) find(ctx context.Context, query Query) ([]Candidate, error) {
-	wire, err := w.candidates(ctx, "findTargets", args{"name": query.Name, "css": query.CSS, "near": query.Near, "hidden": query.Hidden})
+	wire, err := w.candidates(ctx, "findTargets", args{"name": query.Name, "css": query.CSS, "roles": query.Roles, "near": query.Near, "fromEnd": query.FromEnd, "hidden": query.Hidden})
 	if err != nil {
 		return nil, err
 	}

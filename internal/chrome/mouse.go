@@ -1,8 +1,11 @@
 package chrome
 
 import (
+	"cmp"
 	"context"
 	"time"
+
+	"github.com/chromedp/cdproto/cdp"
 
 	"github.com/chromedp/cdproto/input"
 )
@@ -18,22 +21,59 @@ func (t *Tab) MovePointer(ctx context.Context, to Point) error {
 	return t.mouse(ctx, input.DispatchMouseEventParams{Type: input.DispatchMouseEventTypeMouseMoved, X: to.X, Y: to.Y})
 }
 
-// Click presses and releases a button ("left", "right" or "middle") count times.
-func (t *Tab) Click(ctx context.Context, at Point, button string, count int, modifiers Modifiers) error {
+// Clicking shapes a click. The zero value is one of the left button.
+type Clicking struct {
+	// Button is "left", "right" or "middle".
+	Button    string
+	Count     int
+	Modifiers Modifiers
+	// Hold is how long the last press lasts.
+	Hold time.Duration
+}
+
+// Click presses and releases a button.
+func (t *Tab) Click(ctx context.Context, at Point, how Clicking) error {
 	var events []input.DispatchMouseEventParams
-	for n := range count {
-		event := input.DispatchMouseEventParams{X: at.X, Y: at.Y, Button: input.MouseButton(button), ClickCount: int64(n + 1), Modifiers: int64(modifiers)}
+	for n := range max(how.Count, 1) {
+		event := input.DispatchMouseEventParams{X: at.X, Y: at.Y, Button: input.MouseButton(cmp.Or(how.Button, "left")), ClickCount: int64(n + 1), Modifiers: int64(how.Modifiers)}
 		press, release := event, event
 		press.Type, press.Buttons, press.Force = input.DispatchMouseEventTypeMousePressed, buttonMasks[event.Button], 0.5
 		release.Type = input.DispatchMouseEventTypeMouseReleased
 		events = append(events, press, release)
 	}
-	return t.mouse(ctx, events...)
+	if how.Hold == 0 {
+		return t.mouse(ctx, events...)
+	}
+	last := len(events) - 1
+	err := t.mouse(ctx, events[:last]...)
+	if err == nil {
+		ends := time.Now().Add(how.Hold)
+		err = t.await(ctx, func() time.Time { return ends })
+	}
+	if err != nil {
+		// The button must not stay down.
+		post(t.session, input.DispatchMouseEvent, events[last])
+		return err
+	}
+	return t.mouse(ctx, events[last])
 }
 
-// Wheel turns the wheel, for a pane that scrolls by script and not natively.
+// wheelEvent has both of its deltas even when one is zero, as Chrome demands.
+type wheelEvent struct {
+	Type input.DispatchMouseEventType `json:"type"`
+	X    float64                      `json:"x"`
+	Y    float64                      `json:"y"`
+	DX   float64                      `json:"deltaX"`
+	DY   float64                      `json:"deltaY"`
+}
+
+// Wheel turns the wheel with the pointer at a point.
 func (t *Tab) Wheel(ctx context.Context, at Point, dx, dy float64) error {
-	return t.mouse(ctx, input.DispatchMouseEventParams{Type: input.DispatchMouseEventTypeMouseWheel, X: at.X, Y: at.Y, DeltaX: dx, DeltaY: dy})
+	if err := t.MovePointer(ctx, at); err != nil {
+		return err
+	}
+	turn := cdp.Command[wheelEvent, cdp.Empty]{Method: input.DispatchMouseEvent.Method}
+	return sendInput(ctx, t, turn, []wheelEvent{{input.DispatchMouseEventTypeMouseWheel, at.X, at.Y, dx, dy}})
 }
 
 // dragSteps is how many moves a drag is made of. Libraries start on one and follow the rest.
@@ -42,9 +82,9 @@ const dragSteps = 8
 // longestHold bounds the wait for a timer that the press has set. A longer press would open menus.
 const longestHold = 450 * time.Millisecond
 
-// Drag presses at from, moves to where destination says and lets go. It asks
-// only once the drag has begun, since starting one may shift the page.
-func (t *Tab) Drag(ctx context.Context, from Point, destination func() (Point, error)) (err error) {
+// Drag presses at from, passes through a path, moves on to where destination says and
+// lets go. It asks only once the drag has begun, since starting one may shift the page.
+func (t *Tab) Drag(ctx context.Context, from Point, path []Point, destination func(last Point) (Point, error)) (err error) {
 	ctx, done := t.unblocked(ctx)
 	defer done()
 	// A native drag would be handed to the window system, where we cannot follow it.
@@ -63,10 +103,19 @@ func (t *Tab) Drag(ctx context.Context, from Point, destination func() (Point, e
 	}); err != nil {
 		return err
 	}
-	if err := d.moveTo(ctx, Point{from.X + 3, from.Y + 6}, 2); err != nil {
-		return err
+	last := from
+	if len(path) > 0 {
+		last = path[len(path)-1]
+	} else {
+		// A small move begins the drag.
+		path = []Point{{from.X + 3, from.Y + 6}}
 	}
-	to, err := destination()
+	for _, point := range path {
+		if err := d.moveTo(ctx, point, 2); err != nil {
+			return err
+		}
+	}
+	to, err := destination(last)
 	if err != nil {
 		return err
 	}

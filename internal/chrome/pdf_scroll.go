@@ -97,18 +97,18 @@ func (w *world) showPDFAt(ctx context.Context, at pdfPlace) {
 	w.pdf.at, w.pdf.viewerAt = at, w.viewerPage(ctx, at.page)
 }
 
-// scrollPDF scrolls by screens of text, and returns a node that stands for the PDF.
-func (w *world) scrollPDF(ctx context.Context, by Scroll) (pane Node, moved bool, err error) {
+// scrollPDF scrolls by screens of text.
+func (w *world) scrollPDF(ctx context.Context, screens float64) error {
 	_, from, _, err := w.pdfScreen(ctx)
 	if err != nil {
-		return Node{}, false, err
+		return err
 	}
 	content, err := w.wholePDF(ctx)
 	if err != nil {
-		return Node{}, false, err
+		return err
 	}
 	from.page = min(from.page, len(content.pages))
-	to, screens := from, by.Screens+by.DY/float64(w.tab.browser.config.Height)
+	to := from
 	for left := math.Abs(screens); left > 0; left-- {
 		room := int(min(left, 1) * float64(w.screenBytes()))
 		if screens < 0 && to != (pdfPlace{}) {
@@ -121,8 +121,9 @@ func (w *world) scrollPDF(ctx context.Context, by Scroll) (pane Node, moved bool
 	}
 	if to != from {
 		w.showPDFAt(ctx, to)
+		w.tab.browser.update(func() { w.tab.act.Scrolled = true })
 	}
-	return Node{world: w}, to != from, nil
+	return nil
 }
 
 // findInPDFs is HasText for the PDFs that a part stands for.

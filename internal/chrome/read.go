@@ -1,6 +1,7 @@
 package chrome
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -15,6 +16,8 @@ type Reading struct {
 	// Elsewhere are new alerts, and changes that actions made, off the screen.
 	Elsewhere    []snapshot.Line
 	Above, Below Extent
+	// Selection is the text that is selected.
+	Selection string
 	// Cut means that a limit ended the reading, and Covered that a modal hides some of the page.
 	Cut, Covered bool
 	// Gaps say what a search could not look through.
@@ -78,6 +81,8 @@ type wireReading struct {
 	Covered   bool       `json:"covered"`
 	Veiled    bool       `json:"veiled"`
 	Ended     []int64    `json:"ended"`
+	Missed    []string   `json:"missed"`
+	Selection string     `json:"selection"`
 }
 
 // Read reads the tab, with one call for each frame.
@@ -119,8 +124,9 @@ func (w *world) read(ctx context.Context, scope Scope, clip *Rect) (*Reading, er
 	}
 	if scope.View && !scope.Boxes {
 		w.notify("reported")
+		w.messagesRead(wire.Missed)
 	}
-	r := &Reading{URL: wire.URL, Title: wire.Title, MediaType: wire.Type, Above: wire.Above, Below: wire.Below, Cut: wire.Cut, Covered: wire.Covered, Veiled: wire.Veiled, Boxes: map[int64]Rect{}}
+	r := &Reading{URL: wire.URL, Title: wire.Title, MediaType: wire.Type, Above: wire.Above, Below: wire.Below, Cut: wire.Cut, Covered: wire.Covered, Veiled: wire.Veiled, Selection: wire.Selection, Boxes: map[int64]Rect{}}
 	for _, id := range wire.Ended {
 		r.Ended = append(r.Ended, Node{w, id}.Key())
 	}
@@ -170,6 +176,7 @@ func (r *Reading) addFrame(frame *Reading, err error) {
 	default:
 		r.Lines, r.Elsewhere = append(r.Lines, frame.Lines...), append(r.Elsewhere, frame.Elsewhere...)
 		r.Ended, r.Cut = append(r.Ended, frame.Ended...), r.Cut || frame.Cut
+		r.Selection = cmp.Or(r.Selection, frame.Selection)
 		if frame.Below.Screens > 0 {
 			r.Lines = append(r.Lines, snapshot.Note("this frame scrolls on"))
 		}

@@ -30,8 +30,13 @@ type Outcome struct {
 	// Navigated means a new document or a new URL.
 	Navigated bool
 	Changed   bool
-	// Moved means that the focus or a scroll position did.
-	Moved bool
+	// Scrolled means that a scroll position changed. Moved covers that, the focus, the caret,
+	// and input that the page took for a drawing, where no change can be seen.
+	Scrolled, Moved bool
+	// Lost means that input was sent, and that the page neither heard of it nor changed.
+	Lost bool
+	// Animating means that something which the action began to change was changing still.
+	Animating bool
 	// Busy means that the page was still at work when settling stopped.
 	Busy bool
 	// Withheld means that the press was kept from the page, as it would have hit something else.
@@ -58,7 +63,9 @@ type Refusal struct {
 type activity struct {
 	Outcome
 	// fresh means that the document is new, and has not been settled.
-	fresh         bool
+	fresh bool
+	// sentInput means that the pointer or the keyboard was used.
+	sentInput     bool
 	popupUntil    time.Time
 	blankPopup    bool
 	downloadUntil time.Time
@@ -125,25 +132,32 @@ func (t *Tab) Settle(ctx context.Context, limits Settling) (out Outcome, err err
 	if err == nil {
 		s.finish(ctx)
 	}
+	var sent bool
 	t.browser.update(func() {
-		out = t.act.Outcome
+		out, sent = t.act.Outcome, t.act.sentInput && !t.act.eventful()
 		out.Wrote = len(t.act.writes) > 0
 		out.Busy = s.busy || t.traffic.unanswered(false) || t.doc.parsed.IsZero()
 		t.traffic.armed = errors.Is(err, ErrDialog)
 		t.act.Opened, t.act.Downloads = nil, nil
 	})
 	out.Changed = out.Changed || s.changed
-	out.Moved, out.Withheld = s.moved, s.withheld
+	out.Scrolled = out.Scrolled || s.scrolled
+	out.Moved, out.Animating = out.Scrolled || s.moved, s.animating
+	out.Withheld, out.Lost = s.delivery == "withheld", s.delivery == "unheard" && sent && !out.Changed
 	return out, err
 }
 
 type settler struct {
 	Settling
-	tab                            *Tab
-	navigationEnds, ends           time.Time
-	graceEnds                      time.Time
-	document                       int
-	changed, moved, busy, withheld bool
+	tab                                       *Tab
+	navigationEnds, ends                      time.Time
+	graceEnds                                 time.Time
+	document                                  int
+	changed, scrolled, moved, busy, animating bool
+	// unfinished means that a frame broke off its wait to hand over a message.
+	unfinished bool
+	// delivery is what the page script made of the action's input: see script/delivery.js.
+	delivery string
 	// blank means that a new document has drawn nothing yet.
 	blank bool
 }
@@ -178,7 +192,7 @@ func (s *settler) run(ctx context.Context) error {
 			s.ends = time.Now().Add(SettleCap)
 		case time.Now().After(s.ends):
 			return nil
-		case more:
+		case more || s.unfinished:
 		case !s.Grace || s.changed || eventful:
 			return nil
 		default:
@@ -245,16 +259,25 @@ func (s *settler) awaitQuiet(ctx context.Context, fresh bool) error {
 	}
 	var mu sync.Mutex
 	busy := false
+	s.unfinished, s.animating = false, false
 	ask := func(ctx context.Context, w *world) error {
 		var state struct {
-			Changed bool `json:"changed"`
-			Moved   bool `json:"moved"`
-			Busy    bool `json:"busy"`
-			Blank   bool `json:"blank"`
+			Changed    bool     `json:"changed"`
+			Moved      bool     `json:"moved"`
+			Busy       bool     `json:"busy"`
+			Blank      bool     `json:"blank"`
+			Scrolled   bool     `json:"scrolled"`
+			Animating  bool     `json:"animating"`
+			Unfinished bool     `json:"unfinished"`
+			Messages   []string `json:"messages"`
 		}
 		err := w.call(ctx, "quiet", args{"ms": left.Milliseconds(), "loaded": fresh && w == main, "lazy": w != main && w != s.Target.world}, &state)
+		if err == nil {
+			w.keepMessages(state.Messages)
+		}
 		mu.Lock()
 		defer mu.Unlock()
+		s.scrolled, s.animating, s.unfinished = s.scrolled || state.Scrolled, s.animating || state.Animating, s.unfinished || state.Unfinished
 		s.changed, s.moved, busy = s.changed || state.Changed, s.moved || state.Moved, busy || state.Busy
 		if w == main {
 			s.blank = state.Blank
@@ -284,12 +307,12 @@ func (s *settler) finish(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, s.Answer)
 	defer cancel()
 	for _, w := range s.tab.liveWorlds() {
-		if w != s.Target.world {
+		// Keys that have no target enter by the main frame, which knows whether it passes them on.
+		if w == s.Target.world || (s.Target.IsZero() && w.owner.IsZero() && !s.changed) {
+			_ = w.call(ctx, "finish", nil, &s.delivery)
+		} else {
 			w.notify("finish")
-			continue
 		}
-		var verdict string
-		s.withheld = w.call(ctx, "finish", nil, &verdict) == nil && verdict == "withheld"
 	}
 }
 

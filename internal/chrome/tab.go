@@ -41,6 +41,8 @@ type Tab struct {
 	sockets      []string
 	keepsSockets bool
 	workers      map[target.SessionID]bool
+	// missed are the messages that have come and gone unread.
+	missed []string
 	// linkName is the download attribute of the link that was last followed.
 	linkName string
 	// diary is nil without Config.Diagnostics.
@@ -213,6 +215,7 @@ func (t *Tab) unblocked(ctx context.Context) (context.Context, func()) {
 func sendInput[E any](ctx context.Context, t *Tab, command cdp.Command[E, cdp.Empty], events []E) error {
 	ctx, done := t.unblocked(ctx)
 	defer done()
+	t.browser.update(func() { t.act.sentInput = true })
 	var waits []func() (cdp.Empty, error)
 	for _, event := range events {
 		waits = append(waits, begin(ctx, t.session, command, event))

@@ -56,6 +56,8 @@ type world struct {
 	pdf *pdfDocument
 	// silent marks a frame that has let frameAnswer pass; it then gets less.
 	silent atomic.Bool
+	// unread are the messages that it has shown since its screen was last read. The browser's lock guards them.
+	unread []string
 	// listeners are the nodes that the script has been told of.
 	listeners map[cdp.BackendNodeID]bool
 }
@@ -98,6 +100,7 @@ func (t *Tab) dropWorld(frame cdp.FrameID) {
 		return
 	}
 	w.end(ErrDocumentGone)
+	t.miss(w.unread)
 	delete(t.worlds, frame)
 	for id, inner := range t.worlds {
 		if inner.owner.world == w {

@@ -6,6 +6,7 @@
 const HOOK_CHANNEL = '__CHANNEL__';
 /** Longer timers are toasts and time-outs, not the action's result. */
 const LONGEST_MS = 1000, LONGEST_AT_LOAD_MS = 300;
+const QUICK_MS = 100, FIRST_RUNS = 4;
 
 const {apply} = Reflect, clock = performance.now.bind(performance), send = dispatchEvent.bind(window);
 const Signal = CustomEvent, sourceOf = Function.prototype.toString, {create} = Object;
@@ -52,8 +53,18 @@ const ranAt = create(null);
 
 window.setInterval = new Proxy(setInterval, {
   apply(native, self, args) {
-    if (typeof args[0] === 'function') args[0] = preceded(args[0], tick);
-    return apply(native, self, args);
+    if (typeof args[0] !== 'function') return apply(native, self, args);
+    // The first runs of a quick one that the action sets are its doing: they may begin an animation.
+    const delay = args[1] | 0;
+    let runs = 0;
+    args[0] = preceded(args[0], () => {
+      if (id in pending && ++runs <= FIRST_RUNS) return void (pending[id] = clock() + delay);
+      delete pending[id];
+      tick();
+    });
+    const id = /** @type {number} */ (apply(native, self, args));
+    if (armed && longest === LONGEST_MS && delay <= QUICK_MS) pending[id] = clock() + delay;
+    return id;
   },
 });
 

@@ -1,18 +1,21 @@
 // The page's side of choosing from a dropdown, a list or a radio group.
 import {attr, boxOf, climb, focused, fold, hasPhrase, holds, isPlain, parentOf, queryAll, referenced, squeeze} from './dom.js';
-import {announce, fieldFor} from './edit.js';
+import {announce} from './edit.js';
+import {captioned, fieldFor} from './entry.js';
 import {choicesOn, faceOf, isOnFace, isPopup, standInFor} from './faces.js';
 import {checkedState, isDisabled, isReadOnly, isTextField} from './fields.js';
 import {nameKey} from './find.js';
 import {nameOf} from './hints.js';
 import {radiosAfter} from './labels.js';
 import {isOnTop} from './layers.js';
+import {returnToField} from './leave.js';
 import {bareName, contentText} from './names.js';
 import {anyId, beginPass, idOf, nodeOf} from './refs.js';
 import {FIELD_ROLES, isDialog, roleOf} from './roles.js';
 import {walk} from './walk.js';
 
 const OPTION_ROLES = /^(option|menuitem|menuitemradio|menuitemcheckbox|treeitem|radio)$/;
+const RADIOS = 'input[type=radio],[role=radio]', CHOICES = `${RADIOS},select,[role=combobox],[role=listbox],[aria-haspopup]`;
 
 /** @type {WeakSet<Node>} What was on the page before the dropdown opened. */
 let seenClosed = new WeakSet();
@@ -22,29 +25,41 @@ let widget = null;
 let shownBefore = [];
 /** @type {Set<string>} The labels of the options met since, folded. */
 let labelsMet = new Set();
-/** @type {Element | null} The option that was last found. */
-let chosen = null;
-/** @type {Element | null} What had the keyboard when the list was told to close. */
-let leftField = null;
+/** @type {Element | null} The option that was last found, and the box that holds it and the others. */
+let chosen = null, list = /** @type {Element | null} */ (null);
+/** @type {WeakSet<Node>} The options of a tree that have been unfolded. */
+let unfolded = new WeakSet();
 
 /** Tells a native select from the rest, and notes what is shown before it opens. @param {{id: number}} target */
 export function inspectChoice({id}) {
   const target = climb(nodeOf(id), () => true);
   if (!target) return {id};
-  const native = fieldFor(id, each => each instanceof HTMLSelectElement && (each === target || isPlain(each)));
+  const named = controlFor(target), native = fieldFor(anyId(named), each => each instanceof HTMLSelectElement && (each === named || isPlain(each)));
   if (native && !standInFor(native)) return {id: anyId(native), native: true};
-  const el = dropdownOf(target);
+  if (named instanceof HTMLInputElement && named.list) return {id: anyId(named), suggestions: [...named.list.options].map(({value, label}) => ({value, label: label || value}))};
+  const el = dropdownOf(named);
   seenClosed = new WeakSet();
   walk(document.documentElement, {text: node => void seenClosed.add(node), control: each => void seenClosed.add(each), frame() {}});
   // A list that an earlier step left open is still this dropdown's popup.
-  const open = isExpanded(el) ? optionsOf(el) : [];
-  for (const {node} of open) seenClosed.delete(node);
+  const open = isExpanded(el) || el.querySelector(RADIOS) ? optionsOf(el) : [];
+  if (isExpanded(el)) for (const {node} of open) seenClosed.delete(node);
   const face = faceOf(el);
   widget = face && face !== el ? face : boxAround(el);
-  shownBefore = choicesOn(widget, el).map(fold);
+  shownBefore = [...choicesOn(widget, el), ...[widget, ...widget.querySelectorAll('input')].filter(isTextField).map(field => field.value)].map(fold);
   labelsMet = new Set();
-  chosen = null;
-  return {id: el === target ? id : idOf(el, 'combobox', nameOf(el, 'combobox')), open: open.length > 0};
+  [chosen, list, unfolded] = [null, null, new WeakSet()];
+  return {id: el === target ? id : roleOf(el) ? idOf(el, roleOf(el), nameOf(el, roleOf(el))) : anyId(el), open: open.length > 0};
+}
+
+/** What plain words are the caption of: what markup ties them to, or else the radios or the dropdown that come next. @param {Element} el */
+function controlFor(el) {
+  const offers = (/** @type {Element | null} */ box) => !!box && (box.matches(CHOICES) || !!box.querySelector(CHOICES));
+  if (captioned(el) !== el || roleOf(el) || offers(el) || getComputedStyle(el).cursor === 'pointer') return captioned(el);
+  const caption = climb(el, outer => outer.nextElementSibling || parentOf(outer)?.textContent?.trim() !== el.textContent?.trim()), next = caption?.nextElementSibling ?? null;
+  if (!caption || !next || !offers(next)) return el;
+  // Radios that follow without a box of their own are in the caption's, if no others are.
+  const radios = [...parentOf(caption)?.querySelectorAll(RADIOS) ?? []], loose = next.querySelectorAll(RADIOS).length < 2 && radios.length > 1 && new Set(radios.map(radio => attr(radio, 'name'))).size === 1;
+  return (loose && parentOf(caption)) || (next.querySelector(RADIOS) ? next : next.querySelector(CHOICES) ?? next);
 }
 
 /** The dropdown that el is a part of: its store, its search field or its open list. Otherwise el. @param {Element} el */
@@ -141,6 +156,9 @@ export function findOption({id, value}) {
   const now = focused(), match = matches.length === 1 ? matches[0] : null;
   const search = now && isTextField(now) && !isReadOnly(now) && ((widget && holds(widget, now)) || !seenClosed.has(now)) ? now : null;
   if (match?.node instanceof Element) chosen = match.node;
+  if (options.length > 1) list = climb(options[0].node, outer => holds(outer, options[options.length - 1].node));
+  // The last is the deepest, where the options of each level stand in a column.
+  const folded = options.map(({node}) => node).findLast(node => node instanceof Element && isFolded(node) && !unfolded.has(node));
   for (const {name} of options) labelsMet.add(fold(name));
   // What a search leaves in a list, other than options, only says that nothing was found.
   const isOffered = (/** @type {typeof options[0]} */ {node, marked}) => (marked ? !(node instanceof Element && isDisabled(node)) : !(search?.value && search.hasAttribute('aria-controls')));
@@ -152,6 +170,11 @@ export function findOption({id, value}) {
     // A second click would undo a choice among several, and many such lists drop what is chosen.
     selected: match && chosen ? isMarkedChosen(chosen) || (attr(chosen, 'aria-selected') === 'true' && onFace(match.name)) : !matches.length && onFace(value) && !!el && isExpanded(el),
     disabled: !!match && !!chosen && isDisabled(chosen),
+    branch: !!match && !!chosen && (isFolded(chosen) || isExpanded(chosen)) && !climb(chosen, isMultiple),
+    marked: !!match && !!chosen && (isMarkedChosen(chosen) || (match !== options[0] && attr(chosen, 'aria-selected') === 'true')),
+    command: match?.role === 'menuitem',
+    folded: folded ? anyId(folded) : 0,
+    tree: folded instanceof Element && roleOf(folded) === 'treeitem',
     options: options.filter(isOffered).map(option => option.name).filter(Boolean).slice(0, 200),
     last: options.length ? anyId(options[options.length - 1].node) : 0,
     search: search ? anyId(search) : 0,
@@ -162,11 +185,30 @@ export function findOption({id, value}) {
 /** @param {Element} el */
 const isExpanded = el => attr(el, 'aria-expanded') === 'true';
 
+/** @param {Element} el */
+const isMultiple = el => attr(el, 'aria-multiselectable') === 'true';
+
+/** Whether an option has others under it that are not shown. @param {Element} option */
+function isFolded(option) {
+  if (isDisabled(option)) return false;
+  return option.hasAttribute('aria-expanded') ? !isExpanded(option) : /^(true|menu|listbox)$/.test(attr(option, 'aria-haspopup')) || /(^|[-_ ])(expand|has-children|submenu)($| )/.test(attr(option, 'class'));
+}
+
+/** What to click so that an option unfolds and is not chosen: its arrow, if it has one. @param {{id: number}} option */
+export function findUnfolder({id}) {
+  const option = climb(nodeOf(id), () => true);
+  if (!option || !isFolded(option)) return 0;
+  unfolded.add(option);
+  const parts = roleOf(option) === 'treeitem' ? [...option.querySelectorAll('*')].filter(part => isPlain(part) && !/[\p{L}\p{N}]/u.test(part.textContent ?? '')) : [];
+  const arrow = parts.find(part => /switcher|expand|toggle|caret|arrow|chevron|twist/i.test(attr(part, 'class') + attr(part, 'aria-label'))) ?? parts.find(part => part.matches('button,svg,i'));
+  return anyId(arrow ?? option);
+}
+
 /** In a single-choice popup aria-selected may only mark the highlight, so it counts only in a lasting or multiple list.
  * @param {Element} option */
 function isMarkedChosen(option) {
   if (checkedState(option, roleOf(option)) === 'true' || option.querySelector('input:checked')) return true;
-  return attr(option, 'aria-selected') === 'true' && (seenClosed.has(option) || !!climb(option, list => attr(list, 'aria-multiselectable') === 'true'));
+  return attr(option, 'aria-selected') === 'true' && (seenClosed.has(option) || !!climb(option, isMultiple));
 }
 
 /** Whether a text on the dropdown tells of a label. "Guinea-Bissau" holds "Guinea" too, so words
@@ -178,26 +220,39 @@ function tellsOf(text, label) {
   return rest.split(/ ?[,;:|·\n] ?| \(/).includes(label) || (!shownBefore.includes(text) && hasPhrase(rest, label)) || (label.includes(',') && hasPhrase(rest, label));
 }
 
-/** Whether the dropdown now shows a label as its choice; null when it is gone. @param {{id: number, label: string, typed?: boolean}} choice */
+/** What the dropdown now shows of a label: 'label', or 'option' for only other options, or 'other' for new words
+ * that are no option, as an abbreviation or a count is, or '' for nothing new, or 'gone'.
+ * @param {{id: number, label: string, typed?: boolean}} choice typed: its search field may still hold what was typed */
 export function showsChoice({id, label, typed}) {
   const el = climb(nodeOf(id), () => true), box = widget?.isConnected ? widget : el;
-  if (!box) return chosen?.isConnected && isMarkedChosen(chosen) ? true : null;
-  const open = !!chosen?.isConnected && isPlain(chosen), wanted = fold(label), options = open ? optionsOf(el) : [];
+  if (!box) return chosen?.isConnected && isMarkedChosen(chosen) ? 'label' : 'gone';
+  const open = isListOpen({id}) || (!!chosen?.isConnected && isPlain(chosen)), wanted = fold(label), options = open ? optionsOf(el) : [];
   // With several values, the mark that counts is that of this label's option.
   const option = chosen?.isConnected && isLabelled(chosen, label) ? chosen : options.map(each => each.node).find(node => node instanceof Element && isLabelled(node, label));
-  if (option instanceof Element && isMarkedChosen(option)) return true;
-  const isOption = (/** @type {Node} */ node) => options.some(each => holds(each.node, node));
+  if (option instanceof Element && isMarkedChosen(option)) return 'label';
+  // The list shows every label, chosen or not.
+  const isListed = (/** @type {Node} */ node) => (!!list && !holds(list, box) && holds(list, node)) || (!!chosen && holds(chosen, node)) || options.some(each => each.marked && holds(each.node, node)) || amongOthers(node, box, wanted);
   const fields = [box, ...box.querySelectorAll('input')].filter(isTextField).filter(field => !(typed && open && field === focused()));
-  if ([...fields.map(field => field.value), ...choicesOn(box, el ?? box, isOption)].some(text => tellsOf(fold(text), wanted))) return true;
-  // Some widgets list their choices beside the control.
+  const texts = [...fields.map(field => field.value), ...choicesOn(box, el ?? box, isListed)].map(fold).filter(Boolean);
+  if (texts.some(text => tellsOf(text, wanted)) || showsBeside(box, wanted, isListed)) return 'label';
+  if (texts.some(text => [...labelsMet].some(other => tellsOf(text, other)))) return 'option';
+  return !open && texts.some(text => !shownBefore.includes(text)) ? 'other' : '';
+}
+
+/** Whether a label stands in a box that also offers all of the others, and so is the list drawn anew. @param {Node} node @param {Element} box @param {string} label */
+function amongOthers(node, box, label) {
+  const others = [...labelsMet].filter(other => other !== label).slice(0, 5), outermost = climb(node, el => holds(parentOf(el) ?? el, box));
+  return !!outermost && !holds(outermost, box) && others.length > 1 && others.every(other => fold(outermost.textContent ?? '').includes(other));
+}
+
+/** Some widgets list their choices beside the control. @param {Element} box @param {string} label @param {(node: Node) => boolean} isListed */
+function showsBeside(box, label, isListed) {
   let beside = false;
   const around = parentOf(box);
-  if (around && around !== document.body) {
-    const fresh = (/** @type {Node} */ node, /** @type {string} */ text) => {
-      beside ||= !seenClosed.has(node) && !(open && chosen && holds(chosen, node)) && !climb(node, each => each.hasAttribute('aria-live')) && tellsOf(fold(text), wanted);
-    };
-    walk(around, {text: fresh, control: (each, role) => fresh(each, OPTION_ROLES.test(role) ? '' : nameOf(each, role)), frame() {}});
-  }
+  const fresh = (/** @type {Node} */ node, /** @type {string} */ text) => {
+    beside ||= !seenClosed.has(node) && tellsOf(fold(text), label) && !isListed(node) && !climb(node, each => each.hasAttribute('aria-live'));
+  };
+  if (around && around !== document.body) walk(around, {text: fresh, control: (each, role) => fresh(each, OPTION_ROLES.test(role) ? '' : nameOf(each, role)), frame() {}});
   return beside;
 }
 
@@ -214,17 +269,10 @@ export function isListOpen({id}) {
   return !!chosen?.isConnected && !seenClosed.has(chosen) && isPlain(chosen);
 }
 
-/** Takes the focus away, which closes most popups. */
-export function leaveField() {
-  leftField = focused();
-  if (leftField instanceof HTMLElement) leftField.blur();
-}
-
 /** Gives the focus back, if Escape would then close only the list and not a dialog around it too. @param {{id: number}} target */
 export function readyEscape({id}) {
   const dialog = climb(nodeOf(id), isDialog);
   // A list that covers the whole dialog is a modal of its own.
   const alone = !dialog || !isOnTop(dialog);
-  if (alone && leftField instanceof HTMLElement) leftField.focus({preventScroll: true});
-  return alone && focused() === leftField;
+  return alone && (returnToField() || focused() !== document.body);
 }

@@ -1,7 +1,7 @@
 // Sees whether input arrives, and withholds a press that would land on something else.
 import {reaches} from './aim.js';
 import {pressFallback} from './canvas.js';
-import {climb, elementAt} from './dom.js';
+import {climb, elementAt, focused} from './dom.js';
 import {isDisabled} from './fields.js';
 import {nodeOf, roleById, staleness} from './refs.js';
 import {roleOf} from './roles.js';
@@ -9,7 +9,33 @@ import {roleOf} from './roles.js';
 /** @type {{id: number, loose?: boolean, verdict: string} | null} The press that is about to come. */
 let expected = null;
 
+/** What has come of the action's input so far. */
+const arrival = {heard: false, drawnOn: false, counted: 0};
+
+/** The browser counts events that a page keeps from our listeners, too. */
+const eventsCounted = () => (performance.eventCounts.get('pointerdown') ?? 0) + (performance.eventCounts.get('keydown') ?? 0);
+
+export function awaitInput() {
+  Object.assign(arrival, {heard: false, drawnOn: false, counted: eventsCounted()});
+}
+
+/** Whether the page took input for a canvas, whose changes cannot be seen. */
+export const wasDrawnOn = () => arrival.drawnOn;
+
+/** Whether input may have gone where this document does not hear of it: into a frame, a plugin or a native popup. */
+function passesInputOn() {
+  const outlet = 'iframe,frame,embed,object,select:open,input:open';
+  return !!focused()?.matches(outlet) || !!document.querySelector(`:is(${outlet}):hover`);
+}
+
 export function startGuarding() {
+  for (const type of ['pointermove', 'pointerdown', 'pointerup', 'mousemove', 'mouseup', 'keydown', 'keyup', 'beforeinput', 'wheel']) {
+    addEventListener(type, event => {
+      if (!event.isTrusted) return;
+      arrival.heard = true;
+      if (/down|wheel/.test(type)) arrival.drawnOn ||= event.target instanceof HTMLCanvasElement || (event.target === document.body && !!document.querySelector('canvas'));
+    }, {capture: true, passive: true});
+  }
   for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu']) {
     addEventListener(type, event => {
       if (!expected || !event.isTrusted || !(event instanceof MouseEvent)) return;
@@ -38,9 +64,9 @@ export function confirmAim({id, x, y, loose, hovered}) {
   return {x, y};
 }
 
-/** Ends the guard, and tells what became of the press: 'hit', 'withheld', or '' if none came. */
-export function pressVerdict() {
-  const verdict = expected?.verdict ?? '';
+/** Ends the guard, and tells what became of the action's input. @returns {'withheld' | 'unheard' | ''} */
+export function deliveryVerdict() {
+  const withheld = expected?.verdict === 'withheld';
   expected = null;
-  return verdict;
+  return withheld ? 'withheld' : arrival.heard || eventsCounted() !== arrival.counted || passesInputOn() ? '' : 'unheard';
 }

@@ -1,49 +1,18 @@
-// The page's side of typing and checking: focus, values that keys cannot set, and reading back.
-import {attr, climb, focused, holds, parentOf, shadowOf} from './dom.js';
-import {hasEditContext, isKeySink} from './faces.js';
-import {checkedState, codeBoxes, isReadOnly, isSecret, isTextField, rawValue} from './fields.js';
-import {anyId, nodeOf} from './refs.js';
-import {isEditor, roleOf} from './roles.js';
-
-/** @param {Element} el */
-const takesKeys = el => isTextField(el) || isEditor(el) || hasEditContext(el);
-
-/** The field that a target stands for: itself, a label's, or the only one inside it.
- * @param {number} id @param {(el: Element) => unknown} suits */
-export function fieldFor(id, suits) {
-  const el = climb(nodeOf(id), () => true);
-  if (!el) return null;
-  const own = climb(el, each => each === el ? suits(each) : isEditor(each) && suits(each));
-  if (own) return own;
-  if (el instanceof HTMLLabelElement && el.control && suits(el.control)) return el.control;
-  const inner = [el, shadowOf(el)].flatMap(root => [...root?.querySelectorAll('input,textarea,select,[contenteditable],[role]') ?? []]).filter(suits);
-  const shown = inner.length > 1 ? inner.filter(each => each.checkVisibility()) : inner;
-  return shown.length === 1 ? shown[0] : null;
-}
-
-/** How text gets into a target. @param {{id: number}} target */
-export function inspectField({id}) {
-  const el = fieldFor(id, each => takesKeys(each) || /^(date|time|datetime|month|week|color|slider|spinbutton)$/.test(roleOf(each))) ?? firstBoxUnder(id);
-  if (!el) return {kind: ''};
-  const native = el instanceof HTMLInputElement, boxes = codeBoxes(el);
-  const kind = boxes.length ? 'boxes' : takesKeys(el) ? (native ? 'line' : 'editor') : native ? 'value' : 'stepper';
-  const limit = (/** @type {string} */ name) => (kind === 'stepper' && el.hasAttribute(name) ? Number(attr(el, name)) : undefined);
-  return {
-    id: anyId(el), kind, type: native ? el.type : el.localName, empty: native && !el.value && !el.validity.badInput,
-    secret: isSecret(el), readOnly: isReadOnly(el), min: limit('aria-valuemin'), max: limit('aria-valuemax'),
-  };
-}
-
-/** The first box of a split code, for a target that is the group or its caption. @param {number} id */
-function firstBoxUnder(id) {
-  const el = climb(nodeOf(id), () => true), first = el?.querySelector('input') ?? el?.nextElementSibling?.querySelector('input');
-  return first && codeBoxes(first)[0] === first ? first : null;
-}
+// The page's side of typing: the focus, values that keys cannot set, and reading back.
+import {climb, elementAt, focused, holds, isPlain, parentOf, squeeze} from './dom.js';
+import {isHelper, takesText} from './entry.js';
+import {faceOf, isKeySink} from './faces.js';
+import {codeBoxes, isTextField, rawValue} from './fields.js';
+import {forgetMessages, missedMessages, unreadMessages} from './messages.js';
+import {contentText} from './names.js';
+import {nodeOf} from './refs.js';
+import {isEditor} from './roles.js';
 
 /** @type {{field: Element, strayed: boolean} | null} Where typed text may land. */
 let typing = null;
 
 export function startGuardingKeys() {
+  addEventListener('focusout', event => visited.add(event.composedPath()[0]), true);
   addEventListener('beforeinput', event => {
     if (!typing || !event.isTrusted || !typing.field.isConnected) return;
     const now = focused();
@@ -76,6 +45,19 @@ export function takeFocus({id, guard}) {
   if (!holds(el, focused())) el.focus({preventScroll: true});
   typing = guard ? {field: el, strayed: false} : null;
   return holds(el, focused());
+}
+
+/** @type {WeakSet<EventTarget>} Fields that have had the keyboard, and so have a caret of their own. */
+const visited = new WeakSet();
+
+/** Focuses a field for typing at its caret, which is at the end if it has had none. @param {{id: number}} target */
+export function takeCaret({id}) {
+  const el = nodeOf(id), selection = getSelection();
+  if (!(el instanceof Element)) return false;
+  const placed = holds(el, focused()) || (isEditor(el) ? holds(el, selection?.anchorNode ?? null) : visited.has(el));
+  if (!takeFocus({id})) return false;
+  if (!placed && !isHelper(el)) selection?.modify('move', 'forward', 'documentboundary');
+  return true;
 }
 
 /** Selects a later box of a split code, whether or not the page has moved there. @param {{id: number, places: number}} target */
@@ -124,20 +106,44 @@ export function endTyping() {
   typing = null;
 }
 
-/** What a field holds now. This is the one place where a secret value leaves the page.
- * @param {{id: number, done?: boolean}} target done: typing is over */
-export function readBack({id, done}) {
-  const strayed = !!typing?.strayed, known = nodeOf(id) ?? typing?.field;
-  if (done) typing = null;
-  // A framework may have put a new field in the place of the old one.
-  const el = known?.isConnected ? known : focused();
-  if (!(el instanceof Element) || (!known?.isConnected && !takesKeys(el))) return {gone: true};
-  if (!takesKeys(el) && !(el instanceof HTMLInputElement)) return {value: attr(el, 'aria-valuenow')};
-  return {value: rawValue(el, 'textbox'), strayed, parts: partsFrom(el).map(part => part.value).join(''), drawn: isKeySink(el)};
+/** @type {{box: Element, text: string, messages: string[], middle: [number, number]} | null} How things stood before the typing. */
+let before = null;
+
+/** @param {Element} box */
+const lettersIn = box => (box.textContent ?? '').slice(-200_000).replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
+
+/** Notes what stands around a target, so that text can be seen to arrive there. @param {{id: number}} target */
+export function beginEntry({id}) {
+  const el = climb(nodeOf(id), () => true);
+  if (!el) return;
+  let level = 0;
+  const box = climb(faceOf(el) ?? el, outer => level++ === 4 || outer === document.body || !parentOf(outer)) ?? el, rect = el.getBoundingClientRect();
+  before = {box, text: lettersIn(box), messages: unreadMessages(), middle: [rect.left + rect.width / 2, rect.top + rect.height / 2]};
 }
 
-/** The state of the checkbox, radio or switch that a target stands for. @param {{id: number}} target */
-export function inspectCheck({id}) {
-  const el = fieldFor(id, each => checkedState(each, roleOf(each)));
-  return el ? {id: anyId(el), state: checkedState(el, roleOf(el)), radio: /radio/.test(roleOf(el))} : {};
+/** Whether the page has put a text beside the field: as a tag, a block of its own, or a terminal's echo. @param {string} text */
+function isEchoed(text) {
+  const letters = text.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
+  return !!before && !!letters && lettersIn(before.box).split(letters).length > before.text.split(letters).length;
+}
+
+/** What a field holds now. This is the one place where a secret value leaves the page.
+ * @param {{id: number, text: string, done?: boolean}} target text: what was typed; done: typing is over */
+export function readBack({id, text, done}) {
+  const strayed = !!typing?.strayed, known = nodeOf(id) ?? typing?.field, echoed = isEchoed(text);
+  if (done) typing = null;
+  // Complaints of half-typed text are no news.
+  if (done) forgetMessages(missedMessages().filter(message => !before?.messages.includes(message)));
+  // A framework may have put a new field in the place of the old one.
+  const el = known?.isConnected ? known : focused();
+  if (!(el instanceof Element) || (!known?.isConnected && !takesText(el))) return {gone: true, echoed};
+  if (!takesText(el) && !(el instanceof HTMLInputElement)) return {value: el.getAttribute('aria-valuenow') ?? contentText(el, {drawn: true}), echoed};
+  return {value: rawValue(el, 'textbox'), strayed, echoed, parts: partsFrom(el).map(part => part.value).join(''), drawn: isKeySink(el), shown: isPlain(el)};
+}
+
+/** What a grid's cell shows, or the one that was drawn in its place; null while its editor is open. @param {{id: number}} target */
+export function readCell({id}) {
+  const cell = climb(nodeOf(id) ?? (before && elementAt(...before.middle)), el => el.matches('td,[role=gridcell],[role=cell]') || el === nodeOf(id)), editor = focused();
+  if (editor && takesText(editor) && !isHelper(editor) && (!cell || holds(cell, editor))) return null;
+  return cell ? squeeze(contentText(cell, {drawn: true})) : '';
 }

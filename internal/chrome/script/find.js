@@ -1,18 +1,21 @@
 // Collects the nodes that a name, a selector or a point could mean. Go chooses among them.
 import {attr, boxOf, climb, elementAt, fold, hasPhrase, holds, isPlain, overlaps, parentOf, queryAll, referenced, squeeze, viewport} from './dom.js';
+import {faceOf, isKeySink} from './faces.js';
 import {isDisabled, isTextField, valueOf} from './fields.js';
 import {aliasesOf, nameOf} from './hints.js';
 import {blockingLayer} from './layers.js';
 import {bareName, contentText} from './names.js';
-import {doubts} from './probe.js';
+import {doubts, handled} from './probe.js';
 import {anyId, beginPass, idOf, nodeOf, rowText} from './refs.js';
-import {CONTROL_SELECTOR, FIELD_ROLES, ariaRole, isAlike, isEditor, isRow, roleOf} from './roles.js';
+import {CONTROL_SELECTOR, FIELD_ROLES, ariaRole, isAlike, isEditor, isRow, labelsOf, roleOf} from './roles.js';
 import {reveal} from './scroll.js';
+import {segmentsOf} from './segments.js';
+import {rangesOf, textsIn} from './selection.js';
 import {walk} from './walk.js';
 
 /**
  * @typedef {'exact' | 'alias' | 'loose' | 'similar'} Match
- * @typedef {{node: Node, role: string, name: string, match: Match, covered?: boolean, hidden?: boolean, score?: number}} Found
+ * @typedef {{node: Node, role: string, name: string, match: Match, covered?: boolean, hidden?: boolean, score?: number, word?: {x: number, y: number}}} Found
  */
 
 const MAX_FOUND = 200;
@@ -20,17 +23,56 @@ const MAX_FOUND = 200;
 /** A name as it is compared: folded, without spaces or a label's trailing mark. @param {string} text */
 export const nameKey = text => fold(text).replace(/(?<=\S)[\s:*]+$/, '').replace(/^\* /, '').replace(/ (?!\d)|(?<!\d) /g, '');
 
+/** What an element is by its markup, also if it is no control. @param {Element} el */
+const tagFor = el => (/^h[1-6]$/.test(el.localName) ? 'heading' : ariaRole(el) || el.localName);
+
+/** What a press on el does, where markup tells all of it: go to an address, or send a form. @param {Element} el */
+function actionOf(el) {
+  if (el instanceof HTMLAnchorElement) return roleOf(el) === 'link' && !/^(#?|javascript:.*)$/.test(attr(el, 'href')) ? el.href : '';
+  if (!(el instanceof HTMLButtonElement || el instanceof HTMLInputElement) || el.type !== 'submit' || !el.form) return '';
+  const form = el.form, isItem = (/** @type {Element} */ box) => isRow(box) || (box.classList.length > 0 && [box.previousElementSibling, box.nextElementSibling].some(next => isAlike(box, next) && next?.querySelector('[type=submit],button')));
+  if (handled.has(el) || climb(parentOf(el), box => box === form || isItem(box)) !== form) return '';
+  // A handler that is set further out can tell buttons apart only by their data.
+  return JSON.stringify([anyId(form), el.name, el.value, el.formAction, el.formMethod, el.formNoValidate, el.dataset]);
+}
+
 /** @param {Found} found @param {number} [near] */
-export function candidate({node, role, name, match, covered, hidden}, near) {
+export function candidate({node, role, name, match, covered, hidden, word}, near) {
   const el = node instanceof Element ? node : null;
   return {
-    id: role === 'text' ? anyId(node) : idOf(node, role, name), role, name: name.slice(0, 200), match, covered, hidden, near,
-    tag: el ? (/^h[1-6]$/.test(el.localName) ? 'heading' : ariaRole(el) || el.localName) : '',
-    href: el instanceof HTMLAnchorElement && role === 'link' && !/^(#?|javascript:.*)$/.test(attr(el, 'href')) ? el.href : '',
+    id: role === 'text' ? anyId(node) : idOf(node, role, name), role, name: name.slice(0, 200), match, covered, hidden, near, word,
+    tag: el ? tagFor(el) : '', action: el ? actionOf(el) : '',
     editable: !!el && (isTextField(el) || isEditor(el)),
     disabled: !!el && role !== 'text' && isDisabled(el),
     row: rowText(node).slice(0, 100), offScreen: !overlaps(boxOf(node), viewport()),
   };
+}
+
+/** The labels of a control one by one, since its name may join them to its value. @param {Element} el */
+function captionsOf(el) {
+  const captions = [...referenced(el, 'aria-labelledby'), ...labelsOf(el)].filter(caption => !holds(el, caption));
+  return captions.map(caption => contentText(caption, {skip: inner => inner === el}));
+}
+
+/** The words of an editor that a name means, each with its middle. @param {Element} editor @param {string} name @returns {Found[]} */
+function wordsIn(editor, name) {
+  return rangesOf(editor, name).flatMap(range => {
+    const rect = range.getClientRects()[0], node = range.startContainer, corner = boxOf(node);
+    return rect ? {node, role: 'text', name: range.toString(), match: 'exact', word: {x: rect.left + rect.width / 2 - corner.left, y: rect.top + rect.height / 2 - corner.top}} : [];
+  });
+}
+
+/** @param {string[]} roles @param {Element | null} layer @param {number[]} frames receives the frames met */
+function byRole(roles, layer, frames) {
+  /** @type {Found[]} */
+  const found = [];
+  walk(document.documentElement, {
+    text() {},
+    control(el, role) { if (roles.includes(role) || (roleOf(el) && roles.includes(tagFor(el)))) found.push({node: el, role, name: nameOf(el, role), match: 'exact'}); },
+    frame: el => void frames.push(idOf(el, 'frame', '')),
+    enter(el) { if (!roleOf(el) && roles.includes(tagFor(el))) found.push(asFound(el)); },
+  }, {layer});
+  return found;
 }
 
 /** @param {string} wanted @param {Element | null} layer @param {number[]} frames receives the frames met */
@@ -42,12 +84,14 @@ function byName(wanted, layer, frames) {
   const similar = [];
   /** @type {Set<Node>} */
   const tried = new Set();
+  /** @type {Element[]} */
+  const editors = [];
   /** @param {Element} el @param {string} role */
   const tryControl = (el, role) => {
     const name = nameOf(el, role), own = nameKey(name);
     /** @type {Match | ''} */
     let match = own === key ? 'exact' : '';
-    const aliases = match || (!el.firstElementChild && el.attributes.length < 2 && role === 'link') ? [] : aliasesOf(el, role);
+    const aliases = match || (!el.firstElementChild && el.attributes.length < 2 && role === 'link') ? [] : [...aliasesOf(el, role), ...captionsOf(el)];
     if (aliases.some(alias => nameKey(alias) === key)) match = 'alias';
     if (!match && [name, ...aliases].some(each => nameKey(each).includes(key) && nameKey(bareName(el, each)) === key)) match = 'loose';
     tried.add(el);
@@ -75,10 +119,13 @@ function byName(wanted, layer, frames) {
     text: tryText,
     control(el, role) {
       tryControl(el, role);
+      if (role === 'textbox') editors.push(isKeySink(el) ? faceOf(el) ?? el : el);
       // The title of a card that is one big control names that control too.
       if (el.firstElementChild && !FIELD_ROLES.has(role) && role !== 'scrollable' && role !== 'dialog' && found.at(-1)?.node !== el) {
         const title = el.querySelector('h1,h2,h3,h4,h5,h6,[role=heading]') ?? (role === 'clickable' || role === 'draggable' ? [...el.children].find(child => child.textContent?.trim() && getComputedStyle(child).display === 'block') : null);
         if (title && nameKey(title.textContent ?? '') === key) found.push({node: el, role, name: nameOf(el, role), match: 'alias'});
+        // A box that only listens may hold several things, each a target of its own.
+        else if (role === 'clickable' && nameKey(el.textContent ?? '').includes(key)) textsIn(el).forEach(tryText);
       }
     },
     frame: el => void frames.push(idOf(el, 'frame', '')),
@@ -91,14 +138,14 @@ function byName(wanted, layer, frames) {
   // A group's caption stands for the group, and a dropdown's list for the dropdown.
   const pointedTo = (/** @type {string} */ name) => found.flatMap(({node}) => (node instanceof Element ? referenced(node, name).filter(other => !holds(other, node)) : []));
   const captions = pointedTo('aria-labelledby'), lists = pointedTo('aria-controls');
-  const own = found.filter(({node, role}) => !(role === 'text' ? captions : role === 'listbox' ? lists : []).some(part => holds(part, node)));
-  return {found: distinct(own), similar: similar.sort((a, b) => (b.score ?? 0) - (a.score ?? 0)).slice(0, 6)};
+  const own = found.filter(({node, role}) => !(role === 'text' || role === 'clickable' ? captions : role === 'listbox' ? lists : []).some(part => holds(part, node)));
+  return {found: own.length ? distinct(own) : editors.flatMap(editor => wordsIn(editor, wanted)), similar: similar.sort((a, b) => (b.score ?? 0) - (a.score ?? 0)).slice(0, 6)};
 }
 
 /** What has a name, covered or not. @param {string} name */
 export const findByName = name => byName(name, null, []).found;
 
-/** Keeps one of each run of nested matches: a control before text, then the inner one; but a group before its caption.
+/** Keeps one of each run of nested matches: a control before text, then the inner one; but a group before its caption, and a date before its parts.
  * @param {Found[]} found in document order */
 function distinct(found) {
   /** @type {Found[]} */
@@ -106,6 +153,7 @@ function distinct(found) {
   for (const each of found) {
     const last = kept.at(-1);
     if (!last || !holds(last.node, each.node) || (last.role === 'combobox' && each.role === 'listbox')) kept.push(each);
+    else if (last.node instanceof Element && last.role === 'text' && each.match !== 'exact' && segmentsOf(last.node).length) continue;
     else if (each.role !== 'text' && (last.role === 'text' || !FIELD_ROLES.has(last.role) || FIELD_ROLES.has(each.role))) kept[kept.length - 1] = each;
   }
   return kept;
@@ -183,10 +231,11 @@ export function asFound(el) {
 }
 
 /**
- * @param {{name?: string, css?: string, near?: string, hidden?: boolean}} query
+ * @param {{name?: string, css?: string, roles?: string[], near?: string, fromEnd?: boolean, hidden?: boolean}} query
+ *   fromEnd: of too many matches keep the last;
  *   hidden: when nothing that is shown matches, list the hidden controls that do
  */
-export function findTargets({name, css, near, hidden}) {
+export function findTargets({name, css, roles, near, fromEnd, hidden}) {
   beginPass();
   /** @type {number[]} */
   const frames = [];
@@ -196,7 +245,7 @@ export function findTargets({name, css, near, hidden}) {
   if (css) {
     walk(document.documentElement, {text() {}, control() {}, frame: el => void frames.push(idOf(el, 'frame', ''))});
     try {
-      result.found = queryAll(css).slice(0, 5000).map(el => ({...asFound(el), hidden: !el.checkVisibility({visibilityProperty: true})}));
+      result.found = queryAll(css).slice(...fromEnd ? [-5000] : [0, 5000]).map(el => ({...asFound(el), hidden: !el.checkVisibility({visibilityProperty: true})}));
     } catch {
       return {badSelector: true};
     }
@@ -210,11 +259,13 @@ export function findTargets({name, css, near, hidden}) {
       result.found = queryAll(CONTROL_SELECTOR).filter(el => !isPlain(el)).slice(0, 5000)
         .map(el => ({...asFound(el), hidden: true})).filter(each => nameKey(each.name) === key);
     }
+  } else {
+    result.found = byRole(roles ?? [], layer, frames);
   }
   const scores = near ? nearness(result.found, near, layer) : [];
-  const order = result.found.map((_, index) => index).sort((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0) || Number(result.found[a].role === 'text') - Number(result.found[b].role === 'text'));
+  const order = result.found.map((_, index) => index).sort((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0) || Number(result.found[a].role === 'text') - Number(result.found[b].role === 'text') || (fromEnd ? b - a : 0));
   return {
-    candidates: [...order.slice(0, MAX_FOUND).map(index => candidate(result.found[index], scores[index])), ...result.similar.map(each => candidate(each))],
+    candidates: [...order.slice(0, MAX_FOUND).sort((a, b) => a - b).map(index => candidate(result.found[index], scores[index])), ...result.similar.map(each => candidate(each))],
     frames, doubts: doubts(),
   };
 }

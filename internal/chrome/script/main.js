@@ -2,20 +2,26 @@
 // world, so the page can neither see it nor change the built-ins that it uses.
 import {aim, deselect, frameCover, isDrawn} from './aim.js';
 import {askForAccess} from './canvas.js';
-import {chooseNative, findOption, inspectChoice, isListOpen, leaveField, nativeChoice, readyEscape, showsChoice} from './choose.js';
-import {confirmAim, pressVerdict, startGuarding} from './delivery.js';
-import {boxOf} from './dom.js';
-import {endTyping, inspectCheck, inspectField, pasteText, readBack, selectBox, setValue, startGuardingKeys, takeFocus} from './edit.js';
+import {findConfirmation, findDay, setYear} from './calendar.js';
+import {inspectCheck} from './check.js';
+import {chooseNative, findOption, findUnfolder, inspectChoice, isListOpen, nativeChoice, readyEscape, showsChoice} from './choose.js';
+import {confirmAim, deliveryVerdict, startGuarding} from './delivery.js';
+import {beginEntry, endTyping, pasteText, readBack, readCell, selectBox, setValue, startGuardingKeys, takeCaret, takeFocus} from './edit.js';
+import {inspectField, inspectFocus} from './entry.js';
 import {elementAPI} from './elements.js';
 import {findTargets, findText, targetAt} from './find.js';
+import {leaveField, noteOpenedField, returnToField} from './leave.js';
 import {markup} from './markup.js';
 import {maskAPI} from './masks.js';
 import {inventoryAPI} from './inventory.js';
 import {keepNews, newsAPI} from './news.js';
+import {aimAt, frameOf} from './place.js';
 import {adopt, smallDocument, takeRoots, takeSuspects} from './probe.js';
 import {read, reported, screenDigest} from './read.js';
 import {nodeOf, staleness} from './refs.js';
-import {reveal, scrollPane} from './scroll.js';
+import {findPanes, panePosition, reveal, scrollPane} from './scroll.js';
+import {focusSegment} from './segments.js';
+import {selectWords} from './selection.js';
 import {nextFrame, quiet} from './settle.js';
 import {uploadAPI} from './upload.js';
 import {vitalsAPI} from './vitals.js';
@@ -28,17 +34,21 @@ startWatching();
 export const api = {
   read, reported, screenDigest, markup,
   findTargets, findText, targetAt,
-  aim, confirmAim, deselect, frameCover, isDrawn, scrollPane,
+  aim, aimAt, confirmAim, deselect, frameCover, isDrawn,
+  findPanes, scrollPane, panePosition,
   inspectField, inspectCheck, takeFocus, selectBox, setValue, pasteText, readBack,
-  inspectChoice, chooseNative, nativeChoice, findOption, showsChoice, isListOpen, leaveField, readyEscape,
+  beginEntry, takeCaret, inspectFocus, readCell, focusSegment, selectWords, leaveField, returnToField,
+  findDay, setYear, findConfirmation,
+  inspectChoice, chooseNative, nativeChoice, findOption, findUnfolder, showsChoice, isListOpen, readyEscape,
   arm, quiet, nextFrame,
   ...elementAPI, ...maskAPI, ...newsAPI, ...inventoryAPI, ...uploadAPI, ...vitalsAPI,
-  /** Ends an action, and tells what became of its press. */
+  /** Ends an action, and tells what became of its input. */
   finish() {
     keepNews();
+    noteOpenedField();
     disarm();
     endTyping();
-    return pressVerdict();
+    return deliveryVerdict();
   },
   readStorage: () => Object.entries(localStorage),
   /** @param {{items: [string, string][]}} stored */
@@ -51,12 +61,12 @@ export const api = {
   node: ({id}) => nodeOf(id),
   /** @param {{id: number}} target */
   staleness: ({id}) => staleness(id),
-  /** Scrolls a node into view and returns its box. @param {{id: number, block: ScrollLogicalPosition}} target */
+  /** Scrolls a node into view and returns its box. @param {{id: number, block: ScrollLogicalPosition | ''}} target */
   show({id, block}) {
     const node = nodeOf(id);
     if (!node) return null;
-    reveal(node, block);
-    const {left, top, right, bottom} = boxOf(node);
+    if (block) reveal(node, block);
+    const {left, top, right, bottom} = frameOf(node);
     return [left, top, right, bottom];
   },
 };

@@ -14,6 +14,8 @@ const askedHosts = new WeakMap();
 const suspects = new Set();
 /** @type {Set<Element>} The drawings met so far, whose shapes may listen for any pointer event. */
 const drawingsMet = new Set();
+/** @type {WeakSet<Element>} Submit buttons that have a listener of their own. */
+export const handled = new WeakSet();
 let listenersAskedAt = -1;
 
 /** @param {Element} svg */
@@ -63,6 +65,9 @@ export function adopt(nodes) {
       closedRoots.set(node.host, node);
       watchRoot(node);
       restyled(node.host);
+    } else if (node instanceof Element && node.matches('form :is(button,[type=submit])')) {
+      news ||= !handled.has(node);
+      handled.add(node);
     } else if (node instanceof Element && !listening.has(node) && (node instanceof SVGElement || !node.closest(CONTROL_SELECTOR))) {
       listening.add(node);
       news = true;

@@ -3,10 +3,12 @@ import {area, attr, boxOf, climb, intersect, isPlain, parentOf, queryAll, squeez
 import {facesIn} from './faces.js';
 import {blockingLayer} from './layers.js';
 import {LineWriter} from './lines.js';
+import {forgetMessages, missedMessages, unreadMessages} from './messages.js';
 import {doubts} from './probe.js';
 import {beginPass, nodeOf, takeEnded} from './refs.js';
 import {isEditor} from './roles.js';
 import {mainScroller} from './scroll.js';
+import {selectedText} from './selection.js';
 import {walk} from './walk.js';
 import {touched} from './watch.js';
 
@@ -36,7 +38,7 @@ export function read({view, clip, within, boxes}) {
   return {
     url: location.href, title: document.title, type: document.contentType, lines, cut, covered, veiled,
     elsewhere: shown && !boxes ? elsewhere(shown, layer) : [],
-    ...(view ? surroundings(layer) : {}),
+    ...(view ? {...surroundings(layer), missed: missedMessages(), selection: selectedText()} : {}),
     ended: takeEnded(), doubts: doubts(),
   };
 }
@@ -81,6 +83,7 @@ function isInSight(el) {
 /** Forgets the changes that a reading has now reported. */
 export function reported() {
   touched.clear();
+  forgetMessages(unreadMessages());
 }
 
 /** How much lies above and below the screen, and under which headings. @param {Element | null} layer */

@@ -1,7 +1,11 @@
 // Finds what scrolls, and scrolls it at once whatever the page's scroll-behavior.
-import {area, climb, elementAt, holds, intersect, viewport} from './dom.js';
+import {area, attr, climb, elementAt, focused, holds, intersect, referenced, viewport} from './dom.js';
+import {faceOf, isKeySink} from './faces.js';
 import {blockingLayer} from './layers.js';
 import {anyId, nodeOf} from './refs.js';
+import {nextFrame} from './settle.js';
+
+const MAX_PANES = 4;
 
 /** @param {Element} el @param {boolean} [sideways] */
 function canScroll(el, sideways) {
@@ -23,25 +27,61 @@ export function mainScroller(layer, sideways) {
   return best;
 }
 
-/** The box that scrolls for a target: itself, the one it wraps, or the one it is in.
- * @param {Node} node @param {boolean} sideways */
-function scrollerFor(node, sideways) {
-  if (node instanceof Element && !canScroll(node, sideways)) {
-    const inner = [...node.querySelectorAll('*')].slice(0, 200).find(el => canScroll(el, sideways));
-    if (inner) return inner;
-  }
-  return climb(node, el => canScroll(el, sideways));
+/** Whether el cuts off some of its content, which the browser or a script may scroll. @param {Element} el */
+function overflows(el) {
+  return el !== document.body && el !== document.documentElement && el.clientHeight > 30 && el.scrollHeight > el.clientHeight + 8 && getComputedStyle(el).overflowY !== 'visible';
 }
 
-/** Scrolls by pixels, or by screens. Reports whether it moved, and the box that it scrolled.
- * @param {{id?: number, dx: number, dy: number, screens?: number, innerOnly?: boolean}} move */
-export function scrollPane({id, dx, dy, screens, innerOnly}) {
-  const node = id ? nodeOf(id) : null, sideways = !dy && !screens;
-  const pane = node ? scrollerFor(node, sideways) : mainScroller(blockingLayer(), sideways);
-  if (!pane || (innerOnly && pane === document.scrollingElement)) return {moved: false, pane: 0};
-  const {scrollTop, scrollLeft} = pane;
-  pane.scrollBy({left: dx, top: dy + (screens ?? 0) * pane.clientHeight * 0.9, behavior: 'instant'});
-  return {moved: pane.scrollTop !== scrollTop || pane.scrollLeft !== scrollLeft, pane: anyId(pane)};
+/** The box that fills much of el and passes a test. @param {Element} el @param {(inner: Element) => boolean} test */
+function paneIn(el, test) {
+  return [el, ...el.querySelectorAll('*')].slice(0, 300).find(inner => test(inner) && area(inner.getBoundingClientRect()) > area(el.getBoundingClientRect()) / 8);
+}
+
+/** What scrolls for a target. Unless that is the target's own scrolling box, the page may
+ * want the wheel for itself, as a map does; if not, the browser passes the wheel on.
+ * @param {Element} target @param {boolean} sideways */
+function paneFor(target, sideways) {
+  const el = (isKeySink(target) && faceOf(target)) || target, own = paneIn(el, inner => canScroll(inner, sideways));
+  if (own) return {el: own, native: true};
+  const frame = climb(el, outer => overflows(outer) || (outer === el && el.clientHeight > 80 && getComputedStyle(el).overflowY !== 'visible'));
+  return {el: frame ?? document.documentElement, native: false};
+}
+
+/** What scrolls on the screen: an open list, then the main pane, then the others by size. @param {boolean} sideways */
+function panesOnScreen(sideways) {
+  const opener = focused(), lists = opener && attr(opener, 'aria-expanded') === 'true' ? referenced(opener, 'aria-controls') : [];
+  const popup = climb(lists[0] ?? null, el => /^(absolute|fixed)$/.test(getComputedStyle(el).position) && area(el.getBoundingClientRect()) > 100);
+  const scrolls = (/** @type {Element} */ el) => el !== document.scrollingElement && (sideways ? canScroll(el, true) : overflows(el));
+  const others = [0.08, 0.3, 0.5, 0.7, 0.92].flatMap(x => [0.15, 0.35, 0.55, 0.8].flatMap(y => climb(elementAt(x * innerWidth, y * innerHeight), scrolls) ?? []));
+  others.sort((a, b) => area(b.getBoundingClientRect()) - area(a.getBoundingClientRect()));
+  const panes = new Set([popup && paneIn(popup, scrolls), mainScroller(blockingLayer(), sideways), ...others].flatMap(el => el ?? []));
+  return panes.size ? [...panes].slice(0, MAX_PANES).map(el => ({el, native: canScroll(el, sideways)})) : [{el: document.documentElement, native: false}];
+}
+
+/** @param {{id: number, sideways: boolean}} target none for the screen */
+export function findPanes({id, sideways}) {
+  const target = climb(nodeOf(id), () => true), panes = target ? [paneFor(target, sideways)] : id ? [] : panesOnScreen(sideways);
+  return panes.map(({el, native}) => ({id: anyId(el), native, page: el === document.documentElement || el === document.body, height: Math.min(el.clientHeight || innerHeight, innerHeight)}));
+}
+
+/** @param {{id: number, dx: number, dy: number}} move */
+export function scrollPane({id, dx, dy}) {
+  climb(nodeOf(id), () => true)?.scrollBy({left: dx, top: dy, behavior: 'instant'});
+}
+
+/** A script that scrolls may only move a child, or draw other words. @param {{id: number}} pane */
+export async function panePosition({id}) {
+  await nextFrame();
+  const pane = climb(nodeOf(id), () => true);
+  if (!pane) return '';
+  const text = pane.textContent ?? '';
+  return [pane.scrollTop, pane.scrollLeft, pane.scrollHeight, pane.getBoundingClientRect().top, elementAtCentre(pane)?.getBoundingClientRect().top, text.length, text.slice(0, 300), text.slice(-300)].join();
+}
+
+/** @param {Element} el */
+function elementAtCentre(el) {
+  const box = intersect(el.getBoundingClientRect(), viewport());
+  return area(box) ? elementAt((box.left + box.right) / 2, (box.top + box.bottom) / 2) : null;
 }
 
 /** @param {Node} node @param {ScrollLogicalPosition} block */

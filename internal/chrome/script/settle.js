@@ -1,12 +1,19 @@
 // Waits until the page has drawn what an action started.
-import {area, focused, isPlain, overlaps, queryAll, roots, viewport} from './dom.js';
+import {wasDrawnOn} from './delivery.js';
+import {area, isPlain, overlaps, queryAll, roots, viewport} from './dom.js';
+import {unreadMessages} from './messages.js';
+import {caretPlace} from './selection.js';
 import {askTimers} from './timers.js';
-import {action, hasChanged, nextChange} from './watch.js';
+import {FRAME_GAP_MS, action, hasChanged, nextChange} from './watch.js';
 
+/** An animation that a script drives for longer than this may never end. */
+const LONGEST_ANIMATION_MS = 2500;
 const BUSY = '[aria-busy=true],[role=progressbar]:not([aria-valuenow]),progress:not([value]),[class*=spinner i],[class*=skeleton i],[class~=loading i],[id*=splash i]';
 
 /** @type {WeakSet<Element>} Signs of work that were there before the action, or outlasted one. */
 const alwaysBusy = new WeakSet();
+/** @type {string[]} The unread messages that Go has a copy of. */
+let handedOver = [];
 
 /** Resolves once the next frame has been prepared. A frame that is off the screen gets none, hence the timer.
  * @returns {Promise<void>} */
@@ -40,25 +47,30 @@ function isBlank() {
 /**
  * @param {{ms: number, loaded?: boolean, lazy?: boolean}} options
  *   loaded: the document is new; lazy: wait for no frame unless something has happened
- * @returns {Promise<{changed: boolean, moved: boolean, busy: boolean, blank: boolean}>}
+ * It breaks off, as unfinished, for a new message: the document may be about to go, and the message with it.
  */
 export async function quiet({ms, loaded, lazy}) {
   const start = performance.now(), left = () => start + ms - performance.now();
   const still = loaded ? !document.scripts.length : lazy && !hasChanged() && askTimers('ask') < 0;
-  let busy = false;
+  const isAnimating = () => performance.now() - action.animatedAt < FRAME_GAP_MS;
+  let busy = false, unfinished = false;
   while (!still && left() > 0) {
     const before = action.events;
     await nextFrame();
+    if ((unfinished = unreadMessages().some(text => !handedOver.includes(text)))) break;
     const due = askTimers('ask'), moving = runningAnimations(action.began);
     busy = false;
     if (due >= 0) await nextChange(Math.min(due, left()));
     else if (moving.length) await Promise.race([Promise.allSettled(moving.map(animation => animation.finished)), nextChange(left())]);
     else if (action.events !== before) continue;
+    else if (isAnimating() && performance.now() - action.began < LONGEST_ANIMATION_MS) action.changed = true;
     else if ((busy = (loaded && isBlank()) || ((loaded || hasChanged()) && busySigns().length > 0))) {
       if (performance.now() - action.began > (isBlank() ? 2500 : 4000)) break;
       await nextChange(Math.min(250, left()));
     } else break;
   }
   if (busy) for (const el of busySigns()) alwaysBusy.add(el);
-  return {changed: hasChanged(), moved: action.scrolled || focused() !== action.focus, busy, blank: !!loaded && isBlank()};
+  const messages = unreadMessages(), moved = wasDrawnOn() || caretPlace().some((part, i) => part !== action.caret[i]);
+  handedOver = messages;
+  return {changed: hasChanged(), scrolled: action.scrolled, moved, busy, animating: isAnimating(), blank: !!loaded && isBlank(), messages, unfinished};
 }

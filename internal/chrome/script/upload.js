@@ -1,5 +1,5 @@
 // The page's side of an upload.
-import {fieldFor} from './edit.js';
+import {fieldFor} from './entry.js';
 import {anyId} from './refs.js';
 import {roleOf} from './roles.js';
 

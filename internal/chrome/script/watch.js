@@ -1,15 +1,23 @@
 // Watches the page for changes, and tells those that an action caused from
 // those that were going on anyway: clocks, carousels, polls.
-import {attr, focused, roots, squeeze} from './dom.js';
+import {awaitInput} from './delivery.js';
+import {attr, roots, squeeze} from './dom.js';
 import {reportedInvalid, secretFields} from './fields.js';
 import {restyled} from './layers.js';
+import {noteMessages} from './messages.js';
 import {edited} from './refs.js';
+import {caretPlace} from './selection.js';
 import {askTimers, onBackgroundTick} from './timers.js';
 
-/** @typedef {{idle: number, idleAt: number, since: number, last: number}} History */
+/** @typedef {{idle: number, idleAt: number, since: number, last: number, run: number}} History
+ *   since: when its present run of changes began; run: how many of them an action caused */
 
 /** A node that has gone on changing for this long is an animation, not a result. */
 const ENDLESS_MS = 1000;
+/** Changes that follow each other within this time are the frames of an animation. */
+export const FRAME_GAP_MS = 120;
+/** A transition by classes takes fewer changes than this. */
+const ANIMATION_FRAMES = 4;
 const NOISE_MEMORY_MS = 4000;
 const TRANSIENT_CLASS = /\S*(focus|hover|ripple|mouse|pointer|touched|pristine)\S*/gi;
 const TELLING_ATTRIBUTE = /^(class|style|hidden|open|disabled|readonly|inert|src|href|value|checked|selected|d|transform|data-state|aria-(?!describedby|activedescendant|owns|controls).*)$/;
@@ -30,8 +38,10 @@ export const action = {
   events: 0,
   changed: false,
   scrolled: false,
-  /** @type {Element | null} */
-  focus: null,
+  /** @type {unknown[]} Where the keyboard was before it. */
+  caret: [],
+  /** When an animation that began with it, and that a script drives, last drew a frame. */
+  animatedAt: -Infinity,
   /** @type {Map<Element, Map<string, string>>} Attributes as they were before it. */
   attributes: new Map(),
   /** @type {Map<Node, {removed: string, added: string}>} */
@@ -106,10 +116,12 @@ function substance(nodes) {
 /** @param {Node} node @param {boolean} ticks whether only its digits changed @param {number} now */
 function isNoise(node, ticks, now) {
   let past = histories.get(node);
-  if (!past) histories.set(node, past = {idle: 0, idleAt: -Infinity, since: now, last: -Infinity});
+  if (!past) histories.set(node, past = {idle: 0, idleAt: -Infinity, since: now, last: -Infinity, run: 0});
   if (inInput && action.armed) return false;
-  if (now - past.last > 400) past.since = now;
+  if (now - past.last > 400) [past.since, past.run] = [now, 0];
   const again = now - past.last > 8;
+  if (again && action.armed && action.began > 0 && now - backgroundAt >= 10) past.run++;
+  if (action.armed && past.since > action.began && past.run >= ANIMATION_FRAMES) action.animatedAt = now;
   past.last = now;
   if (now - past.idleAt > NOISE_MEMORY_MS) past.idle = 0;
   const unprompted = !action.armed || now - backgroundAt < 10 || now - past.since > ENDLESS_MS;
@@ -123,6 +135,8 @@ function isNoise(node, ticks, now) {
 /** @param {MutationRecord[]} records */
 function noteMutations(records, now = performance.now()) {
   let any = false;
+  /** @type {Set<Element>} What may have brought a message. */
+  const shown = new Set();
   for (const record of records) {
     const {target, attributeName: name} = record;
     const el = target instanceof Element ? target : target instanceof ShadowRoot ? target.host : target.parentElement;
@@ -131,6 +145,7 @@ function noteMutations(records, now = performance.now()) {
       if (name === 'type' && record.oldValue === 'password') secretFields.add(el);
       if (!TELLING_ATTRIBUTE.test(name) || record.oldValue === el.getAttribute(name)) continue;
       restyled(el);
+      if (name === 'hidden' || (name === 'class' && !el.children[3]) || (name === 'style' && /display|visibility/.test(record.oldValue ?? ''))) shown.add(el);
       if (isNoise(el, false, now)) continue;
       if (name === 'hidden' || (name === 'style' && /display: ?none/.test(record.oldValue ?? ''))) touch(el);
       if (action.armed) {
@@ -145,6 +160,7 @@ function noteMutations(records, now = performance.now()) {
       }
       const removed = record.type === 'childList' ? substance(record.removedNodes) : squeeze(record.oldValue ?? '');
       const added = record.type === 'childList' ? substance(record.addedNodes) : squeeze(target.nodeValue ?? '');
+      if (added && added !== removed) for (const node of record.type === 'childList' ? record.addedNodes : [el]) shown.add(node instanceof Element ? node : el);
       if (isNoise(el, removed !== added && removed.replace(/\d+/g, '') === added.replace(/\d+/g, ''), now)) continue;
       if (action.armed && !/^(script|style)$/.test(el.localName)) {
         const net = action.content.get(el) ?? {removed: '', added: ''};
@@ -154,6 +170,7 @@ function noteMutations(records, now = performance.now()) {
     }
     any = true;
   }
+  if (action.began > 0) [...shown].slice(-100).forEach(noteMessages);
   if (any) happened(false);
 }
 
@@ -165,8 +182,9 @@ function touch(node) {
 /** Begins an action: from here on changes are its doing. */
 export function arm() {
   noteMutations(observer.takeRecords());
-  Object.assign(action, {armed: true, began: performance.now(), changed: false, scrolled: false, focus: focused(), attributes: new Map(), content: new Map()});
+  Object.assign(action, {armed: true, began: performance.now(), changed: false, scrolled: false, caret: caretPlace(), animatedAt: -Infinity, attributes: new Map(), content: new Map()});
   askTimers('arm');
+  awaitInput();
 }
 
 export function disarm() {

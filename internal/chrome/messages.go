@@ -1,0 +1,29 @@
+package chrome
+
+// maxMissed is how many missed messages a tab keeps; the latest stay.
+const maxMissed = 4
+
+// keepMessages copies what a document has shown and nobody has read, in case it ends before it is read.
+func (w *world) keepMessages(unread []string) {
+	w.tab.browser.update(func() { w.unread = unread })
+}
+
+// messagesRead follows a reading of the screen, which shows all of the unread messages but those that it missed.
+func (w *world) messagesRead(missed []string) {
+	w.tab.browser.update(func() {
+		w.unread = nil
+		w.tab.miss(missed)
+	})
+}
+
+// miss is called with the lock held.
+func (t *Tab) miss(messages []string) {
+	t.missed = append(t.missed, messages...)
+	t.missed = t.missed[max(0, len(t.missed)-maxMissed):]
+}
+
+// TakeMissedMessages returns the alerts and toasts that the page has shown, and taken away before they were read.
+func (t *Tab) TakeMissedMessages() (missed []string) {
+	t.browser.update(func() { missed, t.missed = t.missed, nil })
+	return missed
+}

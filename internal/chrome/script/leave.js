@@ -1,0 +1,65 @@
+// Ends an entry as a person does, by leaving the field: many pages take its text only then.
+import {openSheets} from './calendar.js';
+import {attr, boxOf, climb, elementAt, focused, holds, isPlain} from './dom.js';
+import {isHelper} from './entry.js';
+import {faceOf} from './faces.js';
+import {nodeOf} from './refs.js';
+import {roleOf} from './roles.js';
+import {action, touched} from './watch.js';
+
+/** @type {WeakSet<Element>} Fields that a page has shown and focused in answer to an action. */
+const opened = new WeakSet();
+/** @type {{field: HTMLElement, range: Range | null} | null} The field that was left last, and its caret. */
+let left = null;
+
+/** Is called as an action ends. */
+export function noteOpenedField() {
+  const field = focused();
+  const isNew = (/** @type {Element} */ el) => touched.has(el) || (action.attributes.get(el)?.get('style') ?? '').includes('none') || action.attributes.get(el)?.has('open');
+  if (field && field !== action.caret[0] && action.began > 0 && climb(field, isNew)) opened.add(field);
+}
+
+/** Whether something floats next to a field. @param {Element} field */
+function hasPopup(field) {
+  const box = boxOf(faceOf(field) ?? field);
+  return [box.bottom + 14, box.bottom + 32, box.top - 14].some(y => {
+    const popup = climb(elementAt(box.left + 14, y), el => /^(absolute|fixed)$/.test(getComputedStyle(el).position));
+    return !!popup && !holds(popup, field) && boxOf(popup).height > 26 && !!popup.textContent?.trim();
+  });
+}
+
+/** Whether a field may be offering a list, which leaving it would close. A calendar only mirrors the text. @param {Element} field */
+function suggests(field) {
+  const declared = /^(combobox|searchbox)$/.test(roleOf(field)) || /list|both/.test(attr(field, 'aria-autocomplete')) || attr(field, 'aria-expanded') === 'true';
+  const listed = [...touched].some(node => node instanceof Element && !holds(field, node) && isPlain(node) && (node.matches('li,[role=option]') || node.querySelector('li,[role=option]')));
+  return (declared || listed || hasPopup(field)) && !openSheets().length;
+}
+
+/** @type {((field: Element) => boolean)[]} The fields that keep the keyboard. */
+const STAYS = [
+  // An editor that draws its own text has taken each key already.
+  isHelper,
+  // A box to rename or to find something in may call the entry off when it is left.
+  field => opened.has(field),
+  suggests,
+];
+
+/** Takes the keyboard from a field or from a part of it, and tells whether it did.
+ * @param {{id: number, always?: boolean}} target always: even from one that should keep it */
+export function leaveField({id, always}) {
+  const field = focused(), node = nodeOf(id), selection = getSelection();
+  if (!(field instanceof HTMLElement) || field === document.body || (node && !holds(node, field)) || (!always && STAYS.some(stays => stays(field)))) return false;
+  left = {field, range: field.isContentEditable && selection?.rangeCount ? selection.getRangeAt(0).cloneRange() : null};
+  field.blur();
+  return true;
+}
+
+/** Gives the keyboard back to the field that was left, unless the page has given it to another. */
+export function returnToField() {
+  const now = focused();
+  if (!left?.field.isConnected || (now && now !== document.body && !holds(now, left.field))) return false;
+  left.field.focus({preventScroll: true});
+  const {range} = left;
+  if (range && holds(left.field, range.startContainer)) getSelection()?.setBaseAndExtent(range.startContainer, range.startOffset, range.endContainer, range.endOffset);
+  return focused() === left.field;
+}
