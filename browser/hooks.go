@@ -29,6 +29,8 @@ type Attempt struct {
 	EndURL string
 	// EndTabID is the tab that it ended in, if one is left.
 	EndTabID string
+	// Jar is the name of that tab's cookie jar.
+	Jar string
 	// Status is the HTTP status of a write that its site refused, or else of the page that it led to, or zero.
 	Status int
 	// Appeared is the first of the text that it brought onto the page, under Options.Describe.
@@ -69,6 +71,10 @@ func (a *attempt) tell(ctx context.Context) {
 		return
 	}
 	told := a.told
+	if a.word != nil {
+		// Some words of an editor are no element, and the whole editor must not be taken for them.
+		told.Target = nil
+	}
 	if told.Concealed = told.Concealed || a.secrets.Scrub(told.Step.Text) != told.Step.Text; told.Concealed {
 		told.Step.Text = ""
 	}
@@ -78,7 +84,7 @@ func (a *attempt) tell(ctx context.Context) {
 func (a *attempt) tellEnd(ctx context.Context, receipt *receipts.Receipt) {
 	a.told.Receipt, a.told.EndURL = receipt, a.address()
 	if a.tab != nil && a.options.OnAttempt != nil {
-		a.told.EndTabID = a.tab.id
+		a.told.EndTabID, a.told.Jar = a.tab.id, a.tab.jar
 		state := a.tab.State()
 		if a.effect == receipts.Navigated && state.Response != nil && a.told.Status == 0 {
 			a.told.Status = state.Response.Status
@@ -96,7 +102,7 @@ func (a *attempt) tellEnd(ctx context.Context, receipt *receipts.Receipt) {
 func (c *call) tellSaved(ctx context.Context, r ScreenshotRequest) {
 	if r.Save != "" && c.options.OnSave != nil {
 		told := c.newAttempt(Step{Kind: "screenshot", Within: r.Within, FullPage: r.FullPage, Scale: r.Scale, Annotate: r.Annotate, Save: r.Save})
-		told.EndURL, told.EndTabID = told.URL, c.tab.id
+		told.EndURL, told.EndTabID, told.Jar = told.URL, c.tab.id, c.tab.jar
 		c.options.OnSave(ctx, told)
 	}
 }

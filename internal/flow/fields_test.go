@@ -3,6 +3,8 @@ package flow
 import (
 	"os"
 	"path/filepath"
+	"regexp"
+	"strings"
 	"testing"
 )
 
@@ -20,4 +22,47 @@ func TestASavedScreenshotIsAStepOfTheFlow(t *testing.T) {
 		t.Error(err)
 	}
 	r.call("flow", `{"op":"run","name":"keep","vars":{"month":"../May"}}`, "error invalid_params|No step was run")
+}
+
+func TestARecordingKeepsWhereAndHowAStepActs(t *testing.T) {
+	r := newRig(t)
+	page := func(above string, rows ...string) string {
+		return above + `<canvas width=200 height=80 style="display:block;cursor:pointer" onclick="did('at-' + event.offsetX + '-' + event.offsetY)"></canvas>
+			<div role=img aria-label=Pad style="width:200px;height:80px" onpointermove="if (event.buttons && event.offsetX == 150 && event.offsetY == 60) far = 1" onpointerup="did('drew-' + window.far)"></div>
+			<button onpointerdown="down = event.timeStamp" onpointerup="did('held-' + (event.timeStamp - down > 250))" onkeydown="if (event.key == 'x') did('x')">Hold</button>
+			<ul><li>` + strings.Join(rows, ` <input type=checkbox onclick="did('tick-' + parentNode.firstChild.data.trim())"> <button onclick="did('drop-' + parentNode.firstChild.data.trim())">Drop</button><li>`) + `</ul>
+			<div contenteditable role=textbox aria-label=Note id=note>one two three</div><button onclick="did(note.innerText.replace(/\s/g, '-'))">Keep</button>`
+	}
+	r.serve(page("", "Tea", "Milk", "Jam", ""))
+	ref := regexp.MustCompile(`\[(e\d+) canvas`).FindStringSubmatch(r.call("open", `{"url":"URL"}`, "canvas"))
+	r.call("batch", `{"snapshot_id":"s1","steps":[{"kind":"click","ref":"`+ref[1]+`","x":30,"y":20},
+		{"kind":"drag","name":"Pad","path":"10,10 150,60 20,70"},
+		{"kind":"click","name":"Hold","ms":300}, {"kind":"press","key":"x","count":2},
+		{"kind":"check","role":"checkbox","near":"Milk"}, {"kind":"click","name":"Drop","nth":-1},
+		{"kind":"type","name":"two","text":"six"}, {"kind":"select","name":"Note","text":"three"}, {"kind":"type","insert":true,"text":"ten"},
+		{"kind":"click","name":"Keep"}]}`, "")
+	r.wantDone("at-30-20 drew-1 held-true x x tick-Milk drop-Jam one-six-ten")
+	r.call("flow", `{"op":"save","name":"all","vars":{"item":"Milk","last":"ten"}}`, "11 steps")
+
+	r.serve(page("<p>Moved down", "Tea", "Jam", "Milk", "Rice", ""))
+	r.call("flow", `{"op":"run","name":"all","vars":{"item":"Tea","last":"nine"}}`, "passed")
+	r.wantDone("at-30-20 drew-1 held-true x x tick-Tea drop-Rice one-six-nine")
+
+	r.call("act", `{"kind":"drag","path":"10,10 40,40"}`, "")
+	r.call("flow", `{"op":"save","name":"all"}`, "error |rests on a point of the screen")
+}
+
+func TestARecordingKeepsItsCookieJars(t *testing.T) {
+	r := newRig(t)
+	r.serve(`<script>if (location.hash) document.cookie = 'who=' + location.hash.slice(1)</script><button onclick="did(document.cookie)">Tell</button>`)
+	r.call("open", `{"url":"URL#owner"}`, "t1")
+	r.call("open", `{"url":"URL#buyer","as":"buyer"}`, "t2")
+	// This one only moves the jar's tab.
+	r.call("open", `{"url":"URL","as":"buyer"}`, "t2")
+	r.call("batch", `{"tab_id":"t2","steps":[{"kind":"click","name":"Tell"},{"kind":"new_tab","url":"URL","as":"default"},{"kind":"click","name":"Tell"}]}`, "")
+	r.call("act", `{"tab_id":"t2","kind":"new_tab","url":"URL"}`, "t4")
+	r.call("act", `{"tab_id":"t4","kind":"click","name":"Tell"}`, "")
+	r.call("flow", `{"op":"save","name":"both"}`, "6 steps")
+	r.call("flow", `{"op":"run","name":"both"}`, "passed")
+	r.wantDone(strings.TrimSpace(strings.Repeat("who=buyer who=owner who=buyer ", 2)))
 }

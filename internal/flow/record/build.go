@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -21,6 +22,8 @@ type draft struct {
 	// tabs are those that the steps have been in, and tab the one that the last ended in.
 	tabs []string
 	tab  string
+	// jar is the cookie jar of that tab.
+	jar string
 }
 
 func build(attempts []browser.Attempt, vars []flowfile.Var, redact func(string) string) (*flowfile.Flow, []string, error) {
@@ -112,13 +115,18 @@ func (d *draft) unused() (names []string) {
 
 func (d *draft) add(attempt browser.Attempt) error {
 	given := attempt.Step
-	if len(d.Steps) == 0 && given.Kind == "new_tab" && given.As == "" {
-		given.Kind = "navigate"
-	}
-	if len(d.Steps) == 0 && given.Kind != "navigate" && given.Kind != "new_tab" {
+	jar := cmp.Or(attempt.Jar, defaultJar)
+	switch opens := given.Kind == "navigate" || given.Kind == "new_tab"; {
+	case len(d.Steps) == 0 && opens:
+		given = opening(given, jar)
+	case len(d.Steps) == 0:
 		// The work began on a page that was open already.
-		d.Steps = append(d.Steps, flowfile.StepOf(browser.Step{Kind: "navigate", URL: attempt.URL}, d.abstract))
+		d.Steps = append(d.Steps, flowfile.StepOf(opening(browser.Step{URL: attempt.URL}, jar), d.abstract))
+	case given.Kind == "new_tab" && jar != d.jar:
+		// A replay opens it beside the tab that it is in, which the call may not have done.
+		given.As = jar
 	}
+	d.jar = jar
 	step := flowfile.StepOf(given, d.abstract)
 	if attempt.Concealed {
 		step.Args["text"] = []string{d.conceal(fieldName(attempt))}
@@ -133,6 +141,16 @@ func (d *draft) add(attempt browser.Attempt) error {
 	step.Check = checks.Derive(d.Steps, step, attempt, d.known(step).Values)
 	d.Steps = append(d.Steps, step)
 	return nil
+}
+
+const defaultJar = "default"
+
+// opening makes a step that goes to an address the first of a flow, which starts in the default jar unless it names another.
+func opening(step browser.Step, jar string) browser.Step {
+	if step.Kind, step.As = "navigate", ""; jar != defaultJar {
+		step.Kind, step.As = "new_tab", jar
+	}
+	return step
 }
 
 // known is the vars that the page can know of by this step, and those that say which of its elements is meant.
