@@ -180,9 +180,9 @@ func TestAttachedRequestsAreChecked(t *testing.T) {
 				t.Errorf("%s got out", name)
 			}
 		}
-		d.show(`<script>const popup = open(''); say('left: ' + [window, ` + fresh + `, popup].flatMap(w =>
-			['RTCPeerConnection', 'webkitRTCPeerConnection', 'WebTransport', 'SharedWorker'].filter(name => name in w)).length); popup.close()</script>`)
-		d.do(`{'kind':'wait','text':'left: 0'}`)
+		d.show(`<button onclick="const popup = open(''); say('left: ' + [window, ` + fresh + `, popup].flatMap(w =>
+			['RTCPeerConnection', 'webkitRTCPeerConnection', 'WebTransport', 'SharedWorker'].filter(name => name in w)).length); popup.close()">Count</button>`)
+		d.do(`{'kind':'click','name':'Count'},{'kind':'wait','text':'left: 0'}`)
 
 		installed := s.reports(t, "/installed")
 		s.mux.HandleFunc("/theirs/worker.js", func(w http.ResponseWriter, _ *http.Request) {

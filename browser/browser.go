@@ -196,7 +196,7 @@ func (b *Browser) newSession(ctx context.Context, lost *session) (*session, erro
 
 func (b *Browser) chromeConfig() chrome.Config {
 	o := b.options
-	config := chrome.Config{Headed: o.Headed, Width: o.Width, Height: o.Height, RunRoot: b.runRoot(), PDFCache: b.pdfCache(),
+	config := chrome.Config{Headed: o.Headed, Attended: o.Attended, Width: o.Width, Height: o.Height, RunRoot: b.runRoot(), PDFCache: b.pdfCache(),
 		DownloadDir: o.DownloadDir, UserAgent: o.UserAgent, Diagnostics: o.Diagnostics, Fault: b.fault,
 		Insecure: b.insecure(), Scrub: b.secrets.Scrub, WatchWrites: o.WatchWrites}
 	if o.Profile != "" {

@@ -42,7 +42,9 @@ type Extraction struct {
 	// SHA256 is the digest, in hex, of this reply's Content, or of its Links or Tables as compact JSON.
 	SHA256     string    `json:"sha256"`
 	CapturedAt time.Time `json:"captured_at"`
-	Untrusted  bool      `json:"untrusted"`
+	// Notices say that the page was still loading, if it was.
+	Notices   []Notice `json:"notices,omitempty"`
+	Untrusted bool     `json:"untrusted"`
 }
 
 // Link is a link's text and its absolute address.
@@ -120,6 +122,9 @@ func (c *call) capture(ctx context.Context, request ExtractRequest) (*extraction
 	}
 	whole := &extraction{id: fmt.Sprintf("%s:x%d", c.tab.id, c.lastExtract.Add(1)), document: state.Document, budget: cmp.Or(request.MaxChars, extractChars), cut: markup.Cut,
 		Extraction: Extraction{URL: c.usableURL(state.URL), Format: cmp.Or(request.Format, "markdown"), CapturedAt: time.Now().UTC().Truncate(time.Second), Untrusted: true}}
+	if state.Loading {
+		whole.Notices = []Notice{stillLoading}
+	}
 	switch whole.Format {
 	case "markdown":
 		whole.Content, err = doc.Markdown(request.Within == "" && request.CSS == "")

@@ -57,7 +57,7 @@ func init() {
 		{name: "scroll", target: mayTarget, pointed: true, fields: "dx dy text", check: checkScroll, run: (*attempt).scroll, effects: "page_change request", repeatSafe: true},
 		{name: "drag", target: mayTarget, pointed: true, fields: "to dx dy path", check: checkDrag, run: (*attempt).drag, effects: anything},
 		{name: "upload", target: needsTarget, fields: "files", check: checkUpload, run: (*attempt).upload, effects: "sends_files " + anything},
-		{name: "dialog", fields: "accept text", run: (*attempt).answer, standalone: true, effects: anything},
+		{name: "dialog", fields: "accept text secret", check: checkType, run: (*attempt).answer, standalone: true, effects: anything},
 		{name: "wait", target: mayTarget, fields: "text url gone ms", check: checkWait, run: (*attempt).wait, standalone: true, repeatSafe: true},
 		{name: "observe", fields: "scope query within max_chars cursor", check: func(s Step) error { return s.observeRequest().check() }, repeatSafe: true},
 		{name: "extract", fields: "format within css max_chars cursor", check: func(s Step) error { return s.extractRequest().check() }, repeatSafe: true},

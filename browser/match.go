@@ -34,7 +34,7 @@ var (
 	forPress  = preferring("textbox searchbox combobox spinbutton slider listbox")
 	forSelect = preferring("combobox listbox")
 	forCheck  = only("checkbox radio switch menuitemcheckbox menuitemradio")
-	forUpload = preferring("file")
+	forUpload = func(c chrome.Candidate) int { return preferring("file")(c) - forType(c) }
 	forDrag   = preferring("draggable slider")
 	forScroll = func(c chrome.Candidate) int { return 3*only("scrollable listbox dialog")(c) + preferring("")(c) }
 	forAny    = func(chrome.Candidate) int { return 0 }

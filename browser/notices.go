@@ -17,12 +17,15 @@ import (
 // Notice tells of something that happened beside the page's content.
 type Notice struct {
 	// Kind is healed, new_tab, tab_closed, dialog, download, blocked, http_error,
-	// restart, loading, matched, unverified, limit, media or hint; more may come.
+	// restart, loading, matched, unverified, limit, media, prompt, clipboard,
+	// page_error or hint; more may come.
 	Kind string `json:"kind"`
 	Text string `json:"text"`
 }
 
 const maxNotices = 16
+
+var stillLoading = Notice{"loading", "the page is still loading"}
 
 func notice(kind, format string, args ...any) Notice {
 	return Notice{kind, fmt.Sprintf(format, args...)}
@@ -62,6 +65,7 @@ func (b *Browser) noteBlocked(host string, port int, err error) {
 
 // takeNotices returns all that the reply has to tell.
 func (c *call) takeNotices() []Notice {
+	c.noteHappenings()
 	c.mu.Lock()
 	c.syncTabs()
 	notices, blocked, s := append([]Notice{}, c.notices...), c.blocked, c.session
@@ -89,7 +93,7 @@ func (c *call) takeNotices() []Notice {
 	}
 	if s != nil {
 		if n := s.chrome.TakeRefusedTabs(); n > 0 {
-			notices = append(notices, notice("limit", "%d popups were closed, since %d tabs is the limit", n, chrome.MaxTabs))
+			notices = append(notices, notice("limit", "%d popups were closed, since none may open once there are %d tabs; end some with close_tab steps", n, chrome.MaxTabs-chrome.ReservedTabs))
 		}
 		if s.chrome.TakeUnheldTabs() > 0 {
 			notices = append(notices, notice("blocked", "a new tab was closed, since an attached browser cannot check one that is opened so; use a plain click, or a new_tab step"))
@@ -140,11 +144,7 @@ func (c *call) dialogNotice(t *tab, d *chrome.Dialog) Notice {
 // noteDocument tells what is unusual about a document that is shown for the first time.
 func (c *call) noteDocument(state chrome.State, mediaType string) {
 	if r := state.Response; r != nil && r.Status >= 400 {
-		text := fmt.Sprintf("HTTP %d %s", r.Status, http.StatusText(r.Status))
-		if r.Status == http.StatusUnauthorized && headerOf(r, "www-authenticate") != "" {
-			text += ": " + needsPassword
-		}
-		c.note("http_error", "%s", strings.TrimSpace(text))
+		c.note("http_error", "%s", strings.TrimSpace(fmt.Sprintf("HTTP %d %s", r.Status, http.StatusText(r.Status))))
 	}
 	if r := state.Response; r != nil {
 		mediaType = r.MediaType
@@ -154,7 +154,7 @@ func (c *call) noteDocument(state chrome.State, mediaType string) {
 	}
 }
 
-const needsPassword = "the site asks for an HTTP user name and password, which this browser does not send"
+const redirectLoop = "it is a redirect loop; the site may want a login or a cookie, or another address"
 
 // stoppedByUs tells whether a network error of Chrome's may stand for a refusal or a failure of the gate, or of interception.
 func stoppedByUs(netError string) bool {
@@ -174,6 +174,8 @@ func (b *Browser) causeOf(s *session, url string) error {
 func (c *call) loadFailure(url, netError string, response *chrome.Response) *Error {
 	why := strings.TrimPrefix(netError, "net::")
 	switch {
+	case why == "ERR_UNEXPECTED_PROXY_AUTH":
+		why = "HTTP 407: it asks for a proxy's login, which only a proxy may"
 	case stoppedByUs(why):
 		c.mu.Lock()
 		cause := c.causeOf(c.session, url)
@@ -191,8 +193,16 @@ func (c *call) loadFailure(url, netError string, response *chrome.Response) *Err
 		why = untrustedCertificate(url, why)
 	case why == "ERR_SSL_PROTOCOL_ERROR":
 		why = "it does not speak TLS (" + why + "); try http://"
-	case strings.Contains(why, "AUTH_CREDENTIALS"):
-		why = "HTTP 401: " + needsPassword
+	case why == "ERR_TOO_MANY_REDIRECTS":
+		why = redirectLoop
+	case why == "ERR_BAD_SSL_CLIENT_AUTH_CERT" || why == "ERR_SSL_CLIENT_AUTH_CERT_NEEDED":
+		why = "it asks for a client certificate, and none can be given here"
+	case why == "ERR_CACHE_MISS":
+		why = "it was the answer to a form; a reload step sends that form again"
+	case chrome.ForOtherProgram(url):
+		why = "it is for another program; a back step returns to the page"
+	case why == "ERR_INVALID_AUTH_CREDENTIALS":
+		why = "HTTP 401: it asks for an HTTP login"
 	case response != nil && response.Status >= 400:
 		why = fmt.Sprintf("HTTP %d %s, with an empty body", response.Status, http.StatusText(response.Status))
 	}

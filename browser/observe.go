@@ -223,6 +223,9 @@ func (c *call) read(ctx context.Context, scope chrome.Scope) (*chrome.Reading, c
 	case state.Failure != "":
 		return &chrome.Reading{Lines: []snapshot.Line{snapshot.Note("no page is shown: it could not be loaded")}}, state, nil
 	}
+	if state.Loading {
+		c.notes = addNotice(c.notes, stillLoading)
+	}
 	if t.shown.document != state.Document {
 		c.noteDocument(state, page.MediaType)
 	}

@@ -154,7 +154,7 @@ func TestWhatIsNotAPageGetsATrueAnswer(t *testing.T) {
 		"204":        {204, "X", "", "", "", "HTTP 204"},
 		"404":        {404, "X", "", "<p>No such bulb", "", "HTTP 404 Not Found"},
 		"empty 500":  {500, "X", "", "", codeNavigationFailed, "HTTP 500"},
-		"a password": {401, "WWW-Authenticate", `Basic realm="x"`, "<p>Who are you", codeNavigationFailed, "HTTP user name and password"},
+		"a password": {401, "WWW-Authenticate", `Basic realm="x"`, "<p>Who are you", "", "asks for an HTTP login"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := drive(t)

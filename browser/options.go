@@ -29,6 +29,8 @@ type Options struct {
 	Executable string
 	// Headed shows a window.
 	Headed bool
+	// Attended means that a person works in that window, so Chrome's own prompts, as for a passkey, are left to them.
+	Attended bool
 	// Width and Height are the page's size. They default to 1280 and 720.
 	Width, Height int
 	// Profile names a profile that is kept in the state folder. By default a throwaway one is used.

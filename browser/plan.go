@@ -27,7 +27,7 @@ func (b *Browser) Plan(steps []Step) (*receipts.Plan, error) {
 				planned.Effects, planned.RepeatSafe, planned.Policy = []string{"download"}, false, b.verdict(b.maySave(step.Save))
 			}
 		case "upload":
-			_, err := b.uploadPaths(step.Files)
+			_, err := b.uploadsOf(step.Files)
 			planned.Policy = b.verdict(err)
 		}
 		plan.Steps = append(plan.Steps, planned)

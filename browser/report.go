@@ -11,10 +11,11 @@ import (
 func (a *attempt) report(out chrome.Outcome, settled bool) error {
 	a.notes = slices.DeleteFunc(a.notes, func(n Notice) bool { return n.Kind == "loading" })
 	if a.tab.busy = out.Busy && settled; a.tab.busy {
-		a.note("loading", "the page is still loading")
+		a.notes = addNotice(a.notes, stillLoading)
 	} else if out.Animating {
 		a.note("loading", "the page is still changing")
 	}
+	a.noteHappenings()
 	if out.NoContent {
 		a.note("http_error", "HTTP 204 No Content: the page stays as it was")
 	}
@@ -33,7 +34,9 @@ func (a *attempt) report(out chrome.Outcome, settled bool) error {
 		return fail(codeNotActionable, "the page changed under the pointer, so the click was withheld from it; look again")
 	case out.Lost:
 		return fail(codeNotActionable, "the input did not reach the page, so nothing was done; the browser may be showing a prompt of its own, which a reload step ends")
-	case out.Failure != nil:
+	case out.Loop != "":
+		return fail(codeNavigationFailed, "%s was stopped: %s", snapshot.Shorten(a.safeURL(out.Loop), 200), redirectLoop)
+	case out.Failure != nil && a.tab.State().Challenge == nil:
 		return a.loadFailure(out.Failure.URL, out.Failure.Error, a.tab.State().Response)
 	case len(out.Downloads) > 0 && a.options.DownloadDir == "":
 		return fail(codeNotPermitted, "that is a download, and %v", chrome.ErrDownloadsOff)

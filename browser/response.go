@@ -37,7 +37,7 @@ func (b *Browser) describeResponse(r *chrome.Response) *Response {
 	out := &Response{URL: b.safeURL(r.URL), Status: r.Status, MediaType: b.safe(r.MediaType), Headers: map[string]string{}}
 	room := maxHeaderBytes
 	for _, name := range shownHeaders {
-		value := headerOf(r, name)
+		value := r.Header(name)
 		if value == "" {
 			continue
 		}
@@ -53,15 +53,6 @@ func (b *Browser) describeResponse(r *chrome.Response) *Response {
 		}
 	}
 	return out
-}
-
-func headerOf(r *chrome.Response, name string) string {
-	for key, value := range r.Headers {
-		if strings.EqualFold(key, name) {
-			return value
-		}
-	}
-	return ""
 }
 
 // destinationOf is the host and port that a URL of Chrome's connects to.

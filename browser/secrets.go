@@ -10,7 +10,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 )
 
-// SecretStore holds the values that a type step can name.
+// SecretStore holds the values that a type or dialog step can name.
 type SecretStore interface {
 	// List returns every secret's name and origins. With an error it may still return some.
 	List() ([]SecretName, error)
@@ -23,6 +23,13 @@ type SecretName struct {
 	Name string `json:"name"`
 	// Origins, such as https://example.com, are the only ones whose frames it is typed into.
 	Origins []string `json:"origins"`
+}
+
+func (s SecretName) isFor(origin string) bool {
+	return slices.ContainsFunc(s.Origins, func(given string) bool {
+		allowed, err := policy.Origin(given)
+		return err == nil && allowed == origin
+	})
 }
 
 func (b *Browser) secretNames() (names []SecretName, problem string) {
@@ -86,15 +93,17 @@ func (a *attempt) secretFor(ctx context.Context, secret SecretName, field chrome
 	if err != nil {
 		return "", err
 	}
-	if !slices.ContainsFunc(secret.Origins, func(given string) bool {
-		allowed, err := policy.Origin(given)
-		return err == nil && allowed == origin
-	}) {
+	if !secret.isFor(origin) {
 		return "", fail(codeNotPermitted, "the secret %s is only for %s, and this field is in a frame of %s; nothing was typed", secret.Name, strings.Join(secret.Origins, ", "), a.quote(origin))
 	}
 	if field.Kind == chrome.StepperField {
 		return "", fail(codeNotActionable, "%s is a slider, which cannot take a secret", a.label(a.step))
 	}
+	return a.secretValue(secret)
+}
+
+// secretValue reads a secret, which replies then hide.
+func (a *attempt) secretValue(secret SecretName) (string, error) {
 	value, err := a.options.Secrets.Value(secret.Name)
 	if err != nil {
 		return "", fail(codeNotPermitted, "the secret %s cannot be read: %v", secret.Name, err)

@@ -160,26 +160,3 @@ func (a *attempt) closeTab(ctx context.Context) error {
 	a.leaveClosedTab(ctx)
 	return nil
 }
-
-func (a *attempt) answer(ctx context.Context) error {
-	waitCtx, cancel := context.WithTimeout(ctx, a.step.timeout(defaultTimeout))
-	defer cancel()
-	dialog, err := a.tab.AwaitDialog(waitCtx)
-	if errors.Is(err, context.DeadlineExceeded) {
-		return fail(codeNotFound, "no alert, confirm or prompt is open; a dialog that the page draws is answered by clicking its buttons")
-	} else if err != nil {
-		return err
-	}
-	text := a.step.Text
-	if text == "" {
-		text = dialog.DefaultPrompt
-	} else if dialog.Type != "prompt" {
-		return fail(codeInvalidParams, "the open dialog (%s) takes no text", dialog.Type)
-	}
-	a.tab.Resume()
-	a.changed()
-	_, err = a.dispatch(ctx, sending{brisk: true}, func(ctx context.Context) error {
-		return a.tab.Answer(ctx, a.step.Accept == nil || *a.step.Accept, text)
-	})
-	return err
-}

@@ -3,8 +3,6 @@ package browser
 import (
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
 )
@@ -16,47 +14,15 @@ func checkUpload(s Step) error {
 	return nil
 }
 
-var errUploadsOff = fail(codeNotPermitted, "uploads are off; start the server with --upload-dir DIR")
+var errFilesNotTaken = fail(codeValueRejected, "the files were not taken")
 
-// uploadPaths returns the real paths of files that lie under the upload folder.
-func (b *Browser) uploadPaths(files []string) ([]string, error) {
-	dir := b.options.UploadDir
-	if dir == "" {
-		return nil, errUploadsOff
-	}
-	root, err := filepath.EvalSymlinks(dir)
-	if err != nil {
-		return nil, fail(codeNotPermitted, "--upload-dir %s cannot be read", dir)
-	}
-	under := func(root, path string) bool {
-		relative, err := filepath.Rel(root, path)
-		return err == nil && filepath.IsLocal(relative)
-	}
-	var paths []string
-	for _, file := range files {
-		path := filepath.Clean(file)
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(root, path)
-		}
-		resolved, err := filepath.EvalSymlinks(path)
-		// Whether a file outside the folder exists is not told.
-		if (err == nil && !under(root, resolved)) || (err != nil && !under(root, path) && !under(dir, path)) {
-			return nil, fail(codeNotPermitted, "%s is not under --upload-dir %s", b.quote(file), dir)
-		}
-		if info, err := os.Stat(resolved); err != nil || !info.Mode().IsRegular() {
-			return nil, fail(codeNotFound, "there is no file %s in %s", b.quote(file), dir)
-		}
-		paths = append(paths, resolved)
-	}
-	return paths, nil
-}
-
+// upload fills the target's file input. Where there is none it tries both a click, for the
+// chooser that may open, and a drop: first the one that the target looks made for.
 func (a *attempt) upload(ctx context.Context) error {
-	paths, err := a.uploadPaths(a.step.Files)
+	given, err := a.uploadsOf(a.step.Files)
 	if err != nil {
 		return err
 	}
-	takesOne := fail(codeInvalidParams, "%s takes one file only", a.label(a.step))
 	var target chrome.Node
 	var input chrome.FileInput
 	var at chrome.Point
@@ -73,34 +39,67 @@ func (a *attempt) upload(ctx context.Context) error {
 			return err
 		case input.Disabled:
 			return &chrome.Obstacle{Why: "disabled"}
-		case len(paths) > 1 && !input.Multiple:
-			return takesOne
 		}
-		target = input.Node
+		if err := given.fit(input.Wants, a.label(a.step)); err != nil {
+			return err
+		}
 		return a.tab.Begin(ctx)
 	}); err != nil {
 		return err
 	}
-	patience := a.step.timeout(defaultTimeout)
-	_, err = a.dispatch(ctx, sending{target: target, limit: patience + defaultTimeout}, func(ctx context.Context) error {
-		if !input.Node.IsZero() {
-			return input.Node.SetFiles(ctx, paths)
+	if !input.Node.IsZero() {
+		_, err = a.dispatch(ctx, sending{target: input.Node}, func(ctx context.Context) error { return input.Choose(ctx, given.paths) })
+		return err
+	}
+	first, second := a.dropFiles, a.chooseFiles
+	if input.Clickable {
+		first, second = second, first
+	}
+	tab := a.tab
+	if err = first(ctx, target, at, given); errors.Is(err, errFilesNotTaken) && a.tab == tab {
+		poiseCtx, cancel := a.ask(ctx)
+		defer cancel()
+		if at, moved := a.poise(poiseCtx, target); moved == nil {
+			err = second(ctx, target, at, given)
 		}
+	}
+	if errors.Is(err, errFilesNotTaken) {
+		return fail(codeValueRejected, "%s opened no file chooser, and took no drop of the files; target the file input, its button or the drop zone", a.label(a.step))
+	}
+	return err
+}
+
+func (a *attempt) chooseFiles(ctx context.Context, target chrome.Node, at chrome.Point, given uploads) error {
+	patience := a.step.timeout(defaultTimeout)
+	_, err := a.dispatch(ctx, sending{target: target, limit: patience + defaultTimeout}, func(ctx context.Context) error {
 		if err := a.leftClick(at)(ctx); err != nil {
 			return err
 		}
 		waitCtx, cancel := context.WithTimeout(ctx, patience)
 		defer cancel()
-		switch chooser, err := a.tab.AwaitChooser(waitCtx); {
-		case ctx.Err() == nil && (errors.Is(err, context.DeadlineExceeded) || errors.Is(err, chrome.ErrDialog) || errors.Is(err, chrome.ErrTabClosed)):
-			return fail(codeValueRejected, "%s was clicked, but opened no file chooser; target the file input or its button", a.label(a.step))
-		case err != nil:
-			return err
-		case len(paths) > 1 && !chooser.Multiple:
-			return takesOne
-		default:
-			return chooser.Choose(ctx, paths)
+		chooser, err := a.tab.AwaitChooser(waitCtx)
+		if ctx.Err() == nil && (errors.Is(err, context.DeadlineExceeded) || errors.Is(err, chrome.ErrDialog) || errors.Is(err, chrome.ErrTabClosed)) {
+			return errFilesNotTaken
 		}
+		if err == nil {
+			err = given.fit(chooser.Wants, a.label(a.step))
+		}
+		if err != nil {
+			return err
+		}
+		return chooser.Choose(ctx, given.paths)
+	})
+	return err
+}
+
+func (a *attempt) dropFiles(ctx context.Context, target chrome.Node, at chrome.Point, given uploads) error {
+	_, err := a.dispatch(ctx, sending{target: target}, func(ctx context.Context) error {
+		taken, err := target.DropFiles(ctx, at, given.paths)
+		if err == nil && !taken {
+			return errFilesNotTaken
+		}
+		a.tab.MarkChanged()
+		return err
 	})
 	return err
 }

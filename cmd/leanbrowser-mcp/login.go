@@ -74,7 +74,7 @@ func signIn(ctx context.Context, f *flags, site sites.Site) (state *browser.Stor
 		tell("login opens a window of its own, and does not use --cdp-url.")
 	}
 	// A kept profile would put every other site's cookies into this login.
-	k.options.Headed, k.options.Profile = true, ""
+	k.options.Headed, k.options.Attended, k.options.Profile = true, true, ""
 	err = k.run(ctx, func(b *browser.Browser) error {
 		state, err = sites.SignIn(ctx, b, site, func() <-chan struct{} {
 			tell("Sign in to %s in the window. Then press Enter here, or close the window.", site.Name)

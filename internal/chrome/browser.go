@@ -16,7 +16,7 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-// MaxTabs is how many tabs may be open. A popup past it is closed at once.
+// MaxTabs is how many tabs may be open. A popup is closed at once if it would leave fewer than ReservedTabs.
 const MaxTabs = 32
 
 // ErrTooManyTabs is the refusal of a tab past MaxTabs.
@@ -26,8 +26,10 @@ var ErrTooManyTabs = errors.New("too many tabs")
 type Config struct {
 	Executable string
 	// Gate is the address of the SOCKS5 proxy that every connection must pass.
-	Gate          string
-	Headed        bool
+	Gate   string
+	Headed bool
+	// Attended leaves Chrome's own prompts to a person at the window.
+	Attended      bool
 	Width, Height int
 	// UserAgent, if set, replaces Chrome's own.
 	UserAgent string
@@ -76,7 +78,7 @@ type Browser struct {
 	tabs      []*Tab
 	sessions  map[target.SessionID]*Tab
 	creating  int
-	refused   int // popups closed for being past MaxTabs
+	refused   int // popups closed for lack of room
 	downloads []*Download
 	// unsaved are the latest downloads that failed, and that replies have told of.
 	unsaved []*Download
@@ -88,11 +90,12 @@ type Browser struct {
 	refusedCertificates []Failure
 	// origins are those of the documents that have been loaded, whose storage a login may need.
 	origins map[string]bool
+	logins  map[loginKey]*login
 	trace   *trace
 }
 
 func newBrowser(config Config, transport chromedp.Transport) *Browser {
-	b := &Browser{config: config, sessions: map[target.SessionID]*Tab{}, origins: map[string]bool{}}
+	b := &Browser{config: config, sessions: map[target.SessionID]*Tab{}, origins: map[string]bool{}, logins: map[loginKey]*login{}}
 	b.life, b.end = context.WithCancelCause(context.Background())
 	b.root.conn = newConn(transport, config.Fault)
 	return b
@@ -102,6 +105,10 @@ func newBrowser(config Config, transport chromedp.Transport) *Browser {
 func Launch(ctx context.Context, config Config) (*Browser, error) {
 	space, err := openWorkspace(config.RunRoot, config.Profile)
 	if err != nil {
+		return nil, err
+	}
+	if err := writePreferences(space.profile, config.Attended); err != nil {
+		space.remove()
 		return nil, err
 	}
 	_ = os.Remove(space.portFile()) // a kept profile may hold an earlier run's
@@ -204,7 +211,7 @@ func (b *Browser) Tabs() []*Tab {
 	return slices.Clone(b.tabs)
 }
 
-// TakeRefusedTabs returns how many popups were closed for being past MaxTabs since the last call.
+// TakeRefusedTabs returns how many popups were closed for lack of room since the last call.
 func (b *Browser) TakeRefusedTabs() int {
 	b.mu.Lock()
 	defer b.mu.Unlock()

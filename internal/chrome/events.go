@@ -2,6 +2,7 @@ package chrome
 
 import (
 	"context"
+	"errors"
 	"strings"
 	"time"
 
@@ -48,7 +49,7 @@ var handlers = map[cdproto.MethodType]handler{
 	"Target.targetInfoChanged":       on((*Browser).targetChanged),
 	"Tracing.dataCollected":          on((*Browser).traceCame),
 	"Tracing.tracingComplete":        on((*Browser).traceEnded),
-	"Runtime.bindingCalled":          on((*Browser).guestCalled),
+	"Runtime.bindingCalled":          on((*Browser).bindingCalled),
 	"Page.downloadWillBegin":         on((*Browser).downloadEscaped),
 	"Security.certificateError":      on((*Browser).certificateFailed),
 	"Inspector.targetCrashed":        on((*Browser).crashed),
@@ -63,10 +64,11 @@ var handlers = map[cdproto.MethodType]handler{
 	"Page.frameStoppedLoading":       onTab((*Tab).stoppedLoading),
 	"Page.domContentEventFired":      on(func(_ *Browser, t *Tab, s session, _ struct{}) { t.reached(s, &t.doc.parsed) }),
 	"Page.loadEventFired":            on(func(_ *Browser, t *Tab, s session, _ struct{}) { t.reached(s, &t.doc.loaded) }),
-	"Page.windowOpen":                onTab((*Tab).windowOpening),
+	"Page.windowOpen":                onTab((*Tab).windowAsked),
 	"Page.javascriptDialogOpening":   onTab((*Tab).dialogOpened),
 	"Page.javascriptDialogClosed":    onTab((*Tab).dialogClosed),
 	"Fetch.requestPaused":            on((*Browser).requestPaused),
+	"Fetch.authRequired":             on((*Browser).authRequired),
 	"Input.dragIntercepted":          onTab(func(t *Tab, e input.EventDragIntercepted) { t.act.drag = e.Data }),
 	"Network.requestWillBeSent":      onTab((*Tab).requestBegan),
 	"Network.responseReceived":       onTab((*Tab).responseCame),
@@ -95,6 +97,22 @@ func (b *Browser) onEvent(msg *cdproto.Message) {
 				handle(b, t, s, msg.Params)
 			}
 		})
+	}
+}
+
+type bindingEvent struct {
+	Name    string                     `json:"name"`
+	Payload string                     `json:"payload"`
+	Context runtime.ExecutionContextID `json:"executionContextId"`
+}
+
+func (b *Browser) bindingCalled(t *Tab, s session, e bindingEvent) {
+	switch {
+	case t == nil:
+	case e.Name == happeningBinding:
+		t.hookTold(e.Payload)
+	default:
+		b.guestCalled(t, s, e)
 	}
 }
 
@@ -136,6 +154,9 @@ func (b *Browser) attached(parent *Tab, via session, e targetEvent) {
 		frame := cdp.FrameID(info.TargetID)
 		b.sessions[s.id], parent.remote[frame] = parent, s
 		parent.dropWorld(frame)
+		if ForOtherProgram(info.URL) {
+			parent.happened(OtherScheme, info.URL)
+		}
 		ctx, cancel := context.WithTimeout(parent.life, setupWait)
 		prepared := parent.prepareSession(ctx, s)
 		b.wg.Go(func() { _ = prepared(); cancel() })
@@ -150,9 +171,16 @@ func (b *Browser) attached(parent *Tab, via session, e targetEvent) {
 
 // admitTab takes on a tab that NewTab has asked for, or a popup. The lock is held.
 func (b *Browser) admitTab(e targetEvent, asked bool) {
-	s, info := session{b.root.conn, e.SessionID}, e.TargetInfo
+	info := e.TargetInfo
 	opener := b.tabByID(info.OpenerID)
-	if !asked && b.tabsInUse() >= MaxTabs {
+	if opener != nil && opener.wantsNoPopup() {
+		b.refuseTab(e)
+		return
+	}
+	if !asked && b.tabsInUse() >= MaxTabs-ReservedTabs {
+		if opener != nil {
+			opener.act.popupUntil = time.Time{}
+		}
 		b.refused++
 		b.refuseTab(e)
 		return
@@ -163,8 +191,7 @@ func (b *Browser) admitTab(e targetEvent, asked bool) {
 			opener = t
 		}
 	}
-	t := b.listTab(info.TargetID, s, opener)
-	t.context = info.Context
+	t := b.listTab(e, opener)
 	// What a borrowed tab opens between our actions is its owner's doing.
 	if t.borrowed = opener != nil && opener.borrowed && !opener.traffic.armed; b.guest != nil && !t.borrowed {
 		b.guest.own[t.id] = true
@@ -240,21 +267,11 @@ func (t *Tab) dropSession(id target.SessionID) {
 	}
 }
 
-type chooser struct {
-	session session
-	Mode    string            `json:"mode"`
-	Node    cdp.BackendNodeID `json:"backendNodeId"`
-}
-
-func (*Browser) chooserOpened(t *Tab, s session, e chooser) {
-	e.session = s
-	t.act.chooser, t.act.AskedForFiles = &e, true
-}
-
 type frameEvent struct {
 	FrameID     cdp.FrameID `json:"frameId"`
 	URL         string      `json:"url"`
 	Type        string      `json:"type"`
+	Reason      string      `json:"reason"`
 	Disposition string      `json:"disposition"`
 	Frame       struct {
 		ID             cdp.FrameID `json:"id"`
@@ -269,24 +286,28 @@ func (t *Tab) isMain(frame cdp.FrameID) bool { return frame == cdp.FrameID(t.id)
 
 func (t *Tab) navigationRequested(e frameEvent) {
 	switch {
+	case ForOtherProgram(e.URL):
+		t.happened(OtherScheme, e.URL)
 	case !strings.HasPrefix(e.URL, "http"):
 	case e.Disposition == "newTab" || e.Disposition == "newWindow":
-		t.windowOpening(e)
+		t.expectPopup(e.URL)
 		t.orphanUntil = t.act.popupUntil
 	case t.isMain(e.FrameID):
-		t.nav.expectedUntil = time.Now().Add(requestWait)
+		t.nav.expectedUntil, t.act.reloads = time.Now().Add(requestWait), e.Reason == "reload"
 	default:
 		t.traffic.hold(requestWait / 10)
 	}
 }
 
-func (t *Tab) windowOpening(e frameEvent) {
-	t.act.popupUntil, t.act.blankPopup = time.Now().Add(popupWait), !strings.HasPrefix(e.URL, "http")
-}
-
 func (t *Tab) navigated(e frameEvent) {
 	frame := e.Frame
 	t.browser.noteOrigin(frame.URL)
+	if ForOtherProgram(frame.UnreachableURL) {
+		t.otherSchemeStopped(frame.UnreachableURL, t.isMain(frame.ID))
+	}
+	if errors.Is(context.Cause(t.life), ErrTabClosed) {
+		return
+	}
 	if !t.isMain(frame.ID) {
 		t.act.Changed = t.act.Changed || t.worlds[frame.ID] != nil
 		t.dropWorld(frame.ID)
@@ -313,8 +334,9 @@ func (t *Tab) navigated(e frameEvent) {
 		t.act.Failure = &Failure{URL: t.doc.url, Error: t.doc.failure}
 	}
 	if t.nav.responseOf == frame.LoaderID {
-		t.doc.response = t.nav.response
+		t.doc.response, t.doc.challenge = t.nav.response, t.nav.challenge
 	}
+	t.countDocument()
 	// A newer navigation may be under way already.
 	if t.nav.request == frame.LoaderID || t.nav.request == "" {
 		t.nav = navigation{}

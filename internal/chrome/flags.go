@@ -44,11 +44,13 @@ func arguments(config Config, profile string) []string {
 		"--disable-breakpad", "--disable-crash-reporter", "--metrics-recording-only", "--disable-field-trial-config",
 		"--gaia-url=http://" + nowhere, "--gcm-checkin-url=http://" + nowhere,
 		"--disable-features=" + strings.Join(disabledFeatures, ","),
+		// Else Chrome crashes when its blocklist stops a frame that was redirected to another scheme.
+		"--enable-features=IsolateSubframeErrorPages",
 
 		// Nothing waits for a person.
 		"--no-first-run", "--no-default-browser-check", "--disable-search-engine-choice-screen", "--disable-default-apps",
 		"--disable-extensions", "--disable-component-extensions-with-background-pages", "--disable-hang-monitor",
-		"--disable-prompt-on-repost", "--disable-popup-blocking", "--deny-permission-prompts",
+		"--disable-prompt-on-repost", "--deny-permission-prompts",
 		"--password-store=basic", "--use-mock-keychain", "--disable-auto-reload",
 
 		// A tab in the background runs like the one in front.

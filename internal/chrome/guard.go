@@ -29,8 +29,7 @@ const speculationHeader = "Speculation-Rules"
 // attached Chrome. A dedicated worker's requests pass through its page's guard.
 // The lock is held.
 func (t *Tab) guard(ctx context.Context, s session) (wait func() error) {
-	intercepted := begin(ctx, s, fetch.Enable, fetch.EnableParams{Patterns: []*fetch.RequestPattern{
-		{URLPattern: "*"}, {URLPattern: "*", ResourceType: network.ResourceTypeDocument, RequestStage: fetch.RequestStageResponse}}})
+	intercepted := t.interceptOn(ctx, s)
 	// A service worker serves the owner's tabs too, so it cannot be intercepted.
 	bypassed := begin(ctx, s, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})
 	bound := begin(ctx, s, runtime.AddBinding, runtime.AddBindingParams{Name: scripts().binding})
@@ -79,59 +78,33 @@ func (t *Tab) shutSockets(ctx context.Context, s session) (wait func() error) {
 	}
 }
 
-type pausedEvent struct {
-	RequestID fetch.RequestID `json:"requestId"`
-	NetworkID string          `json:"networkId"`
-	FrameID   cdp.FrameID     `json:"frameId"`
-	Type      string          `json:"resourceType"`
-	Request   struct {
-		URL string `json:"url"`
-	} `json:"request"`
-	Status  int                  `json:"responseStatusCode"`
-	Failure string               `json:"responseErrorReason"`
-	Headers []*fetch.HeaderEntry `json:"responseHeaders"`
-}
-
-func (b *Browser) requestPaused(t *Tab, s session, e pausedEvent) {
-	proceed := func() { post(s, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID}) }
-	switch scheme, _, _ := strings.Cut(e.Request.URL, ":"); {
-	case t == nil:
-	case t.scratch:
-		answerEmpty(s, string(e.RequestID))
-	case b.guest == nil:
-	case e.Status != 0 && t.intercept(s, e):
-	case e.Status != 0 && e.header(speculationHeader) != "":
-		post(s, fetch.ContinueResponse, fetch.ContinueResponseParams{RequestID: e.RequestID, ResponseCode: int64(e.Status),
-			ResponseHeaders: slices.DeleteFunc(e.Headers, func(h *fetch.HeaderEntry) bool { return strings.EqualFold(h.Name, speculationHeader) })})
-	case e.Status != 0 || e.Failure != "":
-		proceed()
-	case slices.Contains([]string{"data", "blob", "chrome-extension"}, scheme), scheme == "chrome" && e.Type != "Document":
+// judge lets a paused request go on, if it may. The lock is held.
+func (t *Tab) judge(s session, e pausedEvent, onward fetch.ContinueRequestParams) {
+	b := t.browser
+	scheme, _, _ := strings.Cut(e.Request.URL, ":")
+	if slices.Contains([]string{"data", "blob", "chrome-extension"}, scheme) || (scheme == "chrome" && e.Type != "Document") {
 		// None of these leaves the browser; its PDF viewer is made of the last two.
-		proceed()
-	default:
-		b.wg.Go(func() {
-			if (scheme == "http" || scheme == "https") && b.guest.Admit(b.life, e.Request.URL) == nil {
-				proceed()
-			} else {
-				post(s, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonBlockedByClient})
-			}
-		})
+		post(s, fetch.ContinueRequest, onward)
+		return
 	}
+	b.wg.Go(func() {
+		if (scheme == "http" || scheme == "https") && b.guest.Admit(b.life, e.Request.URL) == nil {
+			post(s, fetch.ContinueRequest, onward)
+		} else {
+			e.fail(s, network.ErrorReasonBlockedByClient)
+		}
+	})
 }
 
 // guestCalled answers guesthook/, whose words a page could forge.
-func (b *Browser) guestCalled(t *Tab, s session, e struct {
-	Name    string                     `json:"name"`
-	Payload string                     `json:"payload"`
-	Context runtime.ExecutionContextID `json:"executionContextId"`
-}) {
+func (b *Browser) guestCalled(t *Tab, s session, e bindingEvent) {
 	var said struct {
 		ID     int    `json:"id"`
 		Socket string `json:"socket"`
 		Name   string `json:"name"`
 		Data   string `json:"data"`
 	}
-	if t == nil || b.guest == nil || e.Name != scripts().binding || json.Unmarshal([]byte(e.Payload), &said) != nil {
+	if b.guest == nil || e.Name != scripts().binding || json.Unmarshal([]byte(e.Payload), &said) != nil {
 		return
 	}
 	if said.Socket == "" {

@@ -124,7 +124,7 @@ func (b *Browser) moveOut() {
 	}
 }
 
-// giveBack ends the work of guesthook/ in the borrowed tabs, where it would outlast the connection.
+// giveBack ends the work of guesthook/ and pagehook/ in the borrowed tabs, where it would outlast the connection.
 func (b *Browser) giveBack(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, leaveWait/3)
 	defer cancel()
@@ -210,7 +210,7 @@ func (b *Browser) sortOut(e targetEvent) {
 			b.admitTab(e, g.own[info.TargetID])
 		case info.Subtype == "" && g.ShareTabs:
 			b.letGo(e, false)
-			t := b.listTab(info.TargetID, session{b.root.conn, e.SessionID}, nil)
+			t := b.listTab(e, nil)
 			t.borrowed, t.untouched, t.doc.url = true, true, info.URL
 		default:
 			b.letGo(e, true)

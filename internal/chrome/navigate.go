@@ -19,6 +19,7 @@ type navigation struct {
 	failure       string
 	response      *Response
 	responseOf    string
+	challenge     *Challenge
 }
 
 // Failure is a navigation that ended in Chrome's error page.
@@ -90,6 +91,7 @@ func (t *Tab) GoTo(ctx context.Context, entry int64) error {
 func (t *Tab) Reload(ctx context.Context) error {
 	ctx, done := t.expectNavigation(ctx)
 	defer done()
+	t.browser.update(func() { t.act.reloads = true })
 	return do(ctx, t.session, page.Reload, page.ReloadParams{})
 }
 

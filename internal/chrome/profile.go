@@ -18,12 +18,6 @@ type workspace struct {
 	locks   []*flock.Flock
 }
 
-// preferences switch off what no flag does.
-const preferences = `{"credentials_enable_service":false,"profile":{"password_manager_enabled":false,"password_manager_leak_detection":false},` +
-	`"autofill":{"profile_enabled":false,"credit_card_enabled":false},"net":{"network_prediction_options":2},"safebrowsing":{"enabled":false},` +
-	`"alternate_error_pages":{"enabled":false},"search":{"suggest_enabled":false},"signin":{"allowed":false,"allowed_on_next_startup":false},` +
-	`"browser":{"enable_spellchecking":false},"spellcheck":{"dictionaries":[],"dictionary":""},"translate":{"enabled":false}}`
-
 func openWorkspace(root, keptProfile string) (_ *workspace, err error) {
 	if keptProfile != "" {
 		if err := refuseEverydayProfile(keptProfile); err != nil {
@@ -58,11 +52,7 @@ func openWorkspace(root, keptProfile string) (_ *workspace, err error) {
 		// Our lock shows that Chrome's are stale. It would not clear those of another host name itself.
 		removeSingleton(keptProfile)
 	}
-	path := filepath.Join(w.profile, "Default", "Preferences")
-	if _, err := os.Stat(path); err == nil {
-		return w, nil
-	}
-	return w, os.WriteFile(path, []byte(preferences), 0o600)
+	return w, nil
 }
 
 func (w *workspace) lock(path string) error {

@@ -15,8 +15,9 @@ var modules embed.FS
 // and the further hook of an attached Chrome with the name of its binding.
 var scripts = sync.OnceValue(func() (s struct{ page, hook, guest, binding string }) {
 	s.binding = "_" + rand.Text()
-	s.guest = strings.ReplaceAll("(() => {'use strict';\n"+bundle("guesthook")+"})()", "__BINDING__", s.binding)
-	channel := strings.NewReplacer("__CHANNEL__", rand.Text())
+	s.guest = strings.NewReplacer("__BINDING__", s.binding, "__SOURCES__", strings.Join(shownSchemes, ": ")+":").
+		Replace("(() => {'use strict';\n" + bundle("guesthook") + "})()")
+	channel := strings.NewReplacer("__CHANNEL__", rand.Text(), "__BINDING__", s.binding, "__SCHEMES__", strings.Join(ownSchemes, " "))
 	s.page = channel.Replace("(() => {'use strict';\n" + bundle("script") + "return api;})()")
 	s.hook = channel.Replace("(() => {'use strict';\n" + bundle("pagehook") + "})()")
 	return s

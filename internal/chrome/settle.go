@@ -41,8 +41,10 @@ type Outcome struct {
 	Busy bool
 	// Withheld means that the press was kept from the page, as it would have hit something else.
 	Withheld bool
-	Failure  *Failure
-	Refusal  *Refusal
+	// Loop is an address in the redirect loop that was stopped, if there was one.
+	Loop    string
+	Failure *Failure
+	Refusal *Refusal
 	// Wrote means that a request was sent that may have changed something, and was not turned down with a 4xx status.
 	Wrote bool
 	// NoContent and Aborted tell why a navigation left the old page in place.
@@ -73,17 +75,25 @@ type activity struct {
 	drag          *input.DragData
 	// writes are the requests that make Wrote true, by id, and whether each has been redirected since.
 	writes map[string]bool
+	// answered means that there was a Happening, challenged that a login was asked for, and reloads that the next document is a reload.
+	answered, challenged, reloads bool
+	// documents counts those that have followed one another, the last at lastDocument.
+	documents    int
+	lastDocument time.Time
 }
 
 // beginAction is called with the lock held.
 func (t *Tab) beginAction() {
-	t.act = activity{}
+	looped := t.act.Loop != ""
+	if t.act = (activity{}); looped {
+		t.renewInterception()
+	}
 	t.traffic.arm()
 }
 
 // Begin starts an action: what happens from now until Settle returns is its doing.
 func (t *Tab) Begin(ctx context.Context) error {
-	t.Listen()
+	t.browser.update(func() { t.beginAction(); t.pauseDocuments(true) })
 	main, err := t.mainWorld(ctx)
 	if err != nil {
 		return err
@@ -129,6 +139,9 @@ type Settling struct {
 func (t *Tab) Settle(ctx context.Context, limits Settling) (out Outcome, err error) {
 	s := &settler{tab: t, Settling: limits, navigationEnds: time.Now().Add(limits.Navigation), ends: time.Now().Add(SettleCap)}
 	err = s.run(ctx)
+	if t.loopedUntil(s.navigationEnds) && (errors.Is(err, ErrSlowNavigation) || errors.Is(err, ErrDocumentGone)) {
+		err = nil
+	}
 	if err == nil {
 		s.finish(ctx)
 	}
@@ -207,7 +220,7 @@ func (s *settler) run(ctx context.Context) error {
 }
 
 func (a *activity) eventful() bool {
-	return a.Navigated || a.Changed || a.NoContent || a.Aborted || a.AskedForFiles || len(a.Opened) > 0 || len(a.Downloads) > 0
+	return a.Navigated || a.Changed || a.NoContent || a.Aborted || a.AskedForFiles || a.answered || len(a.Opened) > 0 || len(a.Downloads) > 0
 }
 
 // more tells whether anything was set off since the count was taken. The lock is held.

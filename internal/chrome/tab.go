@@ -36,6 +36,11 @@ type Tab struct {
 	borrowed, untouched bool
 	// orphanUntil is how long a tab that names no opener may be one that this page has asked for.
 	orphanUntil time.Time
+	// unwantedUntil is how long a new tab may be one that this page has asked for with no gesture.
+	unwantedUntil time.Time
+	// pausesDocuments means that the response to each navigation is looked at.
+	pausesDocuments bool
+	happenings      []Happening
 	// sockets are the patterns of the WebSockets that have been admitted. keepsSockets spares
 	// the document that a borrowed tab was taken with, whose open ones would be cut.
 	sockets      []string
@@ -74,7 +79,13 @@ type document struct {
 	failure        string // the network error that Chrome shows in its place
 	response       *Response
 	parsed, loaded time.Time
+	challenge      *Challenge
+	// backgroundErrors are those that the page has thrown outside any action.
+	backgroundErrors []string
 }
+
+// loadingMemory is how long after settling a request with no answer is taken for a slow one, and not for a poll.
+const loadingMemory = 30 * time.Second
 
 // State is a tab as its events have described it.
 type State struct {
@@ -85,6 +96,10 @@ type State struct {
 	Failure  string
 	Response *Response
 	Dialog   *Dialog
+	// Challenge is the HTTP login that the page waits for, if any.
+	Challenge *Challenge
+	// Loading means that the document has not all come, or that the last action still waits for an answer.
+	Loading bool
 	// Navigating means that a new document has been asked for. Until it comes, the page answers nothing.
 	Navigating bool
 	// Borrowed marks a tab of an attached Chrome's owner, and Untouched one that has not been given Take.
@@ -98,6 +113,7 @@ func (t *Tab) State() State {
 	t.browser.mu.Lock()
 	defer t.browser.mu.Unlock()
 	return State{Document: t.doc.number, URL: t.doc.url, Failure: t.doc.failure, Response: t.doc.response,
+		Challenge: t.doc.challenge, Loading: t.doc.parsed.IsZero() || (t.traffic.unanswered(false) && time.Since(t.traffic.busyUntil()) < loadingMemory),
 		Dialog: t.dialog, Navigating: t.nav.request != "", Borrowed: t.borrowed, Untouched: t.untouched, Err: context.Cause(t.life)}
 }
 
@@ -111,8 +127,9 @@ func (t *Tab) Title(ctx context.Context) (string, error) {
 }
 
 // listTab lists a page that Chrome has attached, and sends it nothing. The lock is held.
-func (b *Browser) listTab(id target.ID, s session, opener *Tab) *Tab {
-	t := &Tab{browser: b, id: id, session: s, Opener: opener, remote: map[cdp.FrameID]session{}, worlds: map[cdp.FrameID]*world{}, workers: map[target.SessionID]bool{}}
+func (b *Browser) listTab(e targetEvent, opener *Tab) *Tab {
+	s := session{b.root.conn, e.SessionID}
+	t := &Tab{browser: b, id: e.TargetInfo.TargetID, context: e.TargetInfo.Context, session: s, Opener: opener, remote: map[cdp.FrameID]session{}, worlds: map[cdp.FrameID]*world{}, workers: map[target.SessionID]bool{}}
 	t.life, t.end = context.WithCancelCause(context.Background())
 	t.free, t.interrupt = context.WithCancelCause(t.life)
 	t.doc = document{url: "about:blank", parsed: time.Now(), loaded: time.Now()}
@@ -154,7 +171,11 @@ func (t *Tab) prepareSession(ctx context.Context, s session) (wait func() error)
 	pages := begin(ctx, s, page.Enable, page.EnableParams{})
 	requests := begin(ctx, s, network.Enable, networkWithoutBodies())
 	choosers := begin(ctx, s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})
-	hooked := begin(ctx, s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: scripts().hook})
+	hooked := func() (_ page.AddScriptToEvaluateOnNewDocumentResult, _ error) { return }
+	if !b.config.Attended {
+		// A borrowed tab has its document already.
+		hooked = begin(ctx, s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: scripts().hook, RunImmediately: new(t.keepsSockets)})
+	}
 	if b.config.Diagnostics || b.guest != nil {
 		post(s, runtime.Enable, cdp.Empty{})
 		// Else every Error that the page makes would record 200 frames.
@@ -164,6 +185,10 @@ func (t *Tab) prepareSession(ctx context.Context, s session) (wait func() error)
 		post(s, log.Enable, cdp.Empty{})
 	}
 	guarded := func() error { return nil }
+	if b.guest == nil && len(b.logins) > 0 {
+		intercepted := t.interceptOn(ctx, s)
+		guarded = func() error { return errOf(intercepted) }
+	}
 	if b.guest != nil {
 		guarded = t.guard(ctx, s)
 		if b.config.UserAgent != "" && !t.borrowed {
@@ -234,12 +259,15 @@ func (t *Tab) await(ctx context.Context, due func() time.Time) error {
 	return firstError(t.browser.awaitTime(ctx, due), context.Cause(ctx))
 }
 
-// AwaitDialog waits for a dialog to open.
-func (t *Tab) AwaitDialog(ctx context.Context) (dialog *Dialog, err error) {
+// AwaitQuestion waits until a dialog is open or an HTTP login is asked for.
+func (t *Tab) AwaitQuestion(ctx context.Context) (dialog *Dialog, challenge *Challenge, err error) {
 	ctx, done := within(ctx, t.life)
 	defer done()
-	err = t.browser.await(ctx, func() bool { dialog = t.dialog; return dialog != nil })
-	return dialog, err
+	err = t.browser.await(ctx, func() bool {
+		dialog, challenge = t.dialog, t.doc.challenge
+		return dialog != nil || challenge != nil
+	})
+	return dialog, challenge, err
 }
 
 // Answer closes the open dialog.

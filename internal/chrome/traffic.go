@@ -233,6 +233,9 @@ func (t *Tab) requestBegan(e requestEvent) {
 		t.browser.writeBegan(e.RequestID, e.Type, e.Request)
 	}
 	defer t.followFetch(e)
+	if e.Type == "Document" {
+		t.documentAsked(e)
+	}
 	if e.Type == "Document" && t.isMain(e.FrameID) {
 		t.nav = navigation{request: e.RequestID, url: e.Request.URL}
 		t.traffic.started++
@@ -251,6 +254,7 @@ func (t *Tab) responseCame(e requestEvent) {
 	if e.Type == "Document" && t.isMain(e.FrameID) {
 		t.nav.response, t.nav.responseOf = e.Response, e.RequestID
 	}
+	t.challenged(e)
 	if f := t.traffic.flights[e.RequestID]; f != nil && f.writes && !f.until.IsZero() && sameSite(e.Response.URL, t.doc.url) {
 		t.act.noteWrite(f.address, e.Response.Status)
 	}
@@ -294,6 +298,9 @@ func (a *activity) noteWrite(address string, status int) {
 func (t *Tab) requestEnded(e requestEvent) {
 	if e.ErrorText != "" && e.ErrorText != errAborted {
 		t.traffic.concluded(e.RequestID, FailedFetch{Error: e.ErrorText})
+	}
+	if e.ErrorText == errProxyLogin {
+		t.happened(Prompt, "proxy")
 	}
 	t.traffic.ended(e.RequestID)
 	if e.RequestID != t.nav.request || e.ErrorText == "" {

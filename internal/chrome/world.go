@@ -19,6 +19,7 @@ import (
 )
 
 const (
+	worldName = "leanbrowser"
 	// MaxFrames is how many frames of one tab are read.
 	MaxFrames = 64
 	// frameAnswer is how long a frame may keep the rest of its page waiting.
@@ -142,11 +143,12 @@ func (t *Tab) world(ctx context.Context, frame cdp.FrameID, owner Node, ownerNod
 
 	ctx, done := w.bound(ctx)
 	defer done()
-	created, err := call(ctx, w.session, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: frame, WorldName: "leanbrowser"})
+	created, err := call(ctx, w.session, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: frame, WorldName: worldName})
 	if err != nil {
 		return nil, w.explain(err)
 	}
 	asked := w.askForPDF(ctx, created.ExecutionContextID)
+	post(w.session, runtime.AddBinding, runtime.AddBindingParams{Name: happeningBinding, ExecutionContextName: worldName})
 	entry, err := w.checked(call(ctx, w.session, lean[evaluated](runtime.Evaluate), runtime.EvaluateParams{Expression: scripts().page, ContextID: created.ExecutionContextID}))
 	pdf := asked()
 	if err = firstError(err, context.Cause(ctx)); err != nil {

@@ -192,6 +192,9 @@ func (r *Reply) more(cursor string) {
 
 func (r *Reply) extraction(e *browser.Extraction) {
 	r.Line("%s of %s", e.Format, address(e.URL))
+	for _, notice := range e.Notices {
+		r.Line("%s: %s", notice.Kind, notice.Text)
+	}
 	if body := Content(e); strings.TrimSpace(body) == "" {
 		r.Line("none found")
 	} else {

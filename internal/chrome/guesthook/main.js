@@ -1,5 +1,6 @@
 import {hasBinding, leaving, replace, scope} from './channel.js';
 import {takeDownloads} from './downloads.js';
+import {confineFrames} from './frames.js';
 import {reopenLinks} from './links.js';
 import {deferSockets} from './sockets.js';
 
@@ -15,6 +16,7 @@ if (hasBinding) {
   if (scope.document) {
     takeDownloads();
     reopenLinks();
+    confineFrames();
     // Chrome itself fetches what speculation rules name, a moment after this has run.
     const rules = document.getElementsByTagName('script');
     new MutationObserver((_, observer) => {

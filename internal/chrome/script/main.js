@@ -10,6 +10,7 @@ import {beginEntry, endTyping, pasteText, readBack, readCell, selectBox, setValu
 import {inspectField, inspectFocus} from './entry.js';
 import {elementAPI} from './elements.js';
 import {findTargets, findText, targetAt} from './find.js';
+import {closePickers, startPassingOn} from './happenings.js';
 import {leaveField, noteOpenedField, returnToField} from './leave.js';
 import {markup} from './markup.js';
 import {maskAPI} from './masks.js';
@@ -30,6 +31,7 @@ import {arm, disarm, nextChange, startWatching} from './watch.js';
 startGuarding();
 startGuardingKeys();
 startWatching();
+startPassingOn();
 
 export const api = {
   read, reported, screenDigest, markup,
@@ -46,6 +48,7 @@ export const api = {
   finish() {
     keepNews();
     noteOpenedField();
+    closePickers();
     disarm();
     endTyping();
     return deliveryVerdict();

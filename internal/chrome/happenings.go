@@ -1,0 +1,104 @@
+package chrome
+
+import (
+	"slices"
+
+	"github.com/chromedp/cdproto/cdp/jsonv2"
+)
+
+// happeningBinding is the function through which script/happenings.js tells of them. Only the isolated world has it.
+const happeningBinding = "tellGo"
+
+const (
+	// maxHappenings is how many of one kind are kept for one reply.
+	maxHappenings = 3
+	// maxBackgroundErrors is how many errors that no action set off are remembered for a document.
+	maxBackgroundErrors = 100
+)
+
+// HappeningKind says what a Happening is, and what its Text holds.
+type HappeningKind string
+
+// The kinds of Happening.
+const (
+	// OtherScheme is an address that Chrome would have handed to another program.
+	OtherScheme HappeningKind = "other_scheme"
+	// Prompt is one of Chrome's that was cancelled. Text is what the page wished for: see pagehook/prompts.js.
+	Prompt HappeningKind = "prompt"
+	// LoginAsked is an origin whose HTTP login can be given now, and LoginRefused one whose cannot.
+	LoginAsked   HappeningKind = "login_asked"
+	LoginRefused HappeningKind = "login_refused"
+	// PopupBlocked is the address of a window that was asked for with no gesture.
+	PopupBlocked HappeningKind = "popup_blocked"
+	// FormResent is the address that a reload posted to again.
+	FormResent HappeningKind = "form_resent"
+	// LoopStopped is an address in a redirect loop that began between actions.
+	LoopStopped HappeningKind = "loop_stopped"
+	// Copied is text that was put on the clipboard, and CopiedFile the media type of anything else.
+	Copied     HappeningKind = "copied"
+	CopiedFile HappeningKind = "copied_file"
+	// PageError is an uncaught error or rejection that an action set off.
+	PageError HappeningKind = "page_error"
+)
+
+// Happening is something that a page did beside changing its content. Its text is untrusted.
+type Happening struct {
+	Kind HappeningKind `json:"kind"`
+	Text string        `json:"text"`
+	// Page is the address that the tab was at.
+	Page string `json:"-"`
+}
+
+// happened keeps a happening for the next reply. The lock is held.
+func (t *Tab) happened(kind HappeningKind, text string) {
+	if t.borrowed && !t.traffic.armed {
+		return // Its owner did that.
+	}
+	// What a popup did is told even if it closes at once.
+	holder := t
+	if t.isBlankPopup() {
+		holder = t.Opener
+	}
+	h := Happening{kind, text, t.doc.url}
+	holder.act.answered = holder.act.answered || kind != PageError
+	var alike []int
+	for i, other := range holder.happenings {
+		if other.Kind == kind && other.Text == text {
+			return
+		} else if other.Kind == kind {
+			alike = append(alike, i)
+		}
+	}
+	if len(alike) >= maxHappenings {
+		// The first may be the cause of the rest, and the last is how things stand.
+		holder.happenings = slices.Delete(holder.happenings, alike[len(alike)-1], alike[len(alike)-1]+1)
+	}
+	holder.happenings = append(holder.happenings, h)
+}
+
+// hookTold takes the word of pagehook/. The lock is held.
+func (t *Tab) hookTold(payload string) {
+	var h Happening
+	if jsonv2.Unmarshal([]byte(payload), &h, lenient) != nil {
+		return
+	}
+	switch h.Kind {
+	case PageError:
+		if slices.Contains(t.doc.backgroundErrors, h.Text) {
+			return
+		}
+		if t.traffic.armed {
+			t.happened(h.Kind, h.Text)
+		} else if len(t.doc.backgroundErrors) < maxBackgroundErrors {
+			t.doc.backgroundErrors = append(t.doc.backgroundErrors, h.Text)
+		}
+	case OtherScheme, PopupBlocked, Prompt, Copied, CopiedFile:
+		t.happened(h.Kind, h.Text)
+	}
+}
+
+// TakeHappenings returns what has happened since the last call.
+func (t *Tab) TakeHappenings() (taken []Happening) {
+	t.browser.update(func() { taken, t.happenings = t.happenings, nil })
+	return taken
+}

@@ -1,0 +1,112 @@
+package chrome
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/network"
+)
+
+// Interception slows every request of a page, even one that it does not pause. So a Chrome
+// that we launched has it only where it is needed: from the first input to a document
+// until the next one is answered, and once an HTTP login has been given.
+
+// interceptOn has a session pause what the tab needs paused now. The lock is held.
+func (t *Tab) interceptOn(ctx context.Context, s session) (wait func() (cdp.Empty, error)) {
+	guest := t.browser.guest != nil
+	var patterns []*fetch.RequestPattern
+	if guest || t.act.Loop != "" {
+		patterns = append(patterns, &fetch.RequestPattern{URLPattern: "*"})
+	}
+	if guest || t.pausesDocuments {
+		patterns = append(patterns, &fetch.RequestPattern{URLPattern: "*", ResourceType: network.ResourceTypeDocument, RequestStage: fetch.RequestStageResponse})
+	}
+	for key := range t.browser.logins {
+		if key.context == t.context {
+			patterns = append(patterns, &fetch.RequestPattern{URLPattern: key.origin + "/*"})
+		}
+	}
+	if len(patterns) == 0 {
+		return begin(ctx, s, fetch.Disable, cdp.Empty{})
+	}
+	return begin(ctx, s, fetch.Enable, fetch.EnableParams{Patterns: patterns, HandleAuthRequests: &guest})
+}
+
+// renewInterception is interceptOn for each of the tab's frames. Later commands find it in force. The lock is held.
+func (t *Tab) renewInterception() {
+	if t.scratch || t.untouched {
+		return
+	}
+	for id, owner := range t.browser.sessions {
+		if owner == t && !t.workers[id] {
+			ctx, cancel := context.WithTimeout(t.life, setupWait)
+			wait := t.interceptOn(ctx, session{t.session.conn, id})
+			t.browser.wg.Go(func() { _, _ = wait(); cancel() })
+		}
+	}
+}
+
+// pauseDocuments turns on or off the look at each document's response. The lock is held.
+func (t *Tab) pauseDocuments(on bool) {
+	if t.pausesDocuments != on && t.browser.guest == nil {
+		t.pausesDocuments = on
+		t.renewInterception()
+	}
+}
+
+type pausedEvent struct {
+	RequestID fetch.RequestID `json:"requestId"`
+	NetworkID string          `json:"networkId"`
+	FrameID   cdp.FrameID     `json:"frameId"`
+	Type      string          `json:"resourceType"`
+	Request   struct {
+		URL     string            `json:"url"`
+		Method  string            `json:"method"`
+		Headers map[string]string `json:"headers"`
+	} `json:"request"`
+	Status  int                  `json:"responseStatusCode"`
+	Failure string               `json:"responseErrorReason"`
+	Headers []*fetch.HeaderEntry `json:"responseHeaders"`
+}
+
+func (e pausedEvent) fail(s session, why network.ErrorReason) {
+	post(s, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: why})
+}
+
+func (b *Browser) requestPaused(t *Tab, s session, e pausedEvent) {
+	switch {
+	case t == nil:
+	case t.scratch:
+		answerEmpty(s, string(e.RequestID))
+	case e.Status != 0 || e.Failure != "":
+		t.responsePaused(s, e)
+	case t.act.Loop != "" && e.Type == "Document" && t.isMain(e.FrameID):
+		e.fail(s, network.ErrorReasonAborted)
+	case b.guest != nil:
+		t.judge(s, e, t.withLogin(e))
+	default:
+		post(s, fetch.ContinueRequest, t.withLogin(e))
+	}
+}
+
+func (t *Tab) responsePaused(s session, e pausedEvent) {
+	guest, document := t.browser.guest != nil, e.Type == "Document"
+	switch address := e.redirectToOtherProgram(); {
+	case document && address != "":
+		e.fail(s, network.ErrorReasonAborted)
+		t.otherSchemeStopped(address, t.isMain(e.FrameID))
+	case t.retriesLogin(s, e):
+	case guest && document && t.intercept(s, e):
+	case guest && e.header(speculationHeader) != "":
+		post(s, fetch.ContinueResponse, fetch.ContinueResponseParams{RequestID: e.RequestID, ResponseCode: int64(e.Status),
+			ResponseHeaders: slices.DeleteFunc(e.Headers, func(h *fetch.HeaderEntry) bool { return strings.EqualFold(h.Name, speculationHeader) })})
+	default:
+		post(s, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
+		if document && t.isMain(e.FrameID) && e.Status/100 != 3 {
+			t.pauseDocuments(false)
+		}
+	}
+}

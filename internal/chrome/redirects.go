@@ -1,0 +1,60 @@
+package chrome
+
+import (
+	"net/http"
+	"time"
+)
+
+const (
+	// maxRedirects is how many documents may follow one another with no rest, as many as Chrome allows by HTTP.
+	maxRedirects = 20
+	// slowRedirects is how many show a loop, if they have taken all the time that a navigation has.
+	slowRedirects = 3
+	// restingTime is how long a document must stay, between actions, to be more than a redirect.
+	restingTime = 500 * time.Millisecond
+)
+
+// documentAsked is told of each request for a document, and of each of its redirects. The lock is held.
+func (t *Tab) documentAsked(e requestEvent) {
+	main := t.isMain(e.FrameID)
+	if ForOtherProgram(e.Request.URL) {
+		t.otherSchemeStopped(e.Request.URL, main)
+	}
+	if main && t.act.reloads && e.Request.Method == http.MethodPost {
+		t.happened(FormResent, e.Request.URL)
+	}
+	t.act.reloads = t.act.reloads && !main
+}
+
+// countDocument stops a page that redirects without end, by script or by refresh. The lock is held.
+func (t *Tab) countDocument() {
+	if !t.traffic.armed && time.Since(t.act.lastDocument) > restingTime {
+		t.act.documents = 0
+	}
+	t.act.lastDocument = time.Now()
+	if t.act.documents++; t.act.documents > maxRedirects {
+		t.stopLoop()
+	}
+}
+
+// stopLoop has the tab's requests for a new page cancelled until the next action. The lock is held.
+func (t *Tab) stopLoop() {
+	if t.act.Loop != "" || (t.borrowed && !t.traffic.armed) {
+		return
+	}
+	if t.act.Loop = t.doc.url; !t.traffic.armed {
+		t.happened(LoopStopped, t.doc.url)
+	}
+	t.renewInterception()
+}
+
+// loopedUntil stops a loop that was too slow to reach maxRedirects before a deadline, and tells whether there was one.
+func (t *Tab) loopedUntil(deadline time.Time) (looped bool) {
+	t.browser.update(func() {
+		if t.act.documents >= slowRedirects && time.Now().After(deadline) {
+			t.stopLoop()
+		}
+		looped = t.act.Loop != ""
+	})
+	return looped
+}
