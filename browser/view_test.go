@@ -85,8 +85,11 @@ func TestAnUnseenFieldIsWorkedThroughWhatIsDrawn(t *testing.T) {
 func TestWhatIsNotDrawnIsLeftOut(t *testing.T) {
 	const card = `<style>.card{position:relative;height:60px;transform-style:preserve-3d}.card>*{position:absolute;inset:0;backface-visibility:hidden}</style>`
 	readsAs(t, map[string][2]string{
-		"traps for robots":        {`<p>Shown <input aria-label=A style="opacity:0"><span style="` + srOnly + `"><input aria-label=B></span>`, "Shown"},
-		"a closed panel's box":    {`Shown<div style="height:0;overflow:hidden"><label><input type=checkbox>Agree</label></div><div style="opacity:0"><input type=checkbox>Also</div>`, "Shown"},
+		"traps for robots":          {`<p>Shown <input aria-label=A style="opacity:0"><span style="` + srOnly + `"><input aria-label=B></span>`, "Shown"},
+		"a closed panel's box":      {`Shown<div style="height:0;overflow:hidden"><label><input type=checkbox>Agree</label></div><div style="opacity:0"><input type=checkbox>Also</div>`, "Shown"},
+		"a store beside a dropdown": {`<button>Size</button><div aria-hidden=true style="` + srOnly + `"><label><select><option>S</select></label></div>`, "[e button Size]"},
+		"an empty date": {`<div style="border:1px solid"><div style="opacity:0"><span role=spinbutton contenteditable aria-label=Day>DD</span><span role=spinbutton contenteditable aria-label=Year>YYYY</span></div></div>`,
+			"[e spinbutton Day][e spinbutton Year]"},
 		"a painted switch once":   {`<p><span><input type=checkbox aria-label=Fan style="position:absolute;opacity:0;width:0">` + pill + `</span>`, "[e checkbox Fan]"},
 		"a turned card":           {card + `<div class=card style="transform:rotateY(180deg)"><p>Front<p style="transform:rotateY(180deg)">Back</div>`, "Back"},
 		"a card that is a button": {card + `<div class=card role=button><p>Front<p style="rotate:x 180deg">Back</div>`, "[e button Front]"},
@@ -121,17 +124,28 @@ func TestWhatOnlyStyleOrAnAttributeTells(t *testing.T) {
 		"a del that is not":  {`<del style="text-decoration:none">Kept</del>`, "Kept"},
 		"the sorted column":  {`<table><tr><th aria-sort=descending><button>Price</button><th class=sorting_asc>Name<th aria-sort=none>Age</table>`, "| [e button Price] (sorted descending) | Name (sorted ascending) | Age"},
 		"suggestions":        {`<input aria-label=Depot list=d><datalist id=d><option value=North><option>Quay</datalist>`, `[e combobox Depot options: "North|Quay"]`},
+		"an icon in its box": {`<button class=tree-icon><i class="fa fa-angle-right"></i></button>`, "[e button angle right]"},
 		"icons drawn by CSS": {glyphs + `<i class=bin></i> <i style="background:url(/img/pencil.4f.png)"></i> <i class=share style="background:url(/sprite.png)"></i>`, "[e clickable bin] [e clickable pencil] [e clickable share]"},
+	})
+}
+
+func TestEachControlIsToldOnce(t *testing.T) {
+	readsAs(t, map[string][2]string{
+		"a row and its cell":    {`<div onclick="" id=r><span id=c>Oslo</span> <button>Edit</button></div><script>c.onclick = () => {}</script>`, "[e clickable Oslo] [e button Edit]"},
+		"an application's root": {`<div onclick=""><h1>Files</h1>None yet</div>`, "# Files\nNone yet"},
+		"a dropdown's caption":  {`<div><div id=c onclick="">Size</div><div role=combobox aria-labelledby=c>M</div></div>`, `[e combobox Size = "M"]`},
+		"a row's painted box":   {`<ul><li><span><input type=checkbox aria-label=Done style="position:absolute;opacity:0">` + pill + `</span></ul>`, "[e checkbox Done]"},
 	})
 }
 
 func TestAFieldWithoutALabelOfItsOwn(t *testing.T) {
 	readsAs(t, map[string][2]string{
-		"after a status":      {`<div role=status>Draft saved</div><input name=title>`, "Draft saved\n[e textbox title]"},
-		"after instructions":  {`<h1>Quiz</h1><p>Enter the word and press Go.</p><input>`, "# Quiz\nEnter the word and press Go.\n[e textbox]"},
-		"past a line of help": {`<label>Town</label><p>As it stands on the bill.</p><input>`, "Town\nAs it stands on the bill.\n[e textbox Town]"},
-		"past an error":       {`<div>Town</div><div class=field-error>Required</div><input>`, "Town\nRequired\n[e textbox Town]"},
-		"two in a row":        {`<table><tr><th>Day<th>Opens<th>Closes<tr><td>Monday<td><input><td><input></table>`, "| Day | Opens | Closes\n| Monday | [e textbox Opens] | [e textbox Closes]"},
+		"in a label with no words": {`<div><label><input type=checkbox></label><span>Chile</span></div>`, "[e checkbox Chile]"},
+		"after a status":           {`<div role=status>Draft saved</div><input name=title>`, "Draft saved\n[e textbox title]"},
+		"after instructions":       {`<h1>Quiz</h1><p>Enter the word and press Go.</p><input>`, "# Quiz\nEnter the word and press Go.\n[e textbox]"},
+		"past a line of help":      {`<label>Town</label><p>As it stands on the bill.</p><input>`, "Town\nAs it stands on the bill.\n[e textbox Town]"},
+		"past an error":            {`<div>Town</div><div class=field-error>Required</div><input>`, "Town\nRequired\n[e textbox Town]"},
+		"two in a row":             {`<table><tr><th>Day<th>Opens<th>Closes<tr><td>Monday<td><input><td><input></table>`, "| Day | Opens | Closes\n| Monday | [e textbox Opens] | [e textbox Closes]"},
 	})
 }
 

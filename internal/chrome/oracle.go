@@ -52,7 +52,7 @@ const isOverlooked = `function({ids}, el) {
 	// The parts of a native field or a dropdown are told as its value.
 	if (listed.some(own => own === el || (isIn(el, own) && own.matches('input,select,[role=combobox],[aria-haspopup=listbox]')))) return false;
 	const painted = el.matches('input:is([type=checkbox],[type=radio],[type=range])');
-	const around = painted ? [up(el), up(up(el))].filter(box => box.getBoundingClientRect().height < 50) : [];
+	const around = painted ? [up(el), up(up(el))].filter(box => box !== document.body && box.getBoundingClientRect().height < 50) : [];
 	return [el, ...(painted ? el.labels : []), ...around].some(part => part.checkVisibility({opacityProperty: true}) && [...part.getClientRects()].some(box =>
 		box.width > 2 && box.height > 2 && isIn(part.getRootNode().elementFromPoint(box.x + box.width / 2, box.y + box.height / 2), part)));
 }`

@@ -30,7 +30,7 @@ export function pictureRole(el, style, box) {
 export const isIcon = (svg, box) => Math.max(box.width, box.height) <= MAX_ICON && !svg.querySelector('text,a,foreignObject,[role],[tabindex]');
 
 /** The name that markup gives a drawing or a shape. @param {Element} el */
-export const givenLabel = el => ariaName(el) || squeeze(el.querySelector(':scope > title')?.textContent ?? '');
+export const givenLabel = el => ariaName(el) || (el.firstElementChild ? squeeze(el.querySelector(':scope > title')?.textContent ?? '') : '');
 
 /** How many of a drawing's shapes have a label. @param {Element} drawing */
 export const countMarks = drawing => drawing.querySelectorAll(`:is(g,${GEOMETRY}):is([aria-label],:has(> title)):not([role=button],[role=link],defs *)`).length;
@@ -58,6 +58,9 @@ export function isSeries(el) {
 
 /** @param {Element} el */
 export const isGeometry = el => el.matches(GEOMETRY);
+
+/** Whether a transparent element is the area in which a thin shape can be pressed. @param {Element} el @param {CSSStyleDeclaration} style */
+export const isHitArea = (el, style) => isShape(el) && isGeometry(el) && style.pointerEvents !== 'none';
 
 /** The text elements that are written on a shape: its own, or those drawn over it just after. @param {Element} el */
 export function textsOn(el) {
@@ -106,6 +109,18 @@ function kindOf(el) {
 export function wordedGroup(el) {
   const group = climb(el, outer => !isShape(outer) || !!outer.querySelector('text,foreignObject'));
   return group && isShape(group) && !group.getElementsByTagName('*')[60] && !isSeries(group) ? group : null;
+}
+
+/** The words of the boxes that a line joins, while its ends are on the screen; otherwise ''. @param {Element} el */
+export function endsOf(el) {
+  const line = isGeometry(el) ? el : el.querySelector(GEOMETRY), toScreen = line instanceof SVGGeometryElement && kindOf(line) === 'line' && line.getScreenCTM();
+  if (!toScreen) return '';
+  const ends = [0, line.getTotalLength()].map(length => {
+    const {x, y} = line.getPointAtLength(length).matrixTransform(toScreen);
+    const group = document.elementsFromPoint(x, y).filter(isShape).map(wordedGroup).find(each => each && !each.contains(line));
+    return group ? spokenName(group) : '';
+  });
+  return ends.every(Boolean) ? `from ${ends.join(' to ')}` : '';
 }
 
 /** Points along the outlines of a shape, or of those in a group, from their middles outwards. @param {Element} el @returns {Generator<DOMPoint>} */

@@ -62,6 +62,7 @@ export function rawValue(el, role) {
   const face = (role === 'combobox' || isKeySink(el)) && faceOf(el);
   if (face) return role === 'combobox' ? dropdownValue(face, el) : linesOn(face).text;
   if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) return FIELD_ROLES.has(role) ? el.value : '';
+  if (role === 'spinbutton' && (isPlaceholder(el) || (!el.hasAttribute('aria-valuenow') && !/\d/.test(el.textContent ?? '')))) return '';
   if (el instanceof HTMLElement && isEditor(el)) return editorText(el);
   if (role === 'slider' || role === 'spinbutton') return attr(el, 'aria-valuetext') || attr(el, 'aria-valuenow');
   return FIELD_ROLES.has(role) && role !== 'listbox' ? contentText(el, {drawn: true}) : '';

@@ -37,9 +37,13 @@ export function aliasesOf(el, role) {
 
 /** Whether el is the label of a field or a group, which a click only passes on to. @param {Element} el */
 export function isCaption(el) {
-  if (!(el instanceof HTMLLabelElement)) return false;
-  const root = /** @type {Document | ShadowRoot} */ (el.getRootNode());
-  return !!el.control || (!!el.id && !!root.querySelector(`[aria-labelledby~="${CSS.escape(el.id)}"]`));
+  const label = el instanceof HTMLLabelElement, id = attr(el, 'id');
+  if (label && el.control) return true;
+  // A field stands close to a caption that is no label by its tag.
+  const around = label ? /** @type {Document | ShadowRoot} */ (el.getRootNode()) : el.parentElement;
+  if (!id || !around || (!label && around.childElementCount > 8)) return false;
+  const named = around.querySelector(`[aria-labelledby~="${CSS.escape(id)}"]${label ? '' : ':is(input,[role=combobox],[role=spinbutton],[aria-haspopup=listbox])'}`);
+  return !!named && (label || !(el.contains(named) || named.contains(el)));
 }
 
 /** The first words of a box, when they are its own and not those of a control inside it. @param {Element} el */

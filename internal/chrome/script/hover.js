@@ -44,7 +44,7 @@ export function showsOnHover(el, style) {
   const inRow = !!row && level <= 4;
   // A link that is its row's own mark, such as a heading's anchor, is not worth a ref.
   if (buttons.every(button => button.localName === 'a' && /^[¶#§]$/.test(button.textContent?.trim() ?? ''))) return false;
-  if (inRow && style.display !== 'none' && style.opacity === '0' && style.visibility === 'visible' && buttons.some(button => button.localName !== 'a')) return true;
+  if (inRow && style.display !== 'none' && style.opacity === '0' && style.visibility === 'visible' && buttons.some(button => !/^(a|input)$/.test(button.localName))) return true;
   const faded = style.display === 'none' || style.visibility !== 'visible' || style.opacity === '0';
   return el.matches(changedOnHover()[faded ? 'shown' : 'moved']) && (inRow || buttons.some(button => button.localName !== 'a'));
 }

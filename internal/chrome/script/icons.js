@@ -45,13 +45,11 @@ function styledIcon(el) {
 /** @param {Element} el */
 export function iconName(el) {
   const parts = [el, ...[...el.querySelectorAll('*')].slice(0, 8)];
-  for (const wordsOf of [(/** @type {Element} */ part) => tooltipOf(part) || identifierWords(markedIcon(part)), styledIcon]) {
-    for (const part of parts) {
-      const words = wordsOf(part);
-      if (words && words.length <= 40) return words;
-    }
-  }
-  return '';
+  const marked = parts.filter(part => identifierWords(markedIcon(part)));
+  // The class of a box around an icon says less than the icon's own.
+  const innermost = marked.filter(part => !marked.some(inner => inner !== part && part.contains(inner)));
+  const fits = (/** @type {string} */ words) => words && words.length <= 40;
+  return [...parts.map(tooltipOf), ...innermost.map(part => identifierWords(markedIcon(part)))].find(fits) ?? parts.map(styledIcon).find(fits) ?? '';
 }
 
 /** The words of el's classes, and of the boxes that hold only it, but for those that the boxes further out have too. @param {Element} el */

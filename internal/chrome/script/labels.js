@@ -61,7 +61,8 @@ export function nearbyLabel(field, after) {
   /** @type {Element | null} */
   let from = faceOf(field) ?? field;
   for (let level = 0; from && from !== document.body && level < 6; level++, from = parentOf(from)) {
-    if (from instanceof HTMLLabelElement) return contentText(from, {skip: inner => inner === field});
+    const own = from instanceof HTMLLabelElement && contentText(from, {skip: inner => inner === field});
+    if (own) return own;
     if (from.localName === 'form' || from.localName === 'tr' || from.localName === 'li') break;
     const column = isSharedRow(from) && headersOf(from).column;
     if (column) return column;

@@ -1,6 +1,6 @@
 // Turns a walk into lines of words and controls: the page model of package snapshot.
 import {attr, boxOf, fold, squeeze} from './dom.js';
-import {countMarks, drawingOf, isShape, placeIn, sizeOf, spokenName, wordedGroup} from './drawings.js';
+import {countMarks, drawingOf, endsOf, isShape, placeIn, sizeOf, spokenName, wordedGroup} from './drawings.js';
 import {promptOf, rawValue, statesOf, validationMessage, valueOf} from './fields.js';
 import {nameOf} from './hints.js';
 import {contentText, tidy} from './names.js';
@@ -71,6 +71,7 @@ function sortOf(el) {
 
 /** The words drawn on a control whose name says something else, or the tooltip of one whose name has none. @param {Element} el @param {string} role @param {string} name */
 function captionOf(el, role, name) {
+  if (isShape(el) && !spokenName(el)) return endsOf(el);
   if (role === 'drawing') return countMarks(el) ? `${countMarks(el)} labelled marks` : '';
   if (role !== 'link' && !/\p{L}/u.test(name) && el.hasAttribute('title')) return tidy(attr(el, 'title')) === name ? '' : tidy(attr(el, 'title'));
   if (CONTAINER_ROLES.has(role)) return '';

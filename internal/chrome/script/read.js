@@ -1,5 +1,5 @@
 // Reads the screen, the page or a part of it.
-import {area, attr, boxOf, climb, intersect, isPlain, parentOf, queryAll, squeeze, viewport} from './dom.js';
+import {area, attr, boxOf, climb, intersect, isOffCanvas, isPlain, parentOf, queryAll, squeeze, viewport} from './dom.js';
 import {facesIn} from './faces.js';
 import {blockingLayer} from './layers.js';
 import {LineWriter} from './lines.js';
@@ -51,6 +51,7 @@ function elsewhere(shown, layer) {
   /** @param {Element} el */
   const add = el => {
     if (lines.length > MAX_ELSEWHERE || !el.isConnected || !el.checkVisibility({opacityProperty: true}) || (el.textContent ?? '').length > 600 || isInSight(el)) return;
+    if (isOffCanvas(boxOf(el)) && !isPlain(el)) return;
     const writer = new LineWriter({valueChars: 80, options: 0, shown});
     walk(el, writer, {layer});
     const all = writer.finish().filter(line => !line.f);

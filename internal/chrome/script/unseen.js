@@ -4,14 +4,14 @@ import {area, attr, boxOf, climb, holds, intersect, isOffCanvas, isPlain, parent
 import {isKeySink, standInFor} from './faces.js';
 import {CHECK_ROLES, CONTROL_SELECTOR, labelsOf, roleOf} from './roles.js';
 
-/** How far above a field the box may be that is drawn for it, and how tall that of a painted checkbox. */
-const MAX_WRAPPERS = 3, MAX_TICK_HEIGHT = 64;
+/** How far above a field the box may be that is drawn for it, and how tall a box of one line. */
+const MAX_WRAPPERS = 3, MAX_LINE_HEIGHT = 64;
 
 /** The field that a hidden element is, or that it wraps with nothing else. @param {Element} el */
 export function soleField(el) {
   /** @type {Element | null} */
   let inner = el;
-  for (let level = 0; inner && level < MAX_WRAPPERS; level++) {
+  for (let level = 0; inner && level < MAX_WRAPPERS && attr(inner, 'aria-hidden') !== 'true'; level++) {
     if (/^(input|textarea|select)$/.test(inner.localName)) return level && el.textContent?.trim() !== inner.textContent?.trim() ? null : inner;
     inner = inner.childElementCount === 1 ? inner.firstElementChild : null;
   }
@@ -21,10 +21,16 @@ export function soleField(el) {
 /** Whether a person works this unseen field through something that is drawn. A trap for robots is not. @param {Element} field */
 export function standsForDrawn(field) {
   const role = roleOf(field), wrapper = wrapperOf(field);
-  if (!role || attr(field, 'aria-hidden') === 'true' || standInFor(field)) return false;
+  if (!role || standInFor(field)) return false;
   if (!field.checkVisibility({visibilityProperty: true}) || isOffCanvas(field.getBoundingClientRect())) return false;
   if (role === 'combobox') return true;
   return !!wrapper && (CHECK_ROLES.has(role) || role === 'file' || role === 'slider' || isKeySink(field) || liesOverDrawn(field));
+}
+
+/** Whether el holds the parts of an empty date or time, which show once the frame around them is pressed.
+ * @param {Element} el @param {CSSStyleDeclaration} style @param {DOMRect} box */
+export function holdsBlankParts(el, style, box) {
+  return box.height <= MAX_LINE_HEIGHT && style.pointerEvents !== 'none' && el.querySelectorAll('[role=spinbutton]').length > 1 && wrapperOf(el) === parentOf(el);
 }
 
 /** Whether a transparent field takes the presses that are meant for its neighbours. @param {Element} field */
@@ -47,7 +53,7 @@ export function wrapperOf(field) {
 export function paintedParts(field) {
   const wrapper = CHECK_ROLES.has(roleOf(field)) && wrapperOf(field);
   if (!wrapper || wrapper.querySelectorAll(CONTROL_SELECTOR).length > 1) return [];
-  return [...wrapper.children].filter(el => !holds(el, field) && !el.textContent?.trim() && isPlain(el) && boxOf(el).height <= MAX_TICK_HEIGHT);
+  return [...wrapper.children].filter(el => !holds(el, field) && !el.textContent?.trim() && isPlain(el) && boxOf(el).height <= MAX_LINE_HEIGHT);
 }
 
 /** The labels on which a press works a field, and does not only focus it. @param {Element} field */
@@ -63,6 +69,6 @@ export function drawnFor(field) {
   const wrapper = wrapperOf(field);
   if (!wrapper) return labels;
   // A press beside a checkbox may open its row, so its wrapper must hold nothing else.
-  const isOwn = wrapper !== document.body && (!ticks || (boxOf(wrapper).height <= MAX_TICK_HEIGHT && wrapper.querySelectorAll(CONTROL_SELECTOR).length === 1 && getComputedStyle(wrapper).cursor === 'pointer'));
+  const isOwn = wrapper !== document.body && (!ticks || (boxOf(wrapper).height <= MAX_LINE_HEIGHT && wrapper.querySelectorAll(CONTROL_SELECTOR).length === 1 && getComputedStyle(wrapper).cursor === 'pointer'));
   return [...labels, ...(labels.length ? [] : paintedParts(field)), ...(isOwn ? [wrapper] : [])];
 }

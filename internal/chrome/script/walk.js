@@ -1,16 +1,16 @@
 // One walk over what a person could see or reach. Reading, finding by name
 // and waiting for text all go through it, so they agree on what is there.
 import {hasFallback, isFallback, noteCanvas} from './canvas.js';
-import {area, areasOf, attr, boxOf, eachChild, holds, intersect, isPlain, overlaps, parentOf, rangeOver, shadowOf, viewport} from './dom.js';
-import {drawingOf, givenLabel, interactiveRole, isGeometry, isGround, isIcon, isInteractive, isSeries, isShape, pictureRole, textsOn} from './drawings.js';
+import {area, areasOf, attr, boxOf, climb, eachChild, holds, intersect, isPlain, overlaps, parentOf, rangeOver, shadowOf, viewport} from './dom.js';
+import {drawingOf, givenLabel, interactiveRole, isGeometry, isGround, isHitArea, isIcon, isInteractive, isSeries, isShape, pictureRole, textsOn} from './drawings.js';
 import {facesIn, isDisplay, isPopup} from './faces.js';
 import {isCaption, isList, isSimple, leadText} from './hints.js';
 import {showsOnHover} from './hover.js';
 import {floatingPaths, isAboveLayer, isOnTop} from './layers.js';
 import {considerDrawing, considerHost} from './probe.js';
-import {CHECK_ROLES, CONTROL_SELECTOR, FIELD_ROLES, impliedRole, isDialog, isEditor, roleOf} from './roles.js';
+import {CHECK_ROLES, CONTROL_SELECTOR, FIELD_ROLES, impliedRole, isDialog, isEditor, listening, roleOf} from './roles.js';
 import {concealment, isFloating, overflowClip, spillsInto} from './sight.js';
-import {paintedParts, soleField, standsForDrawn, wrapperOf} from './unseen.js';
+import {holdsBlankParts, paintedParts, soleField, standsForDrawn, wrapperOf} from './unseen.js';
 import {watchRoot} from './watch.js';
 
 /** @typedef {import('./dom.js').Box} Box */
@@ -114,8 +114,7 @@ class Walker {
     const mayFloat = this.paths.has(el) && style.position !== 'fixed';
     const hidden = outside ? 'parked' : concealment(el, style, box, scope.scrolled) || (mayFloat && !isWanted(box, scope) && isBeside(box, scope.clip) ? 'parked' : '');
     if (!hidden) return 'seen';
-    // A transparent shape is the area in which a thin one can be pressed.
-    if (hidden === 'transparent' && isShape(el) && isGeometry(el) && style.pointerEvents !== 'none') return 'seen';
+    if (hidden === 'transparent' && (isHitArea(el, style) || holdsBlankParts(el, style, box))) return 'seen';
     if (showsOnHover(el, style) && isWanted(boxOf(parentOf(el) ?? el), scope)) {
       scope.hover = scope.muted = true;
       scope.clip = null;
@@ -233,6 +232,8 @@ class Walker {
 
   /** A box that only behaves like a control. @param {Visit} visit @param {string} role @param {string} cursor */
   visitImplied({el, box, scope}, role, cursor) {
+    // The root of an application listens for all that is in it.
+    if (!cursor && el.querySelector('main,h1')) return true;
     if (isList(el)) {
       scope.cursor = '';
     } else if (isSimple(el) && (cursor || box.height < 200)) {
@@ -242,6 +243,8 @@ class Walker {
     } else if (cursor || role === 'draggable' || box.height < 120) {
       // A larger box with a listener is a delegate for what is in it, not a control.
       const lead = leadText(el), labelled = el.hasAttribute('aria-label');
+      // A press on words that listen themselves reaches this box too.
+      if (lead && !labelled && role === 'clickable' && climb(lead, inner => inner === el || listening.has(inner)) !== el) return true;
       if (lead || (labelled && cursor)) this.tell(el, role, scope);
       if (lead && !labelled) this.told.add(lead);
     }
@@ -262,24 +265,26 @@ class Walker {
   /** A part of a drawing: one that takes the pointer, a mark with a label, or neither.
    * @param {Visit} visit @param {string} cursor @param {boolean} delegated */
   visitShape({el, style, scope}, cursor, delegated) {
-    const box = boxOf(el), interactive = (delegated || isInteractive(el, cursor)) && (style.pointerEvents !== 'none' || !isGeometry(el));
-    if (!area(box) || !isWanted(box, scope) || el.localName === 'foreignObject') return true;
-    if (interactive && (isSeries(el) || isGround(el))) {
-      scope.delegated = (delegated || cursor === 'pointer') || !isGround(el);
-    } else if (interactive) {
-      this.tell(el, interactiveRole(style), scope);
-      if (!givenLabel(el)) for (const text of textsOn(el)) this.skipText(text);
-      scope.muted ||= !isGeometry(el) && !givenLabel(el);
-    } else if (!scope.muted && style.opacity !== '0' && ((this.everyShape && isGeometry(el)) || (el.localName !== 'text' && givenLabel(el)))) {
-      this.tell(el, 'mark', scope);
-    }
+    if (this.told.has(el)) return false;
+    const interactive = (delegated || isInteractive(el, cursor)) && (style.pointerEvents !== 'none' || !isGeometry(el));
+    const mark = !interactive && !scope.muted && ((this.everyShape && isGeometry(el)) || (el.localName !== 'text' && !!givenLabel(el))) && style.opacity !== '0';
+    if (!(interactive || mark) || el.localName === 'foreignObject' || !area(boxOf(el)) || !isWanted(boxOf(el), scope)) return true;
+    if (mark) this.tell(el, 'mark', scope);
+    else if (isGround(el)) scope.delegated = delegated || cursor === 'pointer';
+    else if (isSeries(el)) scope.delegated = true;
+    else return this.visitInteractiveShape(el, interactiveRole(style), scope);
     return true;
   }
 
-  /** @param {Node} node */
-  skipText(node) {
-    if (node instanceof Text) this.told.add(node);
-    for (const child of node.childNodes) this.skipText(child);
+  /** @param {Element} el @param {string} role @param {Scope} scope */
+  visitInteractiveShape(el, role, scope) {
+    const labelled = !!givenLabel(el), texts = labelled ? [] : textsOn(el);
+    // Its words have named its group already, and it is that group's body.
+    if (texts.some(text => this.told.has(text))) return true;
+    this.tell(el, role, scope);
+    for (const text of texts) this.told.add(text);
+    scope.muted ||= !labelled;
+    return el.localName !== 'text';
   }
 }
 
