@@ -36,17 +36,22 @@ func (b *Browser) AwaitDownloads(ctx context.Context, since time.Time, patience 
 			notices = append(notices, Notice{n.Kind, b.safe(n.Text)})
 		}
 	}
-	switch {
-	case d == nil:
+	if d == nil {
 		return notices, nil
+	}
+	download := "the download"
+	if d.Name != "" {
+		download += " of " + b.quote(d.Name)
+	}
+	switch {
 	case errors.Is(err, chrome.ErrDownloadStalled):
-		err = fail(codeTimeout, "the download of %s has got no data for %v; a longer timeout_ms waits longer", b.quote(d.Name), patience)
+		err = fail(codeTimeout, "%s has got no data for %v; a longer timeout_ms waits longer", download, patience)
 	case errors.Is(d.Err, chrome.ErrDownloadsOff):
 		err = fail(codeNotPermitted, "that is a download, and %v", d.Err)
 	case d.Err != nil:
-		err = fail(codeExpectationFailed, "it was done, but the download of %s was not saved: %v", b.quote(d.Name), d.Err)
+		err = fail(codeExpectationFailed, "it was done, but %s was not saved: %v", download, d.Err)
 	case ctx.Err() != nil:
-		err = fail(codeTimeout, "the download of %s has not finished", b.quote(d.Name))
+		err = fail(codeTimeout, "%s has not finished", download)
 	}
 	return notices, b.explain(err)
 }

@@ -42,7 +42,7 @@ func TestAFlowPassesOnlyWithItsDownloads(t *testing.T) {
 		}
 	}))
 	t.Cleanup(server.Close)
-	for how, saved := range map[string]bool{"slow": true, "made": true, "broken": false, "fading": false, "error": false} {
+	for how, saved := range map[string]bool{"slow": true, "late": true, "made": true, "broken": false, "fading": false, "error": false} {
 		t.Run(how, func(t *testing.T) {
 			t.Parallel()
 			s := newSandbox(t, "LEANBROWSER_AUTHORITY=local", "LEANBROWSER_DOWNLOAD_DIR=out")

@@ -89,6 +89,7 @@ func (b *Browser) addDownload(name string, began func(*Tab) bool) *Download {
 			continue
 		}
 		d.tab = t
+		t.doc.links.began()
 		// A tab that was opened only for the download closes itself, so its opener's action owns it too.
 		for _, owner := range []*Tab{t, t.Opener} {
 			if owner == t || (owner != nil && t.doc.number == 0) {
@@ -147,7 +148,11 @@ func (b *Browser) TakeDownloads(jars ...Jar) []Download {
 func (b *Browser) AwaitDownloads(ctx context.Context, since time.Time, patience time.Duration) (unsaved *Download, _ error) {
 	err := b.awaitTime(ctx, func() (due time.Time) {
 		unsaved = nil
-		for _, d := range slices.Concat(b.unsaved, b.downloads) {
+		all := slices.Concat(b.unsaved, b.downloads)
+		for _, t := range b.tabs {
+			all = append(all, t.doc.links.expected()...)
+		}
+		for _, d := range all {
 			switch {
 			case d.began.Before(since):
 			case d.Err != nil:

@@ -83,6 +83,8 @@ func (t *Tab) hookTold(payload string) {
 		return
 	}
 	switch h.Kind {
+	case downloadAsked:
+		t.expectDownload()
 	case PageError:
 		if slices.Contains(t.doc.backgroundErrors, h.Text) {
 			return

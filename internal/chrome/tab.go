@@ -79,6 +79,7 @@ type document struct {
 	failure        string // the network error that Chrome shows in its place
 	response       *Response
 	parsed, loaded time.Time
+	links          downloadLinks
 	challenge      *Challenge
 	// backgroundErrors are those that the page has thrown outside any action.
 	backgroundErrors []string

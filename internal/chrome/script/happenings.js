@@ -51,5 +51,10 @@ export function startPassingOn() {
     if (happening.kind === 'copied') happening.text = withoutSecretFields(happening.text);
     passOn(happening);
   });
+  // Chrome tells nothing of a download link's request until the server has answered it.
+  /** @type {any} */ (window).navigation?.addEventListener('navigate', (/** @type {any} */ event) => {
+    if (event.downloadRequest === null || !event.destination.url.startsWith('http')) return;
+    setTimeout(() => event.defaultPrevented || passOn({kind: 'download_asked', text: ''}));
+  });
   askHooks('listening');
 }
