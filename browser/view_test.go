@@ -68,13 +68,14 @@ func worksAs(t *testing.T, pages map[string][3]string) {
 func TestAnUnseenFieldIsWorkedThroughWhatIsDrawn(t *testing.T) {
 	const check, checked = `{'kind':'check','name':'Fan'}`, "[e checkbox Fan checked]"
 	worksAs(t, map[string][3]string{
-		"in a clipped wrapper":     {`<label><span style="` + srOnly + `"><input type=checkbox></span>` + pill + `Fan</label>`, check, checked},
-		"in two wrappers":          {`<div style="position:relative" onclick="f.checked=true"><div style="` + srOnly + `"><div><input id=f type=checkbox aria-label=Fan></div></div>` + pill + `</div>`, check, checked},
-		"in a transparent wrapper": {`<label><span style="opacity:0;position:absolute"><input type=checkbox></span>` + pill + `Fan</label>`, check, checked},
-		"in a wrapper of no size":  {`<label for=f>Fan</label><div style="width:0;height:0;overflow:hidden"><input id=f type=checkbox></div>`, check, checked},
-		"of no size, no label":     {`<p><span onclick="f.checked=true"><input id=f type=checkbox aria-label=Fan style="position:absolute;width:0;height:0;opacity:0">` + pill + `</span>`, check, checked},
-		"flattened":                {`<label><input type=checkbox style="transform:scale(0)">` + pill + `Fan</label>`, check, checked},
-		"with no box":              {`<div style="cursor:pointer;width:60px" onclick="f.checked=true"><input id=f type=checkbox hidden>Fan</div>`, check, "[e clickable Fan checked]"},
+		"in a clipped wrapper":          {`<label><span style="` + srOnly + `"><input type=checkbox></span>` + pill + `Fan</label>`, check, checked},
+		"in two wrappers":               {`<div style="position:relative" onclick="f.checked=true"><div style="` + srOnly + `"><div><input id=f type=checkbox aria-label=Fan></div></div>` + pill + `</div>`, check, checked},
+		"in a transparent wrapper":      {`<label><span style="opacity:0;position:absolute"><input type=checkbox></span>` + pill + `Fan</label>`, check, checked},
+		"in a wrapper of no size":       {`<label for=f>Fan</label><div style="width:0;height:0;overflow:hidden"><input id=f type=checkbox></div>`, check, checked},
+		"of no size, no label":          {`<p><span onclick="f.checked=true"><input id=f type=checkbox aria-label=Fan style="position:absolute;width:0;height:0;opacity:0">` + pill + `</span>`, check, checked},
+		"whose far label does not work": {`<label for=f onclick="return false">Fan</label><p><span onclick="f.checked=true"><input id=f type=checkbox style="position:absolute;width:0;height:0;opacity:0">` + pill + `</span>`, check, checked},
+		"flattened":                     {`<label><input type=checkbox style="transform:scale(0)">` + pill + `Fan</label>`, check, checked},
+		"with no box":                   {`<div style="cursor:pointer;width:60px" onclick="f.checked=true"><input id=f type=checkbox hidden>Fan</div>`, check, "[e clickable Fan checked]"},
 		"a slider in its thumb": {`<div style="position:relative;height:4px;margin:40px"><div style="position:absolute;width:8px;height:8px;background:red"><div style="` + srOnly + `"><input type=range aria-label=Heat></div></div></div>`,
 			`{'kind':'type','name':'Heat','text':'70'}`, `[e slider Heat = "70"]`},
 		"a text field over its picture": {`<div style="position:relative;width:200px"><div style="height:30px;border:1px solid"></div><input aria-label=Seat style="position:absolute;inset:0;opacity:0"></div>`,
@@ -124,6 +125,7 @@ func TestWhatOnlyStyleOrAnAttributeTells(t *testing.T) {
 		"a del that is not":  {`<del style="text-decoration:none">Kept</del>`, "Kept"},
 		"the sorted column":  {`<table><tr><th aria-sort=descending><button>Price</button><th class=sorting_asc>Name<th aria-sort=none>Age</table>`, "| [e button Price] (sorted descending) | Name (sorted ascending) | Age"},
 		"suggestions":        {`<input aria-label=Depot list=d><datalist id=d><option value=North><option>Quay</datalist>`, `[e combobox Depot options: "North|Quay"]`},
+		"a player":           {`<audio controls aria-label=Talk></audio>`, `[e player Talk = "paused"]`},
 		"an icon in its box": {`<button class=tree-icon><i class="fa fa-angle-right"></i></button>`, "[e button angle right]"},
 		"icons drawn by CSS": {glyphs + `<i class=bin></i> <i style="background:url(/img/pencil.4f.png)"></i> <i class=share style="background:url(/sprite.png)"></i>`, "[e clickable bin] [e clickable pencil] [e clickable share]"},
 	})
@@ -131,10 +133,11 @@ func TestWhatOnlyStyleOrAnAttributeTells(t *testing.T) {
 
 func TestEachControlIsToldOnce(t *testing.T) {
 	readsAs(t, map[string][2]string{
-		"a row and its cell":    {`<div onclick="" id=r><span id=c>Oslo</span> <button>Edit</button></div><script>c.onclick = () => {}</script>`, "[e clickable Oslo] [e button Edit]"},
-		"an application's root": {`<div onclick=""><h1>Files</h1>None yet</div>`, "# Files\nNone yet"},
-		"a dropdown's caption":  {`<div><div id=c onclick="">Size</div><div role=combobox aria-labelledby=c>M</div></div>`, `[e combobox Size = "M"]`},
-		"a row's painted box":   {`<ul><li><span><input type=checkbox aria-label=Done style="position:absolute;opacity:0">` + pill + `</span></ul>`, "[e checkbox Done]"},
+		"a row and its cell":      {`<div onclick="" id=r><span id=c>Oslo</span> <button>Edit</button></div><script>c.onclick = () => {}</script>`, "[e clickable Oslo] [e button Edit]"},
+		"an application's root":   {`<div id=r>None yet</div><script>for (const key in r) if (key.startsWith('on')) r.addEventListener(key.slice(2), () => {})</script>`, "None yet"},
+		"a row keeps its columns": {`<table><tr onclick=""><td>Oslo<td><button>Edit</button></table>`, "[e clickable Oslo] | Oslo | [e button Edit]"},
+		"a dropdown's caption":    {`<div><div id=c onclick="">Size</div><div role=combobox aria-labelledby=c>M</div></div>`, `[e combobox Size = "M"]`},
+		"a row's painted box":     {`<ul><li><span><input type=checkbox aria-label=Done style="position:absolute;opacity:0">` + pill + `</span></ul>`, "[e checkbox Done]"},
 	})
 }
 

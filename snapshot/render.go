@@ -142,7 +142,7 @@ func fitText(text string, room int, startsLine bool) (string, int) {
 
 // A name is quoted when part of it could be read as a role, a value or a state.
 var needsQuotes = regexp.MustCompile(`^"|\n| = | options: |` +
-	`^(button|checkbox|radio|switch|tab|menuitem\w*|option|treeitem|textbox|searchbox|combobox|listbox|slider|spinbutton|date|time|datetime|month|week|color|file|clickable|draggable|scrollable|dialog|region|drawing|canvas|mark)( |$)|` +
+	`^(button|checkbox|radio|switch|tab|menuitem\w*|option|treeitem|textbox|searchbox|combobox|listbox|slider|spinbutton|date|time|datetime|month|week|color|file|clickable|draggable|scrollable|dialog|region|drawing|canvas|mark|player)( |$)|` +
 	` (checked|pressed|mixed|selected|current|expanded|collapsed|disabled|readonly|required|invalid|onhover)$`)
 
 // renderControl leaves out the role of a link, the commonest control.

@@ -49,8 +49,10 @@ const isOverlooked = `function({ids}, el) {
 	const up = node => node.assignedSlot ?? node.parentElement ?? node.getRootNode().host;
 	const isIn = (node, outer) => !!node && (node === outer || isIn(up(node), outer));
 	const listed = ids.map(id => this.node({id})).filter(Boolean);
-	// The parts of a native field or a dropdown are told as its value.
-	if (listed.some(own => own === el || (isIn(el, own) && own.matches('input,select,[role=combobox],[aria-haspopup=listbox]')))) return false;
+	// What a native field, a player or a dropdown shows within its own box is told as its value.
+	const isPartOf = own => own.matches('input,select,video,audio,[role=combobox],[role=listbox][aria-haspopup]') && isIn(el, own)
+		&& el.getBoundingClientRect().top < own.getBoundingClientRect().bottom;
+	if (listed.some(own => own === el || isPartOf(own))) return false;
 	const painted = el.matches('input:is([type=checkbox],[type=radio],[type=range])');
 	const around = painted ? [up(el), up(up(el))].filter(box => box !== document.body && box.getBoundingClientRect().height < 50) : [];
 	return [el, ...(painted ? el.labels : []), ...around].some(part => part.checkVisibility({opacityProperty: true}) && [...part.getClientRects()].some(box =>

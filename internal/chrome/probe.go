@@ -14,6 +14,9 @@ import (
 // maxAdopted bounds the nodes that one probe hands to the page script.
 const maxAdopted = 500
 
+// delegateListeners is how many listeners tell a framework's root, which hears every event for what is in it, from a control.
+const delegateListeners = 40
+
 // doubts is what the page script could not see for itself: closed shadow roots and listeners.
 type doubts struct {
 	Hosts     int  `json:"hosts"`
@@ -200,8 +203,12 @@ func (w *world) listening(ctx context.Context, roots []cdp.BackendNodeID, events
 	}
 	for _, wait := range waits {
 		found, _ := wait()
+		count := map[cdp.BackendNodeID]int{}
 		for _, listener := range found.Listeners {
-			if slices.Contains(events, listener.Type) {
+			count[listener.Node]++
+		}
+		for _, listener := range found.Listeners {
+			if slices.Contains(events, listener.Type) && count[listener.Node] < delegateListeners {
 				nodes = append(nodes, listener.Node)
 			}
 		}

@@ -16,9 +16,10 @@ export const isShape = el => el instanceof SVGElement && !!el.ownerSVGElement;
 /** The outermost svg element that el is in, or is. @param {Element} el */
 export const drawingOf = el => (el instanceof SVGElement ? climb(el, outer => !isShape(outer)) : null);
 
-/** 'drawing' or 'canvas' for a picture that is large enough to tell something, or ''.
+/** 'drawing' or 'canvas' for a picture that is large enough to tell something, 'player' for one with the browser's own buttons, or ''.
  * @param {Element} el @param {CSSStyleDeclaration} style @param {DOMRect} box */
 export function pictureRole(el, style, box) {
+  if (el.hasAttribute('controls') && el instanceof HTMLMediaElement) return 'player';
   if (box.width <= 100 || box.height <= 60) return '';
   if (el.localName === 'canvas') return 'canvas';
   if (el.localName !== 'svg') return '';

@@ -23,7 +23,7 @@ export function nameOf(el, role) {
 /** Other text that a person sees on or beside a control. @param {Element} el @param {string} role */
 export function aliasesOf(el, role) {
   const names = [attr(el, 'title'), attr(el, 'placeholder'), attr(el, 'aria-label'), tooltipOf(el)];
-  if (role === 'drawing' || role === 'canvas') return [...names, role, identifierWords(attr(el, 'id'))].filter(Boolean);
+  if (role === 'drawing' || role === 'canvas' || role === 'player') return [...names, role, identifierWords(attr(el, 'id'))].filter(Boolean);
   if (isShape(el) && !spokenName(el)) {
     const {look, hint} = looksOf(el);
     names.push(look, hint, ...hint.split(' '));

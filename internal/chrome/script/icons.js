@@ -3,6 +3,8 @@ import {attr} from './dom.js';
 import {tidy} from './names.js';
 
 const FILLER = /^(btn|button|icons?|ico|svg|js|fa[srb]?|bi|mdi|img|png|gif|solid|regular|sm|lg|xs|fw)$/;
+/** Words of a class that say how a part behaves, and not which it is. */
+const PLUMBING = /^(no(drag|pan|wheel)|interactive|hover(ed)?|connect(able|ion).*|layer|path)$/;
 const ICON_CLASS = /icons?[-_]|[-_]icon|^(fa|bi|mdi|lucide)-/i;
 
 /** @param {Element} el */
@@ -59,5 +61,5 @@ export function classHint(el) {
   let outer = el.parentElement;
   for (; outer && outer.localName !== 'svg' && outer.childElementCount === 1 && !outer.textContent?.trim(); outer = outer.parentElement) own.push(...wordsOf(outer));
   for (let level = 0; outer && level < 4; outer = outer.parentElement, level++) for (const word of wordsOf(outer)) common.add(word);
-  return [...new Set(own)].filter(word => !common.has(word)).slice(0, 3).join(' ');
+  return [...new Set(own)].filter(word => !common.has(word) && !PLUMBING.test(word)).slice(0, 3).join(' ');
 }

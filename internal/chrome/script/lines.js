@@ -23,7 +23,7 @@ import {awaitsDocument} from './walk.js';
 
 /** A longer run of boxes with no name, such as a chart's cells, tells a reader nothing more. */
 const MAX_NAMELESS = 10;
-const SORTED_CLASS = /sort(?:ed|ing)?[-_ ]*(asc|desc)/i;
+const SORTED_CLASS = /(?:sort(?:ed|ing)?[-_ ]*|\b(?=\w+ending))(asc|desc)/i;
 
 /** @param {Element} el @param {string} role @param {Detail} detail @returns {Control} */
 export function describe(el, role, detail) {
@@ -72,6 +72,7 @@ function sortOf(el) {
 /** The words drawn on a control whose name says something else, or the tooltip of one whose name has none. @param {Element} el @param {string} role @param {string} name */
 function captionOf(el, role, name) {
   if (isShape(el) && !spokenName(el)) return endsOf(el);
+  if (el instanceof HTMLMediaElement) return el.paused ? 'paused' : 'playing';
   if (role === 'drawing') return countMarks(el) ? `${countMarks(el)} labelled marks` : '';
   if (role !== 'link' && !/\p{L}/u.test(name) && el.hasAttribute('title')) return tidy(attr(el, 'title')) === name ? '' : tidy(attr(el, 'title'));
   if (CONTAINER_ROLES.has(role)) return '';
@@ -247,7 +248,7 @@ export class LineWriter {
 
   /** @param {Element} el @param {CSSStyleDeclaration} style @param {DOMRect} box */
   writePicture(el, style, box) {
-    if (!this.isNew(el) || el.closest('a[href],button,[role=button],[role=link]') || style.cursor === 'pointer') return;
+    if (el.hasAttribute('controls') || !this.isNew(el) || el.closest('a[href],button,[role=button],[role=link]') || style.cursor === 'pointer') return;
     const tag = el.localName, alt = tidy(attr(el, 'alt') || attr(el, 'aria-label'));
     if (el instanceof HTMLProgressElement || el instanceof HTMLMeterElement) this.write(` ${tag} ${el.value}/${el.max} `);
     else if (tag === 'img' ? alt && box.width * box.height > 100 : box.width > 100 && box.height > 60) this.write(` (${tag === 'img' ? 'image' : tag}${alt && ': ' + alt}) `);

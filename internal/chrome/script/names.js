@@ -51,7 +51,7 @@ export function ariaName(el) {
 }
 
 /** The text of a native field's labels. @param {Element} el */
-export const labelName = el => tidy(labelsOf(el).map(label => contentText(label, {skip: inner => inner === el})).join(' '));
+export const labelName = el => tidy(labelsOf(el).map(label => attr(label, 'aria-label') || contentText(label, {skip: inner => inner === el})).join(' '));
 
 /** A name without the echo that an icon's alt text gives it. @param {Element} el @param {string} name */
 function once(el, name) {

@@ -14,7 +14,7 @@ export const FIELD_ROLES = new Set(['textbox', 'searchbox', 'combobox', 'listbox
 export const CHECK_ROLES = new Set(['checkbox', 'radio', 'switch', 'menuitemcheckbox', 'menuitemradio']);
 
 /** Roles of boxes that have a ref for what is in them: their content is not their name, and a press anywhere reaches them. */
-export const CONTAINER_ROLES = new Set(['dialog', 'scrollable', 'region', 'drawing', 'canvas']);
+export const CONTAINER_ROLES = new Set(['dialog', 'scrollable', 'region', 'drawing', 'canvas', 'player']);
 
 /** The cursors of a handle from which a connection is drawn. */
 export const PORT_CURSOR = /^(crosshair|alias|copy)$/;

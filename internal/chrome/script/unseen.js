@@ -53,7 +53,7 @@ export function wrapperOf(field) {
 export function paintedParts(field) {
   const wrapper = CHECK_ROLES.has(roleOf(field)) && wrapperOf(field);
   if (!wrapper || wrapper.querySelectorAll(CONTROL_SELECTOR).length > 1) return [];
-  return [...wrapper.children].filter(el => !holds(el, field) && !el.textContent?.trim() && isPlain(el) && boxOf(el).height <= MAX_LINE_HEIGHT);
+  return [...wrapper.children].filter(el => !holds(el, field) && !roleOf(el) && el.localName !== 'label' && !el.textContent?.trim() && isPlain(el) && boxOf(el).height <= MAX_LINE_HEIGHT);
 }
 
 /** The labels on which a press works a field, and does not only focus it. @param {Element} field */
@@ -70,5 +70,8 @@ export function drawnFor(field) {
   if (!wrapper) return labels;
   // A press beside a checkbox may open its row, so its wrapper must hold nothing else.
   const isOwn = wrapper !== document.body && (!ticks || (boxOf(wrapper).height <= MAX_LINE_HEIGHT && wrapper.querySelectorAll(CONTROL_SELECTOR).length === 1 && getComputedStyle(wrapper).cursor === 'pointer'));
-  return [...labels, ...(labels.length ? [] : paintedParts(field)), ...(isOwn ? [wrapper] : [])];
+  // Beside its own label, a painted tick may be only a picture.
+  const labelled = labels.some(label => holds(label, field) || holds(wrapper, label));
+  const painted = paintedParts(field).filter(part => !labels.length || (!labelled && getComputedStyle(part).cursor === 'pointer'));
+  return [...painted, ...labels, ...(isOwn ? [wrapper] : [])];
 }

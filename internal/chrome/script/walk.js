@@ -188,9 +188,13 @@ class Walker {
   /** Tells of the field that a hidden element is or wraps, if something is drawn in its place. @param {Element} el @param {Scope} scope */
   visitUnseen(el, scope) {
     const field = soleField(el);
-    if (!field || this.told.has(field) || !standsForDrawn(field) || !isWanted(boxOf(wrapperOf(field) ?? parentOf(el) ?? el), scope)) return;
+    if (field && !this.told.has(field) && standsForDrawn(field) && isWanted(boxOf(wrapperOf(field) ?? parentOf(el) ?? el), scope)) this.tellUnseen(field, scope);
+  }
+
+  /** @param {Element} field @param {Scope} scope */
+  tellUnseen(field, scope) {
     this.tell(field, roleOf(field), scope);
-    for (const part of paintedParts(field)) this.told.add(part);
+    for (const part of [field, ...paintedParts(field)]) this.told.add(part);
   }
 
   /** Tells of an element if it is a control, and returns whether its content is still to be walked.
@@ -232,8 +236,6 @@ class Walker {
 
   /** A box that only behaves like a control. @param {Visit} visit @param {string} role @param {string} cursor */
   visitImplied({el, box, scope}, role, cursor) {
-    // The root of an application listens for all that is in it.
-    if (!cursor && el.querySelector('main,h1')) return true;
     if (isList(el)) {
       scope.cursor = '';
     } else if (isSimple(el) && (cursor || box.height < 200)) {
@@ -246,7 +248,8 @@ class Walker {
       // A press on words that listen themselves reaches this box too.
       if (lead && !labelled && role === 'clickable' && climb(lead, inner => inner === el || listening.has(inner)) !== el) return true;
       if (lead || (labelled && cursor)) this.tell(el, role, scope);
-      if (lead && !labelled) this.told.add(lead);
+      // A table's row keeps its words in their column.
+      if (lead && !labelled && !el.matches('tr,[role=row]')) this.told.add(lead);
     }
     return true;
   }
@@ -255,8 +258,7 @@ class Walker {
   visitLabel(label, field, scope) {
     const role = roleOf(field), plain = scope.fallback || isPlain(field);
     if (!plain && (CHECK_ROLES.has(role) || role === 'file') && isWanted(boxOf(label), scope)) {
-      this.tell(field, role, scope);
-      this.told.add(field);
+      this.tellUnseen(field, scope);
     } else if (!plain) return true;
     scope.muted ||= !field.hasAttribute('aria-label');
     return true;
