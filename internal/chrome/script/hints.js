@@ -27,7 +27,7 @@ export function aliasesOf(el, role) {
   if (isShape(el) && !spokenName(el)) {
     const {look, hint} = looksOf(el);
     names.push(look, hint, ...hint.split(' '));
-  }
+  } else if (role === 'clickable' && isPort(el)) names.push(...classHint(el).split(' '));
   if (FIELD_ROLES.has(role) || (CHECK_ROLES.has(role) && !contentText(el))) names.push(labelName(el) || nearbyLabel(el, CHECK_ROLES.has(role)), ...tableLabels(el));
   if (el.firstChild && (!FIELD_ROLES.has(role) || role === 'combobox') && el.localName !== 'select') names.push(contentText(el, {drawn: true}));
   const face = role === 'combobox' && faceOf(el);
