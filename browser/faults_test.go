@@ -177,9 +177,18 @@ func TestEveryReceiptStaysTrueWhenAnyCDPCallFails(t *testing.T) {
 func TestAPopupStormStopsAtTheLimit(t *testing.T) {
 	long(t)
 	d := driveOwn(t, Options{})
-	d.show(fmt.Sprintf(`<button onclick="for (let i = 0; i < %d; i++) window.open()">Storm</button>`, chrome.MaxTabs+3))
-	d.do(`{'kind':'click','name':'Storm','timeout_ms':40000}`)
+	opener := d.show(`<button onclick="window.open()">Storm</button>`).TabID
+	for range chrome.MaxTabs - chrome.ReservedTabs {
+		result, err := d.b.Act(t.Context(), ActRequest{TabID: opener, Step: Step{Kind: "click", Name: "Storm", TimeoutMS: 40000}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		d.seen = result.Observation
+	}
 	d.has(d.notices("limit"), "popups were closed")
+	for range chrome.ReservedTabs {
+		d.do(`{'kind':'new_tab','url':'` + d.URL + `/page1'}`)
+	}
 	d.fails(`{'kind':'new_tab','url':'`+d.URL+`/page1'}`, codeNotPermitted, rejected, "close_tab")
 	if list, _ := d.b.Tabs(t.Context()); len(list.Tabs) != chrome.MaxTabs {
 		t.Errorf("%d tabs", len(list.Tabs))

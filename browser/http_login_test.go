@@ -106,6 +106,33 @@ func TestAnotherOriginCannotTakeOverAnHTTPLogin(t *testing.T) {
 	d.shows("Who is there")
 }
 
+func TestAPageCanGiveItsOwnHTTPLogin(t *testing.T) {
+	t.Parallel()
+	d := driveOwn(t, Options{})
+	d.guarded("/staff", "ada", "lantern")
+	d.show(`<script>function ask(password) {
+			const request = new XMLHttpRequest()
+			request.open('GET', '/staff', true, 'ada', password)
+			request.onloadend = () => say(password + ' got ' + request.status)
+			request.send()
+		}</script><button onclick="ask('candle')">Wrong</button><button onclick="ask('lantern')">Right</button>`)
+	d.do(`{'kind':'click','name':'Wrong','expect':'candle got 401'},{'kind':'click','name':'Right','expect':'lantern got 200'}`)
+	d.has(d.open(d.URL+"/staff").Text, "Staff room")
+}
+
+func TestAnHTTPLoginGetsPastAServiceWorkerAndStaysInItsJar(t *testing.T) {
+	t.Parallel()
+	d := driveOwn(t, Options{})
+	d.guarded("/staff", "ada", "lantern")
+	d.mux.HandleFunc("/worker.js", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/javascript")
+		io.WriteString(w, `onfetch = event => event.respondWith(fetch(event.request))`)
+	})
+	d.show(`<script>navigator.serviceWorker.register('/worker.js'); navigator.serviceWorker.ready.then(() => say('Installed'))</script>`)
+	d.do(`{'kind':'wait','text':'Installed'},{'kind':'navigate','url':'` + d.URL + `/staff'},{'kind':'dialog','text':'ada:lantern','expect':'Staff room'},
+		{'kind':'new_tab','as':'guest','url':'` + d.URL + `/staff','expect':'Who is there'}`)
+}
+
 type loginSecrets map[string][2]string
 
 func (s loginSecrets) Value(name string) (string, error) { return s[name][1], nil }

@@ -1,9 +1,12 @@
 package browser
 
 import (
+	"crypto/tls"
 	"fmt"
 	"io"
+	"log"
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 
@@ -160,4 +163,14 @@ func TestErrorsOfOtherSitesNeedDiagnostics(t *testing.T) {
 			c.Close()
 		}
 	}
+}
+
+func TestAClientCertificateIsNamed(t *testing.T) {
+	t.Parallel()
+	server := httptest.NewUnstartedServer(http.NotFoundHandler())
+	server.TLS, server.Config.ErrorLog = &tls.Config{ClientAuth: tls.RequireAnyClientCert}, log.New(io.Discard, "", 0)
+	server.StartTLS()
+	defer server.Close()
+	d := driveOwn(t, Options{Insecure: []string{server.Listener.Addr().String()}})
+	d.fails(`{'kind':'navigate','url':'`+server.URL+`'}`, codeNavigationFailed, completed, "client certificate")
 }

@@ -24,9 +24,15 @@ func (t *Tab) interceptOn(ctx context.Context, s session) (wait func() (cdp.Empt
 	if guest || t.pausesDocuments {
 		patterns = append(patterns, &fetch.RequestPattern{URLPattern: "*", ResourceType: network.ResourceTypeDocument, RequestStage: fetch.RequestStageResponse})
 	}
+	if t.pausesDocuments {
+		// An address with a login in it.
+		patterns = append(patterns, &fetch.RequestPattern{URLPattern: "*://*:*@*", RequestStage: fetch.RequestStageResponse})
+	}
 	for key := range t.browser.logins {
 		if key.context == t.context {
-			patterns = append(patterns, &fetch.RequestPattern{URLPattern: key.origin + "/*"})
+			// What a service worker fetches for the page is not paused here, and would lack the login.
+			post(s, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})
+			patterns = append(patterns, &fetch.RequestPattern{URLPattern: strings.Replace(key.origin, "://", "://*", 1) + "/*"})
 		}
 	}
 	if len(patterns) == 0 {
@@ -98,7 +104,7 @@ func (t *Tab) responsePaused(s session, e pausedEvent) {
 	case document && address != "":
 		e.fail(s, network.ErrorReasonAborted)
 		t.otherSchemeStopped(address, t.isMain(e.FrameID))
-	case t.retriesLogin(s, e):
+	case t.adoptsLogin(s, e), t.retriesLogin(s, e):
 	case guest && document && t.intercept(s, e):
 	case guest && e.header(speculationHeader) != "":
 		post(s, fetch.ContinueResponse, fetch.ContinueResponseParams{RequestID: e.RequestID, ResponseCode: int64(e.Status),

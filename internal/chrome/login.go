@@ -217,9 +217,32 @@ func (t *Tab) retriesLogin(s session, e pausedEvent) bool {
 	if l.retried = e.NetworkID; fresh.Nonce != l.digest.Nonce {
 		l.digest, l.uses = fresh, 0
 	}
+	e.sendAgain(s)
+	return true
+}
+
+// adoptsLogin answers a challenge with the login in the request's own address, as Chrome would, and tells whether it did.
+// The lock is held.
+func (t *Tab) adoptsLogin(s session, e pausedEvent) bool {
+	u, err := url.Parse(e.Request.URL)
+	if err != nil || u.User == nil || e.Status != http.StatusUnauthorized || t.browser.guest != nil {
+		return false
+	}
+	byDigest, basic, _ := parseChallenges(e.header("WWW-Authenticate"))
+	password, _ := u.User.Password()
+	known := t.browser.logins[loginKey{t.context, originOf(e.Request.URL)}]
+	if (!basic && byDigest == nil) || (known != nil && known.user == u.User.Username() && known.password == password) {
+		return false
+	}
+	t.setLogin(originOf(e.Request.URL), &login{user: u.User.Username(), password: password, digest: byDigest})
+	e.sendAgain(s)
+	return true
+}
+
+// sendAgain turns a paused response into a redirect to the same address. With no body, Chrome would not follow it.
+func (e pausedEvent) sendAgain(s session) {
 	post(s, fetch.FulfillRequest, fetch.FulfillRequestParams{RequestID: e.RequestID, ResponseCode: http.StatusTemporaryRedirect,
 		ResponseHeaders: []*fetch.HeaderEntry{{Name: "Location", Value: e.Request.URL}}, Body: []byte("\n")})
-	return true
 }
 
 // Header returns a header's values, one a line.
