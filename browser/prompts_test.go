@@ -68,8 +68,25 @@ func TestARedirectLoopIsNamedAndStopped(t *testing.T) {
 	d.show(`<a href=/script>In</a>`)
 	d.fails(`{'kind':'click','name':'In'}`, codeNavigationFailed, completed, "redirect loop")
 
+	d.put("/one", `<script>location = '/two'</script>`)
+	d.put("/two", `<script>location = '/three'</script>`)
+	d.put("/three", `<script>location = '/never'</script>`)
+	d.lacks(d.fails(`{'kind':'navigate','url':'`+d.URL+`/one','timeout_ms':2000}`, codeTimeout, ""), "loop")
+
 	d.put("/chain", `<script>const n = +location.search.slice(1); n < 5 ? location.replace('/chain?' + (n + 1)) : say('Arrived')</script>`)
 	d.do(`{'kind':'navigate','url':'` + d.URL + `/chain','expect':'Arrived'}`)
+}
+
+func TestASlowRedirectLoopIsNamedToo(t *testing.T) {
+	long(t)
+	d := drive(t)
+	d.mux.HandleFunc("/slow", func(w http.ResponseWriter, _ *http.Request) {
+		if d.count("/slow") > 4 {
+			<-d.done
+		}
+		io.WriteString(w, `<!doctype html><script>location.reload()</script>`)
+	})
+	d.fails(`{'kind':'navigate','url':'`+d.URL+`/slow','timeout_ms':8000}`, codeNavigationFailed, completed, "redirect loop")
 }
 
 func TestEachReplyOnALoadingPageSaysSo(t *testing.T) {

@@ -2,14 +2,15 @@ package chrome
 
 import (
 	"net/http"
+	"strings"
 	"time"
 )
 
 const (
 	// maxRedirects is how many documents may follow one another with no rest, as many as Chrome allows by HTTP.
 	maxRedirects = 20
-	// slowRedirects is how many show a loop, if they have taken all the time that a navigation has.
-	slowRedirects = 3
+	// slowRounds is how many visits to one path show a loop, if they have taken all the time that a navigation has.
+	slowRounds = 3
 	// restingTime is how long a document must stay, between actions, to be more than a redirect.
 	restingTime = 500 * time.Millisecond
 )
@@ -29,10 +30,12 @@ func (t *Tab) documentAsked(e requestEvent) {
 // countDocument stops a page that redirects without end, by script or by refresh. The lock is held.
 func (t *Tab) countDocument() {
 	if !t.traffic.armed && time.Since(t.act.lastDocument) > restingTime {
-		t.act.documents = 0
+		t.act.documents = nil
 	}
 	t.act.lastDocument = time.Now()
-	if t.act.documents++; t.act.documents > maxRedirects {
+	path, _, _ := strings.Cut(t.doc.url, "?")
+	if t.act.documents = append(t.act.documents, path); len(t.act.documents) > maxRedirects {
+		t.act.documents = t.act.documents[1:]
 		t.stopLoop()
 	}
 }
@@ -51,8 +54,11 @@ func (t *Tab) stopLoop() {
 // loopedUntil stops a loop that was too slow to reach maxRedirects before a deadline, and tells whether there was one.
 func (t *Tab) loopedUntil(deadline time.Time) (looped bool) {
 	t.browser.update(func() {
-		if t.act.documents >= slowRedirects && time.Now().After(deadline) {
-			t.stopLoop()
+		visits := map[string]int{}
+		for _, path := range t.act.documents {
+			if visits[path]++; visits[path] >= slowRounds && time.Now().After(deadline) {
+				t.stopLoop()
+			}
 		}
 		looped = t.act.Loop != ""
 	})

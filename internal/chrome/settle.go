@@ -77,8 +77,8 @@ type activity struct {
 	writes map[string]bool
 	// answered means that there was a Happening, challenged that a login was asked for, and reloads that the next document is a reload.
 	answered, challenged, reloads bool
-	// documents counts those that have followed one another, the last at lastDocument.
-	documents    int
+	// documents are the addresses, with no query, of those that have followed one another, the last at lastDocument.
+	documents    []string
 	lastDocument time.Time
 }
 
