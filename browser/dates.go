@@ -74,8 +74,12 @@ func sameMoment(typed, shown string) bool {
 	if len(want) < 3 && !(len(want) == 2 && strings.Contains(typed, ":")) {
 		return false
 	}
-	if _, isAmount := amountIn(typed); isAmount {
-		return false
+	// Neither other words nor another century may pass unseen.
+	for _, part := range momentPart.FindAllString(typed+" "+shown, -1) {
+		isYear, isWord := len(part) == 4 && unicode.IsDigit(rune(part[0])), !unicode.IsDigit(rune(part[0]))
+		if (isYear && longYear.MatchString(typed) && !strings.Contains(typed, part)) || (isWord && monthNamed(part) == 0 && !momentWord.MatchString(part)) || (!isWord && len(part) == 3) {
+			return false
+		}
 	}
 	// Only a year in front or a month's name shows that the order is another. Else 04/03 is not 03/04.
 	if reordered := datesIn(typed) != nil && (strings.ContainsFunc(typed+shown, unicode.IsLetter) || yearFirst.MatchString(typed) != yearFirst.MatchString(shown)); reordered && len(have) >= 3 {
@@ -85,7 +89,11 @@ func sameMoment(typed, shown string) bool {
 	return len(have) >= len(want) && slices.Equal(want, have[:len(want)]) && !slices.ContainsFunc(have[len(want):], func(n int) bool { return n != 0 })
 }
 
-var yearFirst = regexp.MustCompile(`^\s*\d{4}`)
+var (
+	yearFirst  = regexp.MustCompile(`^\s*\d{4}`)
+	longYear   = regexp.MustCompile(`\d{4}`)
+	momentWord = regexp.MustCompile(`(?i)^([ap]m?|m|t|at|of|st|nd|rd|th|(mon|tue|wed|thu|fri|sat|sun)[a-z]*)$`)
+)
 
 // showsDay tells whether a text that may be in any language, and may lack the year, can be a date.
 func showsDay(shown string, date time.Time) bool {

@@ -54,3 +54,20 @@ func TestNoGuardsByDefault(t *testing.T) {
 		d.fails(`{'kind':'click','name':'Missing','timeout_ms':1}`, codeNotFound, rejected)
 	}
 }
+
+func TestGuardsLetProgressThrough(t *testing.T) {
+	t.Parallel()
+	d := driveOwn(t, Options{Guards: true})
+	d.show(`<input aria-label=Caption value="Harbour at dusk"><canvas tabindex=0></canvas><button>Inert</button>
+		<div id=p aria-label=Feed style="height:200px;overflow:auto" onscroll="firstChild.style.height = scrollTop + 900 + 'px'"><div style="height:900px"></div></div>`)
+	for _, step := range []string{`{'kind':'press','name':'Caption','key':'Shift+ArrowRight'}`, `{'kind':'press','css':'canvas','key':'ArrowUp'}`} {
+		for range 4 {
+			d.do(step)
+		}
+	}
+	for range 4 {
+		d.fails(`{'kind':'scroll','name':'Feed','text':'Never','timeout_ms':300}`, codeNotFound, completed, "scrolls on")
+	}
+	const inert = `{'kind':'click','name':'Inert'}`
+	d.do(inert + "," + inert + "," + inert + "," + inert)
+}

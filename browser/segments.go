@@ -16,36 +16,40 @@ var clockIn = regexp.MustCompile(`(?i)(?:^|[T\s,]+)(\d\d?):(\d\d)(?::(\d\d))?\s*
 func splitAmong(text string, segments []chrome.Segment) (texts []*string, ok bool) {
 	texts = make([]*string, len(segments))
 	parts := momentPart.FindAllString(text, -1)
-	aimedAt := slices.IndexFunc(segments, func(s chrome.Segment) bool { return s.AimedAt })
-	byUnit, complete := unitsIn(text, slices.ContainsFunc(segments, func(s chrome.Segment) bool { return s.Unit == "period" }))
+	if i := slices.IndexFunc(segments, func(s chrome.Segment) bool { return s.AimedAt }); i >= 0 && len(parts) <= 1 {
+		texts[i] = new(forSegment(strings.Join(parts, ""), segments[i]))
+		return texts, true
+	}
+	if ends, half := rangeMark.Split(text, 2), len(segments)/2; len(ends) == 2 && half > 0 && segments[0].Unit == segments[half].Unit {
+		first, fitsFirst := splitAmong(ends[0], segments[:half])
+		second, fitsSecond := splitAmong(ends[1], segments[half:])
+		return append(first, second...), fitsFirst && fitsSecond
+	}
+	count := func(unit string) (n int) {
+		for _, segment := range segments {
+			n += flag(segment.Unit == unit)
+		}
+		return n
+	}
+	byUnit, understood := unitsIn(text, count("period") > 0)
 	for unit := range byUnit {
-		complete = complete && slices.ContainsFunc(segments, func(s chrome.Segment) bool { return s.Unit == unit })
+		understood = understood && count(unit) == 1
 	}
 	for i, segment := range segments {
-		switch {
-		case len(parts) <= 1 && aimedAt >= 0:
-			if i == aimedAt {
-				texts[i] = new(forSegment(strings.Join(parts, ""), segment))
-			}
-		case strings.TrimSpace(text) == "":
+		switch part, given := byUnit[segment.Unit]; {
+		case len(parts) == 0:
 			texts[i] = new("")
-		case complete && !hasTwo(segments, segment.Unit):
-			if part, given := byUnit[segment.Unit]; given {
-				texts[i] = new(forSegment(part, segment))
-			}
-		case len(parts) == len(segments):
+		case understood && given:
+			texts[i] = new(forSegment(part, segment))
+		case understood:
+		// Any other text is in the field's own order. A year elsewhere shows that it is not.
+		case len(parts) == len(segments) && (len(parts[i]) != 4 || segment.Unit == "year" || segment.Unit == "" || monthNamed(parts[i]) != 0):
 			texts[i] = new(forSegment(parts[i], segment))
 		default:
 			return nil, false
 		}
 	}
 	return texts, true
-}
-
-// hasTwo tells whether a unit comes twice, as in a range.
-func hasTwo(segments []chrome.Segment, unit string) bool {
-	first := slices.IndexFunc(segments, func(s chrome.Segment) bool { return s.Unit == unit })
-	return slices.ContainsFunc(segments[first+1:], func(s chrome.Segment) bool { return s.Unit == unit })
 }
 
 // unitsIn reads a date that has one meaning, a time, or both. complete is false if that is not all of the text.

@@ -131,3 +131,56 @@ func TestChangesOffTheScreenAreShown(t *testing.T) {
 	d.do(`{'kind':'click','name':'Send'}`)
 	d.shows("Email required invalid] Please fill")
 }
+
+func TestAnAnimationThatAScriptDrivesIsWaitedFor(t *testing.T) {
+	t.Parallel()
+	for name, script := range map[string]string{
+		"an interval": `const timer = setInterval(() => step() || clearInterval(timer), 40)`,
+		"timeouts":    `(function next() { step() && setTimeout(next, 40) })()`,
+		"frames":      `(function next() { step() && requestAnimationFrame(next) })()`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			d := drive(t)
+			d.show(`<button id=b>Open</button><div id=p style="height:0;overflow:hidden"><p style="margin-top:280px">Last line</div><script>b.onclick = () => {
+				b.ariaExpanded = true;
+				const began = Date.now(), step = () => { const part = Math.min(1, (Date.now() - began) / 1400); p.style.height = 300 * part + 'px'; return part < 1 };
+				` + script + `}</script>`)
+			d.do(`{'kind':'click','name':'Open'}`)
+			d.shows("Last line")
+		})
+	}
+	t.Run("without end", func(t *testing.T) {
+		d := drive(t)
+		d.show(`<button onclick="let n = 0; setInterval(() => p.style.marginLeft = n++ + 'px', 20)">Go</button><p id=p>Runner`)
+		d.do(`{'kind':'click','name':'Go'}`)
+		d.has(d.notices("loading"), "still changing")
+	})
+}
+
+func TestAMessageThatCameAndWentIsTold(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct{ script, then string }{
+		"while settling":    {script: `m.innerHTML = '<p role=alert>No stock left'; setTimeout(() => m.innerHTML = '', 300)`},
+		"by being unhidden": {script: `e.hidden = false; setTimeout(() => e.hidden = true, 300)`},
+		"before a reload":   {script: `e.hidden = false; setTimeout(() => location.reload(), 600)`},
+		"a status":          {script: `m.role = 'status'; m.textContent = 'Failed: No stock left'`, then: `,{'kind':'reload'}`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			d := drive(t)
+			d.show(`<button onclick="` + c.script + `">Buy</button><div id=m></div><div id=e class=form-error hidden>No stock left</div>`)
+			d.do(`{'kind':'click','name':'Buy'}` + c.then)
+			d.has(d.notices("message"), "No stock left")
+			d.observe(ObserveRequest{})
+			d.lacks(d.notices("message"), "stock")
+		})
+	}
+	t.Run("not what stays, nor progress, nor half-typed text", func(t *testing.T) {
+		d := drive(t)
+		d.show(`<input aria-label=Mail oninput="m.textContent = value.includes('@') ? '' : 'Invalid address'"><p id=m role=alert></p><p id=s role=status></p>
+			<button onclick="m.textContent = 'Declined'; s.textContent = 'Sending'; setTimeout(() => s.textContent = '', 200)">Send</button>`)
+		d.do(`{'kind':'type','name':'Mail','text':'a@b'},{'kind':'click','name':'Send'}`)
+		if d.shows("Declined"); d.notices("message") != "" {
+			t.Error(d.notices("message"))
+		}
+	})
+}

@@ -61,6 +61,10 @@ func (a *attempt) scroll(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if s.X == nil && !panes[0].Page {
+		// A row that is the target may be scrolled out of its pane.
+		at = nil
+	}
 	if s.Text != "" {
 		return a.scrollToText(ctx, panes, at)
 	}
@@ -127,33 +131,40 @@ func (a *attempt) scrollToText(ctx context.Context, panes []chrome.Pane, at *chr
 	return fail(codeNotFound, "%s did not show, from top to bottom", a.quote(a.step.Text))
 }
 
-// sweeps are the passes of a search through a pane. The last gives rows that
-// are drawn late the time to come, and so lets the page settle after each turn.
-var sweeps = []struct {
-	direction float64
+// sweep is one pass of a search through a pane.
+type sweep struct {
+	// stride is how far one turn goes, and unsettled how long turns may follow each other before the page must settle.
+	stride    func(screen float64, at chrome.Position) float64
 	unsettled time.Duration
-}{{1, briskScrolling}, {-1, briskScrolling}, {1, 0}}
+}
+
+// sweeps go down and up past all that is drawn already, and then down a screen at a time, for rows that are drawn late.
+var sweeps = []sweep{
+	{func(screen float64, at chrome.Position) float64 { return screen + at.Below }, briskScrolling},
+	{func(screen float64, at chrome.Position) float64 { return -screen - at.Above }, briskScrolling},
+	{func(screen float64, _ chrome.Position) float64 { return screen }, 0},
+}
 
 // seek scrolls through a pane until look is content, the pane has no more, or time is up.
 func (a *attempt) seek(ctx context.Context, p pane, deadline time.Time, look func(context.Context) (bool, error)) (found bool, err error) {
-	var position string
+	var position chrome.Position
 	// advance looks at the pane, and tells whether it is no longer where it was.
 	advance := func(ctx context.Context) (moved bool, err error) {
 		was := position
 		if position, err = p.Position(ctx); err == nil {
 			found, err = look(ctx)
 		}
-		return position != was, err
+		return position.Key != was.Key, err
 	}
 	if _, err := asked(ctx, a, advance); err != nil {
 		return false, err
 	}
-	for _, sweep := range sweeps {
+	for pass, sweep := range sweeps {
 		for waited := false; !found && time.Now().Before(deadline); {
 			began, ends := position, time.Now().Add(sweep.unsettled)
 			if err := a.scrolled(ctx, p.Node, func(ctx context.Context) (err error) {
 				for moved := true; moved && !found && err == nil; moved = moved && time.Now().Before(ends) {
-					if err = a.turn(ctx, p, 0, sweep.direction*screenShare*p.Height); err == nil {
+					if err = a.turn(ctx, p, 0, sweep.stride(screenShare*p.Height, position)); err == nil {
 						moved, err = advance(ctx)
 					}
 				}
@@ -164,10 +175,10 @@ func (a *attempt) seek(ctx context.Context, p pane, deadline time.Time, look fun
 			if _, err := asked(ctx, a, advance); err != nil {
 				return false, err
 			}
-			if position != began {
+			if position.Key != began.Key {
 				waited = false
 				a.changed()
-			} else if waited || sweep != sweeps[0] {
+			} else if waited || pass > 0 {
 				break
 			} else {
 				// A feed may be about to add more.

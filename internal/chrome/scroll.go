@@ -51,8 +51,17 @@ func (p Pane) ScrollBy(ctx context.Context, dx, dy float64) error {
 	return p.Node.call(ctx, "scrollPane", args{"dx": dx, "dy": dy}, nil)
 }
 
-// Position is a text that differs whenever the pane has been scrolled, by whatever means. It waits for the next frame.
-func (p Pane) Position(ctx context.Context) (position string, err error) {
+// Position is where a pane stands.
+type Position struct {
+	// Key differs whenever the pane has been scrolled, by whatever means.
+	Key string `json:"key"`
+	// Above and Below are how many pixels of lines it has drawn out of sight.
+	Above float64 `json:"above"`
+	Below float64 `json:"below"`
+}
+
+// Position waits for the next frame, and tells where the pane stands then.
+func (p Pane) Position(ctx context.Context) (position Position, err error) {
 	err = p.Node.call(ctx, "panePosition", nil, &position)
 	return position, err
 }

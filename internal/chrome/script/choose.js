@@ -10,6 +10,7 @@ import {radiosAfter} from './labels.js';
 import {isOnTop} from './layers.js';
 import {returnToField} from './leave.js';
 import {bareName, contentText} from './names.js';
+import {popupOf} from './popups.js';
 import {anyId, beginPass, idOf, nodeOf} from './refs.js';
 import {FIELD_ROLES, isDialog, roleOf} from './roles.js';
 import {walk} from './walk.js';
@@ -39,8 +40,9 @@ export function inspectChoice({id}) {
   if (named instanceof HTMLInputElement && named.list) return {id: anyId(named), suggestions: [...named.list.options].map(({value, label}) => ({value, label: label || value}))};
   const el = dropdownOf(named);
   seenClosed = new WeakSet();
-  walk(document.documentElement, {text: node => void seenClosed.add(node), control: each => void seenClosed.add(each), frame() {}});
   // A list that an earlier step left open is still this dropdown's popup.
+  const popup = isExpanded(el) && popupOf(el), see = (/** @type {Node} */ node) => void (popup && holds(popup, node) || seenClosed.add(node));
+  walk(document.documentElement, {text: see, control: see, frame() {}});
   const open = isExpanded(el) || el.querySelector(RADIOS) ? optionsOf(el) : [];
   if (isExpanded(el)) for (const {node} of open) seenClosed.delete(node);
   const face = faceOf(el);
@@ -137,7 +139,7 @@ function optionsOf(el) {
     },
     frame() {},
   });
-  return options.some(option => option.marked) ? options.filter(option => option.marked) : options;
+  return options.some(option => option.marked) ? options.filter(option => option.marked) : options.filter(option => option.name);
 }
 
 /** Looks for the option that a value names, and for a field to search it with.

@@ -37,12 +37,15 @@ function partsFrom(el) {
 /** @param {Element} field @param {Element} other */
 const isNextPart = (field, other) => partsFrom(field).some(part => part === other);
 
+/** @type {HTMLElement | SVGElement | null} */
+export let focusedByUs = null;
+
 /** Focuses an element, and tells whether it has the keyboard.
  * @param {{id: number, guard?: boolean}} target guard: text may go nowhere else */
 export function takeFocus({id, guard}) {
   const el = climb(nodeOf(id), () => true);
   if (!(el instanceof HTMLElement || el instanceof SVGElement)) return false;
-  if (!holds(el, focused())) el.focus({preventScroll: true});
+  if (!holds(el, focused())) (focusedByUs = el).focus({preventScroll: true});
   typing = guard ? {field: el, strayed: false} : null;
   return holds(el, focused());
 }
@@ -130,7 +133,8 @@ function isEchoed(text) {
 /** What a field holds now. This is the one place where a secret value leaves the page.
  * @param {{id: number, text: string, done?: boolean}} target text: what was typed; done: typing is over */
 export function readBack({id, text, done}) {
-  const strayed = !!typing?.strayed, known = nodeOf(id) ?? typing?.field, echoed = isEchoed(text);
+  const strayed = !!typing?.strayed, known = nodeOf(id) ?? typing?.field, rest = known instanceof HTMLInputElement ? known.value : '';
+  const echoed = isEchoed(text.endsWith(rest) ? text.slice(0, text.length - rest.length) || text : text);
   if (done) typing = null;
   // Complaints of half-typed text are no news.
   if (done) forgetMessages(missedMessages().filter(message => !before?.messages.includes(message)));

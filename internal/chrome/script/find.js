@@ -160,8 +160,8 @@ function distinct(found) {
 }
 
 /** How closely each match goes with the text: 0 when it is in another row, more when it is nearer or exact.
- * @param {Found[]} found @param {string} text @param {Element | null} layer */
-function nearness(found, text, layer) {
+ * @param {Found[]} found @param {string} text @param {Element | null} layer @param {boolean} asCells */
+function nearness(found, text, layer, asCells) {
   const phrase = fold(text);
   /** @type {Map<Element, {via: Node, exact: boolean}>} Each ancestor of the text, and its child that leads there. */
   const above = new Map();
@@ -186,6 +186,8 @@ function nearness(found, text, layer) {
   for (const {node} of found) climb(node, el => !holding.set(el, (holding.get(el) ?? 0) + 1));
   return found.map(({node}) => {
     let child = node, leftRow = false;
+    // The cells of a row all go with its text alike, so that nth counts them.
+    if (asCells) return climb(node, el => isRow(el) || el === document.body) === climb(node, el => above.has(el) && isRow(el)) ? 4 : 0;
     for (let el = node instanceof Element ? node : parentOf(node); el; child = el, el = parentOf(el)) {
       const hit = above.get(el);
       if (!hit) {
@@ -262,7 +264,7 @@ export function findTargets({name, css, roles, near, fromEnd, hidden}) {
   } else {
     result.found = byRole(roles ?? [], layer, frames);
   }
-  const scores = near ? nearness(result.found, near, layer) : [];
+  const scores = near ? nearness(result.found, near, layer, !name && !css && !!roles?.includes('td')) : [];
   const order = result.found.map((_, index) => index).sort((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0) || Number(result.found[a].role === 'text') - Number(result.found[b].role === 'text') || (fromEnd ? b - a : 0));
   return {
     candidates: [...order.slice(0, MAX_FOUND).sort((a, b) => a - b).map(index => candidate(result.found[index], scores[index])), ...result.similar.map(each => candidate(each))],
@@ -316,5 +318,6 @@ export function findText({text, id, show}) {
   const at = words.search(new RegExp((/^\d/.test(phrase) ? '(?<!\\d)' : '') + pattern + (/\d$/.test(phrase) ? '(?!\\d)' : ''), 'u'));
   const node = at >= 0 && show && parts.find(part => part.end > at)?.node;
   if (node) reveal(node, 'center');
-  return {found: at >= 0, frames, doubts: doubts()};
+  // Words are the same words whether or not something listens to them.
+  return {found: at >= 0, frames, doubts: {...doubts(), listeners: false}};
 }

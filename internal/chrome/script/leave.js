@@ -1,8 +1,9 @@
 // Ends an entry as a person does, by leaving the field: many pages take its text only then.
 import {openSheets} from './calendar.js';
-import {attr, boxOf, climb, elementAt, focused, holds, isPlain} from './dom.js';
+import {attr, climb, focused, holds, isPlain} from './dom.js';
+import {focusedByUs} from './edit.js';
 import {isHelper} from './entry.js';
-import {faceOf} from './faces.js';
+import {popupOf} from './popups.js';
 import {nodeOf} from './refs.js';
 import {roleOf} from './roles.js';
 import {action, touched} from './watch.js';
@@ -12,27 +13,22 @@ const opened = new WeakSet();
 /** @type {{field: HTMLElement, range: Range | null} | null} The field that was left last, and its caret. */
 let left = null;
 
+/** @type {Node[]} The boxes whose content the last action changed. */
+let refilled = [];
+
 /** Is called as an action ends. */
-export function noteOpenedField() {
+export function noteWhatOpened() {
+  refilled = [...action.content.keys()].slice(0, 50);
   const field = focused();
   const isNew = (/** @type {Element} */ el) => touched.has(el) || (action.attributes.get(el)?.get('style') ?? '').includes('none') || action.attributes.get(el)?.has('open');
-  if (field && field !== action.caret[0] && action.began > 0 && climb(field, isNew)) opened.add(field);
-}
-
-/** Whether something floats next to a field. @param {Element} field */
-function hasPopup(field) {
-  const box = boxOf(faceOf(field) ?? field);
-  return [box.bottom + 14, box.bottom + 32, box.top - 14].some(y => {
-    const popup = climb(elementAt(box.left + 14, y), el => /^(absolute|fixed)$/.test(getComputedStyle(el).position));
-    return !!popup && !holds(popup, field) && boxOf(popup).height > 26 && !!popup.textContent?.trim();
-  });
+  if (field && field !== action.caret[0] && field !== focusedByUs && action.began > 0 && climb(field, isNew)) opened.add(field);
 }
 
 /** Whether a field may be offering a list, which leaving it would close. A calendar only mirrors the text. @param {Element} field */
 function suggests(field) {
   const declared = /^(combobox|searchbox)$/.test(roleOf(field)) || /list|both/.test(attr(field, 'aria-autocomplete')) || attr(field, 'aria-expanded') === 'true';
-  const listed = [...touched].some(node => node instanceof Element && !holds(field, node) && isPlain(node) && (node.matches('li,[role=option]') || node.querySelector('li,[role=option]')));
-  return (declared || listed || hasPopup(field)) && !openSheets().length;
+  const listed = [...touched, ...refilled].some(node => node instanceof Element && !holds(field, node) && !holds(node, field) && isPlain(node) && (node.matches('li,[role=option]') || node.querySelector('li,[role=option]')));
+  return (declared || listed || !!popupOf(field)) && !openSheets().length;
 }
 
 /** @type {((field: Element) => boolean)[]} The fields that keep the keyboard. */

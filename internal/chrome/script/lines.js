@@ -5,7 +5,7 @@ import {promptOf, rawValue, statesOf, validationMessage, valueOf} from './fields
 import {nameOf} from './hints.js';
 import {contentText, tidy} from './names.js';
 import {idOf} from './refs.js';
-import {CHECK_ROLES, CONTAINER_ROLES, FIELD_ROLES, ariaRole, isAlike, isRow, roleOf} from './roles.js';
+import {CHECK_ROLES, CONTAINER_ROLES, FIELD_ROLES, ariaRole, isAlike, isRow, roleOf, labelsOf} from './roles.js';
 import {awaitsDocument} from './walk.js';
 
 /**
@@ -76,7 +76,7 @@ function captionOf(el, role, name) {
   if (role === 'drawing') return countMarks(el) ? `${countMarks(el)} labelled marks` : '';
   if (role !== 'link' && !/\p{L}/u.test(name) && el.hasAttribute('title')) return tidy(attr(el, 'title')) === name ? '' : tidy(attr(el, 'title'));
   if (CONTAINER_ROLES.has(role)) return '';
-  if (!el.hasAttribute('aria-label') && !el.hasAttribute('aria-labelledby')) return struckPart(el, name);
+  if (!el.hasAttribute('aria-label') && !el.hasAttribute('aria-labelledby') && !labelsOf(el).length) return struckPart(el, name);
   const drawn = contentText(el, {drawn: true});
   return drawn.length > 1 && /[\p{L}\d]/u.test(drawn) && !fold(name).includes(fold(drawn)) ? drawn : '';
 }

@@ -11,7 +11,7 @@ import {inspectField, inspectFocus} from './entry.js';
 import {elementAPI} from './elements.js';
 import {findTargets, findText, targetAt} from './find.js';
 import {closePickers, startPassingOn} from './happenings.js';
-import {leaveField, noteOpenedField, returnToField} from './leave.js';
+import {leaveField, noteWhatOpened, returnToField} from './leave.js';
 import {markup} from './markup.js';
 import {maskAPI} from './masks.js';
 import {inventoryAPI} from './inventory.js';
@@ -47,7 +47,7 @@ export const api = {
   /** Ends an action, and tells what became of its input. */
   finish() {
     keepNews();
-    noteOpenedField();
+    noteWhatOpened();
     closePickers();
     disarm();
     endTyping();

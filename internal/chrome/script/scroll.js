@@ -1,8 +1,10 @@
 // Finds what scrolls, and scrolls it at once whatever the page's scroll-behavior.
-import {area, attr, climb, elementAt, focused, holds, intersect, referenced, viewport} from './dom.js';
+import {area, attr, boxOf, climb, elementAt, focused, holds, intersect, viewport} from './dom.js';
 import {faceOf, isKeySink} from './faces.js';
 import {blockingLayer} from './layers.js';
+import {popupOf} from './popups.js';
 import {anyId, nodeOf} from './refs.js';
+import {textsIn} from './selection.js';
 import {nextFrame} from './settle.js';
 
 const MAX_PANES = 4;
@@ -49,12 +51,11 @@ function paneFor(target, sideways) {
 
 /** What scrolls on the screen: an open list, then the main pane, then the others by size. @param {boolean} sideways */
 function panesOnScreen(sideways) {
-  const opener = focused(), lists = opener && attr(opener, 'aria-expanded') === 'true' ? referenced(opener, 'aria-controls') : [];
-  const popup = climb(lists[0] ?? null, el => /^(absolute|fixed)$/.test(getComputedStyle(el).position) && area(el.getBoundingClientRect()) > 100);
+  const opener = focused(), popup = opener && attr(opener, 'aria-expanded') === 'true' && popupOf(opener);
   const scrolls = (/** @type {Element} */ el) => el !== document.scrollingElement && (sideways ? canScroll(el, true) : overflows(el));
   const others = [0.08, 0.3, 0.5, 0.7, 0.92].flatMap(x => [0.15, 0.35, 0.55, 0.8].flatMap(y => climb(elementAt(x * innerWidth, y * innerHeight), scrolls) ?? []));
   others.sort((a, b) => area(b.getBoundingClientRect()) - area(a.getBoundingClientRect()));
-  const panes = new Set([popup && paneIn(popup, scrolls), mainScroller(blockingLayer(), sideways), ...others].flatMap(el => el ?? []));
+  const panes = new Set([popup ? paneIn(popup, scrolls) : null, mainScroller(blockingLayer(), sideways), ...others].flatMap(el => el ?? []));
   return panes.size ? [...panes].slice(0, MAX_PANES).map(el => ({el, native: canScroll(el, sideways)})) : [{el: document.documentElement, native: false}];
 }
 
@@ -69,13 +70,24 @@ export function scrollPane({id, dx, dy}) {
   climb(nodeOf(id), () => true)?.scrollBy({left: dx, top: dy, behavior: 'instant'});
 }
 
-/** A script that scrolls may only move a child, or draw other words. @param {{id: number}} pane */
+/** @param {{id: number}} target */
 export async function panePosition({id}) {
   await nextFrame();
   const pane = climb(nodeOf(id), () => true);
-  if (!pane) return '';
+  if (!pane) return {};
   const text = pane.textContent ?? '';
-  return [pane.scrollTop, pane.scrollLeft, pane.scrollHeight, pane.getBoundingClientRect().top, elementAtCentre(pane)?.getBoundingClientRect().top, text.length, text.slice(0, 300), text.slice(-300)].join();
+  // A script that scrolls may only move a child, or draw other words.
+  const key = [pane.scrollTop, pane.scrollLeft, pane.scrollHeight, pane.getBoundingClientRect().top, elementAtCentre(pane)?.getBoundingClientRect().top, text.length, text.slice(0, 300), text.slice(-300)];
+  return {key: key.join(), ...drawnBeyond(pane)};
+}
+
+/** How far a pane's lines run on unbroken above and below the part that is in sight. @param {Element} pane */
+function drawnBeyond(pane) {
+  const frame = intersect(pane.getBoundingClientRect(), viewport()), gap = (frame.bottom - frame.top) / 3;
+  const lines = pane.getElementsByTagName('*')[3000] ? [] : textsIn(pane).map(boxOf).filter(area).sort((a, b) => a.top - b.top);
+  const bottom = lines.reduce((reach, line) => (line.top < reach + gap ? Math.max(reach, line.bottom) : reach), frame.bottom);
+  const top = lines.reduceRight((reach, line) => (line.bottom > reach - gap ? Math.min(reach, line.top) : reach), frame.top);
+  return {above: frame.top - top, below: bottom - frame.bottom};
 }
 
 /** @param {Element} el */

@@ -1,0 +1,88 @@
+package browser
+
+import "testing"
+
+// dropdown is a button whose list offers countries. picked runs with the option that was clicked.
+func dropdown(picked string) string {
+	return `<main><button id=b role=combobox aria-label=Country aria-expanded=false>Choose</button><div id=l role=listbox hidden></div></main><script>
+		let value;
+		const draw = () => l.innerHTML = ['Austria', 'Chile', 'United States'].map(name => '<div role=option aria-selected=' + (name == value) + '>' + name + '</div>').join('');
+		const show = open => { l.hidden = !open; b.ariaExpanded = open; draw() };
+		b.onclick = () => show(l.hidden);
+		l.onclick = ({target: {textContent: name}}) => { ` + picked + ` }</script>`
+}
+
+func TestSelectJudgesByTheControlAndNotByItsList(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct{ picked, code, notice string }{
+		"an abbreviation":   {picked: `b.textContent = 'US'; show(false)`, notice: "does not show that label"},
+		"a mark alone":      {picked: `value = name; show(false)`},
+		"a late answer":     {picked: `show(false); setTimeout(() => b.textContent = name, 1200)`},
+		"nothing":           {picked: `show(false)`, code: codeValueRejected},
+		"another option":    {picked: `b.textContent = 'Chile'; show(false)`, code: codeValueRejected},
+		"a list that stays": {picked: `b.onclick = null; l.outerHTML = '<ul><li>Austria<li>Chile<li class=lit>United States</ul>'`, code: codeValueRejected},
+	} {
+		t.Run(name, func(t *testing.T) {
+			d := drive(t)
+			d.show(dropdown(c.picked))
+			const step = `{'kind':'select','name':'Country','values':['United States']}`
+			if c.code != "" {
+				d.fails(step, c.code, completed)
+				return
+			}
+			d.do(step)
+			if d.has(d.notices("unverified"), c.notice); c.notice == "" {
+				d.lacks(d.notices("unverified"), "Country")
+			}
+		})
+	}
+}
+
+func TestSelectInATree(t *testing.T) {
+	const tree = `<button id=b role=combobox aria-label=Team aria-expanded=false onclick="t.hidden = false; ariaExpanded = true">Choose</button><div id=t role=tree hidden></div><script>
+		const teams = {North: {Sales: {}, Works: {Yard: {}}}, South: {Sales: {}}};
+		const items = (names, path) => Object.entries(names).map(([name, under]) => {
+			const item = Object.assign(document.createElement('div'), {role: 'treeitem', innerHTML: '<i class=arrow style="padding:8px"></i>' + name});
+			if (Object.keys(under).length) item.ariaExpanded = false;
+			item.firstChild.onclick = e => { e.stopPropagation(); item.ariaExpanded = true; item.after(...items(under, [...path, name])) };
+			item.onclick = () => { b.textContent = name; b.ariaExpanded = false; t.hidden = true; say([...path, name].join('/') + '.') };
+			return item;
+		});
+		t.append(...items(teams, []))</script>`
+	d := drive(t)
+	d.show(tree)
+	d.do(`{'kind':'select','name':'Team','values':['Yard']}`)
+	d.shows("North/Works/Yard.")
+	d.show(tree)
+	d.fails(`{'kind':'select','name':'Team','values':['Sales']}`, codeAmbiguous, completed)
+	d.show(tree)
+	d.do(`{'kind':'select','name':'Team','values':['South','Sales']}`)
+	d.shows("South/Sales.")
+}
+
+func TestSelectByTheCaptionOfRadios(t *testing.T) {
+	d := drive(t)
+	d.show(`<table onchange="say(event.target.name + ' no')"><tr><th>Paid<td><label><input type=radio name=paid>Yes</label><label><input type=radio name=paid>No</label>
+		<th>Sent<td><label><input type=radio name=sent>Yes</label><label><input type=radio name=sent>No</label></table>`)
+	d.do(`{'kind':'select','name':'Sent','values':['No']}`)
+	d.shows("sent no")
+	d.lacks(d.seen.Text, "paid no")
+}
+
+func TestCheckDoesNotFailAfterItHasWorked(t *testing.T) {
+	t.Parallel()
+	for name, html := range map[string]string{
+		"a late answer":   `<div role=checkbox aria-checked=false onclick="say('ticked'); setTimeout(() => ariaChecked = true, 1200)">Milk</div>`,
+		"a reused row":    `<ul><li><label><input type=checkbox onclick="n.textContent = 'Eggs'; say('ticked'); return false"><span id=n>Milk</span></label></ul>`,
+		"an inner box":    `<div role=checkbox onclick="firstChild.checked = true; say('ticked')"><input type=checkbox hidden>Milk</div>`,
+		"no state at all": `<div role=checkbox onclick="className = 'on'; say('ticked')">Milk</div>`,
+		"an option":       `<div role=listbox><div role=option aria-selected=false onclick="ariaSelected = true; say('ticked')">Milk</div></div>`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			d := drive(t)
+			d.show(html)
+			d.do(`{'kind':'check','name':'Milk'}`)
+			d.shows("ticked")
+		})
+	}
+}
