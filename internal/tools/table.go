@@ -61,10 +61,11 @@ func Core() []Tool {
 		}),
 		Define(Tool{
 			Name: "browser_act", Destructive: true, OpenWorld: true,
-			Description: "Do one step, wait for the page, and get what changed. Target: name (anywhere in the page; narrow with role, near), ref, css, or x and y. " +
-				"Fields by kind: navigate, new_tab: url. click: button, count, modifiers. type: text (replaces the content) or secret (a stored one's name), submit (Enter). " +
-				"select: values (labels; any dropdown or radio group). check: checked. press: key (Control+a). scroll: dy, dx, or text to reach. " +
-				"drag: to (ref or name), dx, dy. upload: files. dialog: accept, text. wait: text, url or target, gone; or ms.",
+			Description: "Do one step, wait for the page, and get what changed. Target: name (anywhere in the page) or role, narrowed by near, nth; ref; css; or x and y (beside another target: from its top left). " +
+				"Fields by kind: navigate, new_tab: url. click: button, count, modifiers, ms (hold). " +
+				"type: text (replaces all; also dates, grid cells, terminals) or secret (a stored one's name), submit (Enter), insert (at the caret instead; needs no target). " +
+				"select: values (labels; any dropdown or radio group), or text to highlight. check: checked. press: key (Control+a), count. scroll: dy, dx, or text to reach. " +
+				"drag: to (ref or name), dx, dy, path (10,10 40,80). upload: files. dialog: accept, text. wait: text, url or target, gone; or ms.",
 			Params: slices.Concat(stepParams, []Param{snapshotID, tabID}),
 		}, func(ctx context.Context, env Env, r browser.ActRequest) (*browser.ActResult, error) {
 			return env.Browser.Act(ctx, r)
@@ -72,7 +73,7 @@ func Core() []Tool {
 		Define(Tool{
 			Name: "browser_batch", Destructive: true, OpenWorld: true,
 			Description: "Do up to 100 browser_act steps in one call; prefer this. Names are found as each step runs, so it can cross pages. " +
-				"Kinds observe and extract read on the way. Stops at the first failure.",
+				"Kinds observe, extract and screenshot read on the way. Stops at the first failure.",
 			Params: []Param{{Name: "steps", Required: true, Items: batchStepParams}, snapshotID, tabID},
 		}, func(ctx context.Context, env Env, r browser.BatchRequest) (*browser.BatchResult, error) {
 			r.InMemory = env.ForModel
