@@ -99,22 +99,26 @@ func (s *Secrets) Scrub(text string) string {
 }
 
 // ScrubParts is Scrub for a text that is held in parts, such as lines or runs
-// of one style. A value that they split is hidden in each of them.
+// of one style. A value that they split is taken out of each, and leaves one
+// mask for each run of parts between blank ones.
 func (s *Secrets) ScrubParts(parts []*string) {
 	var whole strings.Builder
 	for _, part := range parts {
 		whole.WriteString(*part)
 	}
-	spans, offset := merged(s.find(whole.String())), 0
+	spans, offset, adjoins := merged(s.find(whole.String())), 0, false
 	for _, part := range parts {
 		for len(spans) > 0 && spans[0].end <= offset {
 			spans = spans[1:]
 		}
-		length := len(*part)
-		if strings.TrimSpace(*part) != "" {
-			*part = masked(*part, offset, spans)
+		text, blank := *part, strings.TrimSpace(*part) == ""
+		if !blank {
+			*part = masked(text, offset, spans)
 		}
-		offset += length
+		if adjoins && len(spans) > 0 && spans[0].start < offset {
+			*part = strings.TrimPrefix(*part, mask)
+		}
+		offset, adjoins = offset+len(text), !blank || (adjoins && text == "")
 	}
 }
 

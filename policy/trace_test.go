@@ -84,7 +84,7 @@ func TestScrubParts(t *testing.T) {
 	s.Keep("correct-horse-42")
 	parts := []*string{new("is corr"), new(""), new("ect-"), new("\n"), new("horse-42, and correct-horse-42"), new(" too")}
 	s.ScrubParts(parts)
-	for i, want := range []string{"is •••", "", "•••", "\n", "•••, and •••", " too"} {
+	for i, want := range []string{"is •••", "", "", "\n", "•••, and •••", " too"} {
 		if *parts[i] != want {
 			t.Errorf("part %d is %q, want %q", i, *parts[i], want)
 		}

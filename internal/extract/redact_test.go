@@ -35,7 +35,7 @@ func TestWholeHidesWhatLooksSecret(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	const want = `<body data-token="…"><p data-id="7" data-x="…" data-props="{&#34;token&#34;:&#34;…&#34;}">•••<b>•••</b></p><p><b>kept</b></p><meta itemprop="token" content="…"/></body>`
+	const want = `<body data-token="…"><p data-id="7" data-x="…" data-props="{&#34;token&#34;:&#34;…&#34;}">•••<b></b></p><p><b>kept</b></p><meta itemprop="token" content="…"/></body>`
 	if got := doc.Whole(isToken); !strings.Contains(got, want) {
 		t.Error(got)
 	}
