@@ -89,7 +89,7 @@ func (a *attempt) drag(ctx context.Context) error {
 		}
 		return a.tab.Drag(ctx, from, path, func(last chrome.Point) (chrome.Point, error) {
 			if !onto.IsZero() {
-				spot, err := onto.Aim(ctx, chrome.Aiming{DisabledToo: true, Loose: true, Through: true})
+				spot, err := onto.Aim(ctx, chrome.Aiming{DisabledToo: true, Loose: true, Through: true, Clear: a.step.DX == 0 && a.step.DY == 0})
 				if obstacle, ok := errors.AsType[*chrome.Obstacle](err); ok {
 					return last, fail(codeNotActionable, "the drag was called off: once it had begun, %s was not in reach (%s)", a.label(destination), a.quote(obstacle.Why))
 				} else if err != nil {

@@ -38,6 +38,14 @@ func TestSelectJudgesByTheControlAndNotByItsList(t *testing.T) {
 	}
 }
 
+func TestSelectOnAButtonThatIsNamedByItsChoice(t *testing.T) {
+	d := drive(t)
+	d.show(`<div><button id=b onclick="l.hidden = false">Newest</button></div><div id=l hidden onclick="b.textContent = event.target.textContent; hidden = true"><a href=#>Newest</a> <a href=#>Oldest</a></div>`)
+	d.do(`{'kind':'select','ref':'` + d.ref("Newest", 0) + `','values':['Oldest']}`)
+	d.shows("button Oldest]")
+	d.lacks(d.notices("unverified"), "Oldest")
+}
+
 func TestSelectInATree(t *testing.T) {
 	const tree = `<button id=b role=combobox aria-label=Team aria-expanded=false onclick="t.hidden = false; ariaExpanded = true">Choose</button><div id=t role=tree hidden></div><script>
 		const teams = {North: {Sales: {}, Works: {Yard: {}}}, South: {Sales: {}}};

@@ -84,6 +84,8 @@ func (a *attempt) reachField(ctx context.Context, e *entry) (err error) {
 		defer cancel()
 		if e.Field, err = a.tab.FocusedField(ctx); err != nil {
 			return err
+		} else if e.Pressable {
+			return fail(codeNotActionable, "a button or a link has the keyboard, so nothing was typed; see what the page shows, and name the field")
 		}
 		return e.Node.BeginEntry(ctx)
 	}
@@ -167,7 +169,7 @@ func (a *attempt) readBack(ctx context.Context, e entry) (chrome.Content, error)
 }
 
 func (a *attempt) noteUnread() {
-	a.note("unverified", "%s got the keys, but shows no text that could be read back", a.label(a.step))
+	a.note("unverified", "%s got the keys, but shows no text that could be read back; a screenshot shows what it drew", a.label(a.step))
 }
 
 // rejected says what a field holds in place of the text, and what it has lost.

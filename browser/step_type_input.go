@@ -74,8 +74,11 @@ func (a *attempt) enterAtCaret(ctx context.Context, field chrome.Field, text str
 	switch runes := utf8.RuneCountInString(text); {
 	case runes == 0:
 		return nil
+	case a.step.Insert && isRich(field) && !field.Code && runes <= maxKeyedRunes && !strings.ContainsAny(text, "\n\t"):
+		// Its shortcuts and mentions work as they do for a person.
+		return a.typeKeys(ctx, field, text)
 	case field.Kind == chrome.EditorField:
-		return a.enterWhole(ctx, field.Node, text)
+		return a.enterWhole(ctx, field, text)
 	case runes > maxKeyedRunes && field.Kind != chrome.KeysField:
 		return a.tab.Insert(ctx, text)
 	}
@@ -83,13 +86,18 @@ func (a *attempt) enterAtCaret(ctx context.Context, field chrome.Field, text str
 }
 
 // enterWhole gives an editor its text in a way that it neither indents nor adds brackets to.
-func (a *attempt) enterWhole(ctx context.Context, editor chrome.Node, text string) error {
+func (a *attempt) enterWhole(ctx context.Context, editor chrome.Field, text string) error {
 	// A lone bracket passes for a key, and a pair would be put around the old text. With a space after it, it does not.
 	lone := len(text) == 1 && strings.ContainsAny(text, "([{<\"'`")
 	if lone {
 		text += " "
 	}
-	taken, err := editor.Paste(ctx, text)
+	// An editor that draws its own text may take any other input for keys, and a rich one may miss the line breaks in it.
+	var taken bool
+	var err error
+	if editor.Helper || (isRich(editor) && strings.Contains(text, "\n")) {
+		taken, err = editor.Node.Paste(ctx, text, !a.step.Insert)
+	}
 	if err == nil && !taken {
 		err = a.tab.Insert(ctx, text)
 	}
@@ -115,6 +123,12 @@ func (a *attempt) typeKeys(ctx context.Context, field chrome.Field, text string)
 		}
 		if err := a.tab.TypeKey(ctx, r); err != nil {
 			return err
+		}
+		// A space may end a shortcut, which puts another block in the place of this one.
+		if r == ' ' && i < 8 && isRich(field) {
+			if err := a.tab.NextFrame(ctx); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

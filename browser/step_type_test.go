@@ -152,6 +152,7 @@ func TestTypingIntoWhatOnlyTakesKeys(t *testing.T) {
 	d.lacks(d.notices("unverified"), "read back")
 	d.do(`{'kind':'type','name':'Untitled','text':'Plans'}`)
 	d.shows(`= "Plans"`)
+	d.fails(`{'kind':'click','name':'Send'},{'kind':'type','insert':true,'text':'a b'}`, codeNotActionable, rejected, "a button")
 	d.fails(`{'kind':'type','name':'Send','text':'a b','timeout_ms':50}`, codeNotActionable, rejected)
 }
 

@@ -28,7 +28,7 @@ func (a *attempt) label(target Step) string {
 	case target.atPoint():
 		return fmt.Sprintf("the point %g,%g", *target.X, *target.Y)
 	case !target.hasTarget():
-		return "what has the keyboard"
+		return "the focused element"
 	}
 	label := a.quote(target.Name + target.CSS)
 	if target.Name+target.CSS == "" {

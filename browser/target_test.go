@@ -22,6 +22,7 @@ func TestNames(t *testing.T) {
 		{`<a id=a href=#>Issues <span style="background:#ccc">12</span></a>`, `'name':'Issues'`, "a"},
 		{`<button id=a>Find <kbd>⌘K</kbd></button>`, `'name':'Find'`, "a"},
 		{`<button id=a>Save (Ctrl+S)</button><button id=b>Save</button>`, `'name':'Save'`, "b"},
+		{`<button id=a>Rename… <span class=keybinding>F2</span></button>`, `'name':'Rename'`, "a"},
 		{`<button>Don't save</button><button>Save as</button>`, `'name':'Save'`, missing},
 		{`<button>Phone 15</button><button>Phone <span>16</span></button>`, `'name':'Phone'`, missing},
 		{`<p>Don't <b>save</b> it</p>`, `'name':'save'`, missing},

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -26,8 +27,12 @@ type appTask struct {
 }
 
 func startAppTask(t *testing.T, address string, firstTry ...string) *appTask {
+	return startAppTaskWith(t, nil, address, firstTry...)
+}
+
+func startAppTaskWith(t *testing.T, flags []string, address string, firstTry ...string) *appTask {
 	host := must(url.Parse(address)).in(t).Host
-	task := &appTask{T: t, client: startMCP(t, "--allow", host, "--only", host), firstTry: firstTry}
+	task := &appTask{T: t, client: startMCP(t, append(flags, "--allow", host, "--only", host)...), firstTry: firstTry}
 	task.replies = append(task.replies, task.client.ok("browser_open", object{"url": address}))
 	return task
 }
@@ -42,8 +47,26 @@ func (a *appTask) batch(list ...object) string {
 			}
 		}
 	}
-	a.replies = append(a.replies, a.client.ok("browser_batch", steps(list...)))
+	a.replies = append(a.replies, a.client.ok("browser_batch", object{"steps": list, "snapshot_id": a.latest(`(?m)^(s\d+) t\d`)}))
 	return a.replies[len(a.replies)-1]
+}
+
+// ref is that of the control which the replies last showed so, or of the group in the pattern.
+func (a *appTask) ref(pattern string) string {
+	a.Helper()
+	return a.latest(`\[(e\d+) ` + pattern)
+}
+
+// latest returns the last group of the last match in the replies.
+func (a *appTask) latest(pattern string) string {
+	a.Helper()
+	seen := strings.Join(a.replies, "\n")
+	matches := regexp.MustCompile(pattern).FindAllStringSubmatch(seen, -1)
+	if matches == nil {
+		a.Fatalf("no reply has shown /%s/:\n%s", pattern, seen)
+	}
+	last := matches[len(matches)-1]
+	return last[len(last)-1]
 }
 
 // within holds the task to a budget of calls, and of o200k_base tokens in their replies.

@@ -36,6 +36,8 @@ type Aiming struct {
 	Loose bool
 	// Through takes a point that is covered or moving, as by the picture of what is being dragged.
 	Through bool
+	// Clear takes a point of a drawing that is beside its shapes, if there is one.
+	Clear bool
 	// At is the one point that will do, from the node's top left corner.
 	At *Point
 }
@@ -66,7 +68,7 @@ func (n Node) ask(ctx context.Context, method string, arguments args) (wireAim, 
 // Aim scrolls a node clear and finds a point on it that nothing covers, in its own frame or those around it.
 func (n Node) Aim(ctx context.Context, how Aiming) (spot Spot, err error) {
 	for _, block := range []string{"", "center", "end", "start"} {
-		options := args{"disabledToo": how.DisabledToo, "loose": how.Loose, "through": how.Through}
+		options := args{"disabledToo": how.DisabledToo, "loose": how.Loose, "through": how.Through, "clear": how.Clear}
 		if block != "" {
 			options["scroll"] = block
 		}

@@ -42,7 +42,11 @@ type Field struct {
 	Value string `json:"value"`
 	Long  bool   `json:"long"`
 	// Helper means an unseen field that catches the keys for something which draws its own text.
-	Helper   bool      `json:"helper"`
+	Helper bool `json:"helper"`
+	// Pressable means a button or the like, which a typed space would press.
+	Pressable bool `json:"pressable"`
+	// Code means an editor of code, which indents, pairs and completes what comes as keys.
+	Code     bool      `json:"code"`
 	Segments []Segment `json:"segments"`
 	// Min and Max are the range of a StepperField, where it tells one.
 	Min *float64 `json:"min"`
@@ -151,9 +155,9 @@ func (n Node) SetValue(ctx context.Context, text string) (taken bool, err error)
 	return taken, err
 }
 
-// Paste gives text to an editor that draws its own, and tells whether n is one that took it.
-func (n Node) Paste(ctx context.Context, text string) (taken bool, err error) {
-	err = n.call(ctx, "pasteText", args{"text": text}, &taken)
+// Paste offers text to an editor, and tells whether it took it. literal keeps a rich one from reading it as Markdown.
+func (n Node) Paste(ctx context.Context, text string, literal bool) (taken bool, err error) {
+	err = n.call(ctx, "pasteText", args{"text": text, "literal": literal}, &taken)
 	return taken, err
 }
 

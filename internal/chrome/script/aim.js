@@ -98,6 +98,14 @@ function pointOn(node, drawn, loose) {
   return {hit: blocker};
 }
 
+/** @param {Node} node @returns {Aim & {hit?: Element | null} | undefined} */
+function clearPointOn(node) {
+  const isBackground = (/** @type {Element | null} */ hit) => !!hit && holds(node, hit) && area(boxOf(hit)) > area(boxOf(node)) / 2;
+  const isClear = (/** @type {number[]} */ [x, y]) => [-60, 0, 60].every(dx => isBackground(elementAt(x + dx, y)));
+  const point = node instanceof SVGSVGElement ? [...pointsToTry(node, node)].find(isClear) : undefined;
+  return point && {x: point[0], y: point[1]};
+}
+
 /** Says what a covering element is, in words that help to get rid of it. @param {Element} hit */
 export function describeCover(hit) {
   const el = climb(hit, each => isDialog(each) || roleOf(each) || /^(fixed|sticky)$/.test(getComputedStyle(each).position)) ?? hit;
@@ -106,11 +114,12 @@ export function describeCover(hit) {
 }
 
 /**
- * @param {{id: number, disabledToo?: boolean, loose?: boolean, scroll?: ScrollLogicalPosition, through?: boolean}} options
- *   scroll: scroll there first; through: take a point that is covered or moving, if there is no other
+ * @param {{id: number, disabledToo?: boolean, loose?: boolean, scroll?: ScrollLogicalPosition, through?: boolean, clear?: boolean}} options
+ *   scroll: scroll there first; through: take a point that is covered or moving, if there is no other;
+ *   clear: on a drawing, take a point beside its shapes
  * @returns {Aim}
  */
-export function aim({id, disabledToo, loose, scroll, through}) {
+export function aim({id, disabledToo, loose, scroll, through, clear}) {
   const node = nodeOf(id), stale = node && through && roleById(id) === 'text' ? '' : staleness(id);
   if (stale || !node) return {stale};
   if (climb(node, el => el.hasAttribute('inert'))) return {why: 'inert: the page has switched it off, perhaps behind a modal'};
@@ -122,7 +131,7 @@ export function aim({id, disabledToo, loose, scroll, through}) {
   if (!through && runningAnimations(-Infinity).some(({effect}) => effect instanceof KeyframeEffect && effect.target && holds(effect.target, node))) return {why: 'still moving'};
   loose ||= /^(scrollable|dialog|region|listbox)$/.test(roleById(id));
   if (scroll) reveal(drawn[0], scroll);
-  let point = pointOn(node, drawn, loose);
+  let point = (clear && clearPointOn(node)) || pointOn(node, drawn, loose);
   const part = intersect(boxOf(drawn[0]), viewport());
   if (point.x === undefined && through && area(part)) return {x: (part.left + part.right) / 2, y: (part.top + part.bottom) / 2};
   if (point.x === undefined) {

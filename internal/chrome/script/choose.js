@@ -20,6 +20,8 @@ const RADIOS = 'input[type=radio],[role=radio]', CHOICES = `${RADIOS},select,[ro
 
 /** @type {WeakSet<Node>} What was on the page before the dropdown opened. */
 let seenClosed = new WeakSet();
+/** @type {Element | null} The dropdown. Its id may end, as a button's does when it shows another choice. */
+let dropdown = null;
 /** @type {Element | null} The box that shows the dropdown's choice. */
 let widget = null;
 /** @type {string[]} What that box showed before, folded. */
@@ -38,7 +40,7 @@ export function inspectChoice({id}) {
   const named = controlFor(target), native = fieldFor(anyId(named), each => each instanceof HTMLSelectElement && (each === named || isPlain(each)));
   if (native && !standInFor(native)) return {id: anyId(native), native: true};
   if (named instanceof HTMLInputElement && named.list) return {id: anyId(named), suggestions: [...named.list.options].map(({value, label}) => ({value, label: label || value}))};
-  const el = dropdownOf(named);
+  const el = dropdown = dropdownOf(named);
   seenClosed = new WeakSet();
   // A list that an earlier step left open is still this dropdown's popup.
   const popup = isExpanded(el) && popupOf(el), see = (/** @type {Node} */ node) => void (popup && holds(popup, node) || seenClosed.add(node));
@@ -146,7 +148,7 @@ function optionsOf(el) {
  * @param {{id: number, value: string}} choice */
 export function findOption({id, value}) {
   beginPass();
-  const el = climb(nodeOf(id), () => true), face = el && faceOf(el), options = optionsOf(el), key = nameKey(value);
+  const el = dropdownNow(id), face = el && faceOf(el), options = optionsOf(el), key = nameKey(value);
   /** @type {((el: Element, name: string) => boolean)[]} */
   const tests = [
     (_, name) => nameKey(name) === key,
@@ -183,6 +185,9 @@ export function findOption({id, value}) {
     open: options.length > 0 || (!!el && isExpanded(el)),
   };
 }
+
+/** @param {number} id */
+const dropdownNow = id => (dropdown?.isConnected ? dropdown : climb(nodeOf(id), () => true));
 
 /** @param {Element} el */
 const isExpanded = el => attr(el, 'aria-expanded') === 'true';
@@ -226,7 +231,7 @@ function tellsOf(text, label) {
  * that are no option, as an abbreviation or a count is, or '' for nothing new, or 'gone'.
  * @param {{id: number, label: string, typed?: boolean}} choice typed: its search field may still hold what was typed */
 export function showsChoice({id, label, typed}) {
-  const el = climb(nodeOf(id), () => true), box = widget?.isConnected ? widget : el;
+  const el = dropdownNow(id), box = widget?.isConnected ? widget : el;
   if (!box) return chosen?.isConnected && isMarkedChosen(chosen) ? 'label' : 'gone';
   const open = isListOpen({id}) || (!!chosen?.isConnected && isPlain(chosen)), wanted = fold(label), options = open ? optionsOf(el) : [];
   // With several values, the mark that counts is that of this label's option.
@@ -266,7 +271,7 @@ const isLabelled = (option, label) => (titleOf(option) || nameOf(option, roleOf(
 
 /** Whether the dropdown's list is a popup that is still open. @param {{id: number}} target */
 export function isListOpen({id}) {
-  const el = climb(nodeOf(id), () => true);
+  const el = dropdownNow(id);
   if (el?.hasAttribute('aria-expanded')) return isExpanded(el);
   return !!chosen?.isConnected && !seenClosed.has(chosen) && isPlain(chosen);
 }

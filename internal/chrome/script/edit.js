@@ -83,20 +83,29 @@ export function setValue({id, text}) {
   return true;
 }
 
-/** Pastes into an editor that draws its own text, which may treat any other input as keys, to indent and to pair.
- * Returns whether it took the paste. @param {{id: number, text: string}} entry */
-export function pasteText({id, text}) {
+/** Pastes into an editor, and returns whether it took the paste.
+ * @param {{id: number, text: string, literal: boolean}} entry literal: as one paragraph a line, which the editor is not to read as Markdown */
+export function pasteText({id, text, literal}) {
   const el = nodeOf(id);
-  if (!(el instanceof Element) || !isKeySink(el) || el !== focused()) return false;
+  if (!(el instanceof Element) || !holds(el, focused())) return false;
   const clipboardData = new DataTransfer();
   clipboardData.setData('text/plain', text);
+  if (literal && !isKeySink(el)) clipboardData.setData('text/html', text.split('\n').map(paragraphOf).join(''));
   // Some editors take the event only by stopping it, and must not get the text a second time.
   let passedOn = false;
   const notice = () => { passedOn = true; };
   addEventListener('paste', notice);
   const prevented = !el.dispatchEvent(new ClipboardEvent('paste', {clipboardData, bubbles: true, cancelable: true, composed: true}));
   removeEventListener('paste', notice);
-  return prevented || !passedOn;
+  return prevented || (!passedOn && isKeySink(el));
+}
+
+/** @param {string} line */
+function paragraphOf(line) {
+  const paragraph = document.createElement('p');
+  paragraph.style.whiteSpace = 'pre-wrap';
+  paragraph.append(line || document.createElement('br'));
+  return paragraph.outerHTML;
 }
 
 /** Fires the events of a user's edit. @param {Element} el */

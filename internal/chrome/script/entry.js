@@ -63,6 +63,8 @@ const OTHER_KINDS = [
   ['picker', target => (isDatePicker(captioned(target)) ? captioned(target) : null)],
   ['cell', target => (!climb(target, roleOf) && climb(target, el => el.matches('td,[role=gridcell],[role=cell]')) ? target : null)],
   ['keys', target => (!climb(target, roleOf) && climb(target, listensForKeys) ? target : null)],
+  // A placeholder that a click turns into a field.
+  ['keys', target => (getComputedStyle(target).cursor === 'text' ? target : null)],
 ];
 
 /** Whether a click on el is likely to give it the keyboard, or to put a field in its place. @param {Element} el */
@@ -92,7 +94,7 @@ export function inspectField({id}) {
 export function inspectFocus() {
   const el = focused() ?? document.documentElement;
   if (el.matches('iframe,frame')) return {id: idOf(el, 'frame', '')};
-  return takesText(el) && attr(el, 'role') !== 'spinbutton' || el instanceof HTMLInputElement && /text|number|date|time/.test(el.type) ? describeField(el) : {id: anyId(el), kind: 'keys'};
+  return takesText(el) && attr(el, 'role') !== 'spinbutton' || el instanceof HTMLInputElement && /text|number|date|time/.test(el.type) ? describeField(el) : {id: anyId(el), kind: 'keys', pressable: /^(button|link|checkbox|radio|switch|menuitem)/.test(roleOf(el))};
 }
 
 /** @param {Element} el */
@@ -101,7 +103,7 @@ function describeField(el) {
   const limit = (/** @type {string} */ name) => (kind === 'stepper' && el.hasAttribute(name) ? Number(attr(el, name)) : undefined);
   const value = rawValue(el, 'textbox'), face = isKeySink(el) && faceOf(el);
   return {
-    id: anyId(el), kind, type: native ? el.type : el.localName, value, helper: isHelper(el),
+    id: anyId(el), kind, type: native ? el.type : el.localName, value, helper: isHelper(el), code: /mono|courier|consolas/i.test(getComputedStyle(el).fontFamily),
     empty: native ? !el.value && !el.validity.badInput : !face && !value.replace(/\p{Cf}/gu, '') && !el.querySelector('img,hr,table,li'),
     long: value.length > SCREEN.chars || value.split('\n').length > SCREEN.lines || (!!face && linesOn(face).partial),
     secret: isSecret(el), readOnly: isReadOnly(el), min: limit('aria-valuemin'), max: limit('aria-valuemax'),

@@ -93,7 +93,7 @@ function byName(wanted, layer, frames) {
     let match = own === key ? 'exact' : '';
     const aliases = match || (!el.firstElementChild && el.attributes.length < 2 && role === 'link') ? [] : [...aliasesOf(el, role), ...captionsOf(el)];
     if (aliases.some(alias => nameKey(alias) === key)) match = 'alias';
-    if (!match && [name, ...aliases].some(each => nameKey(each).includes(key) && nameKey(bareName(el, each)) === key)) match = 'loose';
+    if (!match && [name, ...aliases].some(each => nameKey(each).includes(key) && [key, `${key}...`].includes(nameKey(bareName(el, each))))) match = 'loose';
     tried.add(el);
     if (match) return void found.push({node: el, role, name, match});
     const score = own && (own.includes(key) || (own.length > 2 && key.includes(own))) ? 10 - Math.abs(own.length - key.length) / 100 : words.filter(word => own.includes(word)).length;

@@ -83,7 +83,7 @@ const TRAILING_KEYS = /\s+(?:(?:(?:ctrl|control|alt|shift|cmd|meta|option)\s?\+\
 
 /** Whether el is a count or a key hint drawn apart from the words around it. @param {Element} el */
 function isBadge(el) {
-  if (el.localName === 'kbd' || /shortcut|hotkey/i.test(attr(el, 'class'))) return true;
+  if (el.localName === 'kbd' || /shortcut|hotkey|keybind|accelerator/i.test(attr(el, 'class'))) return true;
   if (!COUNT.test(el.textContent?.trim() ?? '')) return false;
   if (el.localName === 'sup' || /badge|count|pill|bubble/i.test(attr(el, 'class'))) return true;
   const style = getComputedStyle(el);
