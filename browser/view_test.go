@@ -123,7 +123,7 @@ func TestWhatOnlyStyleOrAnAttributeTells(t *testing.T) {
 		"a struck block":     {`<p style="text-decoration:line-through">Was <b>84</b> euros</p><p>Now 61`, "~~Was 84 euros~~\nNow 61"},
 		"struck in a link":   {`<a href=/k>Kettle <span style="text-decoration:line-through">84</span> 61</a>`, `[e Kettle 84 61 = "~~84~~"]`},
 		"a del that is not":  {`<del style="text-decoration:none">Kept</del>`, "Kept"},
-		"the sorted column":  {`<table><tr><th aria-sort=descending><button>Price</button><th class=sorting_asc>Name<th aria-sort=none>Age</table>`, "| [e button Price] (sorted descending) | Name (sorted ascending) | Age"},
+		"the sorted column":  {`<table><tr><th aria-sort=descending><button>Price</button><th class=sorting_asc>Name<th class=desc>Age<th class="leaf ascending">Town</table>`, "| [e button Price] (sorted descending) | Name (sorted ascending) | Age | Town (sorted ascending)"},
 		"suggestions":        {`<input aria-label=Depot list=d><datalist id=d><option value=North><option>Quay</datalist>`, `[e combobox Depot options: "North|Quay"]`},
 		"a player":           {`<audio controls aria-label=Talk></audio>`, `[e player Talk = "paused"]`},
 		"an icon in its box": {`<button class=tree-icon><i class="fa fa-angle-right"></i></button>`, "[e button angle right]"},

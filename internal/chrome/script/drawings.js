@@ -9,6 +9,8 @@ const GEOMETRY = 'path,rect,circle,ellipse,line,polyline,polygon,use,image';
 const IDLE_CURSOR = /^(|auto|default|text|none|not-allowed|wait|progress)$/, DRAG_CURSOR = /^(grab|grabbing|move|all-scroll|.*-resize)$/;
 /** No more than an icon is drawn in a box with sides up to this long. */
 const MAX_ICON = 64;
+/** A group of more elements is a layer of its drawing, and not one thing. */
+const MAX_GROUP = 60;
 
 /** Whether el is inside an svg element, where boxes mean little. @param {Node} el @returns {el is SVGElement} */
 export const isShape = el => el instanceof SVGElement && !!el.ownerSVGElement;
@@ -108,8 +110,9 @@ function kindOf(el) {
 
 /** The group that a shape forms with some words, such as a box of a diagram with its ports; otherwise null. @param {Element} el */
 export function wordedGroup(el) {
-  const group = climb(el, outer => !isShape(outer) || !!outer.querySelector('text,foreignObject'));
-  return group && isShape(group) && !group.getElementsByTagName('*')[60] && !isSeries(group) ? group : null;
+  const isTooLarge = (/** @type {Element} */ outer) => !isShape(outer) || !!outer.getElementsByTagName('*')[MAX_GROUP];
+  const group = climb(el, outer => isTooLarge(outer) || !!outer.querySelector('text,foreignObject'));
+  return group && !isTooLarge(group) && !isSeries(group) ? group : null;
 }
 
 /** The words of the boxes that a line joins, while its ends are on the screen; otherwise ''. @param {Element} el */

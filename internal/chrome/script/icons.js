@@ -33,8 +33,9 @@ function markedIcon(el) {
   return attr(el, 'data-icon') || [...el.classList].findLast(name => ICON_CLASS.test(name)) || (el.classList.contains('icon') ? attr(el, 'class') : '');
 }
 
-/** The file of a picture that CSS draws on el; or el's last class, which chose the glyph or the part of a sheet. @param {Element} el */
+/** The file of a picture that CSS draws on el; or el's last class, which chose the glyph or the part of a sheet. @param {Element | undefined} el */
 function styledIcon(el) {
+  if (!el || el instanceof SVGElement || el instanceof HTMLImageElement) return '';
   for (const pseudo of [null, '::before', '::after']) {
     const {content, backgroundImage, maskImage} = getComputedStyle(el, pseudo);
     if (pseudo && content === 'none') continue;
@@ -51,7 +52,7 @@ export function iconName(el) {
   // The class of a box around an icon says less than the icon's own.
   const innermost = marked.filter(part => !marked.some(inner => inner !== part && part.contains(inner)));
   const fits = (/** @type {string} */ words) => words && words.length <= 40;
-  return [...parts.map(tooltipOf), ...innermost.map(part => identifierWords(markedIcon(part)))].find(fits) ?? parts.map(styledIcon).find(fits) ?? '';
+  return [...parts.map(tooltipOf), ...innermost.map(part => identifierWords(markedIcon(part)))].find(fits) ?? styledIcon(parts.find(part => fits(styledIcon(part))));
 }
 
 /** The words of el's classes, and of the boxes that hold only it, but for those that the boxes further out have too. @param {Element} el */
@@ -59,7 +60,7 @@ export function classHint(el) {
   const wordsOf = (/** @type {Element} */ each) => [...each.classList].flatMap(name => identifierWords(name).split(' '));
   const own = [...wordsOf(el), ...identifierWords(attr(el, 'id') || (attr(el, 'href').split('#')[1] ?? '')).split(' ')], common = new Set(['']);
   let outer = el.parentElement;
-  for (; outer && outer.localName !== 'svg' && outer.childElementCount === 1 && !outer.textContent?.trim(); outer = outer.parentElement) own.push(...wordsOf(outer));
+  for (; outer && outer.localName !== 'svg' && outer.firstElementChild === outer.lastElementChild && !outer.textContent?.trim(); outer = outer.parentElement) own.push(...wordsOf(outer));
   for (let level = 0; outer && level < 4; outer = outer.parentElement, level++) for (const word of wordsOf(outer)) common.add(word);
   return [...new Set(own)].filter(word => !common.has(word) && !PLUMBING.test(word)).slice(0, 3).join(' ');
 }

@@ -50,7 +50,7 @@ export function describe(el, role, detail) {
 /** What a native list offers, or what a field suggests to be typed. @param {Element} el */
 function optionLabels(el) {
   const list = el instanceof HTMLSelectElement ? el : el instanceof HTMLInputElement ? el.list : null;
-  return [...list?.options ?? []].filter(option => !option.disabled && !option.hidden).map(option => squeeze(list === el ? option.label : option.value)).filter(Boolean);
+  return !list ? [] : [...list.options].filter(option => !option.disabled && !option.hidden).map(option => squeeze(list === el ? option.label : option.value)).filter(Boolean);
 }
 
 /** @param {CSSStyleDeclaration} style */
@@ -134,9 +134,9 @@ export class LineWriter {
   /** @param {Element} el @param {string} role @param {boolean} hover */
   control(el, role, hover) {
     if ((role === 'mark' && this.detail.view) || !this.isNew(el)) return;
+    if (isShape(el)) return this.writeShape(el, role);
     const control = describe(el, role, this.detail), labelled = FIELD_ROLES.has(role) || CHECK_ROLES.has(role);
     if (hover) control.s = [...control.s ?? [], 'onhover'];
-    if (isShape(el)) return this.writeShape(el, control);
     if (this.isOneTooMany(!control.n && role === 'clickable', 'reached by x and y')) return;
     if (labelled) this.dropLabel(control.n);
     this.writeControl(control, this.context.struck && !labelled);
@@ -213,14 +213,14 @@ export class LineWriter {
     };
   }
 
-  /** Shapes that go with the same words share a line. @param {Element} el @param {Control} control */
-  writeShape(el, control) {
-    const drawing = this.detail.places && drawingOf(el), group = wordedGroup(el), mark = control.r === 'mark';
+  /** Shapes that go with the same words share a line. @param {Element} el @param {string} role */
+  writeShape(el, role) {
+    const drawing = this.detail.places && drawingOf(el), group = wordedGroup(el), mark = role === 'mark';
     // A group's words make its shapes worth telling, however many they are.
     if (!drawing && !mark && this.isOneTooMany(!group && !roleOf(el) && (!!this.detail.view || !spokenName(el)), 'listed by within')) return;
     if (drawing || mark || group !== this.shapeGroup) this.endLine();
     this.shapeGroup = group;
-    this.writeControl(control, false);
+    this.writeControl(describe(el, role, this.detail), false);
     if (drawing) this.writePlace(el, drawing);
     else if (mark) this.endLine();
   }

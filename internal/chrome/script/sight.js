@@ -1,5 +1,5 @@
 // The ways in which an element that is in the page is kept from a person's sight.
-import {isClippedAway, isOffCanvas, overlaps, parentOf, viewport} from './dom.js';
+import {area, isClippedAway, isOffCanvas, overlaps, parentOf, viewport} from './dom.js';
 
 /** @typedef {import('./dom.js').Box} Box */
 
@@ -15,10 +15,13 @@ export function concealment(el, style, box, scrolled) {
   const display = style.display;
   if (display === 'none') return 'removed';
   if (style.opacity === '0') return 'transparent';
-  const boxed = display !== 'inline' && display !== 'contents';
-  if (boxed && (isClippedAway(style, box) || isFlattened(style, box) || facesAway(el, style))) return 'clipped';
-  if (isParked(el, style, box, scrolled)) return 'parked';
-  if (boxed && isCollapsed(el, style, box)) return 'collapsed';
+  if (!scrolled && isOffThePage(el, style, box)) return 'parked';
+  // Each property that is read has its price, and these do nothing to inline boxes.
+  if (display !== 'inline' && display !== 'contents') {
+    if (isClippedAway(style, box) || isFlattened(style, box) || facesAway(el, style)) return 'clipped';
+    if (isFixedOffScreen(el, style, box)) return 'parked';
+    if (isCollapsed(el, style, box)) return 'collapsed';
+  }
   return style.visibility === 'visible' ? '' : 'invisible';
 }
 
@@ -51,12 +54,15 @@ function turnOf({rotate, transform}) {
   return new DOMMatrix(axis ? `rotate${axis}(${angle})` : 'none').multiply(new DOMMatrix(transform));
 }
 
-/** @param {Element} el @param {CSSStyleDeclaration} style @param {DOMRect} box @param {boolean} scrolled */
-function isParked(el, style, box, scrolled) {
-  if (!box.width || !box.height || overlaps(box, viewport())) return false;
-  if (style.position === 'fixed' && el instanceof HTMLElement && !el.offsetParent) return true;
-  if (scrolled || (box.right >= 0 && box.bottom >= 0) || !isOffCanvas(box)) return false;
+/** @param {Element} el @param {CSSStyleDeclaration} style @param {DOMRect} box */
+function isOffThePage(el, style, box) {
+  if ((box.right >= 0 && box.bottom >= 0) || !box.width || !box.height || !isOffCanvas(box)) return false;
   return isFloating(style) || !spillsInto(el, box, {left: 0, top: -scrollY, right: Infinity, bottom: Infinity});
+}
+
+/** @param {Element} el @param {CSSStyleDeclaration} style @param {DOMRect} box */
+function isFixedOffScreen(el, style, box) {
+  return style.position === 'fixed' && area(box) > 0 && !overlaps(box, viewport()) && el instanceof HTMLElement && !el.offsetParent;
 }
 
 /** @param {Element} el @param {CSSStyleDeclaration} style @param {DOMRect} box */
@@ -71,7 +77,8 @@ function isCollapsed(el, style, box) {
 /** The part of the screen to which el cuts its content, or null if it lets it overflow.
  * @param {Element} el @param {CSSStyleDeclaration} style @param {DOMRect} box @returns {Box | null} */
 export function overflowClip(el, style, box) {
-  if (style.overflow === 'visible' || style.display === 'inline' || style.display === 'contents' || isPageScroller(el)) return null;
+  const display = style.display;
+  if (display === 'inline' || display === 'contents' || style.overflow === 'visible' || isPageScroller(el)) return null;
   const cutsX = style.overflowX !== 'visible' && box.width > 1, cutsY = style.overflowY !== 'visible' && box.height > 1;
   return {left: cutsX ? box.left : -Infinity, right: cutsX ? box.right : Infinity, top: cutsY ? box.top : -Infinity, bottom: cutsY ? box.bottom : Infinity};
 }

@@ -39,7 +39,7 @@ import {watchRoot} from './watch.js';
  * @typedef {{el: Element, style: CSSStyleDeclaration, box: DOMRect, scope: Scope}} Visit An element, and what its content inherits.
  */
 
-const MAX_ELEMENTS = 400_000, MAX_DEPTH = 400;
+const MAX_ELEMENTS = 400_000, MAX_DEPTH = 400, MAX_ROW_HEIGHT = 120;
 /** The clip inside a box of no size, from which only floating elements escape. */
 const NOWHERE = {left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity};
 const NOT_CONTENT = new Set(['script', 'style', 'noscript', 'template', 'head', 'link', 'meta', 'datalist', 'rp', 'area',
@@ -83,7 +83,7 @@ class Walker {
     if (NOT_CONTENT.has(el.localName)) return;
     if (++this.elements > MAX_ELEMENTS || outer.depth > MAX_DEPTH) { this.cut = true; return; }
     const box = el.getBoundingClientRect(), outside = this.isOutside(el, box, outer.clip);
-    if (outside && !isBeside(box, outer.clip)) return;
+    if (outside && !(isBeside(box, outer.clip) && box.height <= MAX_ROW_HEIGHT)) return;
 
     const style = getComputedStyle(el), visit = {el, style, box, scope: {...outer, delegated: false, depth: outer.depth + 1}};
     const sight = el.hasAttribute('inert') ? 'unseen' : this.look(visit, outside);
@@ -97,7 +97,7 @@ class Walker {
     const leave = visit.scope.covered ? undefined : this.sink.enter?.(el, style, box);
     const cursor = (visit.scope.cursor = style.cursor) === outer.cursor ? '' : visit.scope.cursor;
     const goesOn = isShape(el) && !roleOf(el) ? this.visitShape(visit, cursor, outer.delegated) : this.visitControl(visit, cursor, scrolls);
-    if (goesOn) this.visitContent(visit, !!el.firstChild && style.fontSize === '0px');
+    if (goesOn) this.visitContent(visit, false);
     leave?.();
   }
 
@@ -148,9 +148,9 @@ class Walker {
     if (!scope.covered && box.width > 4 && box.height > 4 && !isEmptyFrame(el)) this.sink.frame(el, scope.clip);
   }
 
-  /** @param {Visit} visit @param {boolean} wordless its own text is not drawn */
-  visitContent({el, style, box, scope}, wordless) {
-    const tag = el.localName;
+  /** @param {Visit} visit @param {boolean} invisible its own text is not drawn */
+  visitContent(visit, invisible) {
+    const {el, style, box, scope} = visit, tag = el.localName;
     if (tag === 'img') for (const link of areasOf(el)) if (isWanted(boxOf(link), scope)) this.tell(link, roleOf(link) || 'clickable', scope);
     if (OPAQUE.has(tag) || (!box.height && style.contentVisibility === 'hidden')) return;
     if (tag === 'svg' && !isShape(el)) {
@@ -159,20 +159,23 @@ class Walker {
     } else if (tag === 'canvas') {
       noteCanvas();
       if (!hasFallback(el)) return;
-      scope = {...scope, fallback: true, clip: null};
+      scope.fallback = true;
+      scope.clip = null;
     }
     const folded = tag === 'details' && !el.hasAttribute('open');
     eachChild(el, child => {
       if (child instanceof Element && (!folded || child.localName === 'summary')) this.visit(child, scope);
-      else if (child instanceof Text && !folded && !wordless) this.visitText(child, scope);
+      else if (child instanceof Text && !folded && !invisible) this.visitText(child, visit);
     });
   }
 
-  /** @param {Text} node @param {Scope} scope */
-  visitText(node, scope) {
+  /** @param {Text} node @param {Visit} parent */
+  visitText(node, {style, box, scope}) {
     if (scope.muted || this.told.has(node)) return;
     let text = node.data;
     if (/\S/.test(text)) {
+      // Text of no size leaves its parent no height, unless it has siblings.
+      if ((!box.height || node.nextElementSibling || node.previousElementSibling) && style.fontSize === '0px') return;
       if (scope.covered) { this.covered = true; return; }
       if (scope.clip && !scope.whole) text = partInside(node, scope.clip);
     }
