@@ -89,7 +89,7 @@ func TestAppCodeServer(t *testing.T) {
 	}
 	check(t, os.WriteFile(filepath.Join(app.Dir, "job.sh"), []byte(strings.Join(lines, "\n")), 0o600))
 
-	task := startAppTask(t, app.URL)
+	task := startAppTask(t, app.URL, "finished", "task.sh")
 	task.batch(appWait("Do you trust the authors"))
 	task.batch(click("Yes, I trust the authors"))
 	task.batch(object{"kind": "click", "name": "job.sh", "role": "treeitem", "count": 2}, appWait("echo line 2"), appPress("Control+g"), appInsert("250"),
