@@ -184,7 +184,9 @@ func (s Step) checked() (Step, error) {
 	return s, nil
 }
 
-var errNoTarget = fail(codeInvalidParams, `this step needs a target: ref, or name, or css (":focus" is what has the keyboard), or x and y`)
+func (s Step) lacksTarget() error {
+	return fail(codeInvalidParams, `%s needs a target: ref, or name, or css (":focus" is what has the keyboard), or x and y`, s.Kind)
+}
 
 func (s *Step) checkTarget(k kind) error {
 	ways := flag(s.Ref != "") + flag(s.Name != "") + flag(s.CSS != "") + flag(s.Pick != nil)
@@ -202,7 +204,7 @@ func (s *Step) checkTarget(k kind) error {
 	case (s.Role != "" || s.Near != "" || s.Nth != 0) && !searches:
 		return fail(codeInvalidParams, "role, near and nth only narrow a name or css, and near and nth a role too; give one of those")
 	case k.target == needsTarget && !s.hasTarget():
-		return errNoTarget
+		return s.lacksTarget()
 	case s.Nth > maxNth || s.Nth < -maxNth:
 		return fail(codeInvalidParams, "nth counts from 1 to %d, or back from -1; narrow the target with near", maxNth)
 	case s.Name != "" && strings.TrimSpace(s.Name) == "":

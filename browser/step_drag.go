@@ -21,7 +21,7 @@ func checkDrag(s Step) error {
 	case err != nil:
 		return err
 	case !s.hasTarget() && s.Path == "":
-		return errNoTarget
+		return s.lacksTarget()
 	case s.To != "" && s.PickTo != nil:
 		return fail(codeInvalidParams, "give To or PickTo, not both")
 	case s.To == "" && s.PickTo == nil && s.DX == 0 && s.DY == 0 && s.Path == "":

@@ -40,7 +40,7 @@ func TestSelectJudgesByTheControlAndNotByItsList(t *testing.T) {
 
 func TestSelectOnAButtonThatIsNamedByItsChoice(t *testing.T) {
 	d := drive(t)
-	d.show(`<div><button id=b onclick="l.hidden = false">Newest</button></div><div id=l hidden onclick="b.textContent = event.target.textContent; hidden = true"><a href=#>Newest</a> <a href=#>Oldest</a></div>`)
+	d.show(`<div><button id=b onclick="l.hidden = false" title=Newest style="padding:9px"></button></div><div id=l hidden onclick="b.title = event.target.textContent; hidden = true"><a href=#>Newest</a> <a href=#>Oldest</a></div>`)
 	d.do(`{'kind':'select','ref':'` + d.ref("Newest", 0) + `','values':['Oldest']}`)
 	d.shows("button Oldest]")
 	d.lacks(d.notices("unverified"), "Oldest")

@@ -11,7 +11,7 @@ import (
 func TestEachFailureIsOneJSONDocument(t *testing.T) {
 	t.Parallel()
 	url, host := readerSite(t, func(*http.Request) (int, string) { return 404, "" })
-	box, unusable := newSandbox(t), newSandbox(t)
+	box, unusable := newSandbox(t, "LEANBROWSER_DENY="+host), newSandbox(t)
 	for _, path := range []string{
 		filepath.Join(box.state, "sites", "bad.json"), filepath.Join(box.state, "secrets", "bad.json"), filepath.Join(box.home, ".cursor", "mcp.json"),
 		filepath.Join(unusable.state, "config.json"),
@@ -32,13 +32,13 @@ func TestEachFailureIsOneJSONDocument(t *testing.T) {
 		}
 		return got
 	}
-	judged, denied := " --judge-url "+url, " --deny "+host
+	judged := " --judge-url " + url + " --deny a.test"
 	for _, c := range []struct{ line, code, says, keeps string }{
-		{"observe " + url + denied, "network_blocked", "--deny", ""},
-		{"extract " + url + denied, "network_blocked", "--deny", ""},
-		{"extract " + url + ` --example {"a":"b"}` + denied, "network_blocked", "--deny", ""},
-		{"audit " + url + denied, "network_blocked", "--deny", ""},
-		{"search tea --searxng-url " + url + denied, "network_blocked", "--deny", ""},
+		{"observe " + url, "network_blocked", "--deny", ""},
+		{"extract " + url, "network_blocked", "--deny", ""},
+		{"extract " + url + ` --example {"a":"b"}`, "network_blocked", "--deny", ""},
+		{"audit " + url, "network_blocked", "--deny", ""},
+		{"search tea --searxng-url " + url, "network_blocked", "--deny", ""},
 		{"read absent", "not_found", "no reader", ""},
 		{"reader show absent", "not_found", "no reader", ""},
 		{"run --goal Go --url " + url, "no_judge", "--judge-url", ""},

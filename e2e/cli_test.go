@@ -115,8 +115,7 @@ func TestEachFlagHasAVariableAndWinsOverIt(t *testing.T) {
 		{"authority", "authority", "public", setting{"sovereign", "sovereign"}, setting{"local", "local"}},
 		{"allow", "allow", "[]", setting{"a.test,b.test:81", `["a.test","b.test:81"]`}, setting{"c.test", `["c.test"]`}},
 		{"only", "only", "[]", setting{"*.a.test", `["*.a.test"]`}, setting{"c.test", `["c.test"]`}},
-		// Denials add up.
-		{"deny", "deny", "[]", setting{"a.test", `["a.test"]`}, setting{"c.test", `["c.test","a.test"]`}},
+		{"deny", "deny", "[]", setting{"a.test", `["a.test"]`}, setting{"c.test", `["c.test"]`}},
 		{"proxy", "proxy", "", setting{"http://ada:secret@127.0.0.1:81", "http://127.0.0.1:81"}, setting{"socks5://127.0.0.1:82", "socks5://127.0.0.1:82"}},
 		{"headed", "headed", "false", setting{"true", "true"}, setting{"false", "false"}},
 		{"viewport", "viewport", "[1280,720]", setting{"800X600", "[800,600]"}, setting{"400x300", "[400,300]"}},

@@ -20,10 +20,9 @@ func TestNoSlipInTheSettingsWidensThePolicy(t *testing.T) {
 		box.refuses(2, "--deny", "", "jsonl", "--deny", blank)
 		box.with("LEANBROWSER_ONLY="+blank).refuses(2, "--only", "", "jsonl")
 	}
-	box.refuses(2, "keep one", "", "jsonl", "--authority", "public", "--authority=local")
 	box.refuses(2, "--only is empty", "", "install", "cursor", "--", "--only", "")
-	reply := box.with("LEANBROWSER_ONLY=", "LEANBROWSER_DENY=b.test").must(request(1, "browser_capabilities", nil), "jsonl", "--deny", "c.test")
-	parseMessage(t, reply.stdout).want(t, "result.only", `["shop.test"]`, "result.deny", `["c.test","a.test","b.test"]`)
+	reply := box.with("LEANBROWSER_ONLY=", "LEANBROWSER_DENY=").must(request(1, "browser_capabilities", nil), "jsonl")
+	parseMessage(t, reply.stdout).want(t, "result.only", `["shop.test"]`, "result.deny", `["a.test"]`)
 
 	for text, says := range map[string]string{
 		`{"deny": ["a.test"], "deny": ["b.test"]}`: "twice",

@@ -83,7 +83,7 @@ func vetServerArgs(ctx context.Context, args []string) error {
 	if f.parsed, err = parser.Parse(withoutCommand(args)); err != nil {
 		return err
 	}
-	if err := f.keepLimits(args, file.stored); err != nil {
+	if err := f.keepLimits(file.stored); err != nil {
 		return err
 	}
 	return f.vet(ctx)

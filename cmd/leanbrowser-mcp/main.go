@@ -103,7 +103,7 @@ func run(args []string) int {
 		reportBrokenConfig(command, err)
 	} else if err != nil {
 		err = usageError{withoutStrayValue(err)}
-	} else if err = settings.adopt(command, args, file.stored); err == nil {
+	} else if err = settings.adopt(command, file.stored); err == nil {
 		// Without a handler, a write to a host that has gone would end us before Chrome's profile is removed.
 		signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
@@ -118,9 +118,9 @@ func run(args []string) int {
 }
 
 // adopt takes the line that has filled the flags.
-func (f *flags) adopt(line *kong.Context, args []string, stored map[string][]string) error {
+func (f *flags) adopt(line *kong.Context, stored map[string][]string) error {
 	f.parsed = line
-	if err := f.keepLimits(args, stored); err != nil {
+	if err := f.keepLimits(stored); err != nil {
 		return usageError{err}
 	}
 	return nil

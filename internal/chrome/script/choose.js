@@ -49,7 +49,7 @@ export function inspectChoice({id}) {
   if (isExpanded(el)) for (const {node} of open) seenClosed.delete(node);
   const face = faceOf(el);
   widget = face && face !== el ? face : boxAround(el);
-  shownBefore = [...choicesOn(widget, el), ...[widget, ...widget.querySelectorAll('input')].filter(isTextField).map(field => field.value)].map(fold);
+  shownBefore = [ownName(el), ...choicesOn(widget, el), ...[widget, ...widget.querySelectorAll('input')].filter(isTextField).map(field => field.value)].map(fold);
   labelsMet = new Set();
   [chosen, list, unfolded] = [null, null, new WeakSet()];
   return {id: el === target ? id : roleOf(el) ? idOf(el, roleOf(el), nameOf(el, roleOf(el))) : anyId(el), open: open.length > 0};
@@ -186,6 +186,9 @@ export function findOption({id, value}) {
   };
 }
 
+/** @param {Element} el */
+const ownName = el => (roleOf(el) === 'button' ? nameOf(el, 'button') : '');
+
 /** @param {number} id */
 const dropdownNow = id => (dropdown?.isConnected ? dropdown : climb(nodeOf(id), () => true));
 
@@ -241,6 +244,8 @@ export function showsChoice({id, label, typed}) {
   const isListed = (/** @type {Node} */ node) => (!!list && !holds(list, box) && holds(list, node)) || (!!chosen && holds(chosen, node)) || options.some(each => each.marked && holds(each.node, node)) || amongOthers(node, box, wanted);
   const fields = [box, ...box.querySelectorAll('input')].filter(isTextField).filter(field => !(typed && open && field === focused()));
   const texts = [...fields.map(field => field.value), ...choicesOn(box, el ?? box, isListed)].map(fold).filter(Boolean);
+  // A button may show its choice as an icon, which only its name tells.
+  if (el && !shownBefore.includes(fold(ownName(el)))) texts.push(fold(ownName(el)));
   if (texts.some(text => tellsOf(text, wanted)) || showsBeside(box, wanted, isListed)) return 'label';
   if (texts.some(text => [...labelsMet].some(other => tellsOf(text, other)))) return 'option';
   return !open && texts.some(text => !shownBefore.includes(text)) ? 'other' : '';
