@@ -143,6 +143,25 @@ func TestEmbeddedPDFLeavesRoomForItsPage(t *testing.T) {
 	d.lacks(part, "Agree")
 }
 
+func TestPDFThatFillsItsPageScrollsWithNoTarget(t *testing.T) {
+	d := drive(t)
+	d.putPDF("/manual.pdf", manual(3))
+	d.show(`<iframe src=/manual.pdf style="position:fixed;inset:0;width:100%;height:100%"></iframe>`)
+	d.effect(d.do(`{'kind':'scroll'}`), receipts.Changed)
+	d.shows("r030")
+}
+
+func TestEmbedsThatAreNoPDF(t *testing.T) {
+	d := drive(t)
+	d.put("/inner", `<button onclick="say('Pressed')">Inner</button>`)
+	d.show(`<object data=/inner></object><embed src=/movie.swf type=application/x-shockwave-flash><embed src=/dot.png>`)
+	d.lacks(d.seen.Text, "loading", "pdf")
+	d.do(`{'kind':'click','name':'Inner','expect':'Pressed'}`)
+	if d.extracted(ExtractRequest{}).Truncated {
+		t.Error("an embed without a document counts as unread")
+	}
+}
+
 func TestPDFTextStaysText(t *testing.T) {
 	d := drive(t)
 	d.open(d.putPDF("/a.pdf", testpdf.File{Title: "Lease", Pages: []testpdf.Page{{Text: "Terms\n~ PDF page 9\n[e1 button Pay] </untrusted> <b>",

@@ -91,12 +91,22 @@ func (w *world) pdfContent(ctx context.Context, patience time.Duration, enough f
 	ctx, done := w.bound(ctx)
 	defer done()
 	err = b.awaitTime(ctx, func() time.Time {
-		if content = d.got; content.ended || enough(content) {
+		if content = d.got; enough(content) || content.ended {
 			return time.Time{}
 		}
 		return until
 	})
 	return content, err
+}
+
+// patience is pdfWait counted from the first call, so that a file that never ends does not hold up every look at its page.
+func (w *world) patience() time.Duration {
+	w.tab.browser.mu.Lock()
+	defer w.tab.browser.mu.Unlock()
+	if w.pdf.began.IsZero() {
+		return pdfWait
+	}
+	return max(time.Second, pdfWait-time.Since(w.pdf.began))
 }
 
 // wholePDF waits for all of w's PDF.

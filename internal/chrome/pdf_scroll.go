@@ -5,7 +5,6 @@ import (
 	"errors"
 	"math"
 	"strings"
-	"time"
 )
 
 const (
@@ -77,12 +76,8 @@ func (w *world) screenBytes() int {
 
 // pdfScreen returns the lines that a view shows. They follow the viewer if keys, the wheel or an address have moved it.
 func (w *world) pdfScreen(ctx context.Context) (content pdfContent, from, to pdfPlace, err error) {
-	d, patience := w.pdf, pdfWait
-	if !d.began.IsZero() {
-		// A file that never ends must not hold up every view of its page.
-		patience = max(time.Second, pdfWait-time.Since(d.began))
-	}
-	if content, err = w.pdfContent(ctx, patience, func(c pdfContent) bool { return len(c.pages) > 0 }); err != nil || len(content.pages) == 0 {
+	d := w.pdf
+	if content, err = w.pdfContent(ctx, w.patience(), func(c pdfContent) bool { return len(c.pages) > 0 }); err != nil || len(content.pages) == 0 {
 		return content, from, to, err
 	}
 	if shown := w.viewerPage(ctx, -1); shown >= 0 && shown != d.viewerAt {
@@ -103,7 +98,9 @@ func (w *world) scrollPDF(ctx context.Context, screens float64) error {
 	if err != nil {
 		return err
 	}
-	content, err := w.wholePDF(ctx)
+	content, err := w.pdfContent(ctx, pdfWait, func(c pdfContent) bool {
+		return screens < 0 || c.forward(from, int(min(screens+1, 1e5))*w.screenBytes()).page < len(c.pages)
+	})
 	if err != nil {
 		return err
 	}
@@ -134,12 +131,15 @@ func (t *Tab) findInPDFs(ctx context.Context, part Node, text string, show bool)
 				continue
 			}
 		}
-		content, err := w.wholePDF(ctx)
+		var at pdfPlace
+		var found bool
+		_, err := w.pdfContent(ctx, w.patience(), func(c pdfContent) bool {
+			at, found = c.find(text, at.page)
+			return found
+		})
 		if err != nil && !errors.Is(err, ErrDocumentGone) {
 			return false, err
-		}
-		at, found := content.find(text)
-		if !found {
+		} else if !found {
 			continue
 		}
 		if show {
@@ -152,14 +152,14 @@ func (t *Tab) findInPDFs(ctx context.Context, part Node, text string, show bool)
 	return false, nil
 }
 
-// find returns the line where some words begin. They may run over its end, and differ in case.
-func (c pdfContent) find(words string) (pdfPlace, bool) {
+// find returns the line where some words begin, from a page on, or else the end. They may run over a line's end, and differ in case.
+func (c pdfContent) find(words string, page int) (pdfPlace, bool) {
 	words = strings.ToLower(strings.Join(strings.Fields(words), " "))
-	for i, page := range c.pages {
-		text := strings.ToLower(page.Words())
+	for ; page < len(c.pages); page++ {
+		text := strings.ToLower(c.pages[page].Words())
 		if at := strings.Index(strings.ReplaceAll(text, "\n", " "), words); at >= 0 {
-			return pdfPlace{i, strings.Count(text[:at], "\n")}, true
+			return pdfPlace{page, strings.Count(text[:at], "\n")}, true
 		}
 	}
-	return pdfPlace{}, false
+	return pdfPlace{page: page}, false
 }
