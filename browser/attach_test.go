@@ -382,3 +382,15 @@ func breakable(t *testing.T, server string) (address string, cut func()) {
 	})
 	return listener.Addr().String(), cut
 }
+
+func TestInputThatThePageNeverGetsFails(t *testing.T) {
+	t.Parallel()
+	owner := testchrome.Start(t)
+	d := attachTo(t, owner, newSite(t), Options{})
+	d.show(`<button onclick="say('Pressed')">Pay</button><input aria-label=Note>`)
+	owner.DropInput(d.seen.URL)
+	for _, step := range []string{`{'kind':'click','name':'Pay'}`, `{'kind':'press','key':'a','name':'Note'}`} {
+		d.fails(step, codeNotActionable, completed, "did not reach the page")
+	}
+	d.lacks(d.page(), "Pressed")
+}

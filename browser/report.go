@@ -9,7 +9,7 @@ import (
 
 // report turns an outcome into notices, and into the step's failure if it is one.
 func (a *attempt) report(out chrome.Outcome, settled bool) error {
-	a.notes = slices.DeleteFunc(a.notes, func(n Notice) bool { return n.Kind == "loading" })
+	a.forgetLoading()
 	if a.tab.busy = out.Busy && settled; a.tab.busy {
 		a.notes = addNotice(a.notes, stillLoading)
 	} else if out.Animating {
@@ -44,4 +44,9 @@ func (a *attempt) report(out chrome.Outcome, settled bool) error {
 		return fail(codeNavigationFailed, "the navigation was called off, and the page stays as it was")
 	}
 	return nil
+}
+
+// forgetLoading drops what earlier steps said of a page that was not at rest.
+func (a *attempt) forgetLoading() {
+	a.notes = slices.DeleteFunc(a.notes, func(n Notice) bool { return n.Kind == "loading" })
 }

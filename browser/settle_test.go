@@ -30,6 +30,7 @@ func TestAnActionAnswersWithWhatItSetOff(t *testing.T) {
 		"a chain":            `fetch('/slow').then(() => fetch('/slow')).then(r => r.text()).then(done)`,
 		"a debounce":         `setTimeout(() => fetch('/slow').then(done), 700)`,
 		"frames":             `let n = 0; (function step() { out.style.width = n + 'px'; ++n < 10 ? requestAnimationFrame(step) : done() })()`,
+		"idle frames":        `let n = 0; (function step() { ++n < 8 ? requestAnimationFrame(step) : done() })()`,
 		"an animation":       `out.animate({opacity: [0, 1]}, 700).finished.then(done)`,
 		"a script":           `document.head.append(Object.assign(document.createElement('script'), {src: '/slow', onload: done}))`,
 		"a spinner's result": `out.ariaBusy = true; setTimeout(() => { out.ariaBusy = false; done() }, 1500)`,
@@ -53,6 +54,7 @@ func TestWhatWasGoingOnAnywayIsNoEffectAndHoldsNothing(t *testing.T) {
 		"a clock":      `<p id=c>0</p><script>setInterval(() => c.textContent = Date.now(), 100)</script>`,
 		"a poll":       `<script>(function poll() { fetch('/hit/poll?' + Date.now()).then(r => r.text()).then(() => setTimeout(poll, 100)) })()</script>`,
 		"an animation": `<style>@keyframes a { to { rotate: 1turn } }</style><p style="animation:a 1s infinite;width:20px">o</p>`,
+		"frames":       `<script>onclick = function draw() { requestAnimationFrame(draw) }</script>`,
 		"a stream":     `<script>onclick = () => fetch('/stream').then(r => r.body.pipeTo(new WritableStream()))</script>`,
 		"focus":        `<script>onfocusin = onmouseover = e => e.target.classList.add('is-focused', 'hovered'); addEventListener('focusin', onfocusin)</script>`,
 		"a redraw":     `<p id=c>Same</p><script>onclick = () => c.innerHTML = 'Same'</script>`,
@@ -154,6 +156,8 @@ func TestAnAnimationThatAScriptDrivesIsWaitedFor(t *testing.T) {
 		d.show(`<button onclick="let n = 0; setInterval(() => p.style.marginLeft = n++ + 'px', 20)">Go</button><p id=p>Runner`)
 		d.do(`{'kind':'click','name':'Go'}`)
 		d.has(d.notices("loading"), "still changing")
+		d.do(`{'kind':'reload'},{'kind':'click','name':'Go'},{'kind':'wait','text':'Runner'}`)
+		d.lacks(d.notices("loading"), "still changing")
 	})
 }
 

@@ -43,6 +43,9 @@ func (a *attempt) wait(ctx context.Context) error {
 			return a.wait(ctx)
 		}
 	}
+	if met {
+		a.forgetLoading()
+	}
 	if err != nil || met {
 		return err
 	}

@@ -99,8 +99,13 @@ func Changes(edits []Edit) []Line {
 		return added
 	}
 	var names []string
-	for _, line := range gone[:min(len(gone), 3)] {
-		names = append(names, Quote(Shorten(strings.Join(strings.Fields(line.words()), " "), 40)))
+	for _, line := range gone {
+		if words := strings.Join(strings.Fields(line.words()), " "); words != "" && len(names) < 3 {
+			names = append(names, Quote(Shorten(words, 40)))
+		}
+	}
+	if len(names) == 0 {
+		return append(added, Note(fmt.Sprintf("no longer shown: %d without a name", len(gone))))
 	}
 	note := "no longer shown: " + strings.Join(names, ", ")
 	if len(gone) > len(names) {

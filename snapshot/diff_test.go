@@ -64,6 +64,7 @@ func TestChanges(t *testing.T) {
 		"rewritten": {[]Line{a, words("1 item"), b}, []Line{a, words("2 items"), b}, "2 items"},
 		"gone":      {[]Line{a, row("Milk ", button(1, "Delete")), b}, []Line{a, b}, `~ no longer shown: "Milk Delete"`},
 		"many gone": {[]Line{a, b, c, words("d"), words("e")}, nil, `~ no longer shown: "a", "b", "c" and 2 more lines`},
+		"nameless":  {[]Line{a, row("", button(1, "")), row("", button(2, ""))}, []Line{a}, "~ no longer shown: 2 without a name"},
 		"moved":     {[]Line{a, b, c}, []Line{b, c, a}, "a"},
 		"note gone": {[]Line{a, Note("1 screen below")}, []Line{a}, ""},
 		"regrouped": {[]Line{row("x ", button(1, "Go"))}, []Line{a, row("y ", button(1, "Go"))}, "a\ny [e1 button Go]"},

@@ -4,6 +4,7 @@ package testchrome
 import (
 	"bufio"
 	"encoding/json"
+	"errors"
 	"io"
 	"net/http"
 	"net/url"
@@ -14,6 +15,9 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/chromedp/cdproto"
+	"github.com/chromedp/chromedp/remote"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
 )
@@ -103,4 +107,27 @@ func (c *Chrome) Tabs() (addresses []string) {
 	}
 	slices.Sort(addresses)
 	return addresses
+}
+
+// DropInput makes the tab at an address ignore all input until the test ends, as a prompt of the browser's does.
+func (c *Chrome) DropInput(address string) {
+	c.t.Helper()
+	var targets []struct{ URL, WebSocketDebuggerURL string }
+	c.ask(http.MethodGet, "/json/list", &targets)
+	for _, target := range targets {
+		if target.URL != address {
+			continue
+		}
+		conn, err := remote.DialContext(c.t.Context(), target.WebSocketDebuggerURL)
+		if err != nil {
+			c.t.Fatal(err)
+		}
+		c.t.Cleanup(func() { _ = conn.Close() })
+		command := &cdproto.Message{ID: 1, Method: "Input.setIgnoreInputEvents", Params: []byte(`{"ignore":true}`)}
+		if err := errors.Join(conn.Write(c.t.Context(), command), conn.Read(c.t.Context(), new(cdproto.Message))); err != nil {
+			c.t.Fatal(err)
+		}
+		return
+	}
+	c.t.Fatalf("no tab shows %s", address)
 }

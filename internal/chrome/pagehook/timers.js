@@ -6,7 +6,7 @@
 const HOOK_CHANNEL = '__CHANNEL__';
 /** Longer timers are toasts and time-outs, not the action's result. */
 const LONGEST_MS = 1000, LONGEST_AT_LOAD_MS = 300;
-const QUICK_MS = 100, FIRST_RUNS = 4;
+const QUICK_MS = 100, FIRST_RUNS = 4, FRAME_MS = 16, FIRST_FRAMES = 10;
 
 const {apply} = Reflect, clock = performance.now.bind(performance), send = dispatchEvent.bind(window);
 const Signal = CustomEvent, sourceOf = Function.prototype.toString, {create} = Object;
@@ -17,6 +17,8 @@ let pending = create(null);
 let spent = create(null);
 /** @type {Record<string, number>} When each callback was last set for no action. */
 const looping = create(null);
+/** @type {Record<string, number>} When each callback last ran: timers set side by side count once. */
+const ranAt = create(null);
 let armed = true, longest = LONGEST_AT_LOAD_MS;
 
 /** @param {Function} callback @param {(() => void)} before */
@@ -26,30 +28,35 @@ const preceded = (callback, before) => /** @this {unknown} @param {unknown[]} ar
 };
 const tick = () => { send(new Signal(HOOK_CHANNEL + 'tick')); };
 
-window.setTimeout = new Proxy(setTimeout, {
-  apply(native, self, args) {
-    const callback = args[0], delay = args[1] | 0;
-    if (typeof callback !== 'function' || delay > 5000) return apply(native, self, args);
-    const key = delay + ' ' + apply(sourceOf, callback, []).length, now = clock();
-    if (!armed || delay > longest || spent[key] >= longest || now - looping[key] < 2 * delay + 200) {
-      if (delay > 4) {
-        if (now - looping[key] < 2 * delay + 200) args[0] = preceded(callback, tick);
-        looping[key] = now;
-      }
-      return apply(native, self, args);
-    }
-    args[0] = preceded(callback, () => {
-      delete pending[id];
-      if (!(now < ranAt[key])) spent[key] = (spent[key] || 0) + (delay > 4 ? delay : 4);
-      ranAt[key] = clock();
-    });
-    const id = /** @type {number} */ (apply(native, self, args));
-    pending[id] = now + delay;
-    return id;
-  },
+/** Sets a timer or asks for a frame, and keeps it as pending if it is the action's.
+ * @param {Function} native @param {unknown} self @param {any[]} args
+ * @param {number} delay @param {number} budget how long one callback may go on setting itself
+ * @param {1 | -1} sign keeps the ids of frames apart from those of timers */
+function schedule(native, self, args, delay, budget, sign) {
+  const callback = args[0];
+  if (typeof callback !== 'function' || delay > 5000) return apply(native, self, args);
+  const key = sign * delay + ' ' + apply(sourceOf, callback, []).length, now = clock();
+  const loops = now - looping[key] < 2 * delay + (sign > 0 ? 200 : FRAME_MS);
+  if (!armed || delay > budget || spent[key] >= budget || loops) {
+    if (delay > 4) looping[key] = now;
+    if (delay > 4 && loops && sign > 0) args[0] = preceded(callback, tick);
+    return apply(native, self, args);
+  }
+  args[0] = preceded(callback, () => {
+    delete pending[sign * id];
+    if (!(now < ranAt[key])) spent[key] = (spent[key] || 0) + (delay > 4 ? delay : 4);
+    ranAt[key] = clock();
+  });
+  const id = /** @type {number} */ (apply(native, self, args));
+  pending[sign * id] = sign > 0 ? now + delay : now;
+  return id;
+}
+
+window.setTimeout = new Proxy(setTimeout, {apply: (native, self, args) => schedule(native, self, args, args[1] | 0, longest, 1)});
+// Libraries let a few frames pass before they show a popup, and change nothing meanwhile.
+window.requestAnimationFrame = new Proxy(requestAnimationFrame, {
+  apply: (native, self, args) => schedule(native, self, args, FRAME_MS, longest === LONGEST_MS ? FIRST_FRAMES * FRAME_MS : 0, -1),
 });
-/** @type {Record<string, number>} When each callback last ran: timers set side by side count once. */
-const ranAt = create(null);
 
 window.setInterval = new Proxy(setInterval, {
   apply(native, self, args) {
@@ -68,10 +75,10 @@ window.setInterval = new Proxy(setInterval, {
   },
 });
 
-for (const name of /** @type {const} */ (['clearTimeout', 'clearInterval'])) {
+for (const name of /** @type {const} */ (['clearTimeout', 'clearInterval', 'cancelAnimationFrame'])) {
   window[name] = new Proxy(window[name], {
     apply(native, self, args) {
-      delete pending[args[0]];
+      delete pending[name === 'cancelAnimationFrame' ? -args[0] : args[0]];
       return apply(native, self, args);
     },
   });

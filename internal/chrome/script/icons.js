@@ -26,11 +26,17 @@ function fileStem(address) {
   return /sprite/i.test(stem) ? '' : stem;
 }
 
+/** The class that names el's icon: what follows "icon" in one, such as "ag-icon-filter", or else the last that has the word. @param {Element} el */
+function iconClass(el) {
+  const classes = [...el.classList];
+  return classes.map(name => /icons?[-_]+(.+)/i.exec(name)?.[1] ?? '').findLast(identifierWords) ?? classes.findLast(name => ICON_CLASS.test(name));
+}
+
 /** What markup calls the picture that el is. @param {Element} el */
 function markedIcon(el) {
   if (el.localName === 'use') return (attr(el, 'href') || attr(el, 'xlink:href')).split('#')[1] ?? '';
   if (el.localName === 'img' && !attr(el, 'src').startsWith('data:')) return fileStem(attr(el, 'src'));
-  return attr(el, 'data-icon') || [...el.classList].findLast(name => ICON_CLASS.test(name)) || (el.classList.contains('icon') ? attr(el, 'class') : '');
+  return attr(el, 'data-icon') || iconClass(el) || (el.classList.contains('icon') ? attr(el, 'class') : '');
 }
 
 /** The file of a picture that CSS draws on el; or el's last class, which chose the glyph or the part of a sheet. @param {Element | undefined} el */
