@@ -6,7 +6,7 @@ GOLANGCI_VERSION := 2.12.2
 GOLANGCI := .cache/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
 TAGS := apps,widgets
 
-.PHONY: build dist demo test test-long test-widgets test-apps bench docs lint lint-go lint-js lint-sh lint-cross
+.PHONY: build dist demo test test-long test-tokens test-widgets test-apps bench docs lint lint-go lint-js lint-sh lint-cross
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o $(BIN) ./cmd/leanbrowser-mcp
@@ -18,15 +18,18 @@ demo: build
 	@scripts/ensure.sh chrome
 	go run ./internal/demo $(BIN)
 
-# The binary's tests go without the race detector here, since CI has no time to build and run it twice over.
+# The binary's tests go without the race detector here, which would build and run it twice over.
 test:
 	@scripts/ensure.sh chrome cc display
 	CGO_ENABLED=1 go test -race -vet=off -parallel 4 -short $$(go list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' ./... | grep -v '/e2e$$')
 	go test -vet=off -parallel 4 -short ./e2e
 
-test-long: test-widgets lint-cross
+test-long:
 	@scripts/ensure.sh display
 	CGO_ENABLED=1 go test -race -parallel 4 ./...
+
+test-tokens:
+	@scripts/ensure.sh chrome
 	cd bench && go test ./...
 
 test-widgets:

@@ -17,8 +17,8 @@ import (
 // Notice tells of something that happened beside the page's content.
 type Notice struct {
 	// Kind is healed, new_tab, tab_closed, dialog, download, blocked, http_error,
-	// restart, loading, matched, unverified, limit, media, prompt, clipboard,
-	// page_error or hint; more may come.
+	// restart, loading, matched, unverified, limit, media, message, prompt,
+	// clipboard, page_error or hint; more may come.
 	Kind string `json:"kind"`
 	Text string `json:"text"`
 }
