@@ -12,11 +12,11 @@ build:
 	CGO_ENABLED=0 go build -trimpath -o $(BIN) ./cmd/leanbrowser-mcp
 
 dist:
-	go run ./internal/dist $(DIST_FLAGS)
+	go run ./internal/dev/dist $(DIST_FLAGS)
 
 demo: build
 	@scripts/ensure.sh chrome
-	go run ./internal/demo $(BIN)
+	go run ./internal/dev/demo $(BIN)
 
 # The binary's tests go without the race detector here, which would build and run it twice over.
 test:
@@ -47,7 +47,7 @@ test-apps:
 	@scripts/install-lighthouse.sh
 	@scripts/install-healing.sh
 	@scripts/install-manuals.sh
-	go test -tags apps ./internal/testapps -count=1
+	go test -tags apps ./internal/dev/testapps -count=1
 	go test -tags apps ./browser -run Manuals -count=1 -v
 	go test -tags apps ./e2e -run App -count=1 -v -timeout 40m
 
@@ -66,8 +66,8 @@ lint-go: $(GOLANGCI)
 	scripts/lint-go.sh $(GOLANGCI) $(TAGS)
 
 lint-js:
-	@scripts/npm-install.sh . .cache/lint
-	.cache/lint/node_modules/.bin/tsc --checkJs --strict --noEmit
+	@scripts/npm-install.sh scripts/lint .cache/lint
+	.cache/lint/node_modules/.bin/tsc -p scripts/lint
 	.cache/lint/node_modules/.bin/oxlint --deny-warnings internal
 
 lint-sh:

@@ -3,7 +3,7 @@ package browser
 import (
 	"testing"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 )
 
 func TestWhichQueryValuesAreShown(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 )
 
 // What steps set off may outlast them. A program that must know how it ended asks here.

@@ -8,8 +8,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/gate"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/gate"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 )
 

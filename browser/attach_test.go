@@ -23,7 +23,7 @@ import (
 
 	"golang.org/x/net/websocket"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/testchrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/dev/testchrome"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 )
 

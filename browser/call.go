@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/order"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/order"
 )
 
 const (

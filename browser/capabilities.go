@@ -4,9 +4,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/gate"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/pdf"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/gate"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/extract/pdf"
 )
 
 // Capabilities is what this Browser may and may not do.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 )
 
 // The most elements of a page that is compared across a step. Any click pays for the first, and only one with an Until for the second.

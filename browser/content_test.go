@@ -18,10 +18,10 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/extract"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/picture"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/extract"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/extract/picture"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/lines"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lines"
 )
 
 func (d *driver) extract(request ExtractRequest) *Extraction {

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 )
 
 func TestSameMoment(t *testing.T) {

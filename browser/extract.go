@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/lines"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lines"
 )
 
 const extractChars = 12_000

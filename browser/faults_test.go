@@ -16,7 +16,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
 

@@ -5,7 +5,7 @@ import (
 	"net/netip"
 	"strings"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/store"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/version"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/version"
 )
 
 // keptHARs is how many files stay in the state folder.

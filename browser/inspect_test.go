@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 )
 
 // inspect returns a look, and the same as lines.

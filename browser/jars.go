@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/order"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/order"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 

@@ -13,7 +13,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/testchrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/dev/testchrome"
 )
 
 // serveAccounts signs in at /in?NAME, and says at /who whose cookie and local storage it is given.

@@ -6,8 +6,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/lighthouse"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/lighthouse"
 )
 
 // lighthouseTimeout bounds a run of Lighthouse, which takes some 15 s as a rule.

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/extract"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/extract"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 )
 
 // suitability rates how well a control suits a step; the highest wins, and plain text has 0.

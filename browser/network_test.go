@@ -14,7 +14,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 )
 

@@ -5,7 +5,7 @@ package browser
 import (
 	"context"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 )
 
 // Overlooked lends the oracle to the widget tests of package e2e. No other build has it.

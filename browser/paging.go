@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/extract"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/extract"
 )
 
 // pageOfText breaks after a line, or else a word, in the second half of the budget. next is zero at the end.

@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/pdf"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/testpdf"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/extract/pdf"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/dev/testpdf"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
 

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 )
 
 func TestReadBackAllowsFormatting(t *testing.T) {

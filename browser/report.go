@@ -3,7 +3,7 @@ package browser
 import (
 	"slices"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 

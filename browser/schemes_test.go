@@ -13,7 +13,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/testchrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/dev/testchrome"
 )
 
 // standIns puts programs on PATH in the place of those that Chrome hands an address to, or

@@ -8,8 +8,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/picture"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/extract/picture"
 )
 
 // maxShotHeight is how much of a long page a full-page picture shows; more could not be read once scaled.

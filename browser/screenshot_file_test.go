@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/pdf"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/testpdf"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/extract/pdf"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/dev/testpdf"
 )
 
 func (d *driver) saved(name string) []byte {

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 )
 
 var clockIn = regexp.MustCompile(`(?i)(?:^|[T\s,]+)(\d\d?):(\d\d)(?::(\d\d))?\s*(?:([ap])\.?m\.?)?\s*$`)

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 )
 
 const howToLogIn = "a dialog step gives it, with user:password as text or in a secret"

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 )
 
 // maxPathPoints bounds a drag's path.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 )
 
 // maxPresses is how often one step may repeat a key.

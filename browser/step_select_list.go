@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 )
 
 // chooser works a dropdown as a person does: open, search or scroll, pick, and see that it took.

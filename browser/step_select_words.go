@@ -3,7 +3,7 @@ package browser
 import (
 	"context"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 )
 
 // selectWords selects the step's text inside its target.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 )
 
 // finishEntry ends an entry as a person would: with Enter, or by leaving the field, as many pages take the text only then.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 )
 
 // maxKeyedRunes is the longest text that is typed key by key.

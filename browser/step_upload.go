@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 )
 
 func checkUpload(s Step) error {

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 )
 
 // StorageState is what keeps a person signed in. Its JSON is Playwright's storage state. It is secret, and no tool returns it.

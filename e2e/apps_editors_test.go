@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/testapps"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/dev/testapps"
 )
 
 func appPress(key string) object { return object{"kind": "press", "key": key} }

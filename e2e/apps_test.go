@@ -14,7 +14,7 @@ import (
 
 	"github.com/tiktoken-go/tokenizer"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/testapps"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/dev/testapps"
 )
 
 // appTask is an agent at work on one application. It may use only names that

@@ -16,7 +16,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/testchrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/dev/testchrome"
 )
 
 const attachToken, attachKey = "token-in-the-url", "key-in-a-header, with a comma"

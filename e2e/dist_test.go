@@ -99,7 +99,7 @@ func TestAppDist(t *testing.T) {
 	s, dist := newSandbox(t), os.Getenv("E2E_DIST")
 	if dist == "" {
 		dist = filepath.Join(s.root, "dist")
-		buildIn(t, "..", "go", "run", "./internal/dist", "-out", dist, "-targets", runtime.GOOS+"/"+runtime.GOARCH, "-version", "v1.2.3")
+		buildIn(t, "..", "go", "run", "./internal/dev/dist", "-out", dist, "-targets", runtime.GOOS+"/"+runtime.GOARCH, "-version", "v1.2.3")
 	}
 	var sums []string
 	for _, path := range must(filepath.Glob(filepath.Join(dist, "leanbrowser-mcp_*"))).in(t) {

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/testapps"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/dev/testapps"
 )
 
 // The task of TestAppGitea is done once over MCP, and then for ten rows with no model.

@@ -10,7 +10,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/judge"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
 )
 
 // goalScript is how the scripted judge treats one goal. Each text is looked for in the request's page_text and notices.

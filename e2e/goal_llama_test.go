@@ -21,7 +21,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/judge"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
 )
 
 // ggufWriter writes version 3 of llama.cpp's model format.

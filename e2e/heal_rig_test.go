@@ -18,7 +18,7 @@ import (
 	"testing"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/heal"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/heal"
 )
 
 // healMutations are the cases of the measurement; testdata/mutate.js has the mutations.

@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/heal"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/heal"
 )
 
 func TestHealingUnderMutations(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/testapps"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/dev/testapps"
 )
 
 func TestAppGiteaLogins(t *testing.T) {

@@ -14,8 +14,8 @@ import (
 
 	"github.com/pquerna/otp/totp"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/sites"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/vault"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/login/sites"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/login/vault"
 )
 
 // must runs a command that has to succeed.

@@ -38,7 +38,7 @@ func TestMain(m *testing.M) {
 
 var (
 	plainBinary = sync.OnceValues(func() (string, error) { return build("cmd/leanbrowser-mcp", false) })
-	demoBinary  = sync.OnceValues(func() (string, error) { return build("internal/demo", false) })
+	demoBinary  = sync.OnceValues(func() (string, error) { return build("internal/dev/demo", false) })
 	// serverBinary has the race detector if the tests do. That makes a start ten times as dear,
 	// so it is for the servers, whose calls run side by side, and not for each short command.
 	serverBinary = sync.OnceValues(func() (string, error) {

@@ -16,7 +16,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/testapps"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/dev/testapps"
 )
 
 // readerRows makes a reader from one example, and returns what the read command then prints.

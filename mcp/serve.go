@@ -13,8 +13,8 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/lines"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/order"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lines"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/order"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
 

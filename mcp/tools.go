@@ -10,7 +10,7 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/version"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/version"
 )
 
 func newServer(b *browser.Browser, table []tools.Tool) *server.MCPServer {

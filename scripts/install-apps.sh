@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the applications that internal/testapps starts.
+# Installs the applications that internal/dev/testapps starts.
 set -eu
 . scripts/lib.sh
 

@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/seeded"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/dev/seeded"
 )
 
 func apply(t rapid.TB, before []Line, edits []Edit) (after []Line) {

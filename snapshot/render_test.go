@@ -8,7 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/seeded"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/dev/seeded"
 )
 
 func TestRenderControls(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/seeded"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/dev/seeded"
 )
 
 func TestSearchRanking(t *testing.T) {

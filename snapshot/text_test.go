@@ -10,7 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/seeded"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/dev/seeded"
 )
 
 var (

@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/diagnostics"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/store"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/debug"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
 
@@ -23,7 +23,7 @@ type auditCommand struct {
 }
 
 func addDiagnostics(_ *flags, k *kit) error {
-	k.options.Diagnostics, k.table = k.serves(tools.Debug), append(k.table, diagnostics.Tool())
+	k.options.Diagnostics, k.table = k.serves(tools.Debug), append(k.table, debug.Tool())
 	return nil
 }
 
@@ -39,7 +39,7 @@ func (c auditCommand) Run(ctx context.Context, f *flags) error {
 	}
 	return k.run(ctx, func(b *browser.Browser) (err error) {
 		var trace bytes.Buffer
-		request, report := browser.AuditRequest{URL: c.URL}, diagnostics.Report{TracePath: expandHome(c.Trace)}
+		request, report := browser.AuditRequest{URL: c.URL}, debug.Report{TracePath: expandHome(c.Trace)}
 		if c.Trace != "" {
 			request.Trace = &trace
 		}

@@ -10,7 +10,7 @@ import (
 	"github.com/posener/complete"
 	"github.com/willabides/kongplete"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/store"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/config"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/figures"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/config"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
 )
 
 type configCommand struct {

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/dashboard"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/journal"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/serve/dashboard"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/costs/journal"
 )
 
 type dashboardCommand struct {

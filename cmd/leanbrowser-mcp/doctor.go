@@ -3,7 +3,7 @@ package main
 import (
 	"context"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/doctor"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/doctor"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
 

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/figures"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/flow"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )

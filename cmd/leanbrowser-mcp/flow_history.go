@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/figures"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/flow"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 

@@ -10,8 +10,8 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/figures"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/flow"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/flow"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/goal"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/judge"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
 

@@ -10,8 +10,8 @@ import (
 	"github.com/mattn/go-shellwords"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/heal"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/intent"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/heal"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/intent"
 )
 
 type healFlags struct {

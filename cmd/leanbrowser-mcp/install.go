@@ -13,9 +13,9 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/config"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/doctor"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/install"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/config"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/doctor"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/install"
 )
 
 // hostChoice is what install and uninstall both take.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/install"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/install"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
 

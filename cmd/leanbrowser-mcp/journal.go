@@ -4,7 +4,7 @@ import (
 	"context"
 	"path/filepath"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/journal"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/costs/journal"
 )
 
 type journalFlags struct {

@@ -5,7 +5,7 @@ import (
 	"os"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/jsonl"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/serve/jsonl"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
 

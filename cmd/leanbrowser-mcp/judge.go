@@ -9,8 +9,8 @@ import (
 	"os"
 	"strings"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/judge"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/store"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
 

@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/doctor"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/judge"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/doctor"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
 )
 
 // judgeFlags hold no key: those are read from variables alone.

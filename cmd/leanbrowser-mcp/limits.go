@@ -5,7 +5,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/config"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/config"
 )
 
 // keepLimits refuses an empty value, as an unset shell variable leaves, that would widen what may be reached.

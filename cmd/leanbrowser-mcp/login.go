@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/sites"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/store"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/login/sites"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
 )
 
 type loginCommand struct {

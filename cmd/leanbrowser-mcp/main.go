@@ -14,9 +14,9 @@ import (
 	"github.com/alecthomas/kong"
 	"golang.org/x/term"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/lines"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lines"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/version"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/version"
 )
 
 type commands struct {

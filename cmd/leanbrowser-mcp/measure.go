@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/measure"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/costs/measure"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
 

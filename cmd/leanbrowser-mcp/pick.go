@@ -5,7 +5,7 @@ import (
 	"context"
 	"strings"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/judge"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
 

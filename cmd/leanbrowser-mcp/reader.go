@@ -3,7 +3,7 @@ package main
 import (
 	"strings"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/figures"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/reader"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/goal"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/store"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"

@@ -10,9 +10,9 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/figures"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/store"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/vault"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/login/vault"
 )
 
 type secretCommand struct {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/config"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/store"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/config"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/config"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/figures"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/sites"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/config"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/login/sites"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 )
 

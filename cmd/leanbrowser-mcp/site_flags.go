@@ -6,10 +6,10 @@ import (
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/config"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/doctor"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/sites"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/vault"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/config"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/doctor"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/login/sites"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/login/vault"
 )
 
 type siteFlags struct {

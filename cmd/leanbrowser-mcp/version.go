@@ -3,7 +3,7 @@ package main
 import (
 	"fmt"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/version"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/version"
 )
 
 type versionCommand struct{}

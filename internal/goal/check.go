@@ -11,7 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/judge"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/judge"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
 )
 
 const (

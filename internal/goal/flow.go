@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/flow/flowfile"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/flow/record"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/flowfile"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/record"
 )
 
 // taken is a step on the way to the goal.

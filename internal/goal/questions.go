@@ -1,7 +1,7 @@
 package goal
 
 import (
-	"github.com/leanbrowser/leanbrowser-mcp/internal/judge"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )

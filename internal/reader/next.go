@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/records"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/reader/records"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )

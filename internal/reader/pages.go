@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/records"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/reader/records"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )

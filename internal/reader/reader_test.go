@@ -14,7 +14,7 @@ import (
 	"testing"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/records"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/reader/records"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
 

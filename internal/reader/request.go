@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/records"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/store"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/reader/records"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/extract"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/figures"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/lines"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/extract"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lines"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/records"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/store"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/reader/records"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
 

@@ -16,9 +16,9 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/gate"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/gate"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/version"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/version"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 )
 

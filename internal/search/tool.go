@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/order"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/order"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
 

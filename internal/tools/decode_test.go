@@ -12,7 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/seeded"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/dev/seeded"
 )
 
 func toolNamed(t rapid.TB, name string) Tool {

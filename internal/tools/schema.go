@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/lines"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lines"
 )
 
 // Param is an argument. Its type is that of the request's field with that JSON name:

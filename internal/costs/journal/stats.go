@@ -1,0 +1,91 @@
+package journal
+
+import (
+	"context"
+	"time"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
+)
+
+// Stats sums up a journal. Its lists have the most frequent first.
+type Stats struct {
+	Schema string `json:"schema"`
+	// From and To are the times of the first and the last call, if there was one.
+	From *time.Time `json:"from"`
+	To   *time.Time `json:"to"`
+	Totals
+	Steps int `json:"steps"`
+	// Unknown counts the steps that were sent and not seen to end.
+	Unknown int `json:"unknown"`
+	Healed  int `json:"healed"`
+	// ExpectChecked counts the completed steps whose expect was checked, and ExpectMissed those that it failed.
+	ExpectChecked int `json:"expect_checked"`
+	ExpectMissed  int `json:"expect_missed"`
+
+	ByTool       []ToolTotals           `json:"by_tool"`
+	BySite       []SiteTotals           `json:"by_site"`
+	FailureModes []FailureMode          `json:"failure_modes"`
+	MissedExpect []Miss                 `json:"missed_expect"`
+	OverTime     figures.Series[Period] `json:"over_time"`
+	// SkippedLines are torn or damaged, and NewerLines are of a later format.
+	SkippedLines int      `json:"skipped_lines"`
+	NewerLines   int      `json:"newer_lines"`
+	Advice       []Advice `json:"advice"`
+}
+
+// Totals are the figures of a set of calls.
+type Totals struct {
+	Calls       int            `json:"calls"`
+	Failed      int            `json:"failed"`
+	SuccessRate float64        `json:"success_rate"`
+	DurationMS  figures.Spread `json:"duration_ms"`
+	BytesOut    figures.Spread `json:"bytes_out"`
+}
+
+// ToolTotals are those of one tool, or of one command's steps.
+type ToolTotals struct {
+	Tool string `json:"tool"`
+	Totals
+}
+
+// SiteTotals are those of one host.
+type SiteTotals struct {
+	Host string `json:"host"`
+	Totals
+}
+
+// FailureMode is how often calls failed with one code, and the site where they did so most.
+type FailureMode struct {
+	Mode    string `json:"failure_mode"`
+	Calls   int    `json:"calls"`
+	TopHost string `json:"top_host"`
+	Remedy  string `json:"remedy"`
+}
+
+// Miss counts the steps of one kind on one site that completed, but missed their expect.
+type Miss struct {
+	Host  string `json:"host"`
+	Kind  string `json:"step_kind"`
+	Steps int    `json:"steps"`
+}
+
+// Period is the calls of an hour or a day.
+type Period struct {
+	Start    time.Time `json:"start"`
+	Calls    int       `json:"calls"`
+	Failed   int       `json:"failed"`
+	BytesOut int64     `json:"bytes_out"`
+}
+
+// Summarize reads the calls that began at since or later. A journal that does not exist has none.
+func Summarize(ctx context.Context, dir string, since time.Time) (*Stats, error) {
+	r := reader{since: since}
+	t := tally{stats: Stats{Schema: "leanbrowser-stats/1"}, tools: rows[group]{}, sites: rows[group]{}, failures: rows[failures]{}, misses: rows[rows[int]]{},
+		timeline: figures.Timeline[Period]{}, habits: newHabits()}
+	if err := r.read(ctx, dir, t.add); err != nil {
+		return nil, err
+	}
+	stats := t.finish()
+	stats.SkippedLines, stats.NewerLines = r.skipped, r.newer
+	return stats, nil
+}

@@ -1,0 +1,169 @@
+package chrome
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"path"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/extract/pdf"
+)
+
+const (
+	// pdfTimeout bounds the reading of one file.
+	pdfTimeout = 2 * time.Minute
+	// pdfWait is how long a call waits for the pages that it needs.
+	pdfWait = 20 * time.Second
+)
+
+var errPDFSlow = fmt.Errorf("takes more than the limit of %g minutes to read", pdfTimeout.Minutes())
+
+// pdfDocument is the PDF that a frame shows. Its pages are read in the background, from the first call that needs them.
+type pdfDocument struct {
+	address string
+
+	// The browser's lock guards these.
+	began time.Time
+	got   pdfContent
+
+	// at is where the view begins, and viewerAt the viewer's page when that was set. They are the acting goroutine's.
+	at       pdfPlace
+	viewerAt int
+}
+
+// pdfContent is as much of a PDF as has been read.
+type pdfContent struct {
+	pages []pdf.Page
+	// ended means that no more will come; failure then says why, if some is missing.
+	ended   bool
+	failure error
+}
+
+// count is the number of pages, read or not.
+func (c pdfContent) count() int {
+	if len(c.pages) == 0 {
+		return 0
+	}
+	return c.pages[0].Count
+}
+
+// askForPDF asks whether a new world's document is a PDF. It is sent beside the page script, so it costs no round trip.
+func (w *world) askForPDF(ctx context.Context, in runtime.ExecutionContextID) (wait func() *pdfDocument) {
+	asked := begin(ctx, w.session, lean[evaluated](runtime.Evaluate), runtime.EvaluateParams{
+		Expression: `document.contentType === 'application/pdf' && location.href.slice(0, 2000)`, ContextID: in})
+	return func() *pdfDocument {
+		reply, _ := asked()
+		if address, err := strconv.Unquote(string(reply.Result.Value)); err == nil {
+			return &pdfDocument{address: address}
+		}
+		return nil
+	}
+}
+
+// name is the file's name, if its address tells one.
+func (d *pdfDocument) name() string {
+	if u, err := url.Parse(d.address); err == nil && len(u.Path) > 1 {
+		return path.Base(u.Path)
+	}
+	return ""
+}
+
+// pdfContent returns w's PDF once enough holds of it, all is read, or patience, counted from now, has run out.
+func (w *world) pdfContent(ctx context.Context, patience time.Duration, enough func(pdfContent) bool) (content pdfContent, err error) {
+	b, d := w.tab.browser, w.pdf
+	b.update(func() {
+		if d.began.IsZero() {
+			d.began = time.Now()
+			go w.readPDF()
+		}
+	})
+	until := time.Now().Add(patience)
+	if deadline, ok := ctx.Deadline(); ok {
+		// What there is by then is worth more than a time-out.
+		until = earlier(until, deadline.Add(-time.Second))
+	}
+	ctx, done := w.bound(ctx)
+	defer done()
+	err = b.awaitTime(ctx, func() time.Time {
+		if content = d.got; enough(content) || content.ended {
+			return time.Time{}
+		}
+		return until
+	})
+	return content, err
+}
+
+// patience is pdfWait counted from the first call, so that a file that never ends does not hold up every look at its page.
+func (w *world) patience() time.Duration {
+	w.tab.browser.mu.Lock()
+	defer w.tab.browser.mu.Unlock()
+	if w.pdf.began.IsZero() {
+		return pdfWait
+	}
+	return max(time.Second, pdfWait-time.Since(w.pdf.began))
+}
+
+// wholePDF waits for all of w's PDF.
+func (w *world) wholePDF(ctx context.Context) (pdfContent, error) {
+	return w.pdfContent(ctx, pdfWait, func(pdfContent) bool { return false })
+}
+
+// readPDF ends with the document, or with the browser.
+func (w *world) readPDF() {
+	b, d := w.tab.browser, w.pdf
+	ctx, done := within(w.life, b.life)
+	defer done()
+	pdf.Prepare(b.config.PDFCache)
+	data, err := w.pdfFile(ctx)
+	if err == nil {
+		ctx, cancel := context.WithTimeoutCause(ctx, pdfTimeout, errPDFSlow)
+		defer cancel()
+		err = pdf.Read(ctx, data, b.config.PDFCache, func(page pdf.Page) {
+			b.update(func() { d.got.pages = append(d.got.pages, page) })
+		})
+	}
+	b.update(func() { d.got.ended, d.got.failure = true, err })
+}
+
+// gap says why the content is not all of the file's words, or is empty.
+func (c pdfContent) gap() string {
+	why := c.failure
+	if known := []error{pdf.ErrLocked, pdf.ErrBroken, pdf.ErrTooLarge, pdf.ErrTooLong, errPDFSlow, errNoFile}; why != nil && !slices.ContainsFunc(known, func(e error) bool { return errors.Is(why, e) }) {
+		why = fmt.Errorf("could not be taken from the browser (%w)", why)
+	}
+	scans := len(slices.DeleteFunc(slices.Clone(c.pages), func(p pdf.Page) bool { return !p.Scanned }))
+	switch {
+	case errors.Is(why, pdf.ErrLocked), errors.Is(why, pdf.ErrBroken):
+		return fmt.Sprintf("the PDF %v, so it cannot be read", why)
+	case why != nil && len(c.pages) == 0:
+		return fmt.Sprintf("the PDF %v, so its text is not read; browser_screenshot shows it", why)
+	case why != nil:
+		return fmt.Sprintf("the PDF %v, so only %d of its %d pages are read", why, len(c.pages), c.count())
+	case len(c.pages) == 0:
+		return "the PDF is still loading; look again"
+	case len(c.pages) < c.count():
+		return fmt.Sprintf("only %d of the PDF's %d pages have been read so far; look again", len(c.pages), c.count())
+	case scans == c.count():
+		return "the PDF is a scan or a drawing, with no text; browser_screenshot shows it"
+	case scans > 0:
+		return fmt.Sprintf("%d of the PDF's %d pages are scans or drawings, with no text", scans, c.count())
+	}
+	return ""
+}
+
+// pdfsIn returns the PDFs that a part stands for: its own or its frame's, or for no part all that have been met in the tab.
+func (t *Tab) pdfsIn(part Node) (found []*world) {
+	for _, w := range t.liveWorlds() {
+		if w.pdf != nil && (part.IsZero() || part.world == w || part == w.owner) {
+			found = append(found, w)
+		}
+	}
+	slices.SortFunc(found, func(a, b *world) int { return int(a.owner.id - b.owner.id) })
+	return found
+}

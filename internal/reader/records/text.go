@@ -1,0 +1,168 @@
+package records
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"golang.org/x/net/html"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/extract"
+	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
+)
+
+func lazyRegexp(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+// keyOf is text as it is compared: without case, spacing, Unicode form, or the style of quotes and dashes.
+func keyOf(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case unicode.IsSpace(r):
+			return -1
+		case strings.ContainsRune("‘’‚‛′`", r):
+			return '\''
+		case strings.ContainsRune("“”„‟«»", r):
+			return '"'
+		case r == '−' || (r > unicode.MaxASCII && unicode.Is(unicode.Pd, r)):
+			return '-'
+		}
+		return unicode.ToLower(r)
+	}, norm.NFKC.String(text))
+}
+
+func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// wordsOf returns the runs of letters and digits in lower case, also split where camel case starts a word.
+func wordsOf(text string) []string {
+	return strings.FieldsFunc(strings.ToLower(camelHump().ReplaceAllString(text, "$1 $2")), func(r rune) bool { return !isWordRune(r) })
+}
+
+var camelHump = lazyRegexp(`(\p{Ll})(\p{Lu})`)
+
+// nameKey is a label as it is compared: without the marks around it, such as a colon or an arrow.
+func nameKey(text string) string {
+	if bare := strings.TrimFunc(keyOf(text), func(r rune) bool { return !isWordRune(r) }); bare != "" {
+		return bare
+	}
+	return keyOf(text)
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(norm.NFC.String(text)), " ") }
+
+// quote shows a piece of a page's or a caller's text in a message.
+func quote(text string) string { return snapshot.Quote(snapshot.Shorten(text, 80)) }
+
+// The shapes of a value.
+const (
+	shapeText   = "text"
+	shapeNumber = "number"
+	shapeMoney  = "money"
+	shapeDate   = "date"
+	shapeLink   = "link"
+	// shapeMixed is words with digits in them.
+	shapeMixed = "mixed"
+)
+
+var dateLike = lazyRegexp(`(?i)^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?\.? \pL{3,9}\.?,? \d{4}|\pL{3,9}\.? \d\d?, \d{4})([T ,].{0,20})?$`)
+
+func shapeOf(text string) string {
+	switch {
+	case text == "":
+		return ""
+	case strings.HasPrefix(text, "http") && strings.Contains(text, "://") && !strings.Contains(text, " "):
+		return shapeLink
+	case !strings.ContainsFunc(text, unicode.IsDigit):
+		return shapeText
+	case len(text) < 60 && dateLike().MatchString(text):
+		return shapeDate
+	case strings.ContainsFunc(text, unicode.IsLetter):
+		return shapeMixed
+	case strings.ContainsFunc(text, isCurrency):
+		return shapeMoney
+	}
+	return shapeNumber
+}
+
+func isCurrency(r rune) bool { return unicode.Is(unicode.Sc, r) }
+
+// namingAttributes say what an element is, as a class does.
+var namingAttributes = []string{"itemprop", "property", "data-testid", "data-test", "data-qa", "data-field", "data-label", "data-col", "data-column", "slot"}
+
+// hashedEnd is what a build tool appends to a class's name, and changes with each build.
+var hashedEnd = lazyRegexp(`^(\pL.{2,}?)_{2,3}[\w-]{5,8}$|^(_\pL[\pL-]+)_\w{5}_\d+$`)
+
+func marksOf(n *html.Node) (marks []string) {
+	for _, name := range namingAttributes {
+		if value := extract.Attr(n, name); value != "" {
+			marks = append(marks, "["+name+"="+value+"]")
+		}
+	}
+	for class := range strings.FieldsSeq(extract.Attr(n, "class")) {
+		if cut := strings.LastIndex(class, "_"); cut >= 0 {
+			if m := hashedEnd().FindStringSubmatch(class); m != nil && (m[2] != "" || isHash(class[len(m[1]):])) {
+				class = m[1] + m[2]
+			}
+		}
+		if !slices.Contains(marks, class) {
+			marks = append(marks, class)
+		}
+	}
+	// Of marks that serve equally, the first is chosen.
+	slices.SortStableFunc(marks, func(a, b string) int { return flag(isHash(a)) - flag(isHash(b)) })
+	return marks
+}
+
+var hashLike = lazyRegexp(`^(css|sc|jsx|svelte)-|\d\pL|\pL\d.|\p{Lu}.?\p{Lu}`)
+
+func isHash(class string) bool { return class[0] != '[' && hashLike().MatchString(class) }
+
+func flag(set bool) int {
+	if set {
+		return 1
+	}
+	return 0
+}
+
+// Words by which pages name their parts.
+const (
+	asideWords  = "aside sidebar related recommended recommendations popular trending recent recently similar suggested suggestions nav navigation navbar footer complementary contentinfo"
+	advertWords = "ad ads advert adverts advertisement advertising sponsor sponsored promo promoted promotion banner"
+	noRowWords  = "header head heading headings thead total totals subtotal sum pager pagination spacer separator divider skeleton placeholder empty"
+	groupWords  = "group section category subhead subheader subheading"
+	// factWords name what an element is, and never a state of it.
+	factWords  = "author by user owner name title date time price rating category brand location description summary email phone company"
+	labelWords = "label key term"
+	chipWords  = "tag tags label labels chip chips badge badges pill pills keywords"
+)
+
+// namedBy returns the first of some words that is in n's tag, id, role or classes.
+func (n *node) namedBy(words string) string {
+	for _, word := range wordsOf(n.tag + " " + n.attr("id") + " " + n.attr("role") + " " + strings.Join(n.marks, " ")) {
+		if strings.Contains(words, word) && slices.Contains(strings.Fields(words), word) {
+			return word
+		}
+	}
+	return ""
+}
+
+// wrappedName is namedBy for a row, whose only child may bear its name.
+func (n *node) wrappedName(words string) string {
+	if word := n.namedBy(words); word != "" || len(n.kids) != 1 {
+		return word
+	}
+	return n.kids[0].namedBy(words)
+}
+
+// overlap is the share of their marks that two lists have in common; 1 if neither has any.
+func overlap(a, b []string) float64 {
+	both := count(a, func(mark string) bool { return slices.Contains(b, mark) })
+	if len(a)+len(b) == 0 {
+		return 1
+	}
+	return float64(both) / float64(len(a)+len(b)-both)
+}

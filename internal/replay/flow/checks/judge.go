@@ -1,0 +1,91 @@
+package checks
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/flowfile"
+	"github.com/leanbrowser/leanbrowser-mcp/receipts"
+)
+
+// Matches tells whether a step has reached an address that fits a check's url.
+// A * never stands for staying where it began, as a form that is refused does, unless it named where to go.
+func Matches(pattern string, attempt browser.Attempt, address string) bool {
+	wanted, got := strings.Split(route("://"+pattern), "/"), strings.Split(route(address), "/")
+	if slices.Contains(wanted, "*") && attempt.Step.URL == "" && route(attempt.URL) == route(address) {
+		return false
+	}
+	return slices.EqualFunc(wanted, got, func(want, segment string) bool {
+		return (want == "*" && segment != "") || (want == ":id" && strings.ContainsFunc(segment, unicode.IsDigit)) || unescaped(want) == unescaped(segment)
+	})
+}
+
+// Trouble says what error a step has brought onto the page, despite aside, or returns "".
+func Trouble(attempt browser.Attempt, values map[string]string, despite ...string) string {
+	if attempt.Status >= 400 {
+		return fmt.Sprintf("it led to HTTP %d", attempt.Status)
+	}
+	for _, text := range errorsOf(attempt, values) {
+		if !slices.ContainsFunc(despite, func(known string) bool { return strings.EqualFold(gistOf(known, values), gistOf(text, values)) }) {
+			return "the page shows an error: " + quote(text)
+		}
+	}
+	return ""
+}
+
+// gistOf is the first words of a text, without the numbers and values that another run may change.
+func gistOf(text string, values map[string]string) string {
+	text = flowfile.Fill(flowfile.Abstractor{Values: values, AnyCase: true}.Text(text), nil)
+	words := strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) })
+	return strings.Join(words[:min(len(words), 12)], " ")
+}
+
+// Count tells how often a page's words hold a text. Only letters and digits count, and of a long text its start, since pages format and cut what they are given.
+func Count(words, text string) int {
+	want := []rune(flowfile.Fold(text))
+	if len(want) == 0 {
+		return strings.Count(words, text)
+	}
+	return strings.Count(flowfile.Fold(words), string(want[:min(len(want), 60)]))
+}
+
+// errorsOf returns the errors that a step brought. On a page that came again, a few words that differ are an answer however long the page is.
+func errorsOf(attempt browser.Attempt, values map[string]string) []string {
+	texts := errorsAmong(attempt.Appeared, values)
+	if c, known := changeOf(attempt); known && attempt.Wrote && attempt.Receipt != nil && attempt.Receipt.Effect == receipts.Navigated && len(c.gained) <= fewPhrases {
+		texts = append(texts, errorsAmong(c.gained, values)...)
+	}
+	return texts
+}
+
+// errorsAmong returns the phrases that are marked as errors, or that answer in the words of one.
+func errorsAmong(appeared []browser.Phrase, values map[string]string) (texts []string) {
+	// A value may speak of errors as much as it likes.
+	vars := flowfile.Abstractor{Values: values, AnyCase: true}
+	for _, phrase := range appeared {
+		answer := phrase.Kind == "message" || (len(appeared) <= 3*fewPhrases && len(phrase.Text) <= 160 && (phrase.Kind == "text" || phrase.Kind == "heading"))
+		quoted := slices.ContainsFunc(slices.Collect(maps.Values(values)), func(value string) bool { return strings.Contains(flowfile.Fold(value), flowfile.Fold(phrase.Text)) })
+		if !quoted && (phrase.Kind == "error" || (answer && isBadNews(flowfile.Fill(vars.Text(phrase.Text), nil)))) {
+			texts = append(texts, phrase.Text)
+		}
+	}
+	return texts
+}
+
+func isBadNews(text string) bool {
+	text = " " + strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), " ") + " "
+	for phrase := range strings.SplitSeq(badNews, ",") {
+		if strings.Contains(text, " "+phrase+" ") && !strings.Contains(text, " 0 "+phrase) && !strings.Contains(text, " no "+phrase) {
+			return true
+		}
+	}
+	return false
+}
+
+const badNews = "error,failed,failure,invalid,incorrect,denied,forbidden,rejected,declined,refused,unauthorized,unable to,could not,couldn t,cannot,can t," +
+	"went wrong,wrong password,try again,is required,must be,already,is taken,too long,too short,too many," +
+	"not allowed,not valid,not saved,not sent,not added,not created,not updated,not deleted,not accepted,fehler,erreur,errore,erro"

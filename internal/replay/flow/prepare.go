@@ -1,0 +1,94 @@
+package flow
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/flowfile"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/heal"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/receipts"
+)
+
+// Options shape one run.
+type Options struct {
+	// Vars are the values given; the others have their defaults.
+	Vars   map[string]string
+	Finder heal.Finder
+	// Pictures keeps one of the page after each step, and not only after a failure.
+	Pictures bool
+	// Update writes healed targets into a file that is not a saved flow's, too.
+	Update bool
+	// EachRow means that the runs are a CSV's, whose browser needs Options.WatchWrites.
+	EachRow bool
+	// Row is the number of the CSV row that the run is for.
+	Row int
+	// Span, if set, surrounds each Play, and is told how it ended.
+	Span func(context.Context) (context.Context, func(error))
+	// Progress is told of each step, by its index, as it begins (with no Status) and as it ends.
+	Progress func(index, total int, step StepRun)
+}
+
+// Planned is what a step could do, and what policy says of it.
+type Planned struct {
+	Step string `json:"step"`
+	Line int    `json:"line"`
+	receipts.PlannedStep
+}
+
+// Prepare checks all that can be checked of a run before its first step: vars, fields, policy and secrets. It starts nothing.
+func Prepare(b *browser.Browser, source *Source, options Options) (*Replay, error) {
+	values, err := source.Values(options.Vars)
+	if err != nil {
+		return nil, tools.Fail("invalid_params", "%v", err)
+	}
+	r := newReplay(b, source, options, values)
+	for i, step := range source.Steps {
+		if failure := r.prepare(step); failure != nil {
+			failure.Step = &i
+			failure.Message = r.hide(fmt.Sprintf("%s: line %d: %s. No step was run", source.Path, step.Line, failure.Message))
+			return nil, failure
+		}
+	}
+	return r, nil
+}
+
+func (r *Replay) prepare(step flowfile.Step) *browser.Error {
+	bound, err := step.Bind(r.values)
+	if err != nil {
+		return tools.Fail("invalid_params", "%v", err)
+	}
+	if s := &bound.Step; bound.Target != nil && !bound.Fallback {
+		s.Name, s.Role, s.Near, s.Intent, s.Pick = "", "", "", "", r.options.Finder.Picker(*bound.Target)
+	}
+	if s := &bound.Step; bound.To != nil {
+		s.To, s.PickTo = "", r.options.Finder.Picker(*bound.To)
+	}
+	plan, err := r.b.Plan([]browser.Step{bound.Step})
+	if failure, ok := errors.AsType[*browser.Error](err); ok {
+		return failure
+	}
+	planned := Planned{step.String(), step.Line, plan.Steps[0]}
+	if verdict := planned.Policy; verdict != nil {
+		if verdict.URL = r.hide(verdict.URL); !verdict.Allowed {
+			return tools.Fail(verdict.Code, "%s", verdict.Reason)
+		}
+	}
+	if bound.Step.Save != "" && r.b.Capabilities().DownloadDir == "" {
+		return tools.Fail("not_permitted", "save needs a folder; give --download-dir DIR")
+	}
+	if name := bound.Step.Secret; name != "" {
+		known := r.b.Capabilities()
+		if !slices.ContainsFunc(known.Secrets, func(s browser.SecretName) bool { return s.Name == name }) {
+			if known.SecretsError != "" {
+				return tools.Fail("not_permitted", "%s", known.SecretsError)
+			}
+			return tools.Fail("not_found", "there is no secret %.60q; store it with 'leanbrowser-mcp secret set'", name)
+		}
+	}
+	r.steps, r.Plan = append(r.steps, bound), append(r.Plan, planned)
+	return nil
+}

@@ -1,0 +1,284 @@
+package record
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/checks"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/flowfile"
+	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
+)
+
+// draft is a flow in the making.
+type draft struct {
+	flowfile.Flow
+	vars   flowfile.Abstractor
+	redact func(string) string
+	notes  []string
+	// tabs are those that the steps have been in, and tab the one that the last ended in.
+	tabs []string
+	tab  string
+	// jar is the cookie jar of that tab.
+	jar string
+}
+
+func build(attempts []browser.Attempt, vars []flowfile.Var, redact func(string) string) (*flowfile.Flow, []string, error) {
+	if len(attempts) > maxAttempts {
+		return nil, nil, errTooLong
+	}
+	if err := checkVars(vars); err != nil {
+		return nil, nil, err
+	}
+	d, err := compose(attempts, vars, nil, redact)
+	if err == nil && d.unused() != nil {
+		// A short value is looked for inside longer text only when it is nowhere else.
+		d, err = compose(attempts, vars, d.unused(), redact)
+	}
+	if err == nil {
+		err = d.settleConcealed()
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	if unused := d.unused(); unused != nil {
+		return nil, nil, fmt.Errorf("the value of %s is in none of the steps, so nothing was saved; give each value just as it was typed, chosen or opened", strings.Join(unused, ", "))
+	}
+	return &d.Flow, d.notes, nil
+}
+
+var errTooLong = fmt.Errorf("there are more steps since the last browser_open than the %d that a flow may have; record the task in parts", flowfile.MaxSteps)
+
+func checkVars(vars []flowfile.Var) error {
+	for i, v := range vars {
+		if err := flowfile.CheckVarName(v.Name); err != nil {
+			return err
+		} else if v.Default == nil || strings.TrimSpace(*v.Default) == "" {
+			return fmt.Errorf("the var %s needs the value that the steps used", v.Name)
+		}
+		for _, other := range vars[:i] {
+			if flowfile.Fold(other.Name) == flowfile.Fold(v.Name) {
+				return fmt.Errorf("%s and %s are too much alike to name two vars", other.Name, v.Name)
+			} else if *other.Default == *v.Default {
+				return fmt.Errorf("%s and %s have the same value, so their places cannot be told apart; keep one, or do the steps with values that differ", other.Name, v.Name)
+			}
+		}
+	}
+	return nil
+}
+
+func compose(attempts []browser.Attempt, vars []flowfile.Var, eager []string, redact func(string) string) (*draft, error) {
+	d := &draft{redact: redact, vars: flowfile.Abstractor{Values: map[string]string{}, Eager: eager}}
+	for _, v := range vars {
+		if d.vars.Values[v.Name] = *v.Default; d.isSecret(*v.Default) || holdsSecretLink(*v.Default) {
+			v.Default, v.Concealed = nil, true
+		}
+		d.Vars = append(d.Vars, v)
+	}
+	for _, attempt := range attempts {
+		if code := attempt.Receipt.ErrorCode; code != "" {
+			d.notes = append(d.notes, fmt.Sprintf("left out %s, which was sent but failed (%s); if it did its work, the flow needs it", describe(attempt), code))
+		} else if attempt.Step.Within != "" {
+			d.notes = append(d.notes, fmt.Sprintf("left out %s, since the ref in its within lasts only as long as this session", describe(attempt)))
+		} else if err := d.add(attempt); err != nil {
+			return nil, fmt.Errorf("%s cannot be replayed: %w", describe(attempt), err)
+		}
+	}
+	switch {
+	case len(d.Steps) == 0:
+		return nil, errors.New("no step has succeeded since the last browser_open; do the task first, then save it")
+	case len(d.Steps) > flowfile.MaxSteps:
+		return nil, errTooLong
+	}
+	return d, nil
+}
+
+func describe(attempt browser.Attempt) string {
+	if attempt.Target == nil || attempt.Target.Name == "" {
+		return "a " + attempt.Receipt.Kind + " step"
+	}
+	return attempt.Receipt.Kind + " " + snapshot.Quote(snapshot.Shorten(attempt.Target.Name, 60))
+}
+
+// unused lists the vars that decide nothing in any step.
+func (d *draft) unused() (names []string) {
+	for _, v := range d.Vars {
+		if !slices.ContainsFunc(d.Steps, func(s flowfile.Step) bool { return slices.Contains(s.Vars(), v.Name) }) {
+			names = append(names, v.Name)
+		}
+	}
+	return names
+}
+
+func (d *draft) add(attempt browser.Attempt) error {
+	given := attempt.Step
+	jar := cmp.Or(attempt.Jar, defaultJar)
+	switch opens := given.Kind == "navigate" || given.Kind == "new_tab"; {
+	case len(d.Steps) == 0 && opens:
+		given = opening(given, jar)
+	case len(d.Steps) == 0:
+		// The work began on a page that was open already.
+		d.Steps = append(d.Steps, flowfile.StepOf(opening(browser.Step{URL: attempt.URL}, jar), d.abstract))
+	case given.Kind == "new_tab" && jar != d.jar:
+		// A replay opens it beside the tab that it is in, which the call may not have done.
+		given.As = jar
+	}
+	d.jar = jar
+	step := flowfile.StepOf(given, d.abstract)
+	if attempt.Concealed {
+		step.Args["text"] = []string{d.conceal(fieldName(attempt))}
+	}
+	step, err := d.aim(step, attempt)
+	if err != nil {
+		return err
+	}
+	if step.Tab, err = d.follow(attempt); err != nil {
+		return err
+	}
+	step.Check = checks.Derive(d.Steps, step, attempt, d.known(step).Values)
+	d.Steps = append(d.Steps, step)
+	return nil
+}
+
+const defaultJar = "default"
+
+// opening makes a step that goes to an address the first of a flow, which starts in the default jar unless it names another.
+func opening(step browser.Step, jar string) browser.Step {
+	if step.Kind, step.As = "navigate", ""; jar != defaultJar {
+		step.Kind, step.As = "new_tab", jar
+	}
+	return step
+}
+
+// known is the vars that the page can know of by this step, and those that say which of its elements is meant.
+func (d *draft) known(step flowfile.Step, elements ...*browser.Element) flowfile.Abstractor {
+	names := step.Vars()
+	for _, e := range elements {
+		names = slices.Concat(names, d.vars.Found(e.Name), d.vars.Found(e.Key...))
+		if e.InRow || e.Namesakes > 0 {
+			names = slices.Concat(names, d.vars.Found(e.Near...), d.vars.Found(e.Section))
+		}
+	}
+	return d.vars.Known(d.Steps, names...)
+}
+
+// abstract makes a template of one field of a step.
+func (d *draft) abstract(key, text string) string {
+	switch key {
+	case "url":
+		return d.address(text)
+	case "text", "values", "files", "name", "near", "css", "to", "expect", "query", "as", "save":
+		template := d.vars.Text(text)
+		if d.isSecret(flowfile.Fill(template, nil)) {
+			return d.conceal(key)
+		}
+		return template
+	}
+	return flowfile.Literal(text)
+}
+
+var errOnScreen = errors.New("it rests on a point of the screen; do the task again, with a name, a ref or css for that step, from which x, y and path are then measured")
+
+// aim gives a step a target that outlasts the session.
+func (d *draft) aim(step flowfile.Step, attempt browser.Attempt) (flowfile.Step, error) {
+	given, element := attempt.Step, d.withoutEchoes(attempt)
+	if attempt.To != nil {
+		step = step.AimedTo(*attempt.To, d.known(step, attempt.To))
+	} else if isRef(given.To) {
+		return step, errors.New("what it was dragged onto could not be described; give to as a name")
+	}
+	named := given.Ref+given.Name+given.Role+given.CSS != "" || given.Pick != nil
+	onScreen := given.X != nil && !named
+	if onScreen {
+		delete(step.Args, "x")
+		delete(step.Args, "y")
+	}
+	fleeting := given.Ref != "" || onScreen || given.Pick != nil
+	switch {
+	case given.Path != "" && !named && (onScreen || given.Intent == ""):
+		return step, errOnScreen
+	case element == nil && fleeting:
+		return step, errors.New("its element could not be described; do the task again, with a name or css for that step")
+	case onScreen && given.Kind != "scroll" && isSurface(*element):
+		return step, errOnScreen
+	case given.Nth != 0, !named && !onScreen && given.Intent == "":
+		// It means a place in an order, or the caret, whichever element is there.
+		return step, nil
+	case element == nil, given.Kind == "wait" && given.Name+given.Role+given.CSS != "":
+		// What a wait names is an assertion, which healing would soften.
+		return step, nil
+	case given.CSS != "" || (given.Name != "" && element.Name == "") || (given.Role != "" && given.Name == ""):
+		if step.Vars("css", "name", "near") != nil {
+			return step, nil
+		}
+		return step.Backed(*element, d.known(step)), nil
+	}
+	vars := d.known(step, element)
+	if given.Near != "" {
+		// The caller has said which row is meant, whatever other values it shows.
+		vars = d.vars.Known(nil, step.Vars("name", "near")...)
+	}
+	// A fingerprint that missed one of the target's vars would lead back to the recorded element.
+	aimed, entered := step.Aimed(*element, vars), step.Vars("text", "values", "files")
+	for _, name := range step.Vars("name", "near") {
+		if !slices.Contains(aimed.Fingerprint.Vars(), name) && !slices.Contains(entered, name) {
+			return step, nil
+		}
+	}
+	return aimed, nil
+}
+
+// withoutEchoes is a step's target without the text around it that holds what was just typed, if it is the button of that
+// field: a list that is about to be searched shows the value by chance, and another value would not find the button.
+func (d *draft) withoutEchoes(attempt browser.Attempt) *browser.Element {
+	const sameLine = 20
+	e := attempt.Target
+	if e == nil || e.InRow || e.Namesakes > 0 || attempt.Step.Near != "" {
+		return e
+	}
+	e = new(*e)
+	for _, step := range slices.Backward(d.Steps) {
+		if step.Check.Changed {
+			break
+		}
+		field := step.Fingerprint
+		if field == nil || len(field.Position) < 2 {
+			continue
+		}
+		if slices.Contains(strings.Split(e.Path, "/"), "form") || max(e.Y-field.Position[1], field.Position[1]-e.Y) <= sameLine {
+			typed := d.vars.Known(nil, step.Vars("text")...)
+			e.Near = slices.DeleteFunc(slices.Clone(e.Near), func(text string) bool { return typed.Found(text) != nil })
+		}
+	}
+	return e
+}
+
+func isRef(to string) bool {
+	digits, ok := strings.CutPrefix(strings.Trim(to, "@[] "), "e")
+	return ok && digits != "" && strings.Trim(digits, "0123456789") == ""
+}
+
+// isSurface tells whether it matters where on an element a click lands.
+func isSurface(e browser.Element) bool {
+	tag := e.Path[strings.LastIndexAny(e.Path, "> /")+1:]
+	return e.Role == "slider" || e.Role == "scrollable" || (e.Role == "text" && e.Name == "") || strings.HasPrefix(tag, "canvas")
+}
+
+// follow returns the number of the tab that a step has to switch to, or zero.
+func (d *draft) follow(attempt browser.Attempt) (number int, err error) {
+	// A step that goes to an address names the tab that it ended in, which may have replaced another.
+	if began := attempt.Receipt.TabID; len(d.tabs) == 0 {
+		d.tabs = []string{began}
+	} else if number = slices.Index(d.tabs, began) + 1; began == d.tab || attempt.Step.Kind == "new_tab" {
+		number = 0
+	} else if number == 0 && attempt.Step.URL == "" {
+		return 0, errors.New("it was done in a tab from before the last browser_open; open further pages with a new_tab step")
+	}
+	if d.tab = attempt.EndTabID; d.tab != "" && !slices.Contains(d.tabs, d.tab) {
+		d.tabs = append(d.tabs, d.tab)
+	}
+	return number, nil
+}

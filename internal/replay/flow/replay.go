@@ -1,0 +1,205 @@
+package flow
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/flowfile"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/policy"
+	"github.com/leanbrowser/leanbrowser-mcp/receipts"
+)
+
+// Replay is one run of a flow, from its preparation to its end. Its browser needs Options.Describe, and Listen in Options.OnAttempt.
+type Replay struct {
+	// Plan is what its steps could do.
+	Plan []Planned
+	// Screen is the page as Play last left it, or nil.
+	Screen *browser.Observation
+
+	b       *browser.Browser
+	source  *Source
+	options Options
+	values  map[string]string
+	steps   []flowfile.Bound
+	// secrets hides the values of sensitive vars, however they are escaped.
+	secrets policy.Secrets
+
+	run Run
+	// began is when the first call played it.
+	began time.Time
+	// next is the step to go on with.
+	next int
+	// tabs are those that the run has been in, and tab is the one that it is in.
+	tabs []string
+	tab  string
+	// open are the steps that have been seen to type into a field that is not secret.
+	open   map[int]bool
+	healed map[int]flowfile.Step
+	// renamed has the present name of each target that was healed, by its recorded one.
+	renamed map[string]string
+}
+
+func newReplay(b *browser.Browser, source *Source, options Options, values map[string]string) *Replay {
+	r := &Replay{b: b, source: source, options: options, values: values, open: map[int]bool{}, healed: map[int]flowfile.Step{}, renamed: map[string]string{}}
+	for _, v := range source.Vars {
+		if v.Sensitive() {
+			r.secrets.Keep(values[v.Name])
+		}
+	}
+	return r
+}
+
+// Before a deadline, an action needs actionRoom to be seen through, a wait waitRoom, and the reply closingRoom.
+const (
+	actionRoom  = 15 * time.Second
+	waitRoom    = 5 * time.Second
+	closingRoom = time.Second
+)
+
+// roomFor is the least time with which a step is begun.
+func roomFor(step browser.Step) time.Duration {
+	if step.Kind == "wait" {
+		return waitRoom + time.Duration(step.MS)*time.Millisecond
+	}
+	return actionRoom + min(actionRoom, time.Duration(step.TimeoutMS)*time.Millisecond) + time.Duration(step.MS)*time.Millisecond
+}
+
+// errPaused ends a call between two steps.
+var errPaused = errors.New("paused")
+
+// Play runs the steps up to the first that fails, and keeps the run. If ctx has a deadline that
+// comes too soon, the run is Paused, and another call goes on with it. The error means that nothing was done.
+func (r *Replay) Play(ctx context.Context) (*Run, error) {
+	began := time.Now()
+	if r.run.ID == "" {
+		r.began = began
+		r.run = Run{ID: newRunID(began), Flow: r.source.Name, Row: r.options.Row, Began: began.UTC().Truncate(time.Millisecond), Total: len(r.steps), Steps: []StepRun{}, Notes: r.defaultsUsed()}
+	}
+	done := func(error) {}
+	if r.options.Span != nil {
+		ctx, done = r.options.Span(ctx)
+	}
+	err := r.b.Exclusively(ctx, func(ctx context.Context) error {
+		r.run.Status, r.run.Error = Unknown, nil
+		if err := r.keep(); err != nil {
+			return fmt.Errorf("the run cannot be kept, so it was not started: %w", err)
+		}
+		r.end(ctx, r.playSteps(ctx))
+		return nil
+	})
+	if err == nil && r.run.Error != nil {
+		done(r.run.Error)
+	} else {
+		done(err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	r.run.MS += time.Since(began).Milliseconds()
+	if err := r.keep(); err != nil {
+		r.run.Notes = append(r.run.Notes, "the run could not be kept: "+err.Error())
+	}
+	r.source.History.prune()
+	return &r.run, nil
+}
+
+// defaultsUsed is a note on the vars that were not given: a default is what was recorded, and may name what a run overwrites.
+func (r *Replay) defaultsUsed() []string {
+	names := r.source.VarNames()
+	for given := range r.options.Vars {
+		names = slices.DeleteFunc(names, func(name string) bool { return flowfile.Fold(name) == flowfile.Fold(given) })
+	}
+	if len(names) == 0 {
+		return []string{}
+	}
+	return []string{"not given, so the flow's default was used: " + strings.Join(names, ", ")}
+}
+
+func (r *Replay) playSteps(ctx context.Context) error {
+	deadline, bounded := ctx.Deadline()
+	if bounded {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithDeadline(ctx, deadline.Add(-closingRoom))
+		defer cancel()
+	}
+	// Other calls may have chosen another tab during a pause.
+	tab := r.tab
+	for first := true; ; first, tab = false, "" {
+		if err := r.awaitDownloads(ctx); err != nil || r.next == len(r.steps) {
+			return err
+		}
+		step, mayPause := r.steps[r.next].Step, bounded && !first
+		if mayPause && time.Until(deadline) < roomFor(step) {
+			return errPaused
+		}
+		err := r.playStep(ctx, tab)
+		receipt := r.run.Steps[r.next].Receipt
+		if err != nil && mayPause && time.Until(deadline) < waitRoom && receipt != nil && receipt.Outcome == receipts.Rejected {
+			// The call's end cut short a wait, or the search for a target. Nothing was sent.
+			r.run.Steps = r.run.Steps[:r.next]
+			return errPaused
+		} else if err != nil {
+			return err
+		}
+		r.next++
+	}
+}
+
+// end gives the run its status, and what shows why.
+func (r *Replay) end(ctx context.Context, err error) {
+	at := r.next
+	switch failure, _ := errors.AsType[*browser.Error](err); {
+	case err == nil:
+		r.run.Status = Passed
+		r.adopt()
+	case failure == nil:
+		r.run.Status = Paused
+		r.run.Error = tools.Fail("timeout", "the call ran out of time, with %d of %d steps done. Go on with op resume, which repeats none", at, len(r.steps))
+		r.run.Error.Step = &at
+	default:
+		step := &r.run.Steps[at]
+		r.run.Status = step.Status
+		// What an interrupt cuts off is neither finished nor safe to do again.
+		if at > 0 && errors.Is(ctx.Err(), context.Canceled) {
+			r.run.Status = Unknown
+		}
+		r.run.Error = &browser.Error{Code: failure.Code, Step: &at, Message: r.hide(fmt.Sprintf("%s (line %d): %s", step.Step, step.Line, failure.Message))}
+		if step.Picture == "" {
+			step.Picture = r.picture(ctx)
+		}
+		r.run.Screenshot = step.Picture
+	}
+	r.look(ctx)
+	r.noteWrites()
+}
+
+// noteWrites gives the latest step what has been sent since it began.
+func (r *Replay) noteWrites() {
+	if steps := r.run.Steps; r.b.TakeWrites() && len(steps) > 0 {
+		steps[len(steps)-1].Wrote = true
+	}
+}
+
+// adopt makes the healed targets of a run that has passed the flow's own.
+func (r *Replay) adopt() {
+	if len(r.healed) == 0 {
+		return
+	}
+	if !r.source.Saved && !r.options.Update {
+		r.run.Notes = append(r.run.Notes, "the file is as it was; --update writes the healed targets into it")
+	} else if err := r.source.update(r.healed); err != nil {
+		r.run.Notes = append(r.run.Notes, "the healed targets were not written: "+err.Error())
+	} else {
+		r.run.Updated = true
+	}
+	// Further rows need not heal again.
+	for index, step := range r.healed {
+		r.source.Steps[index] = step
+	}
+}

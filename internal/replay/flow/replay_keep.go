@@ -1,0 +1,72 @@
+package flow
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/flowfile"
+)
+
+// lookTimeout bounds a picture or a reading that only documents the run.
+const lookTimeout = 10 * time.Second
+
+const hiddenMark = "•••"
+
+// hide takes the values of sensitive vars out of text that will be shown or kept.
+func (r *Replay) hide(text string) string {
+	text = r.secrets.Scrub(text)
+	// One too short for that is hidden where it stands alone.
+	short, marks := map[string]string{}, map[string]string{}
+	for _, v := range r.source.Vars {
+		if v.Sensitive() {
+			short[v.Name], marks[v.Name] = r.values[v.Name], hiddenMark
+		}
+	}
+	return flowfile.Fill(flowfile.Abstractor{Values: short}.Text(text), marks)
+}
+
+// keep stores the run as it stands. A value that is typed is stored only once its field is known not to be secret.
+func (r *Replay) keep() error {
+	r.run.Vars = map[string]string{}
+	for _, v := range r.source.Vars {
+		plain := !v.Sensitive()
+		for i, step := range r.source.Steps {
+			plain = plain && (r.open[i] || (step.Kind() != "type" && step.Kind() != "dialog") || !slices.Contains(step.Vars("text"), v.Name))
+		}
+		if plain {
+			r.run.Vars[v.Name] = r.hide(r.b.Redact(r.values[v.Name]))
+		}
+	}
+	return r.source.History.save(&r.run)
+}
+
+// picture returns the file of a screenshot, or "" if none can be had.
+func (r *Replay) picture(ctx context.Context) string {
+	ctx, cancel := context.WithTimeout(ctx, lookTimeout)
+	defer cancel()
+	shot, err := r.b.Screenshot(ctx, browser.ScreenshotRequest{InMemory: true})
+	if err != nil {
+		return ""
+	}
+	path := filepath.Join(r.source.History.dir, r.run.ID, fmt.Sprintf("step-%03d.%s", r.next+1, strings.TrimPrefix(shot.MIMEType, "image/")))
+	if os.WriteFile(path, shot.Data, 0o600) != nil {
+		return ""
+	}
+	return path
+}
+
+// look reads the screen that the run ends on.
+func (r *Replay) look(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, lookTimeout)
+	defer cancel()
+	if r.Screen, _ = r.b.Observe(ctx, browser.ObserveRequest{}); r.Screen != nil {
+		r.Screen.URL, r.Screen.Title, r.Screen.Text = r.hide(r.Screen.URL), r.hide(r.Screen.Title), r.hide(r.Screen.Text)
+		r.run.Page = &Page{r.Screen.URL, r.Screen.Title, withoutRefs(r.Screen)}
+	}
+}

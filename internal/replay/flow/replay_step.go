@@ -1,0 +1,179 @@
+package flow
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/checks"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/flowfile"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/receipts"
+	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
+)
+
+type listenerKey struct{}
+
+// Listen hands an attempt to the replay whose step it is. It belongs in Options.OnAttempt.
+func Listen(ctx context.Context, attempt browser.Attempt) {
+	if told, ok := ctx.Value(listenerKey{}).(*browser.Attempt); ok && attempt.Receipt != nil {
+		*told = attempt
+	}
+}
+
+// playStep does the next step and its check. The error is a *browser.Error.
+func (r *Replay) playStep(ctx context.Context, tab string) error {
+	r.noteWrites()
+	written, began := r.source.Steps[r.next], time.Now()
+	r.run.Steps = append(r.run.Steps[:r.next], StepRun{Step: written.String(), Line: written.Line, Appeared: []string{}, Notices: []browser.Notice{}})
+	kept := &r.run.Steps[r.next]
+	r.progress(*kept)
+	// After a kill the kept run shows how far it came. A failure to write is told at the end.
+	kept.Status = Unknown
+	_ = r.keep()
+
+	err := r.sendAndCheck(ctx, tab, kept)
+	kept.MS, kept.Status = time.Since(began).Milliseconds(), statusOf(r.run.Steps, err, ctx.Err() != nil)
+	if r.options.Pictures {
+		kept.Picture = r.picture(ctx)
+	}
+	r.progress(*kept)
+	return err
+}
+
+// statusOf judges the last of some steps. stopped means that the run's context has ended.
+func statusOf(steps []StepRun, err error, stopped bool) string {
+	failure, failed := errors.AsType[*browser.Error](err)
+	step := steps[len(steps)-1]
+	switch receipt := step.Receipt; {
+	case !failed:
+		return Passed
+	case receipt != nil && receipt.Kind == "wait" && len(steps) > 1 && steps[len(steps)-2].unanswered():
+		return Unknown
+	case receipt == nil || receipt.Outcome == receipts.Rejected:
+		return Failed
+	case receipt.Outcome == receipts.Unknown || stopped || step.unanswered():
+		return Unknown
+	case receipt.ErrorCode == "" && failure.Code != codeCheckFailed:
+		// It was done, and its check could not be made.
+		return Unknown
+	}
+	return Failed
+}
+
+// unanswered tells that the page was still waiting for what input had set off, so that a missing result shows nothing.
+func (s StepRun) unanswered() bool {
+	input := s.Receipt != nil && !slices.Contains([]string{"navigate", "new_tab", "wait"}, s.Receipt.Kind)
+	return input && slices.ContainsFunc(s.Notices, func(n browser.Notice) bool { return n.Kind == "loading" })
+}
+
+func (r *Replay) progress(step StepRun) {
+	if r.options.Progress != nil {
+		r.options.Progress(r.next, len(r.steps), step)
+	}
+}
+
+// sendAndCheck works in the step's own tab, or the given one, or else the current one.
+func (r *Replay) sendAndCheck(ctx context.Context, tab string, kept *StepRun) error {
+	if number := r.source.Steps[r.next].Tab; number > len(r.tabs) {
+		return tools.Fail("tab_not_found", "it is for tab %d, and the run has been in %d", number, len(r.tabs))
+	} else if number > 0 {
+		tab = r.tabs[number-1]
+	}
+	// Text that is there already cannot show that the step did something. A page that cannot be read has none.
+	before := 0
+	if want := r.steps[r.next].Check; want.Changed && want.Text != "" {
+		before, _ = r.count(ctx, tab, want.Text)
+	}
+	attempt, err := r.send(ctx, tab, kept)
+	if err != nil {
+		return err
+	}
+	return r.check(ctx, attempt, before, kept)
+}
+
+func (r *Replay) send(ctx context.Context, tab string, kept *StepRun) (browser.Attempt, error) {
+	bound := r.steps[r.next]
+	bound.Step.Until = r.until()
+	var attempt browser.Attempt
+	ctx = context.WithValue(ctx, listenerKey{}, &attempt)
+	result, err := r.b.Batch(ctx, browser.BatchRequest{Steps: []browser.Step{bound.Step}, TabID: tab})
+	failure, _ := errors.AsType[*browser.Error](err)
+	if step := bound.Step; failure != nil && failure.Code == "not_found" && bound.Fallback && attempt.Receipt != nil && attempt.Receipt.Outcome == receipts.Rejected {
+		step.CSS, step.Name, step.Role, step.Near, step.Intent = "", "", "", "", ""
+		step.Pick = r.options.Finder.Picker(*bound.Target)
+		result, err = r.b.Batch(ctx, browser.BatchRequest{Steps: []browser.Step{step}, TabID: tab})
+		attempt.Healed = true
+	} else if failure != nil && failure.Code == "tab_not_found" && r.next == 0 {
+		failure.Message = "no page is open; begin the flow with a navigate step"
+	}
+	r.note(kept, result, attempt)
+	if attempt.Healed && attempt.Target != nil && attempt.Receipt.Outcome != receipts.Rejected {
+		r.noteHealing(kept, attempt)
+	}
+	r.open[r.next] = attempt.Receipt != nil && !attempt.Concealed
+	return attempt, err
+}
+
+// noteHealing reports what was taken, and holds the step's new form until the run has passed.
+func (r *Replay) noteHealing(kept *StepRun, attempt browser.Attempt) {
+	step, vars := r.source.Steps[r.next], flowfile.Abstractor{Values: r.values}.Known(r.source.Steps[:r.next+1])
+	healed := step.Aimed(*attempt.Target, vars)
+	if attempt.To != nil && r.steps[r.next].To != nil {
+		healed = healed.AimedTo(*attempt.To, vars)
+	}
+	kept.Healed = r.hide(fmt.Sprintf("took %s %s", attempt.Target.Role, quote(attempt.Target.Name)))
+	// A new form that lost a var would tie the flow to this run's element. An intent keeps its own memory.
+	lost := slices.ContainsFunc(step.Vars("name", "near", "to"), func(name string) bool { return !slices.Contains(healed.Vars(), name) })
+	if target := r.steps[r.next].Target; target != nil && !lost {
+		r.healed[r.next], r.renamed[target.Name] = healed, attempt.Target.Name
+	}
+}
+
+// note copies into the run what a step's result tells.
+func (r *Replay) note(kept *StepRun, result *browser.BatchResult, attempt browser.Attempt) {
+	if result == nil {
+		return
+	}
+	for _, step := range result.Steps {
+		kept.Receipt = step.Receipt
+		switch read := step.Result.(type) {
+		case *browser.Observation:
+			kept.Content = r.hide(withoutRefs(read))
+		case *browser.Extraction:
+			kept.Content = r.hide(tools.Content(read))
+		case *browser.Screenshot:
+			kept.Notices = append(kept.Notices, browser.Notice{Kind: "download", Text: r.hide(fmt.Sprintf("saved %s (%d bytes)", snapshot.Escape(read.Path), read.Bytes))})
+		}
+	}
+	kept.Wrote = attempt.Wrote
+	news := checks.Brought(attempt)
+	for _, phrase := range news[:min(len(news), 5)] {
+		kept.Appeared = append(kept.Appeared, r.hide(phrase.Text))
+	}
+	if r.tab = ""; result.Observation == nil {
+		return
+	}
+	kept.URL, r.tab = r.hide(result.Observation.URL), result.Observation.TabID
+	if !slices.Contains(r.tabs, r.tab) {
+		r.tabs = append(r.tabs, r.tab)
+	}
+	for _, notice := range result.Observation.Notices {
+		if notice.Kind != "hint" && notice.Kind != "healed" {
+			kept.Notices = append(kept.Notices, browser.Notice{Kind: notice.Kind, Text: r.hide(notice.Text)})
+		}
+	}
+}
+
+// withoutRefs is an observation's text as two runs can compare it.
+func withoutRefs(o *browser.Observation) string {
+	var pairs []string
+	for _, ref := range o.Refs {
+		pairs = append(pairs, "["+ref.Ref+" ", "[", "["+ref.Ref+"]", "[]")
+	}
+	return strings.NewReplacer(pairs...).Replace(o.Text)
+}

@@ -1,0 +1,160 @@
+package dashboard
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+)
+
+const maxRequestBytes = 1 << 20
+
+func (s *server) routes() http.Handler {
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /{$}", s.file)
+	mux.HandleFunc("GET /page/{token}/{file}", s.file)
+	for pattern, answer := range map[string]handler{
+		"GET /api/stats":       s.stats,
+		"GET /api/measure":     s.measure,
+		"GET /api/failed-runs": s.failedRuns,
+		"GET /api/settings":    func(*http.Request) (any, error) { return s.Settings, nil },
+		"POST /api/doctor":     func(r *http.Request) (any, error) { return s.Doctor(r.Context()) },
+		"GET /api/judge":       s.judgeProfile,
+		"POST /api/judge":      s.askJudge,
+
+		"GET /api/flows":                                  s.listFlows,
+		"GET /api/flows/{name}":                           s.showFlow,
+		"GET /api/flows/{name}/runs":                      s.listFlowRuns,
+		"POST /api/flows/{name}/runs":                     s.startFlow,
+		"GET /api/flows/{name}/runs/{id}":                 s.showFlowRun,
+		"GET /api/flows/{name}/runs/{id}/pictures/{file}": s.flowPicture,
+
+		"GET /api/goals":                      s.listGoals,
+		"POST /api/goals":                     s.startGoal,
+		"GET /api/goals/{id}":                 s.showGoal,
+		"GET /api/goals/{id}/pictures/{file}": s.goalPicture,
+
+		"GET /api/job":       func(*http.Request) (any, error) { return s.jobs.latest(), nil },
+		"POST /api/job/stop": func(*http.Request) (any, error) { return s.jobs.stop(), nil },
+	} {
+		mux.Handle(pattern, answer)
+	}
+	return mux
+}
+
+// handler answers with a picture, or with any other value as JSON.
+type handler func(*http.Request) (any, error)
+
+type picture []byte
+
+func (h handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	value, err := h(r)
+	data, isPicture := value.(picture)
+	switch kind := http.DetectContentType(data); {
+	case errors.Is(err, fs.ErrNotExist):
+		writeError(w, http.StatusNotFound, "That is not kept, or no longer.")
+	case tools.CodeOf(err) == "not_found":
+		writeError(w, http.StatusNotFound, tools.Reason(err))
+	case errors.Is(err, errBusy):
+		writeError(w, http.StatusConflict, err.Error())
+	case err != nil:
+		writeError(w, http.StatusBadRequest, tools.Reason(err))
+	case !isPicture:
+		writeJSON(w, http.StatusOK, value)
+	case kind == "image/png" || kind == "image/jpeg":
+		w.Header().Set("Content-Type", kind)
+		_, _ = w.Write(data)
+	default:
+		writeError(w, http.StatusNotFound, "That is not a picture.")
+	}
+}
+
+func writeJSON(w http.ResponseWriter, status int, value any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(value)
+}
+
+func writeError(w http.ResponseWriter, status int, message string) {
+	writeJSON(w, status, map[string]string{"error": redacted(message)})
+}
+
+func readBody(r *http.Request) (string, error) {
+	data, err := io.ReadAll(r.Body)
+	if _, large := errors.AsType[*http.MaxBytesError](err); large {
+		err = fmt.Errorf("a request may have %d KiB at most", maxRequestBytes>>10)
+	}
+	return string(data), err
+}
+
+// decode refuses a field that it does not know, so that nobody takes one for a setting that held.
+func decode(r *http.Request, into any) error {
+	text, err := readBody(r)
+	if err != nil {
+		return err
+	}
+	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(into); err != nil {
+		return fmt.Errorf("the request was not understood (%w); settings come only from the dashboard's own start", err)
+	}
+	return nil
+}
+
+func sinceOf(r *http.Request) (time.Time, error) {
+	return figures.Since(r.URL.Query().Get("since"), time.Now())
+}
+
+func (s *server) stats(r *http.Request) (any, error) {
+	since, err := sinceOf(r)
+	if err != nil {
+		return nil, err
+	}
+	return s.Stats(r.Context(), since)
+}
+
+func (s *server) measure(r *http.Request) (any, error) {
+	since, err := sinceOf(r)
+	if err != nil {
+		return nil, err
+	}
+	s.heavy.Lock()
+	defer s.heavy.Unlock()
+	return s.Measure(r.Context(), since)
+}
+
+// judgeProfile is null when there is no judge.
+func (s *server) judgeProfile(r *http.Request) (any, error) {
+	j, err := s.Judge()
+	switch {
+	case errors.Is(err, judge.ErrNone):
+		return nil, nil
+	case err != nil:
+		return nil, err
+	}
+	return j.Describe(r.Context()), nil
+}
+
+func (s *server) askJudge(r *http.Request) (any, error) {
+	text, err := readBody(r)
+	if err != nil {
+		return nil, err
+	}
+	request, err := judge.ParseRequest(text)
+	if err != nil {
+		return nil, err
+	}
+	j, err := s.Judge()
+	if err != nil {
+		return nil, err
+	}
+	return j.Ask(r.Context(), request)
+}
