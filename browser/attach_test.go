@@ -23,6 +23,7 @@ import (
 
 	"golang.org/x/net/websocket"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/dev/testchrome"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 )
@@ -118,7 +119,7 @@ func TestAttachedRequestsAreChecked(t *testing.T) {
 				t.Errorf("%s made no request, so its test of interception proves nothing", name)
 			}
 		}
-		d.fails(`{'kind':'navigate','url':'`+owner.URL+`/json/list'}`, codeNetworkBlocked, completed, "debugging port")
+		d.fails(`{'kind':'navigate','url':'`+owner.URL+`/json/list'}`, code.NetworkBlocked, completed, "debugging port")
 
 		s.mux.Handle("/echo", websocket.Handler(func(conn *websocket.Conn) { io.Copy(conn, conn); conn.Close() }))
 		d.show(`<meta http-equiv=Content-Security-Policy content="connect-src ws:"><script>const socket = new WebSocket('/echo');
@@ -136,13 +137,13 @@ func TestAttachedRequestsAreChecked(t *testing.T) {
 			<button onclick="window.open('/hop?` + away + `')">Opened</button>`)
 		d.has(d.notices("blocked"), away, "--allow")
 		for _, click := range []string{`'Popup'`, `'Opened'`, `'Link','button':'middle'`, `'Link','modifiers':['Control']`} {
-			d.fails(`{'kind':'click','name':`+click+`}`, codeNetworkBlocked, completed, "--allow")
+			d.fails(`{'kind':'click','name':`+click+`}`, code.NetworkBlocked, completed, "--allow")
 			d.do(`{'kind':'close_tab'}`)
 		}
-		d.lacks(d.fails(`{'kind':'click','name':'Link'}`, codeNetworkBlocked, completed, "--allow"), "private")
-		d.fails(`{'kind':'navigate','url':'`+d.URL+`/hop?`+away+`'}`, codeNetworkBlocked, completed)
-		d.fails(`{'kind':'navigate','url':'http://inside.test:`+port+`'}`, codeNetworkBlocked, completed, "resolves to")
-		d.fails(`{'kind':'navigate','url':'http://unknown.test:`+port+`'}`, codeNavigationFailed, completed, "no such host")
+		d.lacks(d.fails(`{'kind':'click','name':'Link'}`, code.NetworkBlocked, completed, "--allow"), "private")
+		d.fails(`{'kind':'navigate','url':'`+d.URL+`/hop?`+away+`'}`, code.NetworkBlocked, completed)
+		d.fails(`{'kind':'navigate','url':'http://inside.test:`+port+`'}`, code.NetworkBlocked, completed, "resolves to")
+		d.fails(`{'kind':'navigate','url':'http://unknown.test:`+port+`'}`, code.NavigationFailed, completed, "no such host")
 
 		if requests.Load() > 0 {
 			t.Fatal("a page was asked for")
@@ -287,7 +288,7 @@ func TestAttachedLeavesTheOwnerAlone(t *testing.T) {
 		d.observe(ObserveRequest{TabID: ids[probe]})
 		width, _, _ := strings.Cut(undisturbed, ",")
 		d.do(`{'kind':'click','name':'Press','expect':'Pressed at ` + width + `'}`)
-		d.fails(`{'kind':'click','name':'Away'}`, codeNetworkBlocked, completed)
+		d.fails(`{'kind':'click','name':'Away'}`, code.NetworkBlocked, completed)
 		d.do(`{'kind':'back'},{'kind':'reload'},{'kind':'click','name':'Later'}`)
 		leavesTabs(t, d, before)
 		close(gone)
@@ -303,8 +304,8 @@ func TestAttachedLeavesTheOwnerAlone(t *testing.T) {
 			<button onclick="const href = window.URL.createObjectURL(new Blob(['12345'])); Object.assign(document.createElement('a'), {download: 'made.txt', href}).click(); window.URL.revokeObjectURL(href)">Make</button>`)
 		d := attachTo(t, owner, s, Options{})
 		d.open(page)
-		d.fails(`{'kind':'click','name':'Get'}`, codeNotPermitted, completed, "--download-dir")
-		d.fails(`{'kind':'click','name':'Make'}`, codeNotPermitted, completed, "--download-dir")
+		d.fails(`{'kind':'click','name':'Get'}`, code.NotPermitted, completed, "--download-dir")
+		d.fails(`{'kind':'click','name':'Make'}`, code.NotPermitted, completed, "--download-dir")
 		d.b.Close()
 
 		dir := t.TempDir()
@@ -348,7 +349,7 @@ func TestAttachedLeavesTheOwnerAlone(t *testing.T) {
 		d.open(who)
 		cut()
 		_, err := d.b.Observe(t.Context(), ObserveRequest{})
-		d.has(fmt.Sprint(err), codeBrowserCrashed, "connection", address, "browser_open")
+		d.has(fmt.Sprint(err), code.BrowserCrashed, "connection", address, "browser_open")
 		d.has(d.open(who).Text, "I am")
 		d.has(d.notices("restart"), "connection")
 		can, _ := json.Marshal(d.b.Capabilities())
@@ -390,7 +391,7 @@ func TestInputThatThePageNeverGetsFails(t *testing.T) {
 	d.show(`<button onclick="say('Pressed')">Pay</button><input aria-label=Note>`)
 	owner.DropInput(d.seen.URL)
 	for _, step := range []string{`{'kind':'click','name':'Pay'}`, `{'kind':'press','key':'a','name':'Note'}`} {
-		d.fails(step, codeNotActionable, completed, "did not reach the page")
+		d.fails(step, code.NotActionable, completed, "did not reach the page")
 	}
 	d.lacks(d.page(), "Pressed")
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
@@ -35,9 +36,9 @@ type attempt struct {
 // be asked: a dialog has opened, or the tab has closed or given way to another.
 var errInterrupted = errors.New("interrupted")
 
-func (c *call) attempt(ctx context.Context, k kind, step Step, snapshotID string, refusal error) (*receipts.Receipt, error) {
+func (c *call) attempt(ctx context.Context, step Step, snapshotID string, refusal error) (*receipts.Receipt, error) {
 	a := &attempt{call: c, step: step, effect: receipts.None, told: c.newAttempt(step)}
-	draft := receipts.Receipt{Kind: k.name, Ref: step.Ref, Authority: string(c.policy.Authority()), Outcome: receipts.Completed}
+	draft := receipts.Receipt{Kind: step.Kind, Ref: step.Ref, Authority: string(c.policy.Authority()), Outcome: receipts.Completed}
 	// The receipt repeats only an id of ours, never a caller's text.
 	if digits, ok := strings.CutPrefix(snapshotID, "s"); ok && len(digits) < 16 && strings.Trim(digits, "0123456789") == "" {
 		draft.SnapshotID = snapshotID
@@ -46,7 +47,7 @@ func (c *call) attempt(ctx context.Context, k kind, step Step, snapshotID string
 	err := refusal
 	if err == nil {
 		if err = a.askGuards(); err == nil {
-			err = a.run(ctx, k)
+			err = a.run(ctx)
 			a.tellGuards(err, time.Since(began))
 		}
 	}
@@ -60,7 +61,7 @@ func (c *call) attempt(ctx context.Context, k kind, step Step, snapshotID string
 		draft.ErrorCode = classify(err).Code
 		if !a.dispatched {
 			draft.Outcome = receipts.Rejected
-		} else if a.pending || slices.Contains([]string{codeTimeout, codeBrowserCrashed, codeBrowserClosed, codeInternal}, draft.ErrorCode) {
+		} else if a.pending || slices.Contains([]string{code.Timeout, code.BrowserCrashed, code.BrowserClosed, code.Internal}, draft.ErrorCode) {
 			draft.Outcome = receipts.Unknown
 		}
 		if c.tab != nil && errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
@@ -77,14 +78,14 @@ func (c *call) attempt(ctx context.Context, k kind, step Step, snapshotID string
 	return &receipt, err
 }
 
-func (a *attempt) run(ctx context.Context, k kind) error {
+func (a *attempt) run(ctx context.Context) error {
 	if a.tab != nil && errors.Is(a.tab.State().Err, chrome.ErrTabClosed) {
 		a.leaveClosedTab(ctx)
 	}
-	if a.tab == nil && k.name != "navigate" && k.name != "new_tab" {
+	if a.tab == nil && !a.step.kind().Loads {
 		return a.noTab
 	}
-	if !k.standalone {
+	if !a.step.kind().Standalone {
 		if err := a.ready(ctx); err != nil {
 			return err
 		}
@@ -92,7 +93,7 @@ func (a *attempt) run(ctx context.Context, k kind) error {
 	if err := a.returnToField(ctx); err != nil {
 		return err
 	}
-	if err := k.run(a, ctx); err != nil && !errors.Is(err, errInterrupted) {
+	if err := handlers[a.step.Kind].run(a, ctx); err != nil && !errors.Is(err, errInterrupted) {
 		return err
 	}
 	return a.expect(ctx)
@@ -242,14 +243,14 @@ func (a *attempt) expect(ctx context.Context) error {
 		return nil
 	}
 	if a.tab == nil {
-		return fail(codeExpectationFailed, "no tab is left to show %s", a.quote(want))
+		return code.Fail(code.ExpectationFailed, "no tab is left to show %s", a.quote(want))
 	}
 	met, err := a.until(ctx, func(ctx context.Context) (bool, error) { return a.tab.HasText(ctx, chrome.Node{}, want, false) })
 	if dialog := a.tab.State().Dialog; dialog != nil {
 		met, err = strings.Contains(strings.ToLower(dialog.Message), strings.ToLower(want)), nil
 	}
 	if err == nil && !met {
-		return fail(codeExpectationFailed, "the step was done, but the page does not show %s; read what it shows before repeating anything", a.quote(want))
+		return code.Fail(code.ExpectationFailed, "the step was done, but the page does not show %s; read what it shows before repeating anything", a.quote(want))
 	}
 	return err
 }
@@ -292,7 +293,7 @@ func (a *attempt) lookFor(ctx context.Context, limit time.Duration, look func(co
 		}
 		a.tab.AwaitChange(ctx, min(recheckEvery, time.Until(deadline)))
 		if ctx.Err() == context.DeadlineExceeded {
-			return false, fail(codeTimeout, "the call ran out of time while this step waited; its receipt tells whether to send it again")
+			return false, code.Fail(code.Timeout, "the call ran out of time while this step waited; its receipt tells whether to send it again")
 		}
 	}
 }

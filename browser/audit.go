@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
@@ -66,7 +67,7 @@ func (b *Browser) Audit(ctx context.Context, request AuditRequest) (audit *Audit
 	case !b.options.Diagnostics:
 		return nil, errNoDiagnostics
 	case request.Trace != nil && b.attached != nil:
-		return nil, fail(codeNotPermitted, "a trace would record the owner's tabs too, so it cannot go with --cdp-url")
+		return nil, code.Fail(code.NotPermitted, "a trace would record the owner's tabs too, so it cannot go with --cdp-url")
 	case err != nil:
 		return nil, b.explain(err)
 	}
@@ -123,7 +124,7 @@ func (b *Browser) audit(ctx context.Context, request AuditRequest) (_ *Audit, er
 	c.noteDocument(state, "")
 	if audit.Notices = c.takeNotices(); request.Trace != nil {
 		if err := hide.writeTrace(request.Trace, events); err != nil {
-			return nil, fail(codeInternal, "the trace could not be written: %v", err)
+			return nil, code.Fail(code.Internal, "the trace could not be written: %v", err)
 		}
 	}
 	return audit, nil
@@ -159,7 +160,7 @@ func (c *call) loadUnread(ctx context.Context, address string) (idle bool, err e
 	case state.Failure != "":
 		return false, c.loadFailure(state.URL, state.Failure, state.Response)
 	case state.Document == before || state.URL == "about:blank":
-		return false, fail(codeNavigationFailed, "that URL gives no page to measure, but a download or no content")
+		return false, code.Fail(code.NavigationFailed, "that URL gives no page to measure, but a download or no content")
 	}
 	return idle, nil
 }

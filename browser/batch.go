@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
@@ -75,8 +76,8 @@ func (b *Browser) Open(ctx context.Context, request OpenRequest) (*ActResult, er
 
 // Act does one step, and answers with what changed.
 func (b *Browser) Act(ctx context.Context, request ActRequest) (*ActResult, error) {
-	if k, ok := kindNamed(request.Kind); ok && k.run == nil {
-		return nil, fail(codeInvalidParams, "%s is a step only in a batch; call browser_%[1]s", k.name)
+	if request.kind().Reads {
+		return nil, code.Fail(code.InvalidParams, "%s is a step only in a batch; call browser_%[1]s", request.Kind)
 	}
 	return single(b.run(ctx, BatchRequest{Steps: []Step{request.Step}, SnapshotID: request.SnapshotID, TabID: request.TabID}, running{alone: true}))
 }
@@ -115,15 +116,15 @@ type running struct {
 
 func (b *Browser) checkSteps(steps []Step) ([]Step, *Error) {
 	if len(steps) == 0 || len(steps) > maxSteps {
-		return nil, fail(codeInvalidParams, "steps must hold from 1 to %d steps, not %d", maxSteps, len(steps))
+		return nil, code.Fail(code.InvalidParams, "steps must hold from 1 to %d steps, not %d", maxSteps, len(steps))
 	}
 	steps = slices.Clone(steps)
 	pictures := 0
 	for i := range steps {
 		var err error
 		steps[i], err = steps[i].checked()
-		if pictures += flag(steps[i].Kind == "screenshot" && steps[i].Save == ""); err == nil && pictures > maxPictures {
-			err = fail(codeInvalidParams, "a batch returns %d pictures at most; give the others save, or send them in another", maxPictures)
+		if pictures += flag(steps[i].kind().Takes("save") && steps[i].Save == ""); err == nil && pictures > maxPictures {
+			err = code.Fail(code.InvalidParams, "a batch returns %d pictures at most; give the others save, or send them in another", maxPictures)
 		}
 		if err != nil {
 			failure := b.atStep(i, err)
@@ -149,6 +150,7 @@ func (b *Browser) run(ctx context.Context, request BatchRequest, how running) (*
 	}
 	ctx, c, leave, refusal := b.enterFor(ctx, request, &steps[0], how.reuse)
 	defer leave()
+	c.picturesInMemory = request.InMemory
 	if refusal == nil {
 		refusal = c.admit(steps, request.SnapshotID)
 	}
@@ -161,11 +163,11 @@ func (b *Browser) run(ctx context.Context, request BatchRequest, how running) (*
 	for i, step := range steps {
 		// A step is not begun without the time to see it through.
 		if needs := reserve + min(step.timeout(defaultTimeout), defaultTimeout, 2*reserve) + time.Duration(step.MS)*time.Millisecond; i > 0 && time.Until(deadline) < needs {
-			failure = b.atStep(i, fail(codeTimeout, "the call ran out of time; step %d is next, and was not started", i))
+			failure = b.atStep(i, code.Fail(code.Timeout, "the call ran out of time; step %d is next, and was not started", i))
 			break
 		}
 		c.keysFollow = i+1 < len(steps) && steps[i+1].continuesTyping()
-		done, err := c.step(stepCtx, step, request, refusal)
+		done, err := c.step(stepCtx, step, request.SnapshotID, refusal)
 		if done != (StepResult{}) {
 			result.Steps = append(result.Steps, done)
 		}
@@ -183,7 +185,7 @@ func (b *Browser) run(ctx context.Context, request BatchRequest, how running) (*
 func (c *call) admit(steps []Step, snapshotID string) error {
 	if snapshotID == "" {
 		if slices.ContainsFunc(steps, Step.usesRef) {
-			return fail(codeSnapshotRequired, "a ref needs the snapshot_id of the latest reply; or target by name, which needs none")
+			return code.Fail(code.SnapshotRequired, "a ref needs the snapshot_id of the latest reply; or target by name, which needs none")
 		}
 		return nil
 	}
@@ -191,16 +193,15 @@ func (c *call) admit(steps []Step, snapshotID string) error {
 		return c.noTab
 	}
 	if _, ok := c.snapshot(snapshotID); !ok {
-		return fail(codeStaleSnapshot, "snapshot %s is spent or unknown, so nothing was done; check the page, and use the newest snapshot_id", c.quote(snapshotID))
+		return code.Fail(code.StaleSnapshot, "snapshot %s is spent or unknown, so nothing was done; check the page, and use the newest snapshot_id", c.quote(snapshotID))
 	}
 	return nil
 }
 
 // step runs one step, or with a refusal only gives it its receipt.
-func (c *call) step(ctx context.Context, step Step, batch BatchRequest, refusal error) (StepResult, error) {
-	k, _ := kindNamed(step.Kind)
-	if k.run != nil {
-		receipt, err := c.attempt(ctx, k, step, batch.SnapshotID, refusal)
+func (c *call) step(ctx context.Context, step Step, snapshotID string, refusal error) (StepResult, error) {
+	if !step.kind().Reads {
+		receipt, err := c.attempt(ctx, step, snapshotID, refusal)
 		return StepResult{Receipt: receipt}, err
 	}
 	if refusal != nil {
@@ -213,17 +214,7 @@ func (c *call) step(ctx context.Context, step Step, batch BatchRequest, refusal 
 	if err != nil {
 		return StepResult{}, err
 	}
-	var read any
-	switch step.Kind {
-	case "observe":
-		read, err = c.observe(ctx, step.observeRequest())
-	case "extract":
-		read, err = c.extract(ctx, step.extractRequest())
-	default:
-		request := step.screenshotRequest()
-		request.InMemory = batch.InMemory
-		read, err = c.screenshot(ctx, request)
-	}
+	read, err := handlers[step.Kind].read(c, ctx, step)
 	if err != nil {
 		return StepResult{}, err
 	}
@@ -252,7 +243,7 @@ func (c *call) closingObservation(ctx context.Context, how running, failure *Err
 func (c *call) closingView(ctx context.Context, how running, failure *Error) (*Observation, error) {
 	if how.query == "" || failure != nil {
 		// Whoever sends a stale snapshot has missed a reply, so a diff would tell too little.
-		return c.aftermath(ctx, (how.whole && failure == nil) || (failure != nil && failure.Code == codeStaleSnapshot))
+		return c.aftermath(ctx, (how.whole && failure == nil) || (failure != nil && failure.Code == code.StaleSnapshot))
 	}
 	page, state, err := c.read(ctx, chrome.Scope{View: true})
 	if err != nil {

@@ -17,9 +17,10 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/order"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/gate"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/base/order"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
@@ -129,7 +130,7 @@ type Closed struct {
 // closes only the tabs that it opened. It waits for no other
 // call, but interrupts them all. It can be repeated, and a later Open starts afresh.
 func (b *Browser) Close() Closed {
-	closed := fail(codeBrowserClosed, "the browser was closed; browser_open starts a new one")
+	closed := code.Fail(code.BrowserClosed, "the browser was closed; browser_open starts a new one")
 	b.mu.Lock()
 	b.endEpoch(closed)
 	b.mu.Unlock()
@@ -171,7 +172,7 @@ func (b *Browser) start(ctx context.Context) (*session, error) {
 		if ended := context.Cause(ctx); ended != nil {
 			return nil, ended
 		}
-		return nil, fail(codeLaunchFailed, "%v", err)
+		return nil, code.Fail(code.LaunchFailed, "%v", err)
 	}
 	b.hideSecrets()
 	if err := b.restoreStorage(ctx, s.chrome); err != nil {

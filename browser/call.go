@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/order"
 )
 
@@ -28,6 +29,8 @@ type call struct {
 	notes []Notice
 	// keysFollow means that the next step of the batch goes on at the keyboard.
 	keysFollow bool
+	// picturesInMemory is the batch's InMemory.
+	picturesInMemory bool
 	// acted means that one of the call's steps has acted already.
 	acted bool
 	// inTurn means that the call is one of those that Exclusively runs.
@@ -116,7 +119,7 @@ func (b *Browser) Exclusively(ctx context.Context, work func(context.Context) er
 	return work(context.WithValue(ctx, turnKey{b}, ticket))
 }
 
-var errNoTurn = fail(codeTimeout, "earlier calls took all of this one's time, and it did not start; send it again")
+var errNoTurn = code.Fail(code.Timeout, "earlier calls took all of this one's time, and it did not start; send it again")
 
 // use moves the call to a tab, which becomes current unless a later call has chosen another.
 // After an error the call has no tab.

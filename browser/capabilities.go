@@ -5,8 +5,9 @@ import (
 	"slices"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/gate"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/extract/pdf"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/gate"
+	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
 // Capabilities is what this Browser may and may not do.
@@ -60,7 +61,7 @@ func (b *Browser) Capabilities() *Capabilities {
 		Headed: o.Headed, Viewport: [2]int{o.Width, o.Height}, Profile: o.Profile, Site: b.safeURL(o.Site), Jars: slices.Sorted(maps.Keys(o.Jars)), StateDir: o.Home,
 		UploadDir: o.UploadDir, DownloadDir: o.DownloadDir, Redact: "standard", Guards: o.Guards, Diagnostics: o.Diagnostics,
 		Limits: map[string]int64{
-			"batch_steps": maxSteps, "max_chars": maxChars, "text_bytes": maxTextBytes, "timeout_ms": maxTimeoutMS,
+			"batch_steps": maxSteps, "max_chars": snapshot.MaxBudget, "text_bytes": maxTextBytes, "timeout_ms": maxTimeoutMS,
 			"snapshots": keptSnapshots, "jars": maxJars, "tabs": chrome.MaxTabs, "frames": chrome.MaxFrames, "dialogs": chrome.MaxDialogs,
 			"connections": gate.MaxConnections, "pdf_bytes": pdf.MaxBytes, "download_bytes": chrome.MaxDownloadBytes,
 		},

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 )
 
 // pageCase is an entry of a folder's index.json: a page, and one batch on it.
@@ -82,7 +84,7 @@ func (c pageCase) run(d *driver) {
 				reply += replyOf(read)
 			}
 		}
-		if (err != nil) != c.Refused || codeOf(err) == codeInternal {
+		if (err != nil) != c.Refused || codeOf(err) == code.Internal {
 			d.Fatalf("the batch ended with %v\n%s", err, reply)
 		}
 	}

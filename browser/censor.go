@@ -11,6 +11,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
@@ -249,7 +250,7 @@ func (z *censor) failure(r chrome.Request) string {
 	if stoppedByUs(why) {
 		cause := z.causeOf(z.session, r.URL)
 		if refusal, ok := errors.AsType[*policy.Error](cause); ok {
-			why = codeNetworkBlocked + ": " + refusal.Message
+			why = code.NetworkBlocked + ": " + refusal.Message
 		} else if cause != nil {
 			why = cause.Error()
 		}

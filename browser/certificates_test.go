@@ -12,6 +12,8 @@ import (
 	"testing"
 
 	"golang.org/x/net/websocket"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 )
 
 // selfSigned serves a page, a script and a WebSocket under a certificate that Chrome does not trust, and counts the requests.
@@ -50,11 +52,11 @@ func TestInsecureExcusesOneHostAlone(t *testing.T) {
 	d.has(told, "--insecure "+otherPort, "--insecure "+otherName)
 
 	for _, url := range []string{"https://" + otherPort + "/#top", "https://" + mine + "/go?to=https://" + otherPort} {
-		d.fails(`{'kind':'navigate','url':'`+url+`'}`, codeNavigationFailed, "", "ERR_CERT", "--insecure "+otherPort)
+		d.fails(`{'kind':'navigate','url':'`+url+`'}`, code.NavigationFailed, "", "ERR_CERT", "--insecure "+otherPort)
 	}
 	for _, target := range []string{"_self", "_blank"} {
 		d.show(`<a target=` + target + ` href=https://` + otherPort + `>Away</a>`)
-		d.fails(`{'kind':'click','name':'Away'}`, codeNavigationFailed, "", "--insecure "+otherPort)
+		d.fails(`{'kind':'click','name':'Away'}`, code.NavigationFailed, "", "--insecure "+otherPort)
 	}
 	if hits.Load() > 0 {
 		t.Errorf("the other host got %d requests", hits.Load())
@@ -67,7 +69,7 @@ func TestInsecureExcusesOneHostAlone(t *testing.T) {
 func TestCertificateErrorNamesTheFlag(t *testing.T) {
 	d := drive(t)
 	host, _ := selfSigned(t)
-	d.fails(`{'kind':'navigate','url':'https://`+host+`'}`, codeNavigationFailed, "", "--insecure "+host)
+	d.fails(`{'kind':'navigate','url':'https://`+host+`'}`, code.NavigationFailed, "", "--insecure "+host)
 	_, err := Launch(t.Context(), Options{Insecure: []string{"https://" + host}})
 	d.has(fmt.Sprint(err), "--insecure", "HOST:PORT")
 }

@@ -2,7 +2,6 @@ package browser
 
 import (
 	"context"
-	"slices"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 )
@@ -21,7 +20,7 @@ type baseline struct {
 
 // sends tells the steps whose result only the page can show.
 func (s Step) sends() bool {
-	return s.Submit || slices.Contains([]string{"click", "press", "drag", "upload", "dialog"}, s.Kind)
+	return s.Submit || s.kind().Triggers
 }
 
 // readBefore is called before each input of a step.
@@ -30,7 +29,7 @@ func (a *attempt) readBefore(ctx context.Context, target chrome.Node) {
 		return
 	}
 	// A dialog keeps the page from being read, so its answer goes by the step that opened it.
-	if a.step.Kind == "dialog" {
+	if a.step.kind().Answers {
 		a.before = a.tab.beforeDialog
 	} else if a.step.sends() {
 		a.before = baseline{a.inventory(ctx, target), target}

@@ -20,7 +20,9 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/extract"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/extract/picture"
+	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lines"
 )
 
@@ -60,12 +62,12 @@ func TestExtract(t *testing.T) {
 	if got := d.extract(ExtractRequest{Format: "tables"}).Tables; !reflect.DeepEqual(got, []Table{{[]string{"Item", "Price"}, [][]string{{"Tulip", "4"}}}}) {
 		t.Error(got)
 	}
-	if _, err := d.b.Extract(t.Context(), ExtractRequest{CSS: "#none"}); codeOf(err) != codeNotFound {
+	if _, err := d.b.Extract(t.Context(), ExtractRequest{CSS: "#none"}); codeOf(err) != code.NotFound {
 		t.Error(err)
 	}
 
 	d.show(longPage(100))
-	whole, part := d.extract(ExtractRequest{MaxChars: maxChars}).Content, d.extract(ExtractRequest{MaxChars: 500})
+	whole, part := d.extract(ExtractRequest{MaxChars: snapshot.MaxBudget}).Content, d.extract(ExtractRequest{MaxChars: 500})
 	cursor, text := part.Cursor, part.Content
 	for part.Truncated {
 		if part = d.extract(ExtractRequest{Cursor: part.Cursor}); utf8.RuneCountInString(part.Content) > 500 {
@@ -74,7 +76,7 @@ func TestExtract(t *testing.T) {
 		text += part.Content
 	}
 	d.do(`{'kind':'reload'}`)
-	if _, err := d.b.Extract(t.Context(), ExtractRequest{Cursor: cursor}); text != whole || codeOf(err) != codeStaleSnapshot {
+	if _, err := d.b.Extract(t.Context(), ExtractRequest{Cursor: cursor}); text != whole || codeOf(err) != code.StaleSnapshot {
 		t.Errorf("%d of %d bytes; %v", len(text), len(whole), err)
 	}
 }
@@ -156,7 +158,7 @@ func TestAPlantedSecretAppearsNowhere(t *testing.T) {
 		steps := []Step{{Kind: "click", Name: "Show"}, {Kind: "extract", Format: "html"}, {Kind: "type", Name: "Entry", Text: secret}, {Kind: "observe"}, {Kind: "click", Name: "Echo"}, {Kind: "observe"}, {Kind: "dialog"},
 			{Kind: "observe", Scope: "page"}, {Kind: "extract"}, {Kind: "extract", Format: "text"}, {Kind: "extract", Format: "html"}, {Kind: "click", Name: secret, TimeoutMS: 1}}
 		result, err := d.b.Batch(t.Context(), BatchRequest{Steps: steps})
-		if failure := classify(err); failure.Code != codeNotFound || len(result.Steps) != len(steps) {
+		if failure := classify(err); failure.Code != code.NotFound || len(result.Steps) != len(steps) {
 			t.Fatal(err)
 		}
 		tabs, _ := d.b.Tabs(t.Context())
@@ -228,7 +230,7 @@ func TestPlanAndCapabilitiesStartNothing(t *testing.T) {
 	if can := d.b.Capabilities(); can.Authority != "local" || can.Deny[0] != "a.localhost" || can.Version != "" || len(d.hits) > 0 {
 		t.Errorf("%+v", can)
 	}
-	if _, err := d.b.Open(t.Context(), OpenRequest{URL: d.URL}); codeOf(err) != codeLaunchFailed {
+	if _, err := d.b.Open(t.Context(), OpenRequest{URL: d.URL}); codeOf(err) != code.LaunchFailed {
 		t.Error(err)
 	}
 }

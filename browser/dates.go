@@ -9,6 +9,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 )
 
 // dateLayouts are the ways of writing a date that can be read in one way only.
@@ -19,7 +21,7 @@ var rangeMark = regexp.MustCompile(`\s+(?:to|-)\s+|\s*[–~]\s*`)
 // datesIn reads a date, or the two ends of a range. It returns nil for any other text.
 func datesIn(text string) (dates []time.Time) {
 	for _, part := range rangeMark.Split(text, 2) {
-		part = strings.Join(strings.Fields(strings.ReplaceAll(part, ",", " ")), " ")
+		part = fold.Spaces(strings.ReplaceAll(part, ",", " "))
 		var readings []time.Time
 		// With slashes the day and the month can be told apart only if one reading fails.
 		for _, layout := range append(dateLayouts, "1/2/2006", "2/1/2006") {

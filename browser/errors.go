@@ -6,55 +6,22 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
-// Error is a failed call. docs/tools.md lists the codes; more may come.
-type Error struct {
-	Code string `json:"code"`
-	// Message says what happened and what to try next.
-	Message string `json:"message"`
-	// Step is the index, from 0, of the step at which a batch stopped.
-	Step *int `json:"step,omitempty"`
-}
-
-func (e *Error) Error() string { return e.Code + ": " + e.Message }
-
-const (
-	codeInvalidParams     = "invalid_params"
-	codeNetworkBlocked    = "network_blocked"
-	codeNotPermitted      = "not_permitted"
-	codeTabNotFound       = "tab_not_found"
-	codeSnapshotRequired  = "snapshot_required"
-	codeStaleSnapshot     = "stale_snapshot"
-	codeStaleRef          = "stale_ref"
-	codeNotFound          = "not_found"
-	codeAmbiguous         = "ambiguous"
-	codeNotActionable     = "not_actionable"
-	codeLaunchFailed      = "browser_launch_failed"
-	codeBrowserClosed     = "browser_closed"
-	codeBrowserCrashed    = "browser_crashed"
-	codeNavigationFailed  = "navigation_failed"
-	codeDialogOpen        = "dialog_open"
-	codeValueRejected     = "value_rejected"
-	codeExpectationFailed = "expectation_failed"
-	codeRepeatedAction    = "repeated_action"
-	codeTimeout           = "timeout"
-	codeInternal          = "internal_error"
-)
-
-func fail(code, format string, args ...any) *Error {
-	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
-}
+// Error is a failed call. Its Code is one of those in docs/tools.md, to which more may come. Its
+// Message says what happened and what to try next, and its Step is the index at which a batch stopped.
+type Error = code.Error
 
 // explain gives any failure its code and its advice, in words that are safe to show.
 func (b *Browser) explain(err error) *Error {
 	e := *classify(err)
 	if a := b.attached; a != nil && errors.Is(err, chrome.ErrBrowserGone) {
 		e.Message = fmt.Sprintf("the connection to the browser at %s was lost; browser_open connects again", a.endpoint)
-	} else if a != nil && (e.Code == codeInternal || e.Code == codeLaunchFailed) {
+	} else if a != nil && (e.Code == code.Internal || e.Code == code.LaunchFailed) {
 		e.Message = a.credentials.Scrub(e.Message)
 	}
 	e.Message = strings.ReplaceAll(b.safe(e.Message), "\n", " ")
@@ -70,33 +37,33 @@ func classify(err error) *Error {
 	}
 	if obstacle, ok := errors.AsType[*chrome.Obstacle](err); ok {
 		if obstacle.Stale {
-			return fail(codeStaleRef, "the element %s; look again, or target it by name", obstacle.Why)
+			return code.Fail(code.StaleRef, "the element %s; look again, or target it by name", obstacle.Why)
 		}
-		return fail(codeNotActionable, "the element is %s", obstacle.Why)
+		return code.Fail(code.NotActionable, "the element is %s", obstacle.Why)
 	}
 	switch {
 	case errors.Is(err, chrome.ErrBrowserGone):
-		return fail(codeBrowserCrashed, "Chrome has exited, and its tabs are lost; browser_open starts a new one")
+		return code.Fail(code.BrowserCrashed, "Chrome has exited, and its tabs are lost; browser_open starts a new one")
 	case errors.Is(err, chrome.ErrTabCrashed):
-		return fail(codeBrowserCrashed, "the tab has crashed; browser_open or a reload step replaces it")
+		return code.Fail(code.BrowserCrashed, "the tab has crashed; browser_open or a reload step replaces it")
 	case errors.Is(err, chrome.ErrTabClosed):
-		return fail(codeTabNotFound, "the tab has closed; browser_tabs lists the others")
+		return code.Fail(code.TabNotFound, "the tab has closed; browser_tabs lists the others")
 	case errors.Is(err, chrome.ErrDialog):
-		return fail(codeDialogOpen, "a dialog blocks the page; answer it with a dialog step")
+		return code.Fail(code.DialogOpen, "a dialog blocks the page; answer it with a dialog step")
 	case errors.Is(err, chrome.ErrDocumentGone):
-		return fail(codeStaleRef, "the page was replaced meanwhile; look again")
+		return code.Fail(code.StaleRef, "the page was replaced meanwhile; look again")
 	case errors.Is(err, chrome.ErrTooManyTabs):
-		return fail(codeNotPermitted, "%d tabs are open, which is the limit; end one with a close_tab step", chrome.MaxTabs)
+		return code.Fail(code.NotPermitted, "%d tabs are open, which is the limit; end one with a close_tab step", chrome.MaxTabs)
 	case errors.Is(err, chrome.ErrBadSelector):
-		return fail(codeInvalidParams, "css is not a valid CSS selector; to find something by its text, use name")
+		return code.Fail(code.InvalidParams, "css is not a valid CSS selector; to find something by its text, use name")
 	case errors.Is(err, chrome.ErrSlowNavigation):
-		return fail(codeTimeout, "the server has not answered in time; wait for the page, or open another URL")
+		return code.Fail(code.Timeout, "the server has not answered in time; wait for the page, or open another URL")
 	case errors.Is(err, context.DeadlineExceeded):
-		return fail(codeTimeout, "the page does not answer; look again later, or browser_open a URL to replace the tab")
+		return code.Fail(code.Timeout, "the page does not answer; look again later, or browser_open a URL to replace the tab")
 	case errors.Is(err, context.Canceled):
-		return fail(codeTimeout, "the call was cancelled")
+		return code.Fail(code.Timeout, "the call was cancelled")
 	}
-	return fail(codeInternal, "%s; look at the page before trying again", snapshot.Shorten(err.Error(), 300))
+	return code.Fail(code.Internal, "%s; look at the page before trying again", snapshot.Shorten(err.Error(), 300))
 }
 
 // Redact hides the query values of the URLs in text, but for short numbers, and the secrets that have been typed, as every reply does.

@@ -16,6 +16,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
@@ -48,7 +49,7 @@ func TestADeadChromeOrTabCostsOneCall(t *testing.T) {
 					_ = syscall.Kill(pid, syscall.SIGKILL)
 				}
 			})
-			d.fails(`{'kind':'click','name':'Go'}`, codeBrowserCrashed, unknown, "browser_open")
+			d.fails(`{'kind':'click','name':'Go'}`, code.BrowserCrashed, unknown, "browser_open")
 			killing.Wait()
 			fresh := d.show(`<button>Again</button>`)
 			if d.has(d.notices("restart"), old.TabID, "lost"); fresh.TabID == old.TabID || fresh.Refs[0].Ref == old.Refs[0].Ref {
@@ -65,8 +66,8 @@ func TestADeadChromeOrTabCostsOneCall(t *testing.T) {
 func TestASpinningTabIsReplaced(t *testing.T) {
 	d := drive(t)
 	d.show(`<button onclick="for (;;);">Spin</button>`)
-	d.fails(`{'kind':'click','name':'Spin','timeout_ms':1500}`, codeTimeout, unknown)
-	if _, err := d.b.Observe(t.Context(), ObserveRequest{}); codeOf(err) != codeTimeout {
+	d.fails(`{'kind':'click','name':'Spin','timeout_ms':1500}`, code.Timeout, unknown)
+	if _, err := d.b.Observe(t.Context(), ObserveRequest{}); codeOf(err) != code.Timeout {
 		t.Error(err)
 	}
 	d.do(`{'kind':'reload'}`)
@@ -101,10 +102,10 @@ func TestCloseDuringAPendingCheckDispatchesNothing(t *testing.T) {
 		d.b.Close()
 		enable()
 	})
-	d.fails(`{'kind':'click','name':'Buy','timeout_ms':40000}`, codeBrowserClosed, rejected)
+	d.fails(`{'kind':'click','name':'Buy','timeout_ms':40000}`, code.BrowserClosed, rejected)
 	closing.Wait()
 	d.b.Close()
-	if _, err := d.b.Observe(t.Context(), ObserveRequest{}); codeOf(err) != codeBrowserClosed || d.count("/hit/buy") > 0 {
+	if _, err := d.b.Observe(t.Context(), ObserveRequest{}); codeOf(err) != code.BrowserClosed || d.count("/hit/buy") > 0 {
 		t.Error(err)
 	}
 	d.show("Afresh")
@@ -129,7 +130,7 @@ func TestABatchThatRunsOutOfTimeSaysWhichStepIsNext(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), navigationTimeout)
 	defer cancel()
 	result, err := d.b.Batch(ctx, BatchRequest{Steps: d.parse(`{'kind':'wait','text':'Here'},{'kind':'wait','ms':40000}`)})
-	if failure := classify(err); failure.Code != codeTimeout || *failure.Step != 1 || len(result.Steps) != 1 || !strings.Contains(failure.Message, "step 1 is next") {
+	if failure := classify(err); failure.Code != code.Timeout || *failure.Step != 1 || len(result.Steps) != 1 || !strings.Contains(failure.Message, "step 1 is next") {
 		t.Error(err)
 	}
 }
@@ -189,7 +190,7 @@ func TestAPopupStormStopsAtTheLimit(t *testing.T) {
 	for range chrome.ReservedTabs {
 		d.do(`{'kind':'new_tab','url':'` + d.URL + `/page1'}`)
 	}
-	d.fails(`{'kind':'new_tab','url':'`+d.URL+`/page1'}`, codeNotPermitted, rejected, "close_tab")
+	d.fails(`{'kind':'new_tab','url':'`+d.URL+`/page1'}`, code.NotPermitted, rejected, "close_tab")
 	if list, _ := d.b.Tabs(t.Context()); len(list.Tabs) != chrome.MaxTabs {
 		t.Errorf("%d tabs", len(list.Tabs))
 	}
@@ -251,7 +252,7 @@ func TestAKeptProfile(t *testing.T) {
 	d.open(page)
 	second := launch(options)
 	defer second.Close()
-	if _, err := second.Open(t.Context(), OpenRequest{URL: page}); codeOf(err) != codeLaunchFailed || !strings.Contains(err.Error(), "in use") {
+	if _, err := second.Open(t.Context(), OpenRequest{URL: page}); codeOf(err) != code.LaunchFailed || !strings.Contains(err.Error(), "in use") {
 		t.Error(err)
 	}
 	d.b.Close()

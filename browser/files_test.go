@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 )
 
@@ -43,11 +44,11 @@ func TestUploads(t *testing.T) {
 		{'kind':'upload','name':'Unseen','files':['f'],'timeout_ms':2000,'expect':'f holds F'}`)
 	d.shows(`file Plain = "a"]`, "b holds B")
 	for _, file := range []string{outside, "link", "../missing", "../" + filepath.Base(filepath.Dir(outside)) + "/private.txt"} {
-		d.fails(`{'kind':'upload','name':'Plain','files':[`+strconv.Quote(file)+`]}`, codeNotPermitted, rejected, "--upload-dir")
+		d.fails(`{'kind':'upload','name':'Plain','files':[`+strconv.Quote(file)+`]}`, code.NotPermitted, rejected, "--upload-dir")
 	}
-	d.fails(`{'kind':'upload','name':'Plain','files':['missing']}`, codeNotFound, rejected)
-	d.fails(`{'kind':'upload','name':'Plain','files':['a','b']}`, codeInvalidParams, rejected)
-	d.fails(`{'kind':'upload','name':'Dud','files':['a'],'timeout_ms':200}`, codeValueRejected, completed, "no file chooser")
+	d.fails(`{'kind':'upload','name':'Plain','files':['missing']}`, code.NotFound, rejected)
+	d.fails(`{'kind':'upload','name':'Plain','files':['a','b']}`, code.InvalidParams, rejected)
+	d.fails(`{'kind':'upload','name':'Dud','files':['a'],'timeout_ms':200}`, code.ValueRejected, completed, "no file chooser")
 	d.do(`{'kind':'click','name':'Browse'}`)
 	d.has(d.notices("hint"), "upload step")
 }
@@ -70,9 +71,9 @@ func TestFilesNeedTheirFlags(t *testing.T) {
 	d := drive(t)
 	d.attachment("/file", "a.txt", 5)
 	d.show(uploadPage + `<a href=/file>Get</a>`)
-	d.fails(`{'kind':'upload','name':'Plain','files':['a']}`, codeNotPermitted, rejected, "--upload-dir")
-	d.fails(`{'kind':'click','name':'Get'}`, codeNotPermitted, completed, "--download-dir")
-	d.fails(`{'kind':'navigate','url':'`+d.URL+`/file'}`, codeNotPermitted, completed, "--download-dir")
+	d.fails(`{'kind':'upload','name':'Plain','files':['a']}`, code.NotPermitted, rejected, "--upload-dir")
+	d.fails(`{'kind':'click','name':'Get'}`, code.NotPermitted, completed, "--download-dir")
+	d.fails(`{'kind':'navigate','url':'`+d.URL+`/file'}`, code.NotPermitted, completed, "--download-dir")
 }
 
 func TestDownloads(t *testing.T) {

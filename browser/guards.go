@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"time"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
 
@@ -32,7 +33,7 @@ func (g *guards) admit(action string) error {
 		return nil
 	}
 	g.fruitless = 0
-	return fail(codeRepeatedAction, "this action has failed or changed nothing twice in a row, so it was not done again; try browser_observe with a query, another target, or browser_screenshot. If you mean it, send it once more")
+	return code.Fail(code.RepeatedAction, "this action has failed or changed nothing twice in a row, so it was not done again; try browser_observe with a query, another target, or browser_screenshot. If you mean it, send it once more")
 }
 
 func (g *guards) record(action string, fruitful bool) {
@@ -50,7 +51,7 @@ func (g *guards) admitWait(pause time.Duration) error {
 		return nil
 	}
 	g.waited = 0
-	return fail(codeRepeatedAction, "a minute of waiting has changed nothing on this page; try reload, browser_screenshot or another way. If you mean it, send it once more")
+	return code.Fail(code.RepeatedAction, "a minute of waiting has changed nothing on this page; try reload, browser_screenshot or another way. If you mean it, send it once more")
 }
 
 // signature is equal for two attempts at the same action.
@@ -70,7 +71,7 @@ func (a *attempt) askGuards() error {
 	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if a.step.Kind == "wait" {
+	if a.step.kind().Waits {
 		return a.guards.admitWait(time.Duration(a.step.MS) * time.Millisecond)
 	}
 	// Only a call that repeats the last one goes in circles. Equal steps in one batch are meant.
@@ -83,7 +84,7 @@ func (a *attempt) askGuards() error {
 func (a *attempt) tellGuards(err error, took time.Duration) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if a.step.Kind == "wait" {
+	if a.step.kind().Waits {
 		a.guards.waited += took
 		a.guards.last = ""
 	} else if a.guarded() {

@@ -3,6 +3,8 @@ package browser
 import (
 	"testing"
 	"time"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 )
 
 func TestGuards(t *testing.T) {
@@ -26,12 +28,12 @@ func TestGuards(t *testing.T) {
 	d.do(`{'kind':'scroll','name':'Add'}`)
 	const inert, missing = `{'kind':'click','name':'Inert'}`, `{'kind':'click','name':'Missing','timeout_ms':1}`
 	d.do(inert + "," + inert)
-	d.fails(inert, codeRepeatedAction, rejected, "browser_observe")
+	d.fails(inert, code.RepeatedAction, rejected, "browser_observe")
 	d.do(inert)
-	d.fails(missing, codeNotFound, rejected)
-	d.fails(missing, codeNotFound, rejected)
-	d.fails(missing, codeRepeatedAction, rejected)
-	d.fails(missing, codeNotFound, rejected)
+	d.fails(missing, code.NotFound, rejected)
+	d.fails(missing, code.NotFound, rejected)
+	d.fails(missing, code.RepeatedAction, rejected)
+	d.fails(missing, code.NotFound, rejected)
 
 	almostAMinute := func() {
 		d.b.mu.Lock()
@@ -40,9 +42,9 @@ func TestGuards(t *testing.T) {
 	}
 	const wait = `{'kind':'wait','text':'Never','timeout_ms':50}`
 	almostAMinute()
-	d.fails(wait, codeTimeout, rejected)
-	d.fails(wait, codeRepeatedAction, rejected, "minute")
-	d.fails(wait, codeTimeout, rejected)
+	d.fails(wait, code.Timeout, rejected)
+	d.fails(wait, code.RepeatedAction, rejected, "minute")
+	d.fails(wait, code.Timeout, rejected)
 	almostAMinute()
 	d.do(`{'kind':'click','name':'Add'},{'kind':'wait','ms':50}`)
 }
@@ -51,7 +53,7 @@ func TestNoGuardsByDefault(t *testing.T) {
 	d := drive(t)
 	d.show("Empty")
 	for range 4 {
-		d.fails(`{'kind':'click','name':'Missing','timeout_ms':1}`, codeNotFound, rejected)
+		d.fails(`{'kind':'click','name':'Missing','timeout_ms':1}`, code.NotFound, rejected)
 	}
 }
 
@@ -66,7 +68,7 @@ func TestGuardsLetProgressThrough(t *testing.T) {
 		}
 	}
 	for range 4 {
-		d.fails(`{'kind':'scroll','name':'Feed','text':'Never','timeout_ms':300}`, codeNotFound, completed, "scrolls on")
+		d.fails(`{'kind':'scroll','name':'Feed','text':'Never','timeout_ms':300}`, code.NotFound, completed, "scrolls on")
 	}
 	const inert = `{'kind':'click','name':'Inert'}`
 	d.do(inert + "," + inert + "," + inert + "," + inert)

@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/icholy/digest"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 )
 
 // guarded serves a path that wants a Basic login, and then shows what it was sent.
@@ -39,12 +41,12 @@ func (d *driver) logsIn() {
 
 	d.open(d.URL + "/staff")
 	d.has(d.notices("prompt"), d.URL, "dialog step")
-	d.fails(`{'kind':'dialog','text':'lantern'}`, codeInvalidParams, rejected, "user:password")
-	d.fails(`{'kind':'dialog','text':'ada:candle'}`, codeValueRejected, completed, "did not accept")
+	d.fails(`{'kind':'dialog','text':'lantern'}`, code.InvalidParams, rejected, "user:password")
+	d.fails(`{'kind':'dialog','text':'ada:candle'}`, code.ValueRejected, completed, "did not accept")
 	d.do(`{'kind':'dialog','text':'ada:lan:tern'}`)
 	d.shows("Staff room")
 	d.lacks(d.seen.Text, "lan:tern", "YWRhOmxhbjp0ZXJu")
-	d.fails(`{'kind':'dialog','text':'ada:lan:tern','timeout_ms':1}`, codeNotFound, rejected)
+	d.fails(`{'kind':'dialog','text':'ada:lan:tern','timeout_ms':1}`, code.NotFound, rejected)
 
 	d.do(`{'kind':'new_tab','url':'` + d.URL + `/echo'}`)
 	d.shows("Sent 1 logins and 1 cookies")
@@ -73,7 +75,7 @@ func TestAnHTTPLoginForAFetchOrAFrame(t *testing.T) {
 	d.guarded("/staff", "ada", "lantern")
 	d.show(`<button onclick="fetch('/staff').then(r => r.text()).then(say)">Load</button><input aria-label=Draft value=kept>`)
 	d.do(`{'kind':'click','name':'Load','expect':'Who is there'},{'kind':'dialog','accept':false}`)
-	d.fails(`{'kind':'dialog','text':'ada:lantern','timeout_ms':1}`, codeNotFound, rejected)
+	d.fails(`{'kind':'dialog','text':'ada:lantern','timeout_ms':1}`, code.NotFound, rejected)
 	d.do(`{'kind':'click','name':'Load'},{'kind':'dialog','text':'ada:lantern'}`)
 	d.has(d.notices("unverified"), "repeat the step")
 	d.lacks(d.notices("prompt"), "login")
@@ -163,11 +165,11 @@ func TestASecretAnswersADigestLogin(t *testing.T) {
 		http.Error(w, "Who is there", http.StatusUnauthorized)
 	})
 	d.open(d.URL + "/staff?a=1")
-	d.fails(`{'kind':'dialog','secret':'elsewhere'}`, codeNotPermitted, rejected, "only for https://example.com")
+	d.fails(`{'kind':'dialog','secret':'elsewhere'}`, code.NotPermitted, rejected, "only for https://example.com")
 	d.do(`{'kind':'dialog','secret':'staff','expect':'Staff room 0'}`)
 	d.lacks(d.seen.Text, "wick")
 	nonce.Add(1)
 	d.do(`{'kind':'reload','expect':'Staff room 1'}`)
 	d.show(`<script>prompt('Password')</script>`)
-	d.fails(`{'kind':'dialog','secret':'staff'}`, codeInvalidParams, rejected, "only an HTTP login")
+	d.fails(`{'kind':'dialog','secret':'staff'}`, code.InvalidParams, rejected, "only an HTTP login")
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
@@ -97,7 +98,7 @@ func (r NetworkRequest) failed() bool {
 	return r.Status >= 400 || (r.Error != "" && r.Error != cancelledRequest)
 }
 
-var errNoDiagnostics = fail(codeNotPermitted, "nothing is being collected; start the server with --tools debug, or set Options.Diagnostics")
+var errNoDiagnostics = code.Fail(code.NotPermitted, "nothing is being collected; start the server with --tools debug, or set Options.Diagnostics")
 
 // Inspect tells of a tab's console messages, uncaught errors and requests since
 // the last look, those of its frames included. A look covers only what its
@@ -107,11 +108,11 @@ func (b *Browser) Inspect(ctx context.Context, request InspectRequest) (*Inspect
 	case !b.options.Diagnostics:
 		return nil, errNoDiagnostics
 	case !slices.Contains([]string{"", "console", "errors", "requests"}, request.Kind):
-		return nil, fail(codeInvalidParams, "kind must be console, errors or requests, or be left out for all")
+		return nil, code.Fail(code.InvalidParams, "kind must be console, errors or requests, or be left out for all")
 	case request.Limit < 0 || request.Limit > maxInspected:
-		return nil, fail(codeInvalidParams, "limit must be from 1 to %d; har writes every request to a file", maxInspected)
+		return nil, code.Fail(code.InvalidParams, "limit must be from 1 to %d; har writes every request to a file", maxInspected)
 	case len(request.Query) > maxNameBytes:
-		return nil, fail(codeInvalidParams, "query may have %d bytes at most", maxNameBytes)
+		return nil, code.Fail(code.InvalidParams, "query may have %d bytes at most", maxNameBytes)
 	}
 	return inTab(ctx, b, request.TabID, func(ctx context.Context, c *call) (*Inspection, error) {
 		diary := c.tab.Diary()
@@ -123,7 +124,7 @@ func (b *Browser) Inspect(ctx context.Context, request InspectRequest) (*Inspect
 		found.TabID = c.tab.id
 		if request.HAR {
 			if found.HARPath, err = b.saveHAR(hide.har(diary)); err != nil {
-				return nil, fail(codeInternal, "the HAR file could not be written: %v", err)
+				return nil, code.Fail(code.Internal, "the HAR file could not be written: %v", err)
 			}
 		}
 		c.tab.MarkSeen(covered)

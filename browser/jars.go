@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/order"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
@@ -22,8 +24,8 @@ const (
 )
 
 func checkNewTab(s Step) error {
-	if len(s.As) > maxJarName || s.As != strings.Join(strings.Fields(snapshot.Clean(s.As)), " ") {
-		return fail(codeInvalidParams, "as must be a short name, such as buyer")
+	if len(s.As) > maxJarName || s.As != fold.Spaces(snapshot.Clean(s.As)) {
+		return code.Fail(code.InvalidParams, "as must be a short name, such as buyer")
 	}
 	return needsURL(s)
 }
@@ -37,7 +39,7 @@ func (b *Browser) errNoTabNamed() error {
 	for _, t := range b.tabs {
 		open = append(open, fmt.Sprintf("%s as %s", t.id, b.quote(t.jar)))
 	}
-	return fail(codeInvalidParams, `there are several cookie jars, so give a tab_id (open: %s), or open a page with as (%q is the first jar)`, cmp.Or(strings.Join(open, ", "), "none"), defaultJar)
+	return code.Fail(code.InvalidParams, `there are several cookie jars, so give a tab_id (open: %s), or open a page with as (%q is the first jar)`, cmp.Or(strings.Join(open, ", "), "none"), defaultJar)
 }
 
 // latestTab is the tab of a jar that was used last, or nil.
@@ -57,7 +59,7 @@ func (b *Browser) latestTab(jar string) (latest *tab) {
 // becomes a navigation in the latest tab of its jar, if that has one.
 func (b *Browser) enterFor(ctx context.Context, request BatchRequest, first *Step, reuse bool) (context.Context, *call, func(), error) {
 	tabID, unnamed := request.TabID, request.TabID == "" && request.SnapshotID == ""
-	if first.Kind == "new_tab" && unnamed {
+	if first.kind().OpensTab && unnamed {
 		tabID = order.Fresh
 	}
 	if reuse && unnamed {
@@ -74,11 +76,11 @@ func (b *Browser) enterFor(ctx context.Context, request BatchRequest, first *Ste
 	switch {
 	case err != nil:
 	case reuse && c.tab != nil && c.tab.jar != first.As:
-		err = fail(codeInvalidParams, "%s is in the jar %s; give as or tab_id, not both", c.tab.id, b.quote(c.tab.jar))
+		err = code.Fail(code.InvalidParams, "%s is in the jar %s; give as or tab_id, not both", c.tab.id, b.quote(c.tab.jar))
 	case reuse && c.tab != nil:
 		first.Kind, first.As = "navigate", ""
 	case c.tab != nil || first.As != "":
-	case c.inTurn && first.Kind == "navigate":
+	case c.inTurn && first.kind().Loads && !first.kind().OpensTab:
 		// A flow or a goal has no way to name a jar for its first page.
 		err = c.useLatest(ctx, defaultJar)
 	case c.inTurn:
@@ -115,11 +117,11 @@ func (b *Browser) openJar(ctx context.Context, s *session, name string) (chrome.
 	if made {
 		return jar, nil
 	} else if full {
-		return jar, fail(codeNotPermitted, "there are %d cookie jars, which is the limit; use one of them, or end them all with browser_close", maxJars)
+		return jar, code.Fail(code.NotPermitted, "there are %d cookie jars, which is the limit; use one of them, or end them all with browser_close", maxJars)
 	}
 	jar, err := s.chrome.NewJar(ctx)
-	if err != nil && classify(err).Code == codeInternal {
-		return jar, fail(codeNotPermitted, "this browser gives no further cookie jar, which a managed policy may forbid (%v)", err)
+	if err != nil && classify(err).Code == code.Internal {
+		return jar, code.Fail(code.NotPermitted, "this browser gives no further cookie jar, which a managed policy may forbid (%v)", err)
 	} else if err != nil {
 		return jar, err
 	}

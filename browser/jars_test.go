@@ -13,6 +13,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/dev/testchrome"
 )
 
@@ -91,7 +92,7 @@ func TestBesideASecondJarEachCallNamesItsTab(t *testing.T) {
 		errOf(d.b.Extract(ctx, ExtractRequest{})), errOf(d.b.Screenshot(ctx, ScreenshotRequest{})),
 		errOf(d.b.Open(ctx, OpenRequest{URL: url, As: "buyer", TabID: first})),
 	} {
-		if codeOf(err) != codeInvalidParams || !strings.Contains(err.Error(), "tab_id") {
+		if codeOf(err) != code.InvalidParams || !strings.Contains(err.Error(), "tab_id") {
 			t.Errorf("call %d: %v", i, err)
 		}
 	}
@@ -102,7 +103,7 @@ func TestBesideASecondJarEachCallNamesItsTab(t *testing.T) {
 	d.observe(ObserveRequest{TabID: first, MaxChars: 40})
 	d.observe(ObserveRequest{Cursor: d.seen.Cursor})
 	d.do(`{'kind':'hover','ref':'` + d.ref("Export", 0) + `'}`)
-	d.fails(`{'kind':'new_tab','url':'`+url+`','as':'a\nb'}`, codeInvalidParams, "", "short name")
+	d.fails(`{'kind':'new_tab','url':'`+url+`','as':'a\nb'}`, code.InvalidParams, "", "short name")
 
 	d.openAs("buyer", d.URL+"/who")
 	// A run of several calls starts in the default jar, and stays with the tab that it comes to.
@@ -150,12 +151,12 @@ func TestJarsStartFromTheirLoginsAgainAfterACrash(t *testing.T) {
 	for _, pid := range d.processes("") {
 		_ = syscall.Kill(pid, syscall.SIGKILL)
 	}
-	if _, err := d.b.Observe(t.Context(), ObserveRequest{TabID: d.seen.TabID}); codeOf(err) != codeBrowserCrashed {
+	if _, err := d.b.Observe(t.Context(), ObserveRequest{TabID: d.seen.TabID}); codeOf(err) != code.BrowserCrashed {
 		t.Fatalf("after the kill: %v", err)
 	}
 	d.has(d.openAs("shop/buyer", s.URL+"/who").Text, "cookie who=saved, storage saved")
 	d.has(d.notices("restart"), "started again")
-	d.fails(`{'kind':'reload'}`, codeInvalidParams, "", "tab_id")
+	d.fails(`{'kind':'reload'}`, code.InvalidParams, "", "tab_id")
 }
 
 func TestJarsAndInsecureInAnAttachedChrome(t *testing.T) {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
+	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
 var (
@@ -272,7 +273,7 @@ func (d *driver) shows(parts ...string) {
 // page is all that the page holds now.
 func (d *driver) page() string {
 	d.Helper()
-	return d.observe(ObserveRequest{Scope: "page", MaxChars: maxChars}).Text
+	return d.observe(ObserveRequest{Scope: "page", MaxChars: snapshot.MaxBudget}).Text
 }
 
 func (d *driver) notices(kind string) (text string) {

@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 )
@@ -103,10 +104,10 @@ func TestNoWayOutPassesTheGate(t *testing.T) {
 	}
 	d.show(`<link rel=prefetch href="http://` + away + `/"><link rel=preconnect href="http://` + away + `"><script src="http://` + away + `/"></script><a href="http://` + away + `/?q=private">Link</a> <a href="http://` + away + `/" target=_blank>Popup</a>`)
 	d.has(d.notices("blocked"), away, "--allow")
-	d.fails(`{'kind':'click','name':'Popup'}`, codeNetworkBlocked, completed, "--allow")
-	d.lacks(d.fails(`{'kind':'close_tab'},{'kind':'click','name':'Link'}`, codeNetworkBlocked, completed, "--allow"), "private")
-	d.fails(`{'kind':'navigate','url':'`+d.URL+`/hop?`+away+`'}`, codeNetworkBlocked, completed)
-	d.fails(`{'kind':'navigate','url':'`+away+`'}`, codeNetworkBlocked, rejected)
+	d.fails(`{'kind':'click','name':'Popup'}`, code.NetworkBlocked, completed, "--allow")
+	d.lacks(d.fails(`{'kind':'close_tab'},{'kind':'click','name':'Link'}`, code.NetworkBlocked, completed, "--allow"), "private")
+	d.fails(`{'kind':'navigate','url':'`+d.URL+`/hop?`+away+`'}`, code.NetworkBlocked, completed)
+	d.fails(`{'kind':'navigate','url':'`+away+`'}`, code.NetworkBlocked, rejected)
 	for name, script := range ways {
 		if d.tryWay(script, away); connections.Load() > 0 {
 			t.Fatalf("%s got out", name)

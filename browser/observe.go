@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
@@ -17,7 +18,6 @@ const (
 	defaultChars = 4000
 	// queryChars is less: the best matches come first, and a cursor gives the rest.
 	queryChars = 1500
-	maxChars   = 60_000
 )
 
 // ObserveRequest says what to read. The zero value is the screen of the current tab.
@@ -79,20 +79,20 @@ func (b *Browser) Observe(ctx context.Context, request ObserveRequest) (*Observa
 
 func (r ObserveRequest) check() error {
 	if r.Scope != "" && r.Scope != "view" && r.Scope != "page" {
-		return fail(codeInvalidParams, `scope must be "view" or "page"`)
+		return code.Fail(code.InvalidParams, `scope must be "view" or "page"`)
 	}
 	if len(r.Query) > maxNameBytes {
-		return fail(codeInvalidParams, "query is longer than %d bytes; give a few words", maxNameBytes)
+		return code.Fail(code.InvalidParams, "query is longer than %d bytes; give a few words", maxNameBytes)
 	}
 	return checkPart(r.Within, r.MaxChars)
 }
 
 func checkPart(within string, budget int) error {
 	if _, ok := asRef(within); within != "" && !ok {
-		return fail(codeInvalidParams, "within must be a ref, such as e12")
+		return code.Fail(code.InvalidParams, "within must be a ref, such as e12")
 	}
-	if budget != 0 && (budget < snapshot.MinBudget || budget > maxChars) {
-		return fail(codeInvalidParams, "max_chars must be from %d to %d; a cursor continues past it", snapshot.MinBudget, maxChars)
+	if budget != 0 && (budget < snapshot.MinBudget || budget > snapshot.MaxBudget) {
+		return code.Fail(code.InvalidParams, "max_chars must be from %d to %d; a cursor continues past it", snapshot.MinBudget, snapshot.MaxBudget)
 	}
 	return nil
 }
@@ -106,7 +106,7 @@ func (b *Browser) tabOfCursor(cursor string) string {
 	return id
 }
 
-var errStaleCursor = fail(codeStaleSnapshot, "the cursor is outdated; read again without it")
+var errStaleCursor = code.Fail(code.StaleSnapshot, "the cursor is outdated; read again without it")
 
 func (c *call) observe(ctx context.Context, request ObserveRequest) (*Observation, error) {
 	if request.Cursor != "" {
@@ -169,7 +169,7 @@ func (c *call) part(ctx context.Context, within string) (chrome.Node, error) {
 	}
 	why, err := node.Staleness(ctx)
 	if why != "" {
-		err = fail(codeStaleRef, "%s %s; look again", ref, snapshot.Escape(why))
+		err = code.Fail(code.StaleRef, "%s %s; look again", ref, snapshot.Escape(why))
 	}
 	return node, err
 }

@@ -13,6 +13,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
 
@@ -98,7 +99,7 @@ func TestViewQueryWithinAndCursor(t *testing.T) {
 		t.Error("the pages do not add up to the whole")
 	}
 	d.do(`{'kind':'scroll'}`)
-	if _, err := d.b.Observe(t.Context(), ObserveRequest{Cursor: cursor}); codeOf(err) != codeStaleSnapshot {
+	if _, err := d.b.Observe(t.Context(), ObserveRequest{Cursor: cursor}); codeOf(err) != code.StaleSnapshot {
 		t.Errorf("an outdated cursor: %v", err)
 	}
 }
@@ -153,7 +154,7 @@ func TestWhatIsNotAPageGetsATrueAnswer(t *testing.T) {
 		"JSON":       {200, "Content-Type", "application/json", `{"answer":42}`, "", `{"answer":42}`},
 		"204":        {204, "X", "", "", "", "HTTP 204"},
 		"404":        {404, "X", "", "<p>No such bulb", "", "HTTP 404 Not Found"},
-		"empty 500":  {500, "X", "", "", codeNavigationFailed, "HTTP 500"},
+		"empty 500":  {500, "X", "", "", code.NavigationFailed, "HTTP 500"},
 		"a password": {401, "WWW-Authenticate", `Basic realm="x"`, "<p>Who are you", "", "asks for an HTTP login"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -192,7 +193,7 @@ func TestConnectionsThatFail(t *testing.T) {
 	defer held.Close()
 	d.show("Start")
 	for url, words := range map[string]string{untrusted.URL: "certificate is not trusted", held.LocalAddr().String(): "connection refused", strings.Replace(d.URL, "http", "https", 1): "try http://"} {
-		d.fails(`{'kind':'navigate','url':'`+url+`/?q=private'}`, codeNavigationFailed, completed, words)
+		d.fails(`{'kind':'navigate','url':'`+url+`/?q=private'}`, code.NavigationFailed, completed, words)
 		d.shows("could not be loaded")
 		d.lacks(d.seen.URL, "private", "chrome-error")
 	}

@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 )
 
 func TestFramesOfEveryKind(t *testing.T) {
@@ -36,7 +38,7 @@ func TestACoveredFrameIsRefused(t *testing.T) {
 	d := drive(t)
 	d.put("/inner", `<button onclick="fetch('/hit/pay')">Pay</button>`)
 	d.show(`<iframe src="OTHER/inner"></iframe><div style="position:absolute;left:0;top:0;width:400px;height:300px;background:#eee">Survey</div>`)
-	d.fails(`{'kind':'click','name':'Pay','timeout_ms':200}`, codeNotActionable, rejected, "covered by", "Survey")
+	d.fails(`{'kind':'click','name':'Pay','timeout_ms':200}`, code.NotActionable, rejected, "covered by", "Survey")
 }
 
 func TestANewDocumentInAFrameEndsOnlyItsRefs(t *testing.T) {
@@ -47,7 +49,7 @@ func TestANewDocumentInAFrameEndsOnlyItsRefs(t *testing.T) {
 	inner, outer := d.ref("Inner", 0), d.ref("Outer", 0)
 	d.do(`{'kind':'click','name':'Onward'}`)
 	d.shows("Second")
-	d.fails(`{'kind':'click','ref':'`+inner+`'}`, codeStaleRef, rejected)
+	d.fails(`{'kind':'click','ref':'`+inner+`'}`, code.StaleRef, rejected)
 	d.do(`{'kind':'click','ref':'` + outer + `','expect':'outer hit'}`)
 }
 
@@ -125,7 +127,7 @@ func TestButtonsThatComeLateOrMove(t *testing.T) {
 	d.do(`{'kind':'click','name':'Open'}`)
 	d.shows("dialog]", "button Confirm disabled]")
 	<-arrived
-	d.fails(`{'kind':'click','name':'Confirm','timeout_ms':100}`, codeNotActionable, rejected, "disabled")
+	d.fails(`{'kind':'click','name':'Confirm','timeout_ms':100}`, code.NotActionable, rejected, "disabled")
 	go open()
 	d.do(`{'kind':'click','name':'Confirm','expect':'confirmed'}`)
 	d.shows("~ the layer has gone")
@@ -150,6 +152,6 @@ func TestAPressThatWouldMissIsWithheld(t *testing.T) {
 	// The page's own listener runs first, and swaps the buttons as the press arrives.
 	d.show(`<button id=a onclick="say('right')">Keep</button><script>
 		addEventListener('pointerdown', () => { a.textContent = 'Destroy'; a.onclick = () => say('destroyed') }, true)</script>`)
-	d.fails(`{'kind':'click','name':'Keep'}`, codeNotActionable, completed, "withheld")
+	d.fails(`{'kind':'click','name':'Keep'}`, code.NotActionable, completed, "withheld")
 	d.lacks(d.page(), "destroyed")
 }

@@ -11,6 +11,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
 // manuals are those of scripts/install-manuals.sh.
@@ -43,7 +45,7 @@ func TestManualsKeepTheWordsOfPdftotext(t *testing.T) {
 
 		d.open(d.putPDF("/"+manual, data))
 		var text strings.Builder
-		for request := (ExtractRequest{Format: "text", MaxChars: maxChars}); text.Len() == 0 || request.Cursor != ""; {
+		for request := (ExtractRequest{Format: "text", MaxChars: snapshot.MaxBudget}); text.Len() == 0 || request.Cursor != ""; {
 			got := d.extracted(request)
 			text.WriteString(got.Content)
 			request.Cursor = got.Cursor

@@ -10,8 +10,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/extract/pdf"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/dev/testpdf"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/extract/pdf"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
 
@@ -121,8 +122,8 @@ func TestPDFScrollsAndContinues(t *testing.T) {
 	d.shows("r000")
 	d.do(`{'kind':'scroll','text':'rule r130'}`)
 	d.has(d.observe(ObserveRequest{}).Text, "~ PDF page 4 of 6, continued\nRule r130")
-	d.fails(`{'kind':'scroll','text':'r999'}`, codeNotFound, "")
-	d.fails(`{'kind':'extract','format':'tables'}`, codeNotFound, "", "format text")
+	d.fails(`{'kind':'scroll','text':'r999'}`, code.NotFound, "")
+	d.fails(`{'kind':'extract','format':'tables'}`, code.NotFound, "", "format text")
 
 	d.show("Elsewhere")
 	d.has(d.open(url+"#page=5").Text, "~ PDF page 5 of 6\nRule r160")
@@ -190,7 +191,7 @@ func TestUnreadablePDFSaysWhy(t *testing.T) {
 			d := drive(t)
 			d.has(d.open(d.putPDF("/a.pdf", file())).Text, why)
 			d.has(d.observe(ObserveRequest{Query: "amount"}).Text, why)
-			d.fails(`{'kind':'extract'}`, codeNotFound, "", why)
+			d.fails(`{'kind':'extract'}`, code.NotFound, "", why)
 			d.has(d.show(`<h1>Bill</h1><iframe src=/a.pdf></iframe>`).Text, "# Bill", why)
 			d.has(d.extracted(ExtractRequest{}).Content, "# Bill", why)
 		})

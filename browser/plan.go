@@ -15,20 +15,10 @@ func (b *Browser) Plan(steps []Step) (*receipts.Plan, error) {
 	}
 	plan := receipts.NewPlan(string(b.policy.Authority()))
 	for _, step := range steps {
-		k, _ := kindNamed(step.Kind)
-		planned := receipts.PlannedStep{Kind: k.name, Effects: append([]string{}, strings.Fields(k.effects)...), RepeatSafe: k.repeatSafe}
-		switch k.name {
-		case "navigate", "new_tab":
-			url, err := b.policy.CheckURL(step.URL)
-			planned.Policy = b.verdict(err)
-			planned.Policy.URL = b.safeURL(url)
-		case "screenshot":
-			if step.Save != "" {
-				planned.Effects, planned.RepeatSafe, planned.Policy = []string{"download"}, false, b.verdict(b.maySave(step.Save))
-			}
-		case "upload":
-			_, err := b.uploadsOf(step.Files)
-			planned.Policy = b.verdict(err)
+		k := step.kind()
+		planned := receipts.PlannedStep{Kind: k.Name, Effects: append([]string{}, strings.Fields(k.Effects)...), RepeatSafe: k.RepeatSafe}
+		if judge := handlers[k.Name].plan; judge != nil {
+			judge(b, step, &planned)
 		}
 		plan.Steps = append(plan.Steps, planned)
 	}

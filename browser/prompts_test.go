@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 )
 
@@ -63,15 +64,15 @@ func TestARedirectLoopIsNamedAndStopped(t *testing.T) {
 	d.put("/pong", `<script>setTimeout(() => { location = '/ping' }, 20)</script>Pong`)
 	d.mux.Handle("/http", http.RedirectHandler("/http", http.StatusFound))
 	for _, path := range []string{"/script", "/ping", "/http"} {
-		d.fails(`{'kind':'navigate','url':'`+d.URL+path+`'}`, codeNavigationFailed, completed, "redirect loop")
+		d.fails(`{'kind':'navigate','url':'`+d.URL+path+`'}`, code.NavigationFailed, completed, "redirect loop")
 	}
 	d.show(`<a href=/script>In</a>`)
-	d.fails(`{'kind':'click','name':'In'}`, codeNavigationFailed, completed, "redirect loop")
+	d.fails(`{'kind':'click','name':'In'}`, code.NavigationFailed, completed, "redirect loop")
 
 	d.put("/one", `<script>location = '/two'</script>`)
 	d.put("/two", `<script>location = '/three'</script>`)
 	d.put("/three", `<script>location = '/never'</script>`)
-	d.lacks(d.fails(`{'kind':'navigate','url':'`+d.URL+`/one','timeout_ms':2000}`, codeTimeout, ""), "loop")
+	d.lacks(d.fails(`{'kind':'navigate','url':'`+d.URL+`/one','timeout_ms':2000}`, code.Timeout, ""), "loop")
 
 	d.put("/chain", `<script>const n = +location.search.slice(1); n < 5 ? location.replace('/chain?' + (n + 1)) : say('Arrived')</script>`)
 	d.do(`{'kind':'navigate','url':'` + d.URL + `/chain','expect':'Arrived'}`)
@@ -86,7 +87,7 @@ func TestASlowRedirectLoopIsNamedToo(t *testing.T) {
 		}
 		io.WriteString(w, `<!doctype html><script>location.reload()</script>`)
 	})
-	d.fails(`{'kind':'navigate','url':'`+d.URL+`/slow','timeout_ms':8000}`, codeNavigationFailed, completed, "redirect loop")
+	d.fails(`{'kind':'navigate','url':'`+d.URL+`/slow','timeout_ms':8000}`, code.NavigationFailed, completed, "redirect loop")
 }
 
 func TestEachReplyOnALoadingPageSaysSo(t *testing.T) {
@@ -189,5 +190,5 @@ func TestAClientCertificateIsNamed(t *testing.T) {
 	server.StartTLS()
 	defer server.Close()
 	d := driveOwn(t, Options{Insecure: []string{server.Listener.Addr().String()}})
-	d.fails(`{'kind':'navigate','url':'`+server.URL+`'}`, codeNavigationFailed, completed, "client certificate")
+	d.fails(`{'kind':'navigate','url':'`+server.URL+`'}`, code.NavigationFailed, completed, "client certificate")
 }

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 )
 
@@ -67,10 +68,10 @@ func sameButForFormatting(typed, got string) bool {
 		// A unit such as km/h is more than amountIn knows.
 		return strings.HasPrefix(got, typed+" ") && !strings.ContainsAny(got[len(typed):], digits)
 	}
-	if alphanumerics(got) != alphanumerics(typed) {
+	if fold.Letters(got) != fold.Letters(typed) {
 		got = withoutCountryCode(got, typed)
 	}
-	return alphanumerics(got) == alphanumerics(typed) && keepsMarks(typed, got)
+	return fold.Letters(got) == fold.Letters(typed) && keepsMarks(typed, got)
 }
 
 const digits = "0123456789"
@@ -97,7 +98,7 @@ func amountIn(text string) (amount, bool) {
 	if len(fraction) == 3 && len(whole) <= 3 && whole[0] != '0' {
 		whole, fraction = whole+fraction, ""
 	}
-	return amount{negative: parts[1]+parts[2] != "", whole: alphanumerics(whole), fraction: strings.TrimRight(fraction, "0")}, true
+	return amount{negative: parts[1]+parts[2] != "", whole: fold.Letters(whole), fraction: strings.TrimRight(fraction, "0")}, true
 }
 
 // keepsSymbols tells whether the signs typed with a number are still there. A currency's may be dropped, but not become another.
@@ -113,7 +114,7 @@ var countryCode = regexp.MustCompile(`^\+\d{1,3}`)
 // withoutCountryCode takes off the code that a mask has put before a phone number.
 func withoutCountryCode(got, typed string) string {
 	code := countryCode.FindString(got)
-	if extra := len(alphanumerics(got)) - len(alphanumerics(typed)); extra > 0 && extra < len(code) {
+	if extra := len(fold.Letters(got)) - len(fold.Letters(typed)); extra > 0 && extra < len(code) {
 		return got[1+extra:]
 	}
 	return got
@@ -133,7 +134,7 @@ func keepsMarks(typed, got string) bool {
 	case strings.ContainsAny(typed, digits) && !strings.Contains(typed, "@"):
 		optional = " -"
 	}
-	for _, r := range strings.Join(strings.Fields(typed), " ") {
+	for _, r := range fold.Spaces(typed) {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(optional, r) {
 			continue
 		}
@@ -156,13 +157,4 @@ func cutsIn(text, separators string) (cuts []int) {
 		}
 	}
 	return cuts
-}
-
-func alphanumerics(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, text)
 }

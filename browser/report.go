@@ -3,6 +3,7 @@ package browser
 import (
 	"slices"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
@@ -23,7 +24,7 @@ func (a *attempt) report(out chrome.Outcome, settled bool) error {
 		a.told.Status = r.Status
 		a.note("http_error", "the page's %s to %s got HTTP %d", snapshot.Shorten(r.Method, 10), a.quote(r.URL), r.Status)
 	}
-	if out.AskedForFiles && a.step.Kind != "upload" {
+	if out.AskedForFiles && !a.step.kind().Uploads {
 		a.note("hint", "that opens a file chooser; use an upload step on it")
 	}
 	if out.TooManyDialogs {
@@ -31,17 +32,17 @@ func (a *attempt) report(out chrome.Outcome, settled bool) error {
 	}
 	switch {
 	case out.Withheld:
-		return fail(codeNotActionable, "the page changed under the pointer, so the click was withheld from it; look again")
+		return code.Fail(code.NotActionable, "the page changed under the pointer, so the click was withheld from it; look again")
 	case out.Lost:
-		return fail(codeNotActionable, "the input did not reach the page, so nothing was done; the browser may be showing a prompt of its own, which a reload step ends")
+		return code.Fail(code.NotActionable, "the input did not reach the page, so nothing was done; the browser may be showing a prompt of its own, which a reload step ends")
 	case out.Loop != "":
-		return fail(codeNavigationFailed, "%s was stopped: %s", snapshot.Shorten(a.safeURL(out.Loop), 200), redirectLoop)
+		return code.Fail(code.NavigationFailed, "%s was stopped: %s", snapshot.Shorten(a.safeURL(out.Loop), 200), redirectLoop)
 	case out.Failure != nil && a.tab.State().Challenge == nil:
 		return a.loadFailure(out.Failure.URL, out.Failure.Error, a.tab.State().Response)
 	case len(out.Downloads) > 0 && a.options.DownloadDir == "":
-		return fail(codeNotPermitted, "that is a download, and %v", chrome.ErrDownloadsOff)
+		return code.Fail(code.NotPermitted, "that is a download, and %v", chrome.ErrDownloadsOff)
 	case out.Aborted && settled && !out.NoContent && !out.Navigated && len(out.Downloads) == 0:
-		return fail(codeNavigationFailed, "the navigation was called off, and the page stays as it was")
+		return code.Fail(code.NavigationFailed, "the navigation was called off, and the page stays as it was")
 	}
 	return nil
 }

@@ -13,6 +13,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/dev/testchrome"
 )
 
@@ -129,7 +130,7 @@ func TestNoSchemeReachesAnotherProgram(t *testing.T) {
 			}
 			d.takesInput()
 		}
-		d.fails(`{'kind':'navigate','url':'`+d.URL+`/to?mailto:desk@library.example'}`, codeNavigationFailed, completed)
+		d.fails(`{'kind':'navigate','url':'`+d.URL+`/to?mailto:desk@library.example'}`, code.NavigationFailed, completed)
 		d.has(d.notices("prompt"), "mailto:desk@library.example")
 	})
 }
@@ -149,7 +150,7 @@ func TestAKeptProfileBlocksOtherSchemesToo(t *testing.T) {
 	d.redirects()
 	d.show(`<script>say('in ' + navigator.languages)</script>`)
 	d.shows("in cy")
-	d.fails(`{'kind':'navigate','url':'`+d.URL+`/to?mailto:desk@library.example'}`, codeNavigationFailed, completed, "another program")
+	d.fails(`{'kind':'navigate','url':'`+d.URL+`/to?mailto:desk@library.example'}`, code.NavigationFailed, completed, "another program")
 }
 
 func TestNoPromptTakesTheInput(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/extract/pdf"
 )
@@ -35,11 +36,11 @@ func (r ScreenshotRequest) checkSave() error {
 	switch {
 	case r.Save == "":
 	case !chrome.IsPlainName(r.Save):
-		return fail(codeInvalidParams, "save must be a plain file name, such as page.png, with no folder; the file goes under --download-dir")
+		return code.Fail(code.InvalidParams, "save must be a plain file name, such as page.png, with no folder; the file goes under --download-dir")
 	case r.savedType() == "":
-		return fail(codeInvalidParams, "save must end in .png, .jpg or .pdf")
+		return code.Fail(code.InvalidParams, "save must end in .png, .jpg or .pdf")
 	case r.savedType() == pdfType && (r.Within != "" || r.Annotate):
-		return fail(codeInvalidParams, "a .pdf is the whole page as it prints, so it takes no within or annotate; save a .png for those")
+		return code.Fail(code.InvalidParams, "a .pdf is the whole page as it prints, so it takes no within or annotate; save a .png for those")
 	}
 	return nil
 }
@@ -47,7 +48,7 @@ func (r ScreenshotRequest) checkSave() error {
 // maySave tells whether the operator lets a file of that name be written.
 func (b *Browser) maySave(name string) error {
 	if name != "" && b.options.DownloadDir == "" {
-		return fail(codeNotPermitted, "save needs a folder; start the server with --download-dir DIR")
+		return code.Fail(code.NotPermitted, "save needs a folder; start the server with --download-dir DIR")
 	}
 	return nil
 }
@@ -67,7 +68,7 @@ func (c *call) print(ctx context.Context, scale float64) (*Screenshot, error) {
 	}
 	data, err := c.tab.Print(ctx, scale)
 	if why, ok := errors.AsType[chrome.UnreadablePDF](err); ok {
-		return nil, fail(codeNotActionable, "nothing was saved: %s", why)
+		return nil, code.Fail(code.NotActionable, "nothing was saved: %s", why)
 	} else if err != nil {
 		return nil, err
 	}
@@ -87,9 +88,9 @@ func (b *Browser) checkPrinted(ctx context.Context, data []byte) error {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
 	case err != nil:
-		return fail(codeNotPermitted, "nothing was saved: the PDF %v, so it cannot be checked for secrets; save a .png", err)
+		return code.Fail(code.NotPermitted, "nothing was saved: the PDF %v, so it cannot be checked for secrets; save a .png", err)
 	case shows:
-		return fail(codeNotPermitted, "nothing was saved: the PDF would hold a secret where it cannot be covered, such as its title or a link; save a .png")
+		return code.Fail(code.NotPermitted, "nothing was saved: the PDF would hold a secret where it cannot be covered, such as its title or a link; save a .png")
 	}
 	return nil
 }
@@ -103,7 +104,7 @@ func (b *Browser) store(shot *Screenshot, request ScreenshotRequest) (err error)
 	switch {
 	case request.Save != "":
 		if shot.Path, _, err = chrome.SaveAs(bytes.NewReader(shot.Data), b.options.DownloadDir, request.Save); err != nil {
-			return fail(codeNotPermitted, "the file could not be written under --download-dir: %v", err)
+			return code.Fail(code.NotPermitted, "the file could not be written under --download-dir: %v", err)
 		}
 		shot.Saved = true
 	case !request.InMemory:

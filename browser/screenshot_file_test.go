@@ -8,8 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/extract/pdf"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/dev/testpdf"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/extract/pdf"
 )
 
 func (d *driver) saved(name string) []byte {
@@ -44,8 +45,8 @@ func TestScreenshotIsAStep(t *testing.T) {
 	if file, _ := os.ReadFile(before.Path); !bytes.Equal(file, before.Data) {
 		t.Errorf("%s is not the first picture", before.Path)
 	}
-	d.fails(`{'kind':'screenshot','save':'a.png'}`, codeNotPermitted, "", "--download-dir")
-	d.fails(strings.Repeat(`{'kind':'screenshot'},`, maxPictures)+`{'kind':'screenshot'}`, codeInvalidParams, "", "pictures at most")
+	d.fails(`{'kind':'screenshot','save':'a.png'}`, code.NotPermitted, "", "--download-dir")
+	d.fails(strings.Repeat(`{'kind':'screenshot'},`, maxPictures)+`{'kind':'screenshot'}`, code.InvalidParams, "", "pictures at most")
 }
 
 func TestSavedScreenshotsStayInTheirFolderAndOverwriteNothing(t *testing.T) {
@@ -68,7 +69,7 @@ func TestSavedScreenshotsStayInTheirFolderAndOverwriteNothing(t *testing.T) {
 	}
 	d.has(d.printed("a.pdf"), "Lease\fPets may stay.")
 	for _, name := range []string{"../a.png", "sub/a.png", `..\\a.png`, outside, ".a.png", "a.html", "a"} {
-		d.fails(`{'kind':'screenshot','save':'`+name+`'}`, codeInvalidParams, "", "save must")
+		d.fails(`{'kind':'screenshot','save':'`+name+`'}`, code.InvalidParams, "", "save must")
 	}
 	if _, err := os.Stat(outside); err == nil {
 		t.Error("a file was written outside the folder")
@@ -94,10 +95,10 @@ func TestSecretsStayOutOfPDFs(t *testing.T) {
 
 	for _, html := range []string{`<title>SECRET</title>`, `<a href=/?k=SECRET>Key</a>`, `<p><img src=x onerror="onbeforeprint = () => say('SECRET')">`} {
 		d.show("<p>Account</p>" + strings.ReplaceAll(html, "SECRET", secret))
-		d.fails(`{'kind':'screenshot','save':'bare.pdf'}`, codeNotPermitted, "", "nothing was saved")
+		d.fails(`{'kind':'screenshot','save':'bare.pdf'}`, code.NotPermitted, "", "nothing was saved")
 	}
 	d.lacks(d.open(d.putPDF("/key.pdf", testpdf.Of("Your key is "+secret))).Text, "orchard")
-	d.fails(`{'kind':'screenshot'}`, codeNotPermitted, "", "holds a secret")
+	d.fails(`{'kind':'screenshot'}`, code.NotPermitted, "", "holds a secret")
 	if files, _ := os.ReadDir(d.b.options.DownloadDir); len(files) != 1 {
 		t.Errorf("saved are %v", files)
 	}

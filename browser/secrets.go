@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 )
@@ -45,7 +46,7 @@ func (b *Browser) secretNames() (names []SecretName, problem string) {
 
 func checkType(s Step) error {
 	if s.Secret != "" && s.Text != "" {
-		return fail(codeInvalidParams, "give text or secret, not both")
+		return code.Fail(code.InvalidParams, "give text or secret, not both")
 	}
 	return nil
 }
@@ -82,7 +83,7 @@ func (a *attempt) namedSecret() (SecretName, error) {
 	if len(names) > 0 {
 		advice = "the names are " + strings.Join(names[:min(len(names), 20)], ", ")
 	}
-	return SecretName{}, fail(codeNotFound, "no stored secret has that name; %s", strings.TrimSuffix(advice+"; "+problem, "; "))
+	return SecretName{}, code.Fail(code.NotFound, "no stored secret has that name; %s", strings.TrimSuffix(advice+"; "+problem, "; "))
 }
 
 // secretFor returns what to type, if the field's frame may have it.
@@ -94,10 +95,10 @@ func (a *attempt) secretFor(ctx context.Context, secret SecretName, field chrome
 		return "", err
 	}
 	if !secret.isFor(origin) {
-		return "", fail(codeNotPermitted, "the secret %s is only for %s, and this field is in a frame of %s; nothing was typed", secret.Name, strings.Join(secret.Origins, ", "), a.quote(origin))
+		return "", code.Fail(code.NotPermitted, "the secret %s is only for %s, and this field is in a frame of %s; nothing was typed", secret.Name, strings.Join(secret.Origins, ", "), a.quote(origin))
 	}
 	if field.Kind == chrome.StepperField {
-		return "", fail(codeNotActionable, "%s is a slider, which cannot take a secret", a.label(a.step))
+		return "", code.Fail(code.NotActionable, "%s is a slider, which cannot take a secret", a.label(a.step))
 	}
 	return a.secretValue(secret)
 }
@@ -106,7 +107,7 @@ func (a *attempt) secretFor(ctx context.Context, secret SecretName, field chrome
 func (a *attempt) secretValue(secret SecretName) (string, error) {
 	value, err := a.options.Secrets.Value(secret.Name)
 	if err != nil {
-		return "", fail(codeNotPermitted, "the secret %s cannot be read: %v", secret.Name, err)
+		return "", code.Fail(code.NotPermitted, "the secret %s cannot be read: %v", secret.Name, err)
 	}
 	a.secrets.Keep(value)
 	return value, nil
@@ -127,7 +128,7 @@ func (a *attempt) enterSecret(ctx context.Context, field chrome.Field, value str
 		if taken, err := field.Node.InsertSecret(ctx, part, places); err != nil {
 			return err
 		} else if !taken {
-			return fail(codeValueRejected, "%s did not take the secret, or lost the focus first", a.label(a.step))
+			return code.Fail(code.ValueRejected, "%s did not take the secret, or lost the focus first", a.label(a.step))
 		}
 	}
 	return nil

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
 
@@ -53,11 +54,11 @@ func TestASecretGoesOnlyIntoFramesOfItsOrigin(t *testing.T) {
 	d.show(fmt.Sprintf(`<iframe src="%s"></iframe><iframe sandbox=allow-scripts src="%s"></iframe><iframe srcdoc="<input aria-label=Inherited>"></iframe>
 		<input aria-label=Restless onfocus="frames[0].focus()"><input aria-label=Thief onfocus="next.focus()"><input id=next aria-label=Next>`,
 		other(d.put("/foreign", `<input aria-label=Foreign autofocus onblur="this.focus()"><script>origin = top.origin</script>`+spy)), d.put("/boxed", `<input aria-label=Sandboxed>`)))
-	d.fails(`{"kind":"type","name":"Foreign","secret":"pw"}`, codeNotPermitted, receipts.Rejected, "only for "+d.URL, "localhost")
-	d.fails(`{"kind":"type","name":"Sandboxed","secret":"pw"}`, codeNotPermitted, receipts.Rejected, "null")
+	d.fails(`{"kind":"type","name":"Foreign","secret":"pw"}`, code.NotPermitted, receipts.Rejected, "only for "+d.URL, "localhost")
+	d.fails(`{"kind":"type","name":"Sandboxed","secret":"pw"}`, code.NotPermitted, receipts.Rejected, "null")
 	d.do(`{"kind":"type","name":"Inherited","secret":"pw"}`)
-	d.fails(`{"kind":"type","name":"Thief","secret":"pw"}`, codeValueRejected, receipts.Completed)
-	d.fails(`{"kind":"type","name":"Restless","secret":"pw"}`, codeValueRejected, receipts.Completed)
+	d.fails(`{"kind":"type","name":"Thief","secret":"pw"}`, code.ValueRejected, receipts.Completed)
+	d.fails(`{"kind":"type","name":"Restless","secret":"pw"}`, code.ValueRejected, receipts.Completed)
 	d.has(d.page(), "textbox Next]", "textbox Foreign]")
 	if n := d.count("/hit/localhost"); n > 0 {
 		t.Errorf("the other origin saw %d events", n)
@@ -66,14 +67,14 @@ func TestASecretGoesOnlyIntoFramesOfItsOrigin(t *testing.T) {
 	// Our own frame is ours under another origin's page, and that page is not.
 	d.open(other(d.put("/host", fmt.Sprintf(`<input aria-label=Outer><iframe src="%s"></iframe>`, d.put("/inner", `<input aria-label=Inner>`)))))
 	d.do(`{"kind":"type","name":"Inner","secret":"pw"}`)
-	d.fails(`{"kind":"type","name":"Outer","secret":"pw"}`, codeNotPermitted, receipts.Rejected)
+	d.fails(`{"kind":"type","name":"Outer","secret":"pw"}`, code.NotPermitted, receipts.Rejected)
 
-	d.lacks(d.fails(`{"kind":"type","name":"Inner","secret":"hunter2!"}`, codeNotFound, receipts.Rejected, "pw"), "hunter2")
-	if _, err := d.try(`{"kind":"type","name":"Inner","secret":"pw","text":"x"}`); codeOf(err) != codeInvalidParams {
+	d.lacks(d.fails(`{"kind":"type","name":"Inner","secret":"hunter2!"}`, code.NotFound, receipts.Rejected, "pw"), "hunter2")
+	if _, err := d.try(`{"kind":"type","name":"Inner","secret":"pw","text":"x"}`); codeOf(err) != code.InvalidParams {
 		t.Errorf("text and secret together gave %v", err)
 	}
 	store.values["locked"] = ""
-	d.fails(`{"kind":"type","name":"Inner","secret":"locked"}`, codeNotPermitted, receipts.Rejected, "keyring is locked")
+	d.fails(`{"kind":"type","name":"Inner","secret":"locked"}`, code.NotPermitted, receipts.Rejected, "keyring is locked")
 }
 
 func TestASecretReachesTheSiteAndNoReply(t *testing.T) {
@@ -97,8 +98,8 @@ func TestASecretReachesTheSiteAndNoReply(t *testing.T) {
 		t.Errorf("the site got %q, want %q", sent, want)
 	}
 	all := d.page() + string(compactJSON(d.seen))
-	all += d.fails(`{"kind":"type","name":"Short","secret":"pw"}`, codeValueRejected, receipts.Completed)
-	all += d.fails(`{"kind":"click","name":"xxxxxxxx","timeout_ms":1}`, codeNotFound, receipts.Rejected)
+	all += d.fails(`{"kind":"type","name":"Short","secret":"pw"}`, code.ValueRejected, receipts.Completed)
+	all += d.fails(`{"kind":"click","name":"xxxxxxxx","timeout_ms":1}`, code.NotFound, receipts.Rejected)
 	d.do(`{"kind":"press","name":"Word","key":"Control+a"},{"kind":"press","key":"Control+c"},{"kind":"press","name":"Elsewhere","key":"Control+v"}`)
 	d.has(d.page(), "textbox Elsewhere]", `Word = "•••"`, `Copy = "•••"`, "order 173915")
 	for _, format := range []string{"markdown", "text", "html", "links"} {

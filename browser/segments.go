@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 )
 
@@ -103,7 +104,7 @@ func segmentHolds(segment chrome.Segment, text string) bool {
 	case text == "":
 		return segment.Unit == "period" || (notShown != nil && monthNamed(segment.Text) == 0)
 	case notNumber != nil:
-		return strings.HasPrefix(alphanumerics(segment.Text), alphanumerics(text))
+		return strings.HasPrefix(fold.Letters(segment.Text), fold.Letters(text))
 	case notShown == nil:
 		return shown == want
 	}

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
 
@@ -116,9 +117,9 @@ func TestAPageThatNeverFinishesIsShownAndSaidToBeLoading(t *testing.T) {
 func TestAServerThatNeverAnswers(t *testing.T) {
 	d := drive(t)
 	d.show(`Old page <a href=/never>Onward</a>`)
-	d.fails(`{'kind':'navigate','url':'`+d.URL+`/never','timeout_ms':300}`, codeTimeout, unknown, "did not answer")
+	d.fails(`{'kind':'navigate','url':'`+d.URL+`/never','timeout_ms':300}`, code.Timeout, unknown, "did not answer")
 	d.has(d.page(), "Old page")
-	d.fails(`{'kind':'click','name':'Onward','timeout_ms':1500}`, codeTimeout, unknown)
+	d.fails(`{'kind':'click','name':'Onward','timeout_ms':1500}`, code.Timeout, unknown)
 	d.has(d.notices("loading"), "not arrived")
 	d.show("New page")
 	d.shows("New page")

@@ -7,6 +7,9 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/kind"
 )
 
 const (
@@ -146,71 +149,71 @@ var targetFields = []string{"ref", "name", "role", "near", "nth", "css", "x", "y
 func (s Step) checked() (Step, error) {
 	s.Kind = strings.ToLower(strings.TrimSpace(s.Kind))
 	s.Intent = strings.TrimSpace(s.Intent)
-	k, ok := kindNamed(s.Kind)
-	if !ok {
-		return s, fail(codeInvalidParams, "kind must be one of %s", strings.Join(StepKinds(), ", "))
+	k := s.kind()
+	if k.Name == "" {
+		return s, code.Fail(code.InvalidParams, "kind must be one of %s", strings.Join(StepKinds(), ", "))
 	}
-	if s.X != nil && s.Y != nil && *s.X == 0 && *s.Y == 0 && (s.namesElement() || s.Intent != "" || k.target == noTarget) {
+	if s.X != nil && s.Y != nil && *s.X == 0 && *s.Y == 0 && (s.namesElement() || s.Intent != "" || k.Target == kind.NoTarget) {
 		s.X, s.Y = nil, nil
 	}
-	allowed := strings.Fields(k.fields)
-	if k.target != noTarget {
+	allowed := strings.Fields(k.Fields)
+	if k.Target != kind.NoTarget {
 		allowed = slices.Concat(targetFields, allowed)
 	}
 	for _, name := range s.given() {
-		if name != "kind" && name != "expect" && name != "timeout_ms" && (name != "intent" || k.target == noTarget) && !slices.Contains(allowed, name) {
-			return s, fail(codeInvalidParams, "%s takes no %s; it takes %s", s.Kind, name, strings.Join(append(allowed, "expect", "timeout_ms"), ", "))
+		if name != "kind" && name != "expect" && name != "timeout_ms" && (name != "intent" || k.Target == kind.NoTarget) && !slices.Contains(allowed, name) {
+			return s, code.Fail(code.InvalidParams, "%s takes no %s; it takes %s", s.Kind, name, strings.Join(append(allowed, "expect", "timeout_ms"), ", "))
 		}
 	}
-	if k.target != noTarget {
+	if k.Target != kind.NoTarget {
 		if err := s.checkTarget(k); err != nil {
 			return s, err
 		}
 	}
 	switch {
 	case s.TimeoutMS < 0 || s.TimeoutMS > maxTimeoutMS || s.MS < 0 || s.MS > maxTimeoutMS:
-		return s, fail(codeInvalidParams, "timeout_ms and ms must be from 0 to %d, since a call answers within 50 s", maxTimeoutMS)
+		return s, code.Fail(code.InvalidParams, "timeout_ms and ms must be from 0 to %d, since a call answers within 50 s", maxTimeoutMS)
 	case len(s.Text) > maxTextBytes:
-		return s, fail(codeInvalidParams, "text is longer than the limit of %d bytes; upload it as a file, or enter less", maxTextBytes)
-	case max(len(s.Name), len(s.Near), len(s.CSS), len(s.To), len(s.Expect), len(s.Key), len(s.Role), len(s.Path)) > maxNameBytes || (s.Kind != "type" && s.Kind != "dialog" && len(s.Text) > maxNameBytes):
-		return s, fail(codeInvalidParams, "a name, selector or text to look for may have %d bytes at most", maxNameBytes)
+		return s, code.Fail(code.InvalidParams, "text is longer than the limit of %d bytes; upload it as a file, or enter less", maxTextBytes)
+	case max(len(s.Name), len(s.Near), len(s.CSS), len(s.To), len(s.Expect), len(s.Key), len(s.Role), len(s.Path)) > maxNameBytes || (!k.EntersText && len(s.Text) > maxNameBytes):
+		return s, code.Fail(code.InvalidParams, "a name, selector or text to look for may have %d bytes at most", maxNameBytes)
 	case len(s.Intent) > maxIntentBytes:
-		return s, fail(codeInvalidParams, "intent may have %d bytes at most; a few words are enough", maxIntentBytes)
+		return s, code.Fail(code.InvalidParams, "intent may have %d bytes at most; a few words are enough", maxIntentBytes)
 	case max(len(s.Values), len(s.Files)) > maxListItems:
-		return s, fail(codeInvalidParams, "values and files may hold %d items at most", maxListItems)
-	case k.check != nil:
-		return s, k.check(s)
+		return s, code.Fail(code.InvalidParams, "values and files may hold %d items at most", maxListItems)
+	case handlers[k.Name].check != nil:
+		return s, handlers[k.Name].check(s)
 	}
 	return s, nil
 }
 
 func (s Step) lacksTarget() error {
-	return fail(codeInvalidParams, `%s needs a target: ref, or name, or css (":focus" is what has the keyboard), or x and y`, s.Kind)
+	return code.Fail(code.InvalidParams, `%s needs a target: ref, or name, or css (":focus" is what has the keyboard), or x and y`, s.Kind)
 }
 
-func (s *Step) checkTarget(k kind) error {
+func (s *Step) checkTarget(k kind.Kind) error {
 	ways := flag(s.Ref != "") + flag(s.Name != "") + flag(s.CSS != "") + flag(s.Pick != nil)
 	searches := s.Name != "" || s.CSS != "" || (s.Role != "" && ways == 0)
 	ref, isRef := asRef(s.Ref)
 	switch {
 	case ways > 1:
-		return fail(codeInvalidParams, "give one target only: ref, or name, or css")
+		return code.Fail(code.InvalidParams, "give one target only: ref, or name, or css")
 	case (s.X == nil) != (s.Y == nil):
-		return fail(codeInvalidParams, "x and y go together")
-	case s.X != nil && s.namesElement() && !k.pointed:
-		return fail(codeInvalidParams, "give one target only: %s takes no x and y beside another", s.Kind)
+		return code.Fail(code.InvalidParams, "x and y go together")
+	case s.X != nil && s.namesElement() && !k.Pointed:
+		return code.Fail(code.InvalidParams, "give one target only: %s takes no x and y beside another", s.Kind)
 	case s.X != nil && max(math.Abs(*s.X), math.Abs(*s.Y)) > maxPixels, max(math.Abs(s.DX), math.Abs(s.DY)) > maxPixels:
-		return fail(codeInvalidParams, "x, y, dx and dy are pixels, up to %d", maxPixels)
+		return code.Fail(code.InvalidParams, "x, y, dx and dy are pixels, up to %d", maxPixels)
 	case (s.Role != "" || s.Near != "" || s.Nth != 0) && !searches:
-		return fail(codeInvalidParams, "role, near and nth only narrow a name or css, and near and nth a role too; give one of those")
-	case k.target == needsTarget && !s.hasTarget():
+		return code.Fail(code.InvalidParams, "role, near and nth only narrow a name or css, and near and nth a role too; give one of those")
+	case k.Target == kind.NeedsTarget && !s.hasTarget():
 		return s.lacksTarget()
 	case s.Nth > maxNth || s.Nth < -maxNth:
-		return fail(codeInvalidParams, "nth counts from 1 to %d, or back from -1; narrow the target with near", maxNth)
+		return code.Fail(code.InvalidParams, "nth counts from 1 to %d, or back from -1; narrow the target with near", maxNth)
 	case s.Name != "" && strings.TrimSpace(s.Name) == "":
-		return fail(codeInvalidParams, "name is blank; give the control's text, or a ref")
+		return code.Fail(code.InvalidParams, "name is blank; give the control's text, or a ref")
 	case s.Ref != "" && !isRef:
-		return fail(codeInvalidParams, "ref must look like e12; to find something by its text, use name")
+		return code.Fail(code.InvalidParams, "ref must look like e12; to find something by its text, use name")
 	}
 	s.Ref = ref
 	return nil

@@ -4,8 +4,11 @@ import (
 	"context"
 	"errors"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 )
+
+func init() { handlers["check"] = handler{run: (*attempt).check} }
 
 func (a *attempt) check(ctx context.Context) error {
 	want := "true"
@@ -24,7 +27,7 @@ func (a *attempt) check(ctx context.Context) error {
 		case box.State == "":
 			return &chrome.Obstacle{Why: "not a checkbox, radio or switch; use a click step"}
 		case box.Radio && want == "false":
-			return fail(codeNotActionable, "a radio button is cleared only by checking another")
+			return code.Fail(code.NotActionable, "a radio button is cleared only by checking another")
 		}
 		at, err = a.poise(ctx, box.Node)
 		return err
@@ -52,9 +55,9 @@ func (a *attempt) check(ctx context.Context) error {
 	case now.Mute && out.Changed:
 		a.note("unverified", "%s was clicked and the page changed, but it does not tell its state; look before repeating this", a.label(a.step))
 	case out.Changed:
-		return fail(codeValueRejected, "%s was clicked and the page changed, but not its state; see whether the page asks for something", a.label(a.step))
+		return code.Fail(code.ValueRejected, "%s was clicked and the page changed, but not its state; see whether the page asks for something", a.label(a.step))
 	default:
-		return fail(codeValueRejected, "%s was clicked, but the page did not let its state change", a.label(a.step))
+		return code.Fail(code.ValueRejected, "%s was clicked, but the page did not let its state change", a.label(a.step))
 	}
 	return nil
 }

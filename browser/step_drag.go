@@ -9,8 +9,11 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 )
+
+func init() { handlers["drag"] = handler{check: checkDrag, run: (*attempt).drag} }
 
 // maxPathPoints bounds a drag's path.
 const maxPathPoints = 100
@@ -23,16 +26,16 @@ func checkDrag(s Step) error {
 	case !s.hasTarget() && s.Path == "":
 		return s.lacksTarget()
 	case s.To != "" && s.PickTo != nil:
-		return fail(codeInvalidParams, "give To or PickTo, not both")
+		return code.Fail(code.InvalidParams, "give To or PickTo, not both")
 	case s.To == "" && s.PickTo == nil && s.DX == 0 && s.DY == 0 && s.Path == "":
-		return fail(codeInvalidParams, "drag needs to (a ref or a name), or dx and dy, or path")
+		return code.Fail(code.InvalidParams, "drag needs to (a ref or a name), or dx and dy, or path")
 	}
 	return nil
 }
 
 func parsePath(path string) (points []chrome.Point, err error) {
 	numbers := strings.FieldsFunc(path, func(r rune) bool { return r == ',' || r == ';' || unicode.IsSpace(r) })
-	bad := fail(codeInvalidParams, `path is up to %d points as x,y with spaces between, such as "10,10 40,80 90,20"`, maxPathPoints)
+	bad := code.Fail(code.InvalidParams, `path is up to %d points as x,y with spaces between, such as "10,10 40,80 90,20"`, maxPathPoints)
 	if len(numbers)%2 != 0 || len(numbers) > 2*maxPathPoints || (len(numbers) == 0 && path != "") {
 		return nil, bad
 	}
@@ -91,7 +94,7 @@ func (a *attempt) drag(ctx context.Context) error {
 			if !onto.IsZero() {
 				spot, err := onto.Aim(ctx, chrome.Aiming{DisabledToo: true, Loose: true, Through: true, Clear: a.step.DX == 0 && a.step.DY == 0})
 				if obstacle, ok := errors.AsType[*chrome.Obstacle](err); ok {
-					return last, fail(codeNotActionable, "the drag was called off: once it had begun, %s was not in reach (%s)", a.label(destination), a.quote(obstacle.Why))
+					return last, code.Fail(code.NotActionable, "the drag was called off: once it had begun, %s was not in reach (%s)", a.label(destination), a.quote(obstacle.Why))
 				} else if err != nil {
 					return last, err
 				}

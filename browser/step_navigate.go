@@ -7,13 +7,23 @@ import (
 	"strings"
 	"time"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
 
+func init() {
+	handlers["navigate"] = handler{check: needsURL, run: (*attempt).navigate, plan: planURL}
+	handlers["new_tab"] = handler{check: checkNewTab, run: (*attempt).newTab, plan: planURL}
+	handlers["back"] = handler{run: (*attempt).back}
+	handlers["forward"] = handler{run: (*attempt).forward}
+	handlers["reload"] = handler{run: (*attempt).reload}
+	handlers["close_tab"] = handler{run: (*attempt).closeTab}
+}
+
 func needsURL(s Step) error {
 	if strings.TrimSpace(s.URL) == "" {
-		return fail(codeInvalidParams, "url is missing")
+		return code.Fail(code.InvalidParams, "url is missing")
 	}
 	return nil
 }
@@ -56,7 +66,7 @@ func (a *attempt) travel(ctx context.Context, delta int) error {
 	defer cancel()
 	entry, err := a.tab.HistoryEntry(askCtx, delta)
 	if errors.Is(err, chrome.ErrNoHistory) {
-		return fail(codeNavigationFailed, "there is no page to go %s to in this tab", a.step.Kind)
+		return code.Fail(code.NavigationFailed, "there is no page to go %s to in this tab", a.step.Kind)
 	} else if err != nil {
 		return err
 	}
@@ -91,7 +101,7 @@ func (a *attempt) load(ctx context.Context, start func(context.Context) error) e
 		stopCtx, cancel := context.WithTimeout(ctx, time.Second)
 		defer cancel()
 		_ = a.tab.StopLoading(stopCtx)
-		return fail(codeTimeout, "the server did not answer in %s, and the load was stopped", a.step.timeout(navigationTimeout))
+		return code.Fail(code.Timeout, "the server did not answer in %s, and the load was stopped", a.step.timeout(navigationTimeout))
 	}
 	return err
 }
@@ -159,4 +169,10 @@ func (a *attempt) closeTab(ctx context.Context) error {
 	a.changed()
 	a.leaveClosedTab(ctx)
 	return nil
+}
+
+func planURL(b *Browser, s Step, planned *receipts.PlannedStep) {
+	url, err := b.policy.CheckURL(s.URL)
+	planned.Policy = b.verdict(err)
+	planned.Policy.URL = b.safeURL(url)
 }

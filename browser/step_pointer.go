@@ -6,18 +6,24 @@ import (
 	"strings"
 	"time"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 )
 
+func init() {
+	handlers["click"] = handler{check: checkClick, run: (*attempt).click}
+	handlers["hover"] = handler{run: (*attempt).hover}
+}
+
 func checkClick(s Step) error {
 	if !slices.Contains([]string{"", "left", "right", "middle"}, strings.ToLower(s.Button)) {
-		return fail(codeInvalidParams, "button must be left, right or middle")
+		return code.Fail(code.InvalidParams, "button must be left, right or middle")
 	}
 	if s.Count < 0 || s.Count > 3 {
-		return fail(codeInvalidParams, "count must be 1, 2 (a double click) or 3; to click more often, repeat the step")
+		return code.Fail(code.InvalidParams, "count must be 1, 2 (a double click) or 3; to click more often, repeat the step")
 	}
 	if _, err := chrome.ParseModifiers(s.Modifiers); err != nil {
-		return fail(codeInvalidParams, "%v", err)
+		return code.Fail(code.InvalidParams, "%v", err)
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package browser
 import (
 	"testing"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
 
@@ -29,7 +30,7 @@ func TestPointsInsideATarget(t *testing.T) {
 			t.Errorf("%s: %q", step, d.hits)
 		}
 	}
-	d.fails(`{'kind':'click','name':'Pad','x':2100,'y':5,'timeout_ms':50}`, codeNotActionable, rejected, "2000 by 1200")
+	d.fails(`{'kind':'click','name':'Pad','x':2100,'y':5,'timeout_ms':50}`, code.NotActionable, rejected, "2000 by 1200")
 }
 
 func TestAClickIsHeldAndAKeyRepeated(t *testing.T) {

@@ -4,18 +4,21 @@ import (
 	"context"
 	"time"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 )
+
+func init() { handlers["press"] = handler{check: checkPress, run: (*attempt).press} }
 
 // maxPresses is how often one step may repeat a key.
 const maxPresses = 200
 
 func checkPress(s Step) error {
 	if _, err := chrome.ParseChord(s.Key); err != nil {
-		return fail(codeInvalidParams, "%v", err)
+		return code.Fail(code.InvalidParams, "%v", err)
 	}
 	if s.Count < 0 || s.Count > maxPresses {
-		return fail(codeInvalidParams, "count must be from 1 to %d; to press more often, repeat the step", maxPresses)
+		return code.Fail(code.InvalidParams, "count must be from 1 to %d; to press more often, repeat the step", maxPresses)
 	}
 	return nil
 }
@@ -34,7 +37,7 @@ func (a *attempt) press(ctx context.Context) error {
 		if err != nil {
 			return err
 		} else if !focused {
-			return fail(codeNotActionable, "%s cannot take the keyboard; click it, then press with no target", a.label(a.step))
+			return code.Fail(code.NotActionable, "%s cannot take the keyboard; click it, then press with no target", a.label(a.step))
 		}
 	}
 	chord, _ := chrome.ParseChord(a.step.Key)

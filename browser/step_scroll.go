@@ -5,9 +5,12 @@ import (
 	"errors"
 	"time"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
+
+func init() { handlers["scroll"] = handler{check: checkScroll, run: (*attempt).scroll} }
 
 const (
 	// searchScrolling is how long a scroll for text goes on by default, on a list that never ends.
@@ -20,7 +23,7 @@ const (
 
 func checkScroll(s Step) error {
 	if s.Text != "" && (s.DX != 0 || s.DY != 0) {
-		return fail(codeInvalidParams, "scroll takes text, or dx and dy, not both")
+		return code.Fail(code.InvalidParams, "scroll takes text, or dx and dy, not both")
 	}
 	return nil
 }
@@ -125,10 +128,10 @@ func (a *attempt) scrollToText(ctx context.Context, panes []chrome.Pane, at *chr
 			})
 		case time.Now().After(deadline):
 			a.advanced = a.effect != receipts.None
-			return fail(codeNotFound, "%s has not shown yet; the same step scrolls on from here", a.quote(a.step.Text))
+			return code.Fail(code.NotFound, "%s has not shown yet; the same step scrolls on from here", a.quote(a.step.Text))
 		}
 	}
-	return fail(codeNotFound, "%s did not show, from top to bottom", a.quote(a.step.Text))
+	return code.Fail(code.NotFound, "%s did not show, from top to bottom", a.quote(a.step.Text))
 }
 
 // sweep is one pass of a search through a pane.

@@ -6,12 +6,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 )
 
+func init() { handlers["select"] = handler{check: checkSelect, run: (*attempt).choose} }
+
 func checkSelect(s Step) error {
 	if (len(s.Values) == 0) == (strings.TrimSpace(s.Text) == "") {
-		return fail(codeInvalidParams, "select needs values (the labels of the options to choose), or else text (words to highlight)")
+		return code.Fail(code.InvalidParams, "select needs values (the labels of the options to choose), or else text (words to highlight)")
 	}
 	return nil
 }
@@ -41,15 +44,15 @@ func (a *attempt) choose(ctx context.Context) error {
 	})
 	switch {
 	case choice.Missing != nil && choice.Disabled:
-		return fail(codeNotActionable, "the option %s is disabled", a.quote(*choice.Missing))
+		return code.Fail(code.NotActionable, "the option %s is disabled", a.quote(*choice.Missing))
 	case choice.Missing != nil && ctx.Err() == nil:
 		return a.noSuchOption(*choice.Missing, choice.Options)
 	case err != nil:
 		return err
 	case choice.Single:
-		return fail(codeInvalidParams, "%s takes one value only", a.label(a.step))
+		return code.Fail(code.InvalidParams, "%s takes one value only", a.label(a.step))
 	case choice.Several != "":
-		return fail(codeAmbiguous, "several options are labelled %s; give the value of one: %s", a.quote(choice.Several), a.listOptions(choice.Options))
+		return code.Fail(code.Ambiguous, "several options are labelled %s; give the value of one: %s", a.quote(choice.Several), a.listOptions(choice.Options))
 	case control.Suggestions != nil:
 		return a.chooseSuggestion(ctx, control)
 	case control.Native:
@@ -74,7 +77,7 @@ func (a *attempt) chooseNative(ctx context.Context, control chrome.Node, labels 
 	case !known:
 		return errInterrupted
 	case slices.ContainsFunc(labels, func(label string) bool { return !slices.Contains(chosen, label) }):
-		return fail(codeValueRejected, "the page set %s back to %s", a.label(a.step), a.listOptions(chosen))
+		return code.Fail(code.ValueRejected, "the page set %s back to %s", a.label(a.step), a.listOptions(chosen))
 	}
 	return nil
 }
@@ -82,7 +85,7 @@ func (a *attempt) chooseNative(ctx context.Context, control chrome.Node, labels 
 // chooseSuggestion types the value of one of a datalist's options.
 func (a *attempt) chooseSuggestion(ctx context.Context, control chrome.Dropdown) error {
 	if len(a.step.Values) > 1 {
-		return fail(codeInvalidParams, "%s takes one value only", a.label(a.step))
+		return code.Fail(code.InvalidParams, "%s takes one value only", a.label(a.step))
 	}
 	var labels []string
 	for _, option := range control.Suggestions {
@@ -99,7 +102,7 @@ func (a *attempt) chooseSuggestion(ctx context.Context, control chrome.Dropdown)
 		_, err = a.send(ctx, sending{target: field.Node, brisk: true}, field.Node.Blur)
 		return err
 	}
-	return fail(codeNotFound, "%s suggests %s, but not %s; a type step enters any text", a.label(a.step), a.listOptions(labels), a.quote(a.step.Values[0]))
+	return code.Fail(code.NotFound, "%s suggests %s, but not %s; a type step enters any text", a.label(a.step), a.listOptions(labels), a.quote(a.step.Values[0]))
 }
 
 func (a *attempt) noSuchOption(value string, options []string) error {
@@ -109,7 +112,7 @@ func (a *attempt) noSuchOption(value string, options []string) error {
 		return flag(option != "" && (strings.Contains(option, value) || strings.Contains(value, option)))
 	}
 	slices.SortStableFunc(options, func(x, y string) int { return resembles(y) - resembles(x) })
-	return fail(codeNotFound, "%s has no option %s; it offers %s", a.label(a.step), a.quote(value), a.listOptions(options))
+	return code.Fail(code.NotFound, "%s has no option %s; it offers %s", a.label(a.step), a.quote(value), a.listOptions(options))
 }
 
 func (a *attempt) listOptions(options []string) string {

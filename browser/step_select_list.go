@@ -4,9 +4,10 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 )
 
@@ -91,13 +92,13 @@ func (c *chooser) find(ctx context.Context, value string) error {
 	case err != nil:
 		return err
 	case !c.found() && len(c.offered) == 0 && !c.searched:
-		return fail(codeNotFound, "%s showed no options when it was clicked; see the page, and click the option yourself", c.label(c.step))
+		return code.Fail(code.NotFound, "%s showed no options when it was clicked; see the page, and click the option yourself", c.label(c.step))
 	case !c.found():
 		return c.noSuchOption(value, c.offered)
 	case c.option.Several:
-		return fail(codeAmbiguous, "several options are named %s; the list is open, so click one by its ref", c.quote(value))
+		return code.Fail(code.Ambiguous, "several options are named %s; the list is open, so click one by its ref", c.quote(value))
 	case c.option.Disabled && !c.option.Selected:
-		return fail(codeNotActionable, "the option %s is disabled", c.quote(value))
+		return code.Fail(code.NotActionable, "the option %s is disabled", c.quote(value))
 	}
 	return nil
 }
@@ -110,7 +111,7 @@ func (c *chooser) open(ctx context.Context) (err error) {
 }
 
 func (c *chooser) search(ctx context.Context) error {
-	return c.searchFor(ctx, strings.Join(strings.Fields(c.value), " "))
+	return c.searchFor(ctx, fold.Spaces(c.value))
 }
 
 func (c *chooser) searchFor(ctx context.Context, text string) error {
@@ -198,9 +199,9 @@ func (c *chooser) verify(ctx context.Context, option chrome.Option) error {
 	case showing != chrome.ShowsOption && !open && c.isMarked(ctx, option.Label, true):
 		return nil
 	case len(c.step.Values) > 1:
-		return fail(codeValueRejected, "%s does not show %s as chosen; it may take fewer values", c.label(c.step), c.quote(option.Label))
+		return code.Fail(code.ValueRejected, "%s does not show %s as chosen; it may take fewer values", c.label(c.step), c.quote(option.Label))
 	}
-	return fail(codeValueRejected, "%s was clicked, but %s does not show it as chosen", c.quote(option.Label), c.label(c.step))
+	return code.Fail(code.ValueRejected, "%s was clicked, but %s does not show it as chosen", c.quote(option.Label), c.label(c.step))
 }
 
 // isMarked tells whether the list marks a label as chosen. With reopen, the list is opened for that and closed again.

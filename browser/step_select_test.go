@@ -1,6 +1,10 @@
 package browser
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+)
 
 // dropdown is a button whose list offers countries. picked runs with the option that was clicked.
 func dropdown(picked string) string {
@@ -18,9 +22,9 @@ func TestSelectJudgesByTheControlAndNotByItsList(t *testing.T) {
 		"an abbreviation":   {picked: `b.textContent = 'US'; show(false)`, notice: "does not show that label"},
 		"a mark alone":      {picked: `value = name; show(false)`},
 		"a late answer":     {picked: `show(false); setTimeout(() => b.textContent = name, 1200)`},
-		"nothing":           {picked: `show(false)`, code: codeValueRejected},
-		"another option":    {picked: `b.textContent = 'Chile'; show(false)`, code: codeValueRejected},
-		"a list that stays": {picked: `b.onclick = null; l.outerHTML = '<ul><li>Austria<li>Chile<li class=lit>United States</ul>'`, code: codeValueRejected},
+		"nothing":           {picked: `show(false)`, code: code.ValueRejected},
+		"another option":    {picked: `b.textContent = 'Chile'; show(false)`, code: code.ValueRejected},
+		"a list that stays": {picked: `b.onclick = null; l.outerHTML = '<ul><li>Austria<li>Chile<li class=lit>United States</ul>'`, code: code.ValueRejected},
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := drive(t)
@@ -62,7 +66,7 @@ func TestSelectInATree(t *testing.T) {
 	d.do(`{'kind':'select','name':'Team','values':['Yard']}`)
 	d.shows("North/Works/Yard.")
 	d.show(tree)
-	d.fails(`{'kind':'select','name':'Team','values':['Sales']}`, codeAmbiguous, completed)
+	d.fails(`{'kind':'select','name':'Team','values':['Sales']}`, code.Ambiguous, completed)
 	d.show(tree)
 	d.do(`{'kind':'select','name':'Team','values':['South','Sales']}`)
 	d.shows("South/Sales.")

@@ -6,8 +6,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 )
+
+func init() { handlers["type"] = handler{check: checkTyping, run: (*attempt).typeText} }
 
 // typingLimit bounds all the keys of one step together.
 const typingLimit = 20 * time.Second
@@ -15,9 +19,9 @@ const typingLimit = 20 * time.Second
 func checkTyping(s Step) error {
 	switch {
 	case !s.hasTarget() && !s.Insert:
-		return fail(codeInvalidParams, "type needs a target (ref, or name, or css), whose content it replaces; or insert:true, to add text at the caret")
+		return code.Fail(code.InvalidParams, "type needs a target (ref, or name, or css), whose content it replaces; or insert:true, to add text at the caret")
 	case s.Insert && s.Secret != "":
-		return fail(codeInvalidParams, "a secret replaces what its field holds, so it cannot be inserted; name the field")
+		return code.Fail(code.InvalidParams, "a secret replaces what its field holds, so it cannot be inserted; name the field")
 	}
 	return checkType(s)
 }
@@ -49,7 +53,7 @@ func (a *attempt) typeText(ctx context.Context) error {
 	}
 	if a.step.Secret != "" {
 		if e.Type == "" {
-			return fail(codeNotActionable, "%s is no text field, so it cannot take a secret; click it, then type into the field that opens", a.label(a.step))
+			return code.Fail(code.NotActionable, "%s is no text field, so it cannot take a secret; click it, then type into the field that opens", a.label(a.step))
 		}
 		if e.text, err = a.secretFor(ctx, secret, e.Field); err != nil {
 			return err
@@ -57,7 +61,7 @@ func (a *attempt) typeText(ctx context.Context) error {
 		e.Secret = true
 	}
 	if e.Kind != chrome.EditorField && e.Kind != chrome.KeysField && strings.ContainsAny(e.text, "\r\n\t") {
-		return fail(codeInvalidParams, "this field holds one line, so text can have no line break or tab; to press Enter after it, set submit")
+		return code.Fail(code.InvalidParams, "this field holds one line, so text can have no line break or tab; to press Enter after it, set submit")
 	}
 	switch {
 	case e.Kind == chrome.KeysField:
@@ -85,7 +89,7 @@ func (a *attempt) reachField(ctx context.Context, e *entry) (err error) {
 		if e.Field, err = a.tab.FocusedField(ctx); err != nil {
 			return err
 		} else if e.Pressable {
-			return fail(codeNotActionable, "a button or a link has the keyboard, so nothing was typed; see what the page shows, and name the field")
+			return code.Fail(code.NotActionable, "a button or a link has the keyboard, so nothing was typed; see what the page shows, and name the field")
 		}
 		return e.Node.BeginEntry(ctx)
 	}
@@ -141,7 +145,7 @@ func (a *attempt) fill(ctx context.Context, e entry) error {
 		a.note("hint", "more than a screen of text was replaced; if that was not meant, press Control+z (twice in some editors), then type with insert:true")
 	}
 	if errors.Is(err, errInterrupted) && (!sent || a.step.Submit) {
-		return fail(codeValueRejected, "the page interrupted the typing with a dialog or another tab; see what the field holds")
+		return code.Fail(code.ValueRejected, "the page interrupted the typing with a dialog or another tab; see what the field holds")
 	} else if err != nil {
 		return a.unread(err)
 	}
@@ -149,7 +153,7 @@ func (a *attempt) fill(ctx context.Context, e entry) error {
 	case err != nil:
 		return err
 	case content.Gone && !sent:
-		return fail(codeValueRejected, "the page moved on before all of the text was typed")
+		return code.Fail(code.ValueRejected, "the page moved on before all of the text was typed")
 	case content.Gone && (holds(e.Field, atOnce, e.text) || content.Echoed):
 		return errInterrupted
 	case content.Gone:
@@ -181,15 +185,15 @@ func (a *attempt) rejected(e entry, content chrome.Content, strayed bool) error 
 		lost = "; before, it held " + a.quote(e.Value)
 	}
 	if strayed {
-		return fail(codeValueRejected, "the page took the focus away, so the rest of the text was withheld; %s holds %s%s", a.label(a.step), got, lost)
+		return code.Fail(code.ValueRejected, "the page took the focus away, so the rest of the text was withheld; %s holds %s%s", a.label(a.step), got, lost)
 	}
-	return fail(codeValueRejected, "%s holds %s, not the text as given; the page changed or refused it%s", a.label(a.step), got, lost)
+	return code.Fail(code.ValueRejected, "%s holds %s, not the text as given; the page changed or refused it%s", a.label(a.step), got, lost)
 }
 
 // insert types at a field's caret, or over the words that are the target.
 func (a *attempt) insert(ctx context.Context, e entry) error {
 	if e.Kind == chrome.ValueField || e.Kind == chrome.StepperField {
-		return fail(codeNotActionable, "%s has no caret; type its whole value, without insert", a.label(a.step))
+		return code.Fail(code.NotActionable, "%s has no caret; type its whole value, without insert", a.label(a.step))
 	}
 	if a.word != nil {
 		if err := a.selectWordsIn(ctx, e.Node, a.step.Name); err != nil {
@@ -200,7 +204,7 @@ func (a *attempt) insert(ctx context.Context, e entry) error {
 		if focused, err := e.Node.TakeCaret(ctx); err != nil {
 			return err
 		} else if !focused {
-			return fail(codeValueRejected, "%s would not take the keyboard, so nothing was typed", a.label(a.step))
+			return code.Fail(code.ValueRejected, "%s would not take the keyboard, so nothing was typed", a.label(a.step))
 		}
 		if e.text == "" {
 			return a.tab.Press(ctx, chrome.MustChord("Delete"))
@@ -213,7 +217,7 @@ func (a *attempt) insert(ctx context.Context, e entry) error {
 	switch content, err := a.readBack(ctx, e); {
 	case err != nil:
 		return err
-	case content.Echoed || (strings.Contains(alphanumerics(content.Value), alphanumerics(e.text)) && (out.Changed || content.Value != e.Value)):
+	case content.Echoed || (strings.Contains(fold.Letters(content.Value), fold.Letters(e.text)) && (out.Changed || content.Value != e.Value)):
 	case content.Gone || content.Drawn && out.Changed:
 		a.noteUnread()
 	default:

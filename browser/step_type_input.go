@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 )
 
@@ -27,11 +28,11 @@ func (a *attempt) enterText(ctx context.Context, field chrome.Field, at chrome.P
 	case err != nil:
 		return err
 	case !focused:
-		return fail(codeValueRejected, "%s would not take the keyboard, so nothing was typed", a.label(a.step))
+		return code.Fail(code.ValueRejected, "%s would not take the keyboard, so nothing was typed", a.label(a.step))
 	case field.Kind == chrome.ValueField:
 		taken, err := field.Node.SetValue(ctx, strings.TrimSpace(text))
 		if err == nil && !taken {
-			return fail(codeValueRejected, "this %s field did not take the text; give it as %s", field.Type, valueForms[field.Type])
+			return code.Fail(code.ValueRejected, "this %s field did not take the text; give it as %s", field.Type, valueForms[field.Type])
 		}
 		return err
 	case field.Kind == chrome.StepperField:

@@ -3,6 +3,8 @@ package browser
 import (
 	"strings"
 	"testing"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 )
 
 func TestTypingEndsByLeavingTheField(t *testing.T) {
@@ -30,8 +32,8 @@ func TestTypingEndsByLeavingTheField(t *testing.T) {
 	d.lacks(d.notices("matched"), "left")
 	d.do(`{'kind':'type','name':'Site','text':'shop.test'}`)
 	d.has(d.notices("matched"), `"https://shop.test"`)
-	d.fails(`{'kind':'type','name':'Seats','text':'250'}`, codeValueRejected, completed, `holds "99"`, `it held "3"`)
-	d.fails(`{'kind':'type','name':'Day','text':'2031-02-30'}`, codeValueRejected, completed, `holds "2031-01-01"`)
+	d.fails(`{'kind':'type','name':'Seats','text':'250'}`, code.ValueRejected, completed, `holds "99"`, `it held "3"`)
+	d.fails(`{'kind':'type','name':'Day','text':'2031-02-30'}`, code.ValueRejected, completed, `holds "2031-01-01"`)
 }
 
 func TestAFieldKeepsTheKeyboardWhereLeavingWouldUndoTheEntry(t *testing.T) {
@@ -77,8 +79,8 @@ func TestEditingInPlace(t *testing.T) {
 		<div contenteditable aria-label=Story><p>Boats leave at <i>mid</i>night.</p><p>Bring a coat.</p></div><p onmouseup="say('marked ' + getSelection())">Plain words here</p>`)
 	d.do(`{'kind':'type','name':'Note','text':'!','insert':true}`)
 	d.shows(`"a red gate, a red door!"`)
-	d.fails(`{'kind':'select','name':'Note','text':'red'}`, codeAmbiguous, rejected, "2 times")
-	d.fails(`{'kind':'select','name':'Note','text':'blue'}`, codeNotFound, rejected)
+	d.fails(`{'kind':'select','name':'Note','text':'red'}`, code.Ambiguous, rejected, "2 times")
+	d.fails(`{'kind':'select','name':'Note','text':'blue'}`, code.NotFound, rejected)
 	d.do(`{'kind':'select','name':'Note','text':'red','nth':-1}`)
 	d.shows(`~ selected: "red"`)
 	d.do(`{'kind':'type','text':'green','insert':true},{'kind':'select','name':'Mail','text':'old'},{'kind':'type','text':'new','insert':true}`)
@@ -95,7 +97,7 @@ func TestASelectedPasswordIsNotShown(t *testing.T) {
 	d.do(`{'kind':'press','name':'Key','key':'ControlOrMeta+a'}`)
 	d.shows("selected")
 	d.lacks(d.seen.Text, "swordfish")
-	d.fails(`{'kind':'select','name':'Key','text':'sword'}`, codeNotFound, rejected)
+	d.fails(`{'kind':'select','name':'Key','text':'sword'}`, code.NotFound, rejected)
 }
 
 func TestReplacingALongTextIsTold(t *testing.T) {
@@ -126,7 +128,7 @@ func TestTypingIntoGridCells(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			d := drive(t)
 			d.show(grid + opens + `</script>`)
-			d.fails(`{'kind':'type','name':'12','text':'900'}`, codeValueRejected, completed, `back to "12"`)
+			d.fails(`{'kind':'type','name':'12','text':'900'}`, code.ValueRejected, completed, `back to "12"`)
 			d.do(`{'kind':'type','name':'12','near':'Nails','text':'340'}`)
 			d.has(d.page(), "340")
 			d.lacks(d.seen.Text, "textbox")
@@ -135,7 +137,7 @@ func TestTypingIntoGridCells(t *testing.T) {
 	t.Run("nothing", func(t *testing.T) {
 		d := drive(t)
 		d.show(grid + `</script>`)
-		d.fails(`{'kind':'type','name':'12','text':'340'}`, codeValueRejected, completed, "opened no text field")
+		d.fails(`{'kind':'type','name':'12','text':'340'}`, code.ValueRejected, completed, "opened no text field")
 	})
 }
 
@@ -152,8 +154,8 @@ func TestTypingIntoWhatOnlyTakesKeys(t *testing.T) {
 	d.lacks(d.notices("unverified"), "read back")
 	d.do(`{'kind':'type','name':'Untitled','text':'Plans'}`)
 	d.shows(`= "Plans"`)
-	d.fails(`{'kind':'click','name':'Send'},{'kind':'type','insert':true,'text':'a b'}`, codeNotActionable, rejected, "a button")
-	d.fails(`{'kind':'type','name':'Send','text':'a b','timeout_ms':50}`, codeNotActionable, rejected)
+	d.fails(`{'kind':'click','name':'Send'},{'kind':'type','insert':true,'text':'a b'}`, code.NotActionable, rejected, "a button")
+	d.fails(`{'kind':'type','name':'Send','text':'a b','timeout_ms':50}`, code.NotActionable, rejected)
 }
 
 func TestADateInSeparateFields(t *testing.T) {
@@ -161,7 +163,7 @@ func TestADateInSeparateFields(t *testing.T) {
 	d.show(`<fieldset><legend>Born</legend><label>Day <input size=2 value=1></label><label>Month <input size=2 max=12></label><label>Year <input size=4></label></fieldset>`)
 	d.do(`{'kind':'type','name':'Born','text':'1990-02-28'}`)
 	d.shows(`Day = "28"`, `Month = "02"`, `Year = "1990"`)
-	d.fails(`{'kind':'type','name':'Born','text':'2 1990'}`, codeValueRejected, rejected, "day, month, year")
+	d.fails(`{'kind':'type','name':'Born','text':'2 1990'}`, code.ValueRejected, rejected, "day, month, year")
 }
 
 func TestPickingADateInACalendar(t *testing.T) {
@@ -188,8 +190,8 @@ func TestPickingADateInACalendar(t *testing.T) {
 			d.shows("Apr 30 2031")
 			d.do(`{'kind':'type','name':'Arrival','text':'2 December 2030'}`)
 			d.shows("Dec 02 2030")
-			d.fails(`{'kind':'type','name':'Arrival','text':'2030-12-01'}`, codeValueRejected, completed, "does not let")
-			d.fails(`{'kind':'type','name':'Arrival','text':'03/04/2031','timeout_ms':50}`, codeNotActionable, rejected, "2031-03-09")
+			d.fails(`{'kind':'type','name':'Arrival','text':'2030-12-01'}`, code.ValueRejected, completed, "does not let")
+			d.fails(`{'kind':'type','name':'Arrival','text':'03/04/2031','timeout_ms':50}`, code.NotActionable, rejected, "2031-03-09")
 		})
 	}
 }

@@ -4,17 +4,23 @@ import (
 	"context"
 	"errors"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
+
+func init() {
+	handlers["upload"] = handler{check: checkUpload, run: (*attempt).upload, plan: planUpload}
+}
 
 func checkUpload(s Step) error {
 	if len(s.Files) == 0 {
-		return fail(codeInvalidParams, "upload needs files")
+		return code.Fail(code.InvalidParams, "upload needs files")
 	}
 	return nil
 }
 
-var errFilesNotTaken = fail(codeValueRejected, "the files were not taken")
+var errFilesNotTaken = code.Fail(code.ValueRejected, "the files were not taken")
 
 // upload fills the target's file input. Where there is none it tries both a click, for the
 // chooser that may open, and a drop: first the one that the target looks made for.
@@ -64,7 +70,7 @@ func (a *attempt) upload(ctx context.Context) error {
 		}
 	}
 	if errors.Is(err, errFilesNotTaken) {
-		return fail(codeValueRejected, "%s opened no file chooser, and took no drop of the files; target the file input, its button or the drop zone", a.label(a.step))
+		return code.Fail(code.ValueRejected, "%s opened no file chooser, and took no drop of the files; target the file input, its button or the drop zone", a.label(a.step))
 	}
 	return err
 }
@@ -102,4 +108,9 @@ func (a *attempt) dropFiles(ctx context.Context, target chrome.Node, at chrome.P
 		return err
 	})
 	return err
+}
+
+func planUpload(b *Browser, s Step, planned *receipts.PlannedStep) {
+	_, err := b.uploadsOf(s.Files)
+	planned.Policy = b.verdict(err)
 }

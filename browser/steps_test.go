@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
 
@@ -41,13 +42,13 @@ func TestType(t *testing.T) {
 	d.do(`{'kind':'type','name':'Name','text':''}`)
 	d.shows("textbox Name]")
 
-	d.fails(`{'kind':'type','name':'Short','text':'abcdef'}`, codeValueRejected, completed, `"abc"`)
-	d.fails(`{'kind':'type','name':'Level','text':'70'}`, codeValueRejected, completed)
-	d.fails(`{'kind':'type','name':'Day','text':'9 March'}`, codeValueRejected, completed, "2031-03-09")
-	d.fails(`{'kind':'type','name':'Locked','text':'x','timeout_ms':50}`, codeNotActionable, rejected, "read-only")
-	d.fails(`{'kind':'type','name':'Only words','text':'x','timeout_ms':50}`, codeNotActionable, rejected)
-	d.fails(`{'kind':'type','name':'Name','text':'a\nb'}`, codeInvalidParams, rejected, "submit")
-	d.fails(`{'kind':'type','name':'Thief','text':'abc'}`, codeValueRejected, completed, "focus")
+	d.fails(`{'kind':'type','name':'Short','text':'abcdef'}`, code.ValueRejected, completed, `"abc"`)
+	d.fails(`{'kind':'type','name':'Level','text':'70'}`, code.ValueRejected, completed)
+	d.fails(`{'kind':'type','name':'Day','text':'9 March'}`, code.ValueRejected, completed, "2031-03-09")
+	d.fails(`{'kind':'type','name':'Locked','text':'x','timeout_ms':50}`, code.NotActionable, rejected, "read-only")
+	d.fails(`{'kind':'type','name':'Only words','text':'x','timeout_ms':50}`, code.NotActionable, rejected)
+	d.fails(`{'kind':'type','name':'Name','text':'a\nb'}`, code.InvalidParams, rejected, "submit")
+	d.fails(`{'kind':'type','name':'Thief','text':'abc'}`, code.ValueRejected, completed, "focus")
 	d.has(d.page(), "textbox Victim]")
 }
 
@@ -60,10 +61,10 @@ func TestSelect(t *testing.T) {
 		<fieldset><legend>Sent</legend><label><input type=radio name=s>Yes</label><label><input type=radio name=s onchange="say('not sent')">No</label></fieldset>`)
 	d.do(`{'kind':'select','name':'Size','values':['l']},{'kind':'select','name':'Extras','values':['egg','Leek']},{'kind':'select','name':'Sent','values':['No']}`)
 	d.shows(`Size = "Large"`, `Extras = "Egg, Leek"`, "not sent")
-	d.fails(`{'kind':'select','name':'Size','values':['Medium'],'timeout_ms':50}`, codeNotFound, rejected, `"Small", "Large"`)
-	d.fails(`{'kind':'select','name':'Size','values':['Huge'],'timeout_ms':50}`, codeNotActionable, rejected, "disabled")
-	d.fails(`{'kind':'select','name':'Size','values':['Small','Large']}`, codeInvalidParams, rejected)
-	d.fails(`{'kind':'select','name':'Stuck','values':['B']}`, codeValueRejected, completed)
+	d.fails(`{'kind':'select','name':'Size','values':['Medium'],'timeout_ms':50}`, code.NotFound, rejected, `"Small", "Large"`)
+	d.fails(`{'kind':'select','name':'Size','values':['Huge'],'timeout_ms':50}`, code.NotActionable, rejected, "disabled")
+	d.fails(`{'kind':'select','name':'Size','values':['Small','Large']}`, code.InvalidParams, rejected)
+	d.fails(`{'kind':'select','name':'Stuck','values':['B']}`, code.ValueRejected, completed)
 }
 
 func TestCheck(t *testing.T) {
@@ -78,8 +79,8 @@ func TestCheck(t *testing.T) {
 	if n := d.count("/hit/news"); n != 2 {
 		t.Errorf("%d changes", n)
 	}
-	d.fails(`{'kind':'check','name':'Stuck'}`, codeValueRejected, completed)
-	d.fails(`{'kind':'check','name':'Only','checked':false}`, codeNotActionable, rejected)
+	d.fails(`{'kind':'check','name':'Stuck'}`, code.ValueRejected, completed)
+	d.fails(`{'kind':'check','name':'Only','checked':false}`, code.NotActionable, rejected)
 }
 
 func TestPress(t *testing.T) {
@@ -106,7 +107,7 @@ func TestScroll(t *testing.T) {
 	d.do(`{'kind':'scroll','text':'The end'}`)
 	d.shows("The end")
 	d.effect(d.do(`{'kind':'scroll','dy':500},{'kind':'scroll','dy':500}`), receipts.None)
-	d.fails(`{'kind':'scroll','text':'Nowhere'}`, codeNotFound, completed)
+	d.fails(`{'kind':'scroll','text':'Nowhere'}`, code.NotFound, completed)
 }
 
 func TestDrag(t *testing.T) {
@@ -118,16 +119,16 @@ func TestDrag(t *testing.T) {
 	d.shows("onto Bin")
 	d.do(`{'kind':'drag','name':'Knob','dx':70,'dy':25}`)
 	d.shows("moved 70,25")
-	d.fails(`{'kind':'drag','name':'Knob','to':'Nowhere','timeout_ms':50}`, codeNotFound, rejected)
+	d.fails(`{'kind':'drag','name':'Knob','to':'Nowhere','timeout_ms':50}`, code.NotFound, rejected)
 }
 
 func TestDialogs(t *testing.T) {
 	d := drive(t)
 	d.show(`<button onclick="say('confirm ' + confirm('Sure?'))">Ask</button><button onclick="say('prompt ' + prompt('Name?', 'Bo'))">Name</button>`)
-	d.fails(`{'kind':'dialog','timeout_ms':50}`, codeNotFound, rejected)
+	d.fails(`{'kind':'dialog','timeout_ms':50}`, code.NotFound, rejected)
 	d.do(`{'kind':'click','name':'Ask','expect':'sure'}`)
 	d.has(d.notices("dialog"), `confirm "Sure?"`)
-	d.fails(`{'kind':'click','name':'Name'}`, codeDialogOpen, rejected)
+	d.fails(`{'kind':'click','name':'Name'}`, code.DialogOpen, rejected)
 	d.observe(ObserveRequest{})
 	d.has(d.notices("dialog"), `"Sure?"`)
 	d.do(`{'kind':'dialog','accept':false},{'kind':'click','name':'Ask'},{'kind':'dialog'},{'kind':'click','name':'Name'},{'kind':'dialog','text':'Ada'},{'kind':'click','name':'Name'},{'kind':'dialog'}`)
@@ -154,7 +155,7 @@ func TestWait(t *testing.T) {
 	conditions := []string{`'text':'order 7'`, `'text':'working','gone':true`, `'url':'stage=final one'`, `'name':'Cancel','gone':true`, `'ref':'` + cancel + `','gone':true`,
 		`'name':'State','text':'done'`, `'css':'#b','gone':true`}
 	for _, condition := range conditions {
-		d.fails(`{'kind':'wait','timeout_ms':30,`+condition+`}`, codeTimeout, rejected)
+		d.fails(`{'kind':'wait','timeout_ms':30,`+condition+`}`, code.Timeout, rejected)
 	}
 	d.do(`{'kind':'wait','name':'Cancel'},{'kind':'wait','ref':'` + cancel + `'}`)
 	go open()
@@ -175,7 +176,7 @@ func TestHistoryAndTabs(t *testing.T) {
 	two := d.put("/two", `Second <a href=/three target=_blank>Pop</a>`)
 	d.put("/three", `Third <button onclick="window.close()">Done</button>`)
 	first := d.show(`First <a href=/two>Two</a>`)
-	d.fails(`{'kind':'back'}`, codeNavigationFailed, rejected)
+	d.fails(`{'kind':'back'}`, code.NavigationFailed, rejected)
 	for _, c := range [][2]string{{`'navigate','url':'` + two + `'`, "Second"}, {`'back'`, "First"}, {`'forward'`, "Second"}, {`'reload'`, "Second"}} {
 		before := d.count("/two")
 		d.effect(d.do(`{'kind':`+c[0]+`}`), receipts.Navigated)
@@ -183,7 +184,7 @@ func TestHistoryAndTabs(t *testing.T) {
 			t.Error("reload made no request")
 		}
 	}
-	d.fails(`{'kind':'forward'}`, codeNavigationFailed, rejected)
+	d.fails(`{'kind':'forward'}`, code.NavigationFailed, rejected)
 
 	d.do(`{'kind':'click','name':'Pop'}`)
 	d.shows("Third")
@@ -197,7 +198,7 @@ func TestHistoryAndTabs(t *testing.T) {
 	if d.seen.TabID != first.TabID {
 		t.Errorf("in %s, not back in the opener", d.seen.TabID)
 	}
-	if _, err := d.b.Observe(t.Context(), ObserveRequest{TabID: list.Tabs[2].TabID}); codeOf(err) != codeTabNotFound {
+	if _, err := d.b.Observe(t.Context(), ObserveRequest{TabID: list.Tabs[2].TabID}); codeOf(err) != code.TabNotFound {
 		t.Error(err)
 	}
 
@@ -213,7 +214,7 @@ func TestABatchStopsAtItsFirstFailure(t *testing.T) {
 	result, err := d.b.Batch(t.Context(), BatchRequest{Steps: d.parse(`{'kind':'observe','query':'Two'},{'kind':'extract','format':'text'},
 		{'kind':'click','name':'One','expect':'Never','timeout_ms':50},{'kind':'click','name':'Two'}`)})
 	failure := classify(err)
-	if failure.Code != codeExpectationFailed || *failure.Step != 2 || len(result.Steps) != 3 || d.count("/hit/two") != 0 {
+	if failure.Code != code.ExpectationFailed || *failure.Step != 2 || len(result.Steps) != 3 || d.count("/hit/two") != 0 {
 		t.Fatalf("%v, %+v", err, result)
 	}
 	d.has(result.Steps[0].Result.(*Observation).Text, "button Two]")
@@ -256,11 +257,11 @@ func TestBadStepsAreRefusedBeforeAnyRuns(t *testing.T) {
 		`'kind':'type','name':'a','text':'` + strings.Repeat("x", maxTextBytes+1) + `'`: "limit of 100000",
 	} {
 		result, err := d.b.Batch(t.Context(), BatchRequest{Steps: d.parse(`{'kind':'navigate','url':'127.0.0.1'},{` + step + `}`)})
-		if failure := classify(err); result != nil || failure.Code != codeInvalidParams || *failure.Step != 1 || !strings.Contains(failure.Message, words) {
+		if failure := classify(err); result != nil || failure.Code != code.InvalidParams || *failure.Step != 1 || !strings.Contains(failure.Message, words) {
 			t.Errorf("%.60s: %v", step, err)
 		}
 	}
-	if _, err := d.b.Batch(t.Context(), BatchRequest{Steps: make([]Step, maxSteps+1)}); codeOf(err) != codeInvalidParams {
+	if _, err := d.b.Batch(t.Context(), BatchRequest{Steps: make([]Step, maxSteps+1)}); codeOf(err) != code.InvalidParams {
 		t.Error(err)
 	}
 }

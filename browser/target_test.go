@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
 
@@ -13,7 +14,7 @@ const clicked = `<script>addEventListener('click', e => { e.preventDefault(); sa
 
 func TestNames(t *testing.T) {
 	t.Parallel()
-	const missing, several = codeNotFound, codeAmbiguous
+	const missing, several = code.NotFound, code.Ambiguous
 	for _, c := range []struct{ html, target, want string }{
 		{`<button id=a>  SAVE   draft: </button>`, `'name':'save draft'`, "a"},
 		{`<button id=a>Don’t “ask”</button>`, `'name':'Don\u0027t \u0022ask\u0022'`, "a"},
@@ -36,13 +37,13 @@ func TestNames(t *testing.T) {
 		{`<a href=/x>Go</a><button id=a>Go</button>`, `'name':'Go','role':'button'`, "a"},
 		{`<a href=/x>Go</a>`, `'name':'Go','role':'button'`, missing},
 		{`<button hidden>Go</button><button id=a>Go</button>`, `'name':'Go'`, "a"},
-		{`<button hidden>Go</button>`, `'name':'Go'`, codeNotActionable},
+		{`<button hidden>Go</button>`, `'name':'Go'`, code.NotActionable},
 		{`<button>OK</button><div style="position:fixed;inset:0;background:#0008"><button id=a style="margin:200px">OK</button></div>`, `'name':'OK'`, "a"},
 		{`<button id=a aria-label="Close dialog">X</button>`, `'name':'X'`, "a"},
 		{`<button id=a><i class="fa fa-trash" style="display:inline-block;width:9px;height:9px"></i></button>`, `'name':'trash'`, "a"},
 		{`<button id=a class=x>One</button><button>Two</button>`, `'css':'.x'`, "a"},
 		{`<button>One</button><button>Two</button>`, `'css':'button'`, several},
-		{`<button>One</button>`, `'css':'button:has-text(1)'`, codeInvalidParams},
+		{`<button>One</button>`, `'css':'button:has-text(1)'`, code.InvalidParams},
 		{`<div id=a style="position:absolute;left:300px;top:200px;width:20px;height:20px"></div>`, `'x':310,'y':210`, "a"},
 		{`<button>Go</button><button id=a>Go</button><button>Go</button>`, `'name':'Go','nth':2`, "a"},
 		{strings.Repeat(`<button>Go</button>`, 300) + `<button id=a>Go</button>`, `'name':'Go','nth':-1`, "a"},
@@ -87,10 +88,10 @@ func TestNames(t *testing.T) {
 func TestAnErrorListsCandidatesWhoseRefsWork(t *testing.T) {
 	d := drive(t)
 	d.show(`<a href=#>Issues (3)</a><div style="height:3000px"></div><ul><li>Tulip <span hidden>concealed</span><button id=a>Edit</button><li>Crocus <button id=b>Edit</button></ul>` + clicked)
-	message := d.fails(`{'kind':'click','name':'Edit'}`, codeAmbiguous, rejected, `in "Tulip Edit"`, `in "Crocus Edit"`)
+	message := d.fails(`{'kind':'click','name':'Edit'}`, code.Ambiguous, rejected, `in "Tulip Edit"`, `in "Crocus Edit"`)
 	ref, _, _ := strings.Cut(message[strings.LastIndex(message, "[")+1:], " ")
 	d.do(`{'kind':'click','ref':'` + ref + `','expect':'hit b'}`)
-	d.fails(`{'kind':'click','name':'Edit row','timeout_ms':50}`, codeNotFound, rejected, "button Edit]")
+	d.fails(`{'kind':'click','name':'Edit row','timeout_ms':50}`, code.NotFound, rejected, "button Edit]")
 	d.do(`{'kind':'click','name':'Issues'}`)
 	d.has(d.notices("matched"), `"Issues (3)"`)
 }
@@ -124,7 +125,7 @@ func TestARefLastsAsLongAsItsMeaning(t *testing.T) {
 			ref := d.ref(c.name, 0)
 			steps := `{'kind':'click','name':'Change'},{'kind':'click','ref':'` + ref + `'}`
 			if c.stale {
-				d.fails(steps, codeStaleRef, rejected)
+				d.fails(steps, code.StaleRef, rejected)
 				d.lacks(d.page(), "hit b", "["+ref+" ")
 			} else {
 				d.do(steps)
@@ -143,12 +144,12 @@ func TestSnapshots(t *testing.T) {
 		_, err := d.b.Act(t.Context(), click)
 		return codeOf(err)
 	}
-	if got := act(""); got != codeSnapshotRequired {
+	if got := act(""); got != code.SnapshotRequired {
 		t.Errorf("without a snapshot: %s", got)
 	}
 	// That refusal brought one more, so these fill the eight.
 	d.do(`{'kind':'wait','text':'Buy'}`)
-	d.fails(`{'kind':'click','name':'Nothing','timeout_ms':1}`, codeNotFound, rejected)
+	d.fails(`{'kind':'click','name':'Nothing','timeout_ms':1}`, code.NotFound, rejected)
 	for range keptSnapshots - 4 {
 		d.observe(ObserveRequest{Query: "Buy"})
 	}
@@ -159,7 +160,7 @@ func TestSnapshots(t *testing.T) {
 			codes <- codeOf(err)
 		}()
 	}
-	if got := []string{<-codes, <-codes}; d.count("/hit/buy") != 1 || (got[0] != codeStaleSnapshot) == (got[1] != codeStaleSnapshot) {
+	if got := []string{<-codes, <-codes}; d.count("/hit/buy") != 1 || (got[0] != code.StaleSnapshot) == (got[1] != code.StaleSnapshot) {
 		t.Errorf("two calls with one snapshot: %v, %d clicks", got, d.count("/hit/buy"))
 	}
 
@@ -167,11 +168,11 @@ func TestSnapshots(t *testing.T) {
 	for range keptSnapshots {
 		d.observe(ObserveRequest{})
 	}
-	if got := act(old); got != codeStaleSnapshot {
+	if got := act(old); got != code.StaleSnapshot {
 		t.Errorf("a ninth-last snapshot: %s", got)
 	}
 	result, err := d.b.Act(t.Context(), ActRequest{Step: Step{Kind: "click", Name: "Buy"}, SnapshotID: old})
-	if codeOf(err) != codeStaleSnapshot || result.Receipt.Invocation != receipts.NotStarted || result.Observation.Diff {
+	if codeOf(err) != code.StaleSnapshot || result.Receipt.Invocation != receipts.NotStarted || result.Observation.Diff {
 		t.Errorf("a stale precondition: %v, %+v", err, result.Receipt)
 	}
 }
@@ -184,7 +185,7 @@ func TestAPageThatLeavesByItselfSpendsItsSnapshots(t *testing.T) {
 	open()
 	d.do(`{'kind':'wait','text':'Next'}`)
 	_, err := d.b.Act(t.Context(), ActRequest{Step: Step{Kind: "click", Ref: seen.Refs[0].Ref}, SnapshotID: seen.SnapshotID})
-	if codeOf(err) != codeStaleSnapshot {
+	if codeOf(err) != code.StaleSnapshot {
 		t.Error(err)
 	}
 }

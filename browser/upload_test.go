@@ -4,6 +4,8 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 )
 
 // driveWithFiles starts a browser whose upload folder holds a, b, and album with one and inner/two.
@@ -41,12 +43,12 @@ func TestUploadToADropZone(t *testing.T) {
 		{'kind':'upload','name':'Editor','files':['a'],'expect':'Editor got A'},
 		{'kind':'upload','name':'Framed zone','files':['a'],'expect':'Frame got A'}`)
 	d.do(`{'kind':'upload','name':'Button zone','files':['a'],'timeout_ms':1000},{'kind':'wait','text':'Button got A'}`)
-	d.fails(`{'kind':'upload','name':'No zone','files':['a'],'timeout_ms':1000}`, codeValueRejected, completed, "took no drop")
+	d.fails(`{'kind':'upload','name':'No zone','files':['a'],'timeout_ms':1000}`, code.ValueRejected, completed, "took no drop")
 	d.has(d.page(), "Left")
 
 	d.show(tools + `<script>ondragover = ondrop = allow</script><div>Swallowed</div>
 		<div onclick="picker.click()">Browse</div><input id=picker type=file hidden onchange="say('Chose ' + this.files[0].name)">`)
-	d.fails(`{'kind':'upload','name':'Swallowed','files':['a'],'timeout_ms':1000}`, codeValueRejected, completed, "took no drop")
+	d.fails(`{'kind':'upload','name':'Swallowed','files':['a'],'timeout_ms':1000}`, code.ValueRejected, completed, "took no drop")
 	d.do(`{'kind':'upload','name':'Browse','files':['a'],'expect':'Chose a'}`)
 	if list, _ := d.b.Tabs(t.Context()); len(list.Tabs) != 1 {
 		t.Errorf("a drop opened a tab: %v", list.Tabs)
@@ -61,15 +63,15 @@ func TestUploadAFolder(t *testing.T) {
 	d.do(`{'kind':'upload','name':'Folder','files':['album']},{'kind':'upload','name':'Browse','files':['album']}`)
 	d.shows("Input album/inner/two,album/one", "Button album/inner/two,album/one")
 	d.do(`{'kind':'upload','name':'Folder','files':['album']}`)
-	d.fails(`{'kind':'upload','name':'Folder','files':['a']}`, codeInvalidParams, rejected, "one folder")
-	d.fails(`{'kind':'upload','name':'Files','files':['album']}`, codeInvalidParams, rejected, "no folder")
+	d.fails(`{'kind':'upload','name':'Folder','files':['a']}`, code.InvalidParams, rejected, "one folder")
+	d.fails(`{'kind':'upload','name':'Files','files':['album']}`, code.InvalidParams, rejected, "no folder")
 
 	link := filepath.Join(uploads, "album", "inner", "link")
 	for _, target := range []string{t.TempDir(), filepath.Join(uploads, "album"), filepath.Join(uploads, "missing")} {
 		if err := os.Symlink(target, link); err != nil {
 			t.Fatal(err)
 		}
-		d.fails(`{'kind':'upload','name':'Folder','files':['album']}`, codeNotPermitted, rejected, "link")
+		d.fails(`{'kind':'upload','name':'Folder','files':['album']}`, code.NotPermitted, rejected, "link")
 		if err := os.Remove(link); err != nil {
 			t.Fatal(err)
 		}
@@ -77,7 +79,7 @@ func TestUploadAFolder(t *testing.T) {
 	if err := os.Mkdir(link, 0o700); err != nil {
 		t.Fatal(err)
 	}
-	d.fails(`{'kind':'upload','name':'Folder','files':['album/inner/link']}`, codeNotFound, rejected, "no file")
+	d.fails(`{'kind':'upload','name':'Folder','files':['album/inner/link']}`, code.NotFound, rejected, "no file")
 }
 
 func TestFileSystemPickers(t *testing.T) {

@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/net/idna"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 )
 
 const (
@@ -82,11 +84,11 @@ func parseHost(s string) (host, error) {
 // Neither error repeats its input: in a mistyped URL that may be a password.
 
 func badHost() error {
-	return refuse(codeInvalid, "the host is not a valid name or IP address; write it like example.com, 127.0.0.1 or [::1]")
+	return refuse(code.InvalidURL, "the host is not a valid name or IP address; write it like example.com, 127.0.0.1 or [::1]")
 }
 
 func badPort() error {
-	return refuse(codeInvalid, "the port is not a number from 1 to 65535")
+	return refuse(code.InvalidURL, "the port is not a number from 1 to 65535")
 }
 
 func addrHost(addr netip.Addr) host {

@@ -11,6 +11,8 @@ import (
 	"fmt"
 	"net/netip"
 	"slices"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 )
 
 // Authority says which classes of address may be reached.
@@ -69,13 +71,6 @@ type Error struct {
 
 // Error returns the message.
 func (e *Error) Error() string { return e.Message }
-
-const (
-	codeInvalid     = "invalid_url"
-	codeScheme      = "url_scheme_blocked"
-	codeCredentials = "url_credentials_blocked"
-	codeBlocked     = "network_blocked"
-)
 
 func refuse(code, format string, args ...any) error {
 	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
@@ -138,7 +133,7 @@ func (p *Policy) CheckAddr(host string, port int, addr netip.Addr) error {
 		return err
 	}
 	if !addr.IsValid() {
-		return refuse(codeBlocked, "%s is blocked: it resolves to no valid address", d)
+		return refuse(code.NetworkBlocked, "%s is blocked: it resolves to no valid address", d)
 	}
 	// A prefix contains no address that has a zone.
 	return p.check(d, append(d.fixedAddrs(), addr.WithZone("").Unmap())...)
@@ -147,12 +142,12 @@ func (p *Policy) CheckAddr(host string, port int, addr netip.Addr) error {
 // check judges d, given addresses that it is known to stand for.
 func (p *Policy) check(d destination, addrs ...netip.Addr) error {
 	if rule, ok := p.deny.find(d); ok {
-		return refuse(codeBlocked, "%s is blocked by --deny %s", d, rule)
+		return refuse(code.NetworkBlocked, "%s is blocked by --deny %s", d, rule)
 	}
 	for _, addr := range addrs {
 		for _, alias := range aliases(addr) {
 			if rule, ok := p.deny.find(d.at(alias)); ok {
-				return refuse(codeBlocked, "%s is blocked by --deny %s, the address that it leads to", d, rule)
+				return refuse(code.NetworkBlocked, "%s is blocked by --deny %s, the address that it leads to", d, rule)
 			}
 		}
 	}
@@ -170,11 +165,11 @@ func (p *Policy) check(d destination, addrs ...netip.Addr) error {
 		if unlisted {
 			opening += ", and add --only " + d.String()
 		}
-		return refuse(codeBlocked, "%s is blocked: it %s %s; to reach it, start with %s or %s",
+		return refuse(code.NetworkBlocked, "%s is blocked: it %s %s; to reach it, start with %s or %s",
 			d, verb, class, "--authority "+class.needs(), opening)
 	}
 	if unlisted {
-		return refuse(codeBlocked, "%s is blocked: it is not on the --only list; to reach it, start with --only %s as well", d, d)
+		return refuse(code.NetworkBlocked, "%s is blocked: it is not on the --only list; to reach it, start with --only %s as well", d, d)
 	}
 	return nil
 }

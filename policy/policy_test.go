@@ -5,6 +5,8 @@ import (
 	"net/netip"
 	"strings"
 	"testing"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 )
 
 func mustNew(t testing.TB, c Config) *Policy {
@@ -26,7 +28,7 @@ func codeOf(t testing.TB, err error) string {
 	if !ok || e.Message == "" || strings.ContainsAny(e.Message, "\r\n") {
 		t.Fatalf("%#v is not a one-line *Error", err)
 	}
-	if e.Code == codeBlocked && !strings.Contains(e.Message, "--") {
+	if e.Code == code.NetworkBlocked && !strings.Contains(e.Message, "--") {
 		t.Errorf("%q names no flag", e.Message)
 	}
 	return e.Code
@@ -105,7 +107,7 @@ func TestLists(t *testing.T) {
 			"0x8080808:80 dns.test:80=8.8.8.8 dns.test:80=::ffff:8.8.8.8 [64:ff9b::808:808]:80 [2002:808:808::]:80 localhost:22 0.0.0.0:22"},
 	} {
 		p := mustNew(t, c.config)
-		for want, destinations := range map[string]string{"": c.open, codeBlocked: c.shut} {
+		for want, destinations := range map[string]string{"": c.open, code.NetworkBlocked: c.shut} {
 			for text := range strings.FieldsSeq(destinations) {
 				hostPort, answer, resolved := strings.Cut(text, "=")
 				host, digits := splitPort(hostPort)
@@ -194,7 +196,7 @@ func FuzzPattern(f *testing.F) {
 		if mustNew(t, Config{Authority: Sovereign, Allow: []string{text}, Deny: []string{text}}).CheckHost(host, port) == nil {
 			t.Fatalf("--deny %q lets %s through", text, host)
 		}
-		if err := mustNew(t, Config{Allow: []string{text}, Only: []string{text}}).CheckHost(host, port); codeOf(t, err) == codeBlocked {
+		if err := mustNew(t, Config{Allow: []string{text}, Only: []string{text}}).CheckHost(host, port); codeOf(t, err) == code.NetworkBlocked {
 			t.Fatalf("--allow and --only %q: %v", text, err)
 		}
 	})

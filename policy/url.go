@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 )
 
 const maxURLLength = 32 << 10
@@ -21,10 +23,10 @@ const maxURLLength = 32 << 10
 // With the code network_blocked the URL is returned as well as the error.
 func (p *Policy) CheckURL(raw string) (string, error) {
 	if len(raw) > maxURLLength {
-		return "", refuse(codeInvalid, "the URL is %d bytes long; the limit is %d", len(raw), maxURLLength)
+		return "", refuse(code.InvalidURL, "the URL is %d bytes long; the limit is %d", len(raw), maxURLLength)
 	}
 	if !utf8.ValidString(raw) {
-		return "", refuse(codeInvalid, "the URL is not valid UTF-8; percent-encode its bytes")
+		return "", refuse(code.InvalidURL, "the URL is not valid UTF-8; percent-encode its bytes")
 	}
 	scheme, rest := cutScheme(clean(raw))
 	switch scheme {
@@ -33,14 +35,14 @@ func (p *Policy) CheckURL(raw string) (string, error) {
 	case "http", "https":
 		rest = strings.TrimLeft(rest, `/\`)
 	default:
-		return "", refuse(codeScheme, "%.32s: URLs cannot be opened under any authority; use http or https", scheme)
+		return "", refuse(code.SchemeBlocked, "%.32s: URLs cannot be opened under any authority; use http or https", scheme)
 	}
 	authority, rest := cutBefore(rest, `/\?#`)
 	if authority == "" {
-		return "", refuse(codeInvalid, "the URL has no host; write it like https://example.com/page")
+		return "", refuse(code.InvalidURL, "the URL has no host; write it like https://example.com/page")
 	}
 	if strings.Contains(authority, "@") {
-		return "", refuse(codeCredentials, "a URL cannot hold a user name or password; remove all up to the @ and sign in on the page")
+		return "", refuse(code.CredentialsBlocked, "a URL cannot hold a user name or password; remove all up to the @ and sign in on the page")
 	}
 	name, port := splitPort(authority)
 	h, err := parseHost(name)

@@ -4,6 +4,8 @@ import (
 	"net/url"
 	"strings"
 	"testing"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 )
 
 var canonicalURLs = map[string]string{
@@ -42,15 +44,15 @@ var canonicalURLs = map[string]string{
 }
 
 var refusedURLs = map[string][]string{
-	codeScheme: {
+	code.SchemeBlocked: {
 		"javascript:alert(1)", "javascript:1", " Java\nScript:x", "data:text/html,hunter2", "file:///etc/passwd", "about:blank",
 		"view-source:http://a.test/?k=hunter2", "mailto:ada@a.test", "tel:5551234", "chrome://version", "chrome:version",
 		"blob:http://a.test/1", "ws://a.test", "ftp://ada:hunter2@a.test", `C:\x.html`,
 	},
-	codeCredentials: {
+	code.CredentialsBlocked: {
 		"http://ada:hunter2@a.test/", "https://hunter2@a.test", "ada:hunter2@a.test", "//ada:hunter2@a.test", "http://a.test:80@127.0.0.1",
 	},
-	codeInvalid: {
+	code.InvalidURL: {
 		"", "  ", "http://", "/path", "?k=hunter2", "two words", "http://a.test:0", "http://a.test:65536", "http://a.test:+80", "localhost:x",
 		"a.test:x", "http://ada:hunter2/x@a.test", "a.test&k=hunter2", "http://1.2.3.4.5", "http://256.1.1.1", "http://1.2.3.256",
 		"http://4294967296", "http://08.1.1.1", "http://a.1", "http://1_0.0.0.1", "http://[::1", "http://[::1]x", "http://::1/", "http://[1.2.3.4]",
@@ -81,7 +83,7 @@ func TestCheckURLJudgesTheImpliedPort(t *testing.T) {
 		t.Error(err)
 	}
 	got, err := p.CheckURL("127.1/?k=hunter2")
-	if got != "http://127.0.0.1/?k=hunter2" || codeOf(t, err) != codeBlocked || strings.Contains(err.Error(), "hunter2") {
+	if got != "http://127.0.0.1/?k=hunter2" || codeOf(t, err) != code.NetworkBlocked || strings.Contains(err.Error(), "hunter2") {
 		t.Errorf("got %q, %v", got, err)
 	}
 }
@@ -96,14 +98,14 @@ func FuzzCheckURL(f *testing.F) {
 	p := new(Policy)
 	f.Fuzz(func(t *testing.T, raw string) {
 		got, err := p.CheckURL(raw)
-		code := codeOf(t, err)
-		if (got != "") != (code == "" || code == codeBlocked) {
-			t.Fatalf("got %q with code %q", got, code)
+		refused := codeOf(t, err)
+		if (got != "") != (refused == "" || refused == code.NetworkBlocked) {
+			t.Fatalf("got %q with code %q", got, refused)
 		}
 		if got == "" || len(got) > maxURLLength {
 			return
 		}
-		if again, err := p.CheckURL(got); again != got || codeOf(t, err) != code {
+		if again, err := p.CheckURL(got); again != got || codeOf(t, err) != refused {
 			t.Fatalf("%q became %q, %v", got, again, err)
 		}
 		// Another parser must find the host that was judged.
@@ -113,7 +115,7 @@ func FuzzCheckURL(f *testing.F) {
 		if err != nil || u.User != nil {
 			t.Fatalf("net/url reads %q as %v, %v", got, u, err)
 		}
-		if host, _ := CanonicalHost(u.Hostname()); host != u.Hostname() || codeOf(t, p.CheckHost(host, 80)) != code {
+		if host, _ := CanonicalHost(u.Hostname()); host != u.Hostname() || codeOf(t, p.CheckHost(host, 80)) != refused {
 			t.Fatalf("%q has the host %q, which is judged otherwise", got, u.Hostname())
 		}
 	})

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 )
 
 // Edit replaces a run of the old lines.
@@ -100,7 +102,7 @@ func Changes(edits []Edit) []Line {
 	}
 	var names []string
 	for _, line := range gone {
-		if words := strings.Join(strings.Fields(line.words()), " "); words != "" && len(names) < 3 {
+		if words := fold.Spaces(line.words()); words != "" && len(names) < 3 {
 			names = append(names, Quote(Shorten(words, 40)))
 		}
 	}

@@ -10,6 +10,9 @@ import (
 // MinBudget is the fewest characters in which Render can always make progress.
 const MinBudget = 40
 
+// MaxBudget is the most characters that one reply holds.
+const MaxBudget = 60_000
+
 // Position is a place in a list of lines. The zero value is the start.
 type Position struct{ line, span, offset int }
 

@@ -8,7 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/unicode/norm"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 )
 
 const (
@@ -25,7 +25,7 @@ const (
 // rest of its row or cut down to its sentence, and how many places those are.
 // weaker counts the places that hold less of the query, and were left out.
 func Search(lines []Line, query string) (matches []Line, places, weaker int) {
-	phrase := fold(query)
+	phrase := fold.Search(query)
 	terms := strings.FieldsFunc(phrase, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !unicode.IsMark(r) })
 	if len(terms) == 0 {
 		terms = strings.Fields(phrase)
@@ -99,7 +99,7 @@ func unitsOf(lines []Line) []unit {
 					}
 				}
 			}
-			units = append(units, unit{lines: chunk, text: fold(text.String())})
+			units = append(units, unit{lines: chunk, text: fold.Search(text.String())})
 		}
 		start = end
 	}
@@ -119,7 +119,7 @@ func (u *unit) rate(phrase string, terms []string, frequency []int, total int) {
 		if strings.HasPrefix(line.Prefix, "#") {
 			u.bonus += 0.5
 		}
-		if slices.ContainsFunc(line.controls(), func(c *Control) bool { return fold(c.Name) == phrase }) {
+		if slices.ContainsFunc(line.controls(), func(c *Control) bool { return fold.Search(c.Name) == phrase }) {
 			u.bonus += 2
 		}
 	}
@@ -155,17 +155,6 @@ func wordy(r rune) bool {
 	return r < 0x900 && (unicode.IsLetter(r) || unicode.IsDigit(r))
 }
 
-// fold drops case, accents and extra spaces.
-func fold(text string) string {
-	text = strings.Map(func(r rune) rune {
-		if r >= 0x300 && r < 0x370 {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, norm.NFKD.String(text))
-	return strings.Join(strings.Fields(text), " ")
-}
-
 // excerpt cuts a long line down to the sentences around its best match.
 func excerpt(line Line, phrase string, terms []string) Line {
 	if utf8.RuneCountInString(line.words()) <= 3*excerptChars {
@@ -189,7 +178,7 @@ func excerpt(line Line, phrase string, terms []string) Line {
 	}
 	at, best := 0, 0.0
 	for i, piece := range pieces {
-		text := fold(piece.words())
+		text := fold.Search(piece.words())
 		score := strength(text, phrase)
 		for _, term := range terms {
 			score += strength(text, term)

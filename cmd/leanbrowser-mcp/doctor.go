@@ -3,8 +3,8 @@ package main
 import (
 	"context"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/doctor"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
 
 type doctorCommand struct {
@@ -17,7 +17,7 @@ func (c doctorCommand) Run(ctx context.Context, f *flags) error {
 		return err
 	}
 	if !report.OK {
-		err = tools.Fail("check_failed", "a check failed")
+		err = code.Fail("check_failed", "a check failed")
 	}
 	return c.report(report, report.String(), err)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/reader"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
@@ -32,7 +33,7 @@ func (c extractCommand) printRecords(ctx context.Context, f *flags) error {
 	}
 	for _, flag := range []struct {
 		name, text string
-		into       *tools.Object
+		into       *ordered.Object
 	}{{"example", c.Example, &request.Example}, {"fields", c.Fields, &request.Fields}} {
 		if flag.text != "" && json.Unmarshal([]byte(flag.text), flag.into) != nil {
 			return usageError{fmt.Errorf(`--%s must be a JSON object, in quotes that the shell keeps: '{"title":"…"}'`, flag.name)}

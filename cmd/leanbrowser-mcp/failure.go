@@ -10,9 +10,9 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
 )
 
 const (
@@ -59,7 +59,7 @@ func conclude(line *kong.Context, err error) int {
 func isUsage(err error) bool {
 	_, told := errors.AsType[usageError](err)
 	_, badName := errors.AsType[store.NameError](err)
-	return told || (!printed && (badName || slices.Contains([]string{"invalid_params", "invalid_url"}, tools.CodeOf(err))))
+	return told || (!printed && (badName || slices.Contains([]string{code.InvalidParams, code.InvalidURL}, code.Of(err))))
 }
 
 // wantsJSON reads --json from the line and not from the command, which a bad config file leaves unfilled.
@@ -69,21 +69,21 @@ func wantsJSON(line *kong.Context) bool {
 
 // failureOf is an error as --json gives it.
 func failureOf(err error) *browser.Error {
-	switch code := tools.CodeOf(err); {
-	case code != "":
-		return tools.Fail(code, "%s", strings.Replace(err.Error(), code+": ", "", 1))
+	switch known := code.Of(err); {
+	case known != "":
+		return code.Fail(known, "%s", strings.Replace(err.Error(), known+": ", "", 1))
 	case errors.Is(err, judge.ErrNone):
-		return tools.Fail("no_judge", "%v", err)
+		return code.Fail(code.NoJudge, "%v", err)
 	case errors.Is(err, errInterrupted):
-		return tools.Fail("interrupted", "%v", err)
+		return code.Fail("interrupted", "%v", err)
 	}
-	return tools.Fail("internal_error", "%v", err)
+	return code.Fail(code.Internal, "%v", err)
 }
 
 // judgeFailure gives its code to an error that came from the judge.
 func judgeFailure(err error) error {
-	if err == nil || tools.CodeOf(err) != "" {
+	if err == nil || code.Of(err) != "" {
 		return err
 	}
-	return tools.Fail("judge_failed", "%v", err)
+	return code.Fail(code.JudgeFailed, "%v", err)
 }

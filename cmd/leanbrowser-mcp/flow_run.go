@@ -10,9 +10,9 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
 
 // Those that change what a flow does to a site have no variable, since one left set would change another flow.
@@ -49,7 +49,7 @@ func coded(err error) *browser.Error {
 	if failure, ok := errors.AsType[*browser.Error](err); ok || err == nil {
 		return failure
 	}
-	return tools.Fail("internal_error", "%v", err)
+	return code.Fail(code.Internal, "%v", err)
 }
 
 // reportBrokenConfig is printNotRun for a command line that was not run.

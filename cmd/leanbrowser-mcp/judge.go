@@ -9,9 +9,9 @@ import (
 	"os"
 	"strings"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
 )
 
 // maxQuestionBytes bounds a state or a request that is read from a file.
@@ -53,7 +53,7 @@ func (s stated) ask(ctx context.Context, f *flags, q judge.Question, word func(j
 	}
 	text = strings.TrimSpace(text)
 	request := judge.Request{State: text, Questions: []judge.Question{q}}
-	if value, ok := tools.Parse(text); ok && strings.ContainsAny(text[:1], "{[") {
+	if value, ok := ordered.Parse(text); ok && strings.ContainsAny(text[:1], "{[") {
 		request.State = value
 	}
 	if err := request.Check(); err != nil {

@@ -14,8 +14,8 @@ import (
 	"github.com/alecthomas/kong"
 	"golang.org/x/term"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lines"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/version"
 )
 
@@ -110,7 +110,7 @@ func run(args []string) int {
 		defer stop()
 		stdout = lines.Until(ctx, os.Stdout)
 		command.BindTo(ctx, (*context.Context)(nil))
-		if err = command.Run(settings); ctx.Err() != nil && slices.Contains([]string{"timeout", "judge_failed"}, tools.CodeOf(err)) {
+		if err = command.Run(settings); ctx.Err() != nil && slices.Contains([]string{code.Timeout, code.JudgeFailed}, code.Of(err)) {
 			err = errInterrupted
 		}
 	}

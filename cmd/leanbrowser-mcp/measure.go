@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/costs/measure"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
 
 // transcripts says where Claude Code's are, and what their tokens cost.
@@ -31,7 +31,7 @@ func (t transcripts) measure(ctx context.Context, since time.Time) (*measure.Rep
 	case missing && t.Dir == "":
 		return measure.Empty(prices), nil
 	case missing:
-		return nil, tools.Fail("not_found", "--dir %s does not exist; name Claude Code's folder, or one that holds its .jsonl transcripts", t.Dir)
+		return nil, code.Fail(code.NotFound, "--dir %s does not exist; name Claude Code's folder, or one that holds its .jsonl transcripts", t.Dir)
 	}
 	return report, err
 }

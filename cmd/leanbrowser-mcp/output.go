@@ -11,7 +11,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lines"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 )
 
 // output is the choice between text and JSON on standard output.
@@ -39,13 +39,13 @@ func (o output) report(object any, text string, failure error) error {
 	if failure == nil || !o.JSON {
 		return errors.Join(failure, o.print(object, text))
 	}
-	var members tools.Object
+	var members ordered.Object
 	encoded, err := lines.Marshal(object)
 	if err == nil {
 		err = json.Unmarshal(encoded, &members)
 	}
 	if err == nil {
-		err = o.print(append(members, tools.Field{Name: "error", Value: failureOf(failure)}), "")
+		err = o.print(append(members, ordered.Field{Name: "error", Value: failureOf(failure)}), "")
 	}
 	return errors.Join(failure, err)
 }

@@ -9,7 +9,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
@@ -40,10 +39,10 @@ func (p paging) printPage(ctx context.Context, f *flags, url string, read func(b
 		var got part
 		var parts []part
 		for more := true; more; {
-			if got, err = read(b, min(left, tools.WholeReply), got.cursor); err != nil {
+			if got, err = read(b, min(left, snapshot.MaxBudget), got.cursor); err != nil {
 				return err
 			}
-			cut := left <= tools.WholeReply
+			cut := left <= snapshot.MaxBudget
 			left -= utf8.RuneCountInString(got.text)
 			more = got.cursor != "" && !cut && left >= snapshot.MinBudget
 			if !more && got.text != "" && !strings.HasSuffix(got.text, "\n") {

@@ -5,8 +5,8 @@ import (
 	"context"
 	"strings"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
 
 type pickCommand struct {
@@ -20,7 +20,7 @@ func (c pickCommand) Run(ctx context.Context, f *flags) error {
 	for _, option := range c.Options {
 		key, description, _ := strings.Cut(option, "=")
 		key = strings.TrimSpace(key)
-		q.Options = append(q.Options, tools.Field{Name: key, Value: cmp.Or(strings.TrimSpace(description), key)})
+		q.Options = append(q.Options, ordered.Field{Name: key, Value: cmp.Or(strings.TrimSpace(description), key)})
 	}
 	return c.ask(ctx, f, q, func(a judge.Answer) string { return a.Choice })
 }

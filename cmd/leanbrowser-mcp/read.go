@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/reader"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
@@ -44,7 +46,7 @@ func (c rowFlags) printRows(ctx context.Context, f *flags, out output, url strin
 		if !ok {
 			return usageError{errors.New("--param needs NAME=VALUE, as in --param state=closed")}
 		}
-		request.Params = append(request.Params, tools.Field{Name: strings.TrimSpace(name), Value: value})
+		request.Params = append(request.Params, ordered.Field{Name: strings.TrimSpace(name), Value: value})
 	}
 	request.MaxPages = c.MaxPages
 	if err := request.Check(); err != nil {
@@ -80,8 +82,8 @@ func (c rowFlags) printRows(ctx context.Context, f *flags, out output, url strin
 
 // readerError makes a usage error of one that the arguments caused.
 func readerError(err error) error {
-	if tools.CodeOf(err) == "invalid_params" {
-		return usageError{errors.New(tools.Reason(err))}
+	if code.Of(err) == code.InvalidParams {
+		return usageError{errors.New(code.Message(err))}
 	}
 	return err
 }

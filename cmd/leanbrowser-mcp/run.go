@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/goal"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/goal"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
@@ -38,8 +38,8 @@ func (c runCommand) task() (task goal.Task, err error) {
 	}
 	// Whether the address may be reached is the run's to say.
 	if _, err := new(policy.Policy).CheckURL(c.URL); err != nil {
-		if refusal, ok := errors.AsType[*policy.Error](err); ok && refusal.Code == "invalid_url" {
-			return task, tools.Fail(refusal.Code, "%s", refusal.Message)
+		if refusal, ok := errors.AsType[*policy.Error](err); ok && refusal.Code == code.InvalidURL {
+			return task, code.Fail(refusal.Code, "%s", refusal.Message)
 		}
 	}
 	var ok bool
@@ -98,7 +98,7 @@ func (c runCommand) conclude(result goal.Result, text string, unsaved error) err
 	case goal.NeedsUser:
 		return cmp.Or(c.print(result, text), error(exitCode(exitNeedsUser)))
 	}
-	return c.report(result, text, tools.Fail(cmp.Or(result.ErrorCode, result.Status), "%s", result.Reason))
+	return c.report(result, text, code.Fail(cmp.Or(result.ErrorCode, result.Status), "%s", result.Reason))
 }
 
 // tellSteps puts each step on standard error.

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/search"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
 
 type searchFlags struct {
@@ -51,7 +51,7 @@ func (c searchCommand) Run(ctx context.Context, f *flags) error {
 	// Chrome does not start: the browser only checks the settings and redacts.
 	return f.withBrowser(ctx, func(b *browser.Browser) error {
 		found, err := client.Search(ctx, request, b.Redact)
-		if tools.CodeOf(err) == search.CodeNotConfigured {
+		if code.Of(err) == code.SearchNotConfigured {
 			return usageError{err}
 		} else if err != nil {
 			return err

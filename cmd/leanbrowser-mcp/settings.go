@@ -10,9 +10,9 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/config"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/spell"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/config"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
@@ -30,7 +30,7 @@ func settingNamed(app *kong.Application, name string) (*kong.Flag, error) {
 		}
 		names = append(names, flag.Name)
 	}
-	return nil, fmt.Errorf("there is no setting %.40q; the nearest is %s", name, tools.Nearest(name, names))
+	return nil, fmt.Errorf("there is no setting %.40q; the nearest is %s", name, spell.Nearest(name, names))
 }
 
 func inEnvironment(flag *kong.Flag) bool {

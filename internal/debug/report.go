@@ -8,6 +8,7 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
@@ -49,7 +50,7 @@ func (r Report) String() string {
 	line("%s  %d  %s\n", r.URL, r.Status, snapshot.Quote(r.Title))
 	timed("TTFB", v.TTFB, 800, 1800, "")
 	timed("FCP", v.FCP, 1800, 3000, "")
-	timed("LCP", v.LCP, 2500, 4000, strings.Join(strings.Fields(v.LCPElement), " "))
+	timed("LCP", v.LCP, 2500, 4000, fold.Spaces(v.LCPElement))
 	line("%-16s  %8.3f  %s", "CLS", v.CLS, rating(v.CLS, 0.1, 0.25))
 	timed("TBT", &v.TBT, 200, 600, "")
 	timed("DOMContentLoaded", v.DOMContentLoaded, 0, 0, "")

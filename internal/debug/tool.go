@@ -9,6 +9,7 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
@@ -42,7 +43,7 @@ func (found *inspection) Word(r *tools.Reply) {
 	}
 	for _, m := range found.Messages {
 		// A message stays on its line, so it cannot pass for a request.
-		line := m.Level + " " + strings.Join(strings.Fields(strings.ReplaceAll(m.Text, "\n", " | ")), " ")
+		line := m.Level + " " + fold.Spaces(strings.ReplaceAll(m.Text, "\n", " | "))
 		if m.URL != "" && !strings.Contains(m.Text, m.URL) && (m.Level == "error" || m.Level == "warning") {
 			line += fmt.Sprintf(" (%s:%d)", m.URL, m.Line)
 		}

@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
@@ -62,7 +63,7 @@ func (r *Run) act(ctx context.Context, look Look, v verdict) error {
 			r.refusal += ": " + snapshot.Shorten(r.values.scrub(failure.Message), 300)
 		}
 	}
-	if hasCode(err, "browser_closed", "browser_crashed", "browser_launch_failed") {
+	if code.Is(err, code.BrowserClosed, code.BrowserCrashed, code.LaunchFailed) {
 		return err
 	}
 	return nil
@@ -115,7 +116,7 @@ func (r *Run) settle(did *made) {
 		step.Effect = string(receipts.Changed)
 	}
 	entry := step.String()
-	if step.ErrorCode != "" && step.ErrorCode != "network_blocked" {
+	if step.ErrorCode != "" && step.ErrorCode != code.NetworkBlocked {
 		entry = (Step{Action: step.Action, Target: step.Target, Value: step.Value, Submit: step.Submit, Effect: step.Effect}).String() + ", " + r.refusal
 	}
 	r.history = append(r.history, r.values.scrub(entry))

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
 )
 
@@ -144,7 +145,7 @@ var declines = sync.OnceValue(func() *regexp.Regexp {
 
 // declining is the button that turns a banner down. Code never agrees to anything by itself.
 func (f facts) declining() *move {
-	at := slices.IndexFunc(f.offer[click], func(m *move) bool { return m.control != nil && declines().MatchString(fold(m.control.Name)) })
+	at := slices.IndexFunc(f.offer[click], func(m *move) bool { return m.control != nil && declines().MatchString(fold.Search(m.control.Name)) })
 	if at < 0 {
 		return nil
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/flowfile"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/record"
 )
@@ -84,7 +85,7 @@ func withVar(vars []flowfile.Var, notes []string, name, text string) ([]flowfile
 		}
 		return vars, notes
 	}
-	for stem, n := name, 2; slices.ContainsFunc(vars, func(v flowfile.Var) bool { return flowfile.Fold(v.Name) == flowfile.Fold(name) }); n++ {
+	for stem, n := name, 2; slices.ContainsFunc(vars, func(v flowfile.Var) bool { return fold.Letters(v.Name) == fold.Letters(name) }); n++ {
 		name = fmt.Sprintf("%s_%d", stem, n)
 	}
 	return append(slices.Clone(vars), flowfile.Var{Name: name, Default: &text}), notes

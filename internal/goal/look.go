@@ -5,7 +5,8 @@ import (
 	"slices"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
 const (
@@ -49,9 +50,9 @@ func (r *Run) heed(o *browser.Observation) {
 }
 
 func (r *Run) observe(ctx context.Context, request browser.ObserveRequest) (*browser.Observation, error) {
-	request.TabID, request.MaxChars = r.tab, tools.WholeReply
+	request.TabID, request.MaxChars = r.tab, snapshot.MaxBudget
 	o, err := r.Browser.Observe(ctx, request)
-	if hasCode(err, "tab_not_found") && r.tab != r.memory.home && r.memory.home != "" && request == (browser.ObserveRequest{TabID: r.tab, MaxChars: tools.WholeReply}) {
+	if code.Is(err, code.TabNotFound) && r.tab != r.memory.home && r.memory.home != "" && request == (browser.ObserveRequest{TabID: r.tab, MaxChars: snapshot.MaxBudget}) {
 		// A popup has closed by itself.
 		r.tab = r.memory.home
 		return r.observe(ctx, request)
@@ -63,7 +64,7 @@ func (r *Run) observe(ctx context.Context, request browser.ObserveRequest) (*bro
 // read takes the screen and the whole page. It starts over if the page moves on meanwhile.
 func (r *Run) read(ctx context.Context) (p *page, err error) {
 	for range 3 {
-		if p, err = r.readOnce(ctx); !hasCode(err, "stale_ref", "stale_snapshot") {
+		if p, err = r.readOnce(ctx); !code.Is(err, code.StaleRef, code.StaleSnapshot) {
 			break
 		}
 	}
@@ -157,5 +158,3 @@ func (r *Run) picture(ctx context.Context) string {
 	}
 	return name
 }
-
-func hasCode(err error, codes ...string) bool { return slices.Contains(codes, tools.CodeOf(err)) }

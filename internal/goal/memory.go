@@ -5,6 +5,7 @@ import (
 	"maps"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
 
@@ -51,7 +52,7 @@ func (m *memory) barred(p *page, mv *move) bool {
 // arrive learns from the page that a move led to.
 func (m *memory) arrive(did *made, p *page) {
 	r := did.receipt
-	stale := r.ErrorCode == "stale_ref" || r.ErrorCode == "stale_snapshot"
+	stale := r.ErrorCode == code.StaleRef || r.ErrorCode == code.StaleSnapshot
 	if unseen := r.Outcome == receipts.Rejected || r.Effect == receipts.None; unseen && !stale && did.action != wait && did.action != scroll && p.url == did.from.url {
 		// The core tells a move's effect from what changes by itself, such as a carousel.
 		p.state = did.from.state

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
@@ -171,7 +172,7 @@ func controlMoves(c *control, values []*value) (moves []*move) {
 	}
 	// A custom dropdown shows its options only once it is open.
 	for i, v := range values {
-		if v.concealed || v.text == "" || fold(v.text) == fold(c.Value) {
+		if v.concealed || v.text == "" || fold.Search(v.text) == fold.Search(c.Value) {
 			continue
 		}
 		m := &move{action: choose, key: fmt.Sprintf("_%d", i+1), target: ": choose " + v.label(), value: v, step: browser.Step{Kind: "select", Values: []string{v.text}}}
@@ -197,7 +198,7 @@ func listMoves(c *control, values []*value) (moves []*move) {
 		if len(chosen) > 0 {
 			m.undo = &browser.Step{Kind: "select", Values: chosen}
 		}
-		if at := slices.IndexFunc(values, func(v *value) bool { return !v.concealed && fold(v.text) == fold(option) }); at >= 0 {
+		if at := slices.IndexFunc(values, func(v *value) bool { return !v.concealed && fold.Search(v.text) == fold.Search(option) }); at >= 0 {
 			if m.value = values[at]; m.value.source == fromInput {
 				m.detail = ", which is " + m.value.label()
 			}

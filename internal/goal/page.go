@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
@@ -85,7 +86,7 @@ func (l *line) words(show func(*control) string) string {
 		}
 		b.WriteString(p.text)
 	}
-	return strings.Join(strings.Fields(b.String()), " ")
+	return fold.Spaces(b.String())
 }
 
 // listed tells whether the line is a table's row or a list's item.
@@ -216,7 +217,7 @@ func (p *page) hash(exact bool) string {
 
 // onlyTyped tells whether text is in a field and nowhere else, so that the run may have put it there itself.
 func (p *page) onlyTyped(text string) bool {
-	text = fold(text)
-	typed := func(c *control) bool { return c.takesText() && strings.Contains(fold(c.Value), text) }
-	return slices.ContainsFunc(p.controls, typed) && !slices.ContainsFunc(p.lines, func(l *line) bool { return strings.Contains(fold(l.words(byName)), text) })
+	text = fold.Search(text)
+	typed := func(c *control) bool { return c.takesText() && strings.Contains(fold.Search(c.Value), text) }
+	return slices.ContainsFunc(p.controls, typed) && !slices.ContainsFunc(p.lines, func(l *line) bool { return strings.Contains(fold.Search(l.words(byName)), text) })
 }

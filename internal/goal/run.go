@@ -10,16 +10,10 @@ import (
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
-)
-
-// The error codes of this package.
-const (
-	codeNoJudge     = "no_judge"
-	codeJudgeFailed = "judge_failed"
 )
 
 // closingTime is how long before a deadline the core may give a step up.
@@ -167,13 +161,13 @@ func (r *Run) advance(call context.Context, pause <-chan struct{}) {
 		r.result.ElapsedMS = (before + time.Since(began)).Milliseconds()
 		switch {
 		case err == nil:
-		case time.Until(deadline) <= 0 || (hasCode(err, "timeout") && time.Until(deadline) < min(closingTime, r.task.MaxTime/5)):
+		case time.Until(deadline) <= 0 || (code.Is(err, code.Timeout) && time.Until(deadline) < min(closingTime, r.task.MaxTime/5)):
 			r.end(Timeout, fmt.Sprintf("the run's %s are used up", r.task.MaxTime))
 		case errors.Is(err, errPaused) || (pause != nil && r.begun && errors.Is(call.Err(), context.DeadlineExceeded)):
 			r.save()
 			return
 		case errors.Is(context.Cause(call), context.Canceled):
-			r.fail(tools.Fail("timeout", "the run was interrupted"))
+			r.fail(code.Fail(code.Timeout, "the run was interrupted"))
 		default:
 			r.fail(err)
 		}
@@ -195,7 +189,7 @@ func (r *Run) end(status, reason string) {
 func (r *Run) fail(err error) {
 	failure, ok := errors.AsType[*browser.Error](err)
 	if !ok {
-		failure = tools.Fail("internal_error", "%v", err)
+		failure = code.Fail(code.Internal, "%v", err)
 	}
 	r.result.ErrorCode = failure.Code
 	r.end(Failed, r.values.scrub(failure.Message))

@@ -9,7 +9,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
@@ -53,16 +55,16 @@ func (s *Service) Close() {
 }
 
 type toolRequest struct {
-	Goal      string       `json:"goal"`
-	URL       string       `json:"url"`
-	Inputs    tools.Object `json:"inputs"`
-	Secrets   []string     `json:"secrets"`
-	Expect    string       `json:"expect"`
-	ID        string       `json:"id"`
-	MaxSteps  *int         `json:"max_steps"`
-	BudgetUSD *float64     `json:"budget_usd"`
-	MaxTime   string       `json:"max_time"`
-	Pictures  bool         `json:"pictures"`
+	Goal      string         `json:"goal"`
+	URL       string         `json:"url"`
+	Inputs    ordered.Object `json:"inputs"`
+	Secrets   []string       `json:"secrets"`
+	Expect    string         `json:"expect"`
+	ID        string         `json:"id"`
+	MaxSteps  *int           `json:"max_steps"`
+	BudgetUSD *float64       `json:"budget_usd"`
+	MaxTime   string         `json:"max_time"`
+	Pictures  bool           `json:"pictures"`
 }
 
 // Tool has no argument that could choose the judge.
@@ -99,7 +101,7 @@ func (s *Service) call(ctx context.Context, env tools.Env, request toolRequest) 
 		told := len(r.result.Steps)
 		r.advance(ctx, pause.Done())
 		if result = (&toolResult{r.Result(), told}); result.Status == Failed {
-			return tools.Fail(result.ErrorCode, "%s", result.Reason)
+			return code.Fail(result.ErrorCode, "%s", result.Reason)
 		}
 		return nil
 	})
@@ -116,9 +118,9 @@ func (s *Service) runFor(env tools.Env, request toolRequest) (*Run, error) {
 	}
 	j, err := s.judge()
 	if errors.Is(err, judge.ErrNone) {
-		return nil, tools.Fail(codeNoJudge, "%v. Only the server's operator can do that", err)
+		return nil, code.Fail(code.NoJudge, "%v. Only the server's operator can do that", err)
 	} else if err != nil {
-		return nil, tools.Fail(codeNoJudge, "%v", err)
+		return nil, code.Fail(code.NoJudge, "%v", err)
 	}
 	r, err := Runner{Browser: env.Browser, Judge: j, Journal: s.journal}.NewRun(task)
 	if err != nil {
@@ -135,7 +137,7 @@ func (s *Service) runFor(env tools.Env, request toolRequest) (*Run, error) {
 func (s *Service) continued(id string, task Task) (*Run, error) {
 	at := slices.IndexFunc(s.runs, func(r *Run) bool { return r.result.ID == id })
 	if at < 0 {
-		return nil, tools.Fail("not_found", "this server has no run of that id; it keeps its latest %d until it ends. Give the goal again, with no url to go on from the current page", maxLiveRuns)
+		return nil, code.Fail(code.NotFound, "this server has no run of that id; it keeps its latest %d until it ends. Give the goal again, with no url to go on from the current page", maxLiveRuns)
 	}
 	r := s.runs[at]
 	if task.Goal != "" && task.Goal != r.task.Goal {
@@ -152,7 +154,7 @@ func (s *Service) continued(id string, task Task) (*Run, error) {
 	return r, nil
 }
 
-func invalid(err error) error { return tools.Fail("invalid_params", "%v", err) }
+func invalid(err error) error { return code.Fail(code.InvalidParams, "%v", err) }
 
 func (request toolRequest) task() (Task, error) {
 	task := newTask(request.Goal, request.URL)

@@ -6,9 +6,9 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
@@ -189,7 +189,7 @@ func (r *Run) await(ctx context.Context, pause <-chan struct{}) (*question, erro
 		r.limits.Tokens /= 2
 		return nil, nil
 	}
-	return nil, cmp.Or(context.Cause(ctx), error(tools.Fail(codeJudgeFailed, "%v", q.err)))
+	return nil, cmp.Or(context.Cause(ctx), error(code.Fail(code.JudgeFailed, "%v", q.err)))
 }
 
 // send starts a request, or ends the run if the budget does not cover it.

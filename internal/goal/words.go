@@ -6,22 +6,12 @@ import (
 	"strings"
 	"unicode"
 
-	"golang.org/x/text/unicode/norm"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 )
-
-// fold drops case, accents and extra spaces.
-func fold(text string) string {
-	return strings.Join(strings.Fields(strings.Map(func(r rune) rune {
-		if r >= 0x300 && r < 0x370 {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, norm.NFKD.String(text))), " ")
-}
 
 // wordsOf splits text into folded words, less a plural's s. In a script that has no spaces each character is one.
 func wordsOf(text string) (words []string) {
-	for word := range strings.FieldsFuncSeq(fold(text), func(r rune) bool { return !isWordy(r) }) {
+	for word := range strings.FieldsFuncSeq(fold.Search(text), func(r rune) bool { return !isWordy(r) }) {
 		if strings.ContainsFunc(word, func(r rune) bool { return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai) }) {
 			words = append(words, strings.Split(word, "")...)
 		} else if len(word) > 3 && !strings.HasSuffix(word, "ss") {

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/reader/records"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
@@ -19,7 +19,7 @@ func (r *run) findNext(ctx context.Context) (click browser.ActRequest, found boo
 	}
 	onward, _ := r.shown.page.Onward(r.shown.reading, r.reader.Next)
 	if control.Skips(onward) {
-		return click, false, tools.Fail("not_found", "%s skips pages, but there is %s", quote(r.reader.Next), advice(onward.Name))
+		return click, false, code.Fail(code.NotFound, "%s skips pages, but there is %s", quote(r.reader.Next), advice(onward.Name))
 	}
 	// The core knows names and clickable things that markup does not tell of.
 	var named, aliased []browser.Ref
@@ -66,7 +66,7 @@ func (r *run) findNext(ctx context.Context) (click browser.ActRequest, found boo
 func (r *run) explainNoControl(control records.Control, inMarkup bool, similar string) error {
 	switch {
 	case control.Live:
-		return tools.Fail("not_actionable", "%s is on the page but out of reach, as behind a dialog; close or answer that first", quote(r.reader.Next))
+		return code.Fail(code.NotActionable, "%s is on the page but out of reach, as behind a dialog; close or answer that first", quote(r.reader.Next))
 	case inMarkup || r.Pages > 1:
 		return nil
 	case similar != "":
@@ -80,13 +80,13 @@ func (r *run) explainNoControl(control records.Control, inMarkup bool, similar s
 }
 
 func (r *run) misnamed(meant string) error {
-	return tools.Fail("not_found", "no control is named %s, but there is %s", quote(r.reader.Next), advice(meant))
+	return code.Fail(code.NotFound, "no control is named %s, but there is %s", quote(r.reader.Next), advice(meant))
 }
 
 // checkEnd refuses to end a list on a page from which another control plainly continues it.
 func (r *run) checkEnd() error {
 	if onward, _ := r.shown.page.Onward(r.shown.reading, r.reader.Next); onward.Sure && (r.Pages == 1 || onward.Name != r.bystander) {
-		return tools.Fail("not_found", "%s leads no further, but there is %s", quote(r.reader.Next), advice(onward.Name))
+		return code.Fail(code.NotFound, "%s leads no further, but there is %s", quote(r.reader.Next), advice(onward.Name))
 	}
 	return nil
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
@@ -16,13 +16,13 @@ type Overview struct {
 	Path string `json:"path"`
 	URL  string `json:"url"`
 	// Params has each parameter's default, or null if it must be given.
-	Params    tools.Object   `json:"params"`
-	Fields    []string       `json:"fields"`
-	Next      string         `json:"next"`
-	MaxPages  int            `json:"max_pages"`
-	Examples  []tools.Object `json:"examples"`
-	SavedAt   time.Time      `json:"saved_at"`
-	RebuiltAt time.Time      `json:"rebuilt_at,omitzero"`
+	Params    ordered.Object   `json:"params"`
+	Fields    []string         `json:"fields"`
+	Next      string           `json:"next"`
+	MaxPages  int              `json:"max_pages"`
+	Examples  []ordered.Object `json:"examples"`
+	SavedAt   time.Time        `json:"saved_at"`
+	RebuiltAt time.Time        `json:"rebuilt_at,omitzero"`
 }
 
 // Overview describes the reader of a name.
@@ -32,13 +32,13 @@ func (s Shelf) Overview(name string) (Overview, error) {
 		return Overview{}, err
 	}
 	o := Overview{Name: name, URL: saved.URL, Fields: saved.Recipe.Names(), Next: saved.Next, MaxPages: 1,
-		Examples: append([]tools.Object{}, saved.Profile.Examples...), SavedAt: saved.SavedAt, RebuiltAt: saved.RebuiltAt}
+		Examples: append([]ordered.Object{}, saved.Profile.Examples...), SavedAt: saved.SavedAt, RebuiltAt: saved.RebuiltAt}
 	o.Path, _ = s.path(name)
 	if saved.Next != "" {
 		o.MaxPages = cmp.Or(saved.MaxPages, defaultPages)
 	}
 	for _, param := range saved.names() {
-		field := tools.Field{Name: param}
+		field := ordered.Field{Name: param}
 		if value, ok := saved.Params[param]; ok {
 			field.Value = value
 		}

@@ -7,8 +7,9 @@ import (
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/reader/records"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
@@ -38,7 +39,7 @@ func (r *run) follow(ctx context.Context, until time.Time) (err error) {
 		r.Stopped, err = r.turn(ctx, until)
 	}
 	if failure, ok := errors.AsType[*browser.Error](err); ok {
-		err = tools.Fail(failure.Code, "page %d could not be read, so the rows are incomplete: %s", r.Pages+1, failure.Message)
+		err = code.Fail(failure.Code, "page %d could not be read, so the rows are incomplete: %s", r.Pages+1, failure.Message)
 	}
 	if err != nil {
 		r.Stopped = stopError
@@ -89,18 +90,18 @@ func (r *run) turn(ctx context.Context, until time.Time) (stop string, err error
 	broken := r.reader.Profile.Validate(v.page, &r.reader.Recipe, v.reading, true)
 	switch {
 	case v.Status >= 400:
-		return "", tools.Fail("navigation_failed", "it answers HTTP %d", v.Status)
+		return "", code.Fail(code.NavigationFailed, "it answers HTTP %d", v.Status)
 	case v.FailedRequest != "" && (len(rows) == 0 || broken != nil || isSame(before, rows) || r.seen[digest(rows)]):
-		return "", tools.Fail("navigation_failed", "the page's request %s; try again later", v.FailedRequest)
+		return "", code.Fail(code.NavigationFailed, "the page's request %s; try again later", v.FailedRequest)
 	case isLoading(clicked) && (len(rows) == 0 || isSame(before, rows)):
-		return "", tools.Fail("timeout", "its rows have not come; try again")
+		return "", code.Fail(code.Timeout, "its rows have not come; try again")
 	case len(rows) == 0 && r.reader.Recipe.HasEmptyList(v.page):
 		r.notice("pages", "page %d was taken for the last, since on the next %s", r.Pages, r.reader.Recipe.Vacancy(v.page))
 		return stopLastPage, nil
 	case len(rows) == 0:
-		return "", tools.Fail(codeBroken, "the reader finds no rows on %s: %s", quote(v.Title), r.reader.Recipe.Vacancy(v.page))
+		return "", code.Fail(code.ReaderBroken, "the reader finds no rows on %s: %s", quote(v.Title), r.reader.Recipe.Vacancy(v.page))
 	case broken != nil:
-		return "", tools.Fail(codeBroken, "the reader does not fit %s: %v", quote(v.Title), broken)
+		return "", code.Fail(code.ReaderBroken, "the reader does not fit %s: %v", quote(v.Title), broken)
 	case r.seen[digest(rows)] || isSame(before, rows):
 		if err := r.checkEnd(); err != nil {
 			return "", err
@@ -119,17 +120,17 @@ func (r *run) turn(ctx context.Context, until time.Time) (stop string, err error
 }
 
 // isSame tells whether two looks show the same rows.
-func isSame(before, after []tools.Object) bool {
+func isSame(before, after []ordered.Object) bool {
 	return len(before) == len(after) && carriedOver(before, after) == len(after)
 }
 
 // carriedOver counts the rows at the start of a page that were at the end of the one before:
 // all of them in a list that grows, and some in one that also drops its first rows.
-func carriedOver(before, after []tools.Object) int {
+func carriedOver(before, after []ordered.Object) int {
 	if len(after) >= len(before) && continues(before, after) {
 		return len(before)
 	}
-	ids := func(rows []tools.Object) (ids []string) {
+	ids := func(rows []ordered.Object) (ids []string) {
 		for _, row := range rows {
 			ids = append(ids, records.Identity(row))
 		}
@@ -146,7 +147,7 @@ func carriedOver(before, after []tools.Object) int {
 }
 
 // continues tells whether after starts with the rows of before. A field such as an age may have ticked meanwhile.
-func continues(before, after []tools.Object) bool {
+func continues(before, after []ordered.Object) bool {
 	steady, telling := 0, false
 	for x := range before[0] {
 		values, same := map[string]bool{}, true

@@ -14,8 +14,9 @@ import (
 	"testing"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/reader/records"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
 
 type values = map[string]string
@@ -89,7 +90,7 @@ func TestCSVKeepsTextAsText(t *testing.T) {
 		{"=1+1", "'=1+1"}, {"+47 555", "'+47 555"}, {"-2+3", "'-2+3"}, {"@SUM(A1)", "'@SUM(A1)"}, {"＝1", "'＝1"}, {"a;=1", "a;'=1"}, {[]any{"=a", "b"}, `"'=a, b"`},
 		{json.Number("-12.50"), "-12.50"}, {json.Number("-1e-7"), "-1e-7"}, {"-3.5", "-3.5"}, {"a-b = c", "a-b = c"}, {`say "a, b"`, `"say ""a, b"""`}, {true, "true"},
 	} {
-		result.Records, want = append(result.Records, tools.Object{{Name: "=name", Value: c.value}}), want+c.cell+"\n"
+		result.Records, want = append(result.Records, ordered.Object{{Name: "=name", Value: c.value}}), want+c.cell+"\n"
 	}
 	var got strings.Builder
 	if err := result.WriteCSV(&got); err != nil || got.String() != want {
@@ -98,9 +99,9 @@ func TestCSVKeepsTextAsText(t *testing.T) {
 }
 
 func TestCarriedOver(t *testing.T) {
-	rows := func(text string) (rows []tools.Object) {
+	rows := func(text string) (rows []ordered.Object) {
 		for row := range strings.FieldsSeq(text) {
-			rows = append(rows, tools.Object{{Name: "a", Value: row[:1]}, {Name: "b", Value: row[1:]}})
+			rows = append(rows, ordered.Object{{Name: "a", Value: row[:1]}, {Name: "b", Value: row[1:]}})
 		}
 		return rows
 	}
@@ -167,7 +168,7 @@ func TestADamagedReaderIsRefusedAndKept(t *testing.T) {
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := shelf.Load("r"); tools.CodeOf(err) != codeBroken || !strings.Contains(err.Error(), c.want) {
+		if _, err := shelf.Load("r"); code.Of(err) != code.ReaderBroken || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: %v", c.with, err)
 		}
 		_, err := shelf.save("r", &Saved{})
@@ -175,7 +176,7 @@ func TestADamagedReaderIsRefusedAndKept(t *testing.T) {
 			t.Errorf("%s was overwritten", c.with)
 		}
 	}
-	if _, err := shelf.Load("../r"); tools.CodeOf(err) != "invalid_params" {
+	if _, err := shelf.Load("../r"); code.Of(err) != "invalid_params" {
 		t.Error(err)
 	}
 }
@@ -196,7 +197,7 @@ func TestACursorGoesOnWhereTimeRanOut(t *testing.T) {
 	}
 	s := New(ShelfIn(t.TempDir()))
 	s.turning = 0
-	first, err := s.answer(t.Context(), b, Request{Example: tools.Object{{Name: "t", Value: "a0"}}, Next: "Next", MaxPages: 2})
+	first, err := s.answer(t.Context(), b, Request{Example: ordered.Object{{Name: "t", Value: "a0"}}, Next: "Next", MaxPages: 2})
 	if err != nil || first.Table() != "t\na0\nb\n" || first.Stopped != stopTime || !first.MorePages {
 		t.Fatalf("%+v, %v", first, err)
 	}

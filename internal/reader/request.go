@@ -4,19 +4,19 @@ import (
 	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/reader/records"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/reader/records"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
 const (
 	formatRecords = "records"
-	// codeBroken means that a reader cannot give rows that can be trusted.
-	codeBroken = "reader_broken"
+	// code.ReaderBroken means that a reader cannot give rows that can be trusted.
 
 	defaultChars = 12_000
-	maxChars     = tools.WholeReply
+	maxChars     = snapshot.MaxBudget
 	defaultPages = 10
 	maxPages     = 1000
 	maxNextBytes = 200
@@ -26,15 +26,15 @@ const (
 type Request struct {
 	browser.ExtractRequest
 	// Example is one row as the page shows it. Fields is names and CSS selectors.
-	Example tools.Object `json:"example,omitempty"`
-	Fields  tools.Object `json:"fields,omitempty"`
+	Example ordered.Object `json:"example,omitempty"`
+	Fields  ordered.Object `json:"fields,omitempty"`
 	// Next is the name of the control that leads to more rows.
 	Next     string `json:"next,omitempty"`
 	MaxPages int    `json:"max_pages,omitempty"`
 	SaveAs   string `json:"save_as,omitempty"`
 	Reader   string `json:"reader,omitempty"`
 	// Params are a reader's parameters: with SaveAs the values that become such, and with Reader those to use.
-	Params tools.Object `json:"params,omitempty"`
+	Params ordered.Object `json:"params,omitempty"`
 }
 
 // wantsRecords tells a request for records from one for another format.
@@ -50,29 +50,29 @@ func (r Request) Check() error {
 	described := len(r.Example)+len(r.Fields) > 0
 	switch {
 	case r.MaxChars != 0 && (r.MaxChars < snapshot.MinBudget || r.MaxChars > maxChars):
-		return invalid("max_chars must be from %d to %d; a cursor continues past it", snapshot.MinBudget, maxChars)
+		return code.Invalid("max_chars must be from %d to %d; a cursor continues past it", snapshot.MinBudget, maxChars)
 	case r.Cursor != "":
 		return nil
 	case r.Format != "" && r.Format != formatRecords:
-		return invalid("example, fields, next, max_pages, save_as, reader and params go only with format records")
+		return code.Invalid("example, fields, next, max_pages, save_as, reader and params go only with format records")
 	case r.Reader == "" && !described:
-		return invalid(`records needs example (one row as the page shows it, such as {"title":"Blue mug","price":12.5}), or fields (name to CSS), or reader`)
+		return code.Invalid(`records needs example (one row as the page shows it, such as {"title":"Blue mug","price":12.5}), or fields (name to CSS), or reader`)
 	case r.Reader != "" && (described || r.SaveAs+r.CSS+r.Within != ""):
-		return invalid("reader takes no example, fields, css, within or save_as; to change it, make it again with save_as")
+		return code.Invalid("reader takes no example, fields, css, within or save_as; to change it, make it again with save_as")
 	case len(r.Params) > 0 && r.Reader+r.SaveAs == "":
-		return invalid("params goes with save_as or with reader")
+		return code.Invalid("params goes with save_as or with reader")
 	case r.MaxPages < 0 || r.MaxPages > maxPages:
-		return invalid("max_pages must be from 1 to %d", maxPages)
+		return code.Invalid("max_pages must be from 1 to %d", maxPages)
 	case r.MaxPages > 1 && r.Next+r.Reader == "":
-		return invalid(`max_pages needs next, the name of the control that leads on, such as "Next"`)
+		return code.Invalid(`max_pages needs next, the name of the control that leads on, such as "Next"`)
 	case len(r.Next) > maxNextBytes || (r.Next != "" && strings.TrimSpace(r.Next) == ""):
-		return invalid("next must be a control's name, of up to %d bytes", maxNextBytes)
+		return code.Invalid("next must be a control's name, of up to %d bytes", maxNextBytes)
 	case r.Within != "" && r.Next+r.SaveAs != "":
-		return invalid("within is a ref, which does not outlive the page; with next or save_as, narrow with css")
+		return code.Invalid("within is a ref, which does not outlive the page; with next or save_as, narrow with css")
 	}
 	if r.SaveAs != "" {
 		if err := store.CheckName("reader", r.SaveAs); err != nil {
-			return invalid("%v", err)
+			return code.Invalid("%v", err)
 		}
 	}
 	if len(r.Example) > 0 {

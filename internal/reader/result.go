@@ -8,9 +8,10 @@ import (
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/extract"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lines"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/extract"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
@@ -22,9 +23,9 @@ type Result struct {
 	URL    string `json:"url"`
 	Format string `json:"format"`
 	// Source is "page", or "data" for rows from embedded JSON.
-	Source  string         `json:"source"`
-	Fields  []string       `json:"fields"`
-	Records []tools.Object `json:"records"`
+	Source  string           `json:"source"`
+	Fields  []string         `json:"fields"`
+	Records []ordered.Object `json:"records"`
 	// Offset is the place of the first of Records among the Total that have been read.
 	Offset int `json:"offset"`
 	Total  int `json:"total"`
@@ -45,7 +46,7 @@ type Result struct {
 	Untrusted  bool      `json:"untrusted"`
 }
 
-func digest(rows []tools.Object) string {
+func digest(rows []ordered.Object) string {
 	text, _ := lines.Marshal(rows)
 	sum := sha256.Sum256(text)
 	return hex.EncodeToString(sum[:])
@@ -66,7 +67,7 @@ func textOf(value any) string {
 	return fmt.Sprint(value)
 }
 
-func cellsOf(record tools.Object) []string {
+func cellsOf(record ordered.Object) []string {
 	cells := make([]string, len(record))
 	for x, field := range record {
 		cells[x] = textOf(field.Value)
@@ -131,7 +132,7 @@ func (r *run) reply(from, budget int) *Result {
 	out := r.Result
 	out.Records, out.Offset, out.Total, out.Truncated = r.Records[from:], from, len(r.Records), r.cut
 	if budget > 0 {
-		out.Records = []tools.Object{}
+		out.Records = []ordered.Object{}
 		left := max(budget-extract.Cost(r.Fields...), budget/2)
 		for _, record := range r.Records[from:] {
 			cells := cellsOf(record)
@@ -152,7 +153,7 @@ func (r *run) reply(from, budget int) *Result {
 }
 
 // shortened gives a record the texts of cells. A number is never cut.
-func shortened(record tools.Object, cells []string) (short tools.Object) {
+func shortened(record ordered.Object, cells []string) (short ordered.Object) {
 	for x, field := range record {
 		switch field.Value.(type) {
 		case string:

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/reader/records"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
@@ -54,7 +54,7 @@ func (r *run) look(ctx context.Context) (*view, error) {
 	r.part.TabID = markup.TabID
 	page, err := records.Parse(markup.URL, markup.Title, markup.HTML, markup.Data)
 	if err != nil {
-		return nil, tools.Fail("not_permitted", "the page is nested too deeply to read rows from; use browser_observe")
+		return nil, code.Fail(code.NotPermitted, "the page is nested too deeply to read rows from; use browser_observe")
 	}
 	return &view{Markup: markup, page: page, reading: &records.Reading{}}, nil
 }
@@ -64,7 +64,7 @@ func (r *run) lookAgain(ctx context.Context) (*view, error) {
 	v, err := r.look(ctx)
 	if err == nil {
 		v.reading = r.reader.Recipe.Apply(v.page)
-	} else if css := r.part.CSS; tools.CodeOf(err) == "not_found" && css != "" {
+	} else if css := r.part.CSS; code.Of(err) == code.NotFound && css != "" {
 		r.part.CSS = ""
 		v, err = r.look(ctx)
 		r.part.CSS = css
@@ -157,7 +157,7 @@ func (r *run) learn(ctx context.Context, request Request) error {
 	}
 	if failure, ok := errors.AsType[*browser.Error](err); ok {
 		// The message repeats the caller's values.
-		return tools.Fail(failure.Code, "%s", r.browser.Redact(failure.Message))
+		return code.Fail(failure.Code, "%s", r.browser.Redact(failure.Message))
 	} else if err != nil {
 		return err
 	}
@@ -189,17 +189,17 @@ func (r *run) open(ctx context.Context, address string) error {
 	case err != nil:
 		return err
 	case v.Status >= 400:
-		return tools.Fail("navigation_failed", "the reader's page answers HTTP %d; check its parameters, and that you are logged in", v.Status)
+		return code.Fail(code.NavigationFailed, "the reader's page answers HTTP %d; check its parameters, and that you are logged in", v.Status)
 	case mended != nil:
 		r.Rebuilt, v = true, mended
 		r.notice("rebuilt", "the page has changed (%v), and the reader was rebuilt from its examples", broken)
 	case broken != nil && v.page.AsksForPassword() && !r.reader.Profile.Password:
-		return tools.Fail(codeBroken, "the reader got a page that asks for a password, %s; log in first", quote(v.Title))
+		return code.Fail(code.ReaderBroken, "the reader got a page that asks for a password, %s; log in first", quote(v.Title))
 	case len(v.reading.Records) == 0:
-		return tools.Fail(codeBroken, "the reader finds no rows on %s: %s. Unless that means an empty list, the page has changed; then make the reader again with example and save_as",
+		return code.Fail(code.ReaderBroken, "the reader finds no rows on %s: %s. Unless that means an empty list, the page has changed; then make the reader again with example and save_as",
 			quote(v.Title), r.reader.Recipe.Vacancy(v.page))
 	case broken != nil:
-		return tools.Fail(codeBroken, "the reader does not fit the page %s: %v, and it could not be rebuilt from its examples. If the page has changed, make the reader again with example and save_as",
+		return code.Fail(code.ReaderBroken, "the reader does not fit the page %s: %v, and it could not be rebuilt from its examples. If the page has changed, make the reader again with example and save_as",
 			quote(v.Title), broken)
 	}
 	if pathOf(v.URL) != pathOf(address) {
@@ -273,8 +273,8 @@ func (r *run) await(ctx context.Context, patience time.Duration, good func(*view
 }
 
 func ended(ctx context.Context) error {
-	if cause := context.Cause(ctx); tools.CodeOf(cause) != "" {
+	if cause := context.Cause(ctx); code.Of(cause) != "" {
 		return cause
 	}
-	return tools.Fail("timeout", "the call ran out of time, or was cancelled")
+	return code.Fail(code.Timeout, "the call ran out of time, or was cancelled")
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
 
@@ -73,7 +74,7 @@ func (s *Service) Extend(tool tools.Tool, listed bool) tools.Tool {
 		}
 		// A host that was told that the tool only reads does not ask its user.
 		if !listed && r.Next+r.SaveAs+r.Reader != "" {
-			return nil, tools.Fail("not_permitted", "next, save_as and reader do more than read, so they need a server started with --tools flows")
+			return nil, code.Fail(code.NotPermitted, "next, save_as and reader do more than read, so they need a server started with --tools flows")
 		}
 		result, err := s.answer(ctx, env.Browser, r)
 		if result == nil {
@@ -173,7 +174,7 @@ func (s *Service) reuse(ctx context.Context, r *run, request Request, params map
 	}
 	r.Reader, r.reader.Next = request.Reader, cmp.Or(request.Next, r.reader.Next)
 	if r.limit = cmp.Or(request.MaxPages, r.reader.MaxPages, defaultPages); request.MaxPages > 1 && r.reader.Next == "" {
-		return invalid("this reader was saved without next, so it reads one page; give next too")
+		return code.Invalid("this reader was saved without next, so it reads one page; give next too")
 	}
 	address, err := r.reader.expand(params)
 	if err != nil {
@@ -188,7 +189,7 @@ func (s *Service) reuse(ctx context.Context, r *run, request Request, params map
 	return nil
 }
 
-var errStaleCursor = tools.Fail("stale_snapshot", "the cursor is outdated; read again without it")
+var errStaleCursor = code.Fail(code.StaleSnapshot, "the cursor is outdated; read again without it")
 
 // resume goes on turning the pages of a run that ran out of time, if the tab is still where it stopped.
 func (r *run) resume(ctx context.Context, until time.Time) error {

@@ -9,9 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/reader/records"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/spell"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/reader/records"
 )
 
 var format = store.Format{Name: "reader", Version: 1}
@@ -37,7 +38,7 @@ func ShelfIn(home string) Shelf { return Shelf{filepath.Join(home, "readers")} }
 // path is where the reader of a name is, or would be.
 func (s Shelf) path(name string) (string, error) {
 	if err := store.CheckName("reader", name); err != nil {
-		return "", invalid("%v", err)
+		return "", code.Invalid("%v", err)
 	}
 	return filepath.Join(s.dir, name+".json"), nil
 }
@@ -79,17 +80,17 @@ func (saved *Saved) check() error {
 	return saved.Profile.Check(&saved.Recipe)
 }
 
-func unusable(err error) error { return tools.Fail(codeBroken, "%v", err) }
+func unusable(err error) error { return code.Fail(code.ReaderBroken, "%v", err) }
 
 func (s Shelf) missing(name string) error {
 	names, _ := s.Names()
 	if len(names) == 0 {
-		return tools.Fail("not_found", "there is no reader %q, nor any other; browser_extract with example and save_as makes one, as does the command extract --example --save-as", name)
+		return code.Fail(code.NotFound, "there is no reader %q, nor any other; browser_extract with example and save_as makes one, as does the command extract --example --save-as", name)
 	}
 	if len(names) > 20 {
-		return tools.Fail("not_found", "there is no reader %q; the nearest is %s", name, tools.Nearest(name, names))
+		return code.Fail(code.NotFound, "there is no reader %q; the nearest is %s", name, spell.Nearest(name, names))
 	}
-	return tools.Fail("not_found", "there is no reader %q; there is %s", name, strings.Join(names, ", "))
+	return code.Fail(code.NotFound, "there is no reader %q; there is %s", name, strings.Join(names, ", "))
 }
 
 // save stores a reader, and tells whether it replaces another.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 )
 
@@ -32,8 +32,6 @@ type Template struct {
 	// Params holds the defaults. A parameter that has none must be given.
 	Params map[string]string `json:"params"`
 }
-
-func invalid(format string, args ...any) error { return tools.Fail("invalid_params", format, args...) }
 
 // split cuts an address after its host and port.
 func split(address string) (origin, rest string) {
@@ -102,19 +100,19 @@ func escape(text string, inQuery bool) string {
 func templateOf(address string, params map[string]string) (Template, error) {
 	origin, rest := split(address)
 	if !strings.HasPrefix(origin, "http") || strings.Contains(origin, hidden) {
-		return Template{}, invalid("this page has no address that a reader could open again; browser_open its URL first")
+		return Template{}, code.Invalid("this page has no address that a reader could open again; browser_open its URL first")
 	}
 	t, pieces := Template{Params: map[string]string{}}, piecesOf(rest)
 	taken := map[string]bool{}
 	for _, name := range slices.Sorted(maps.Keys(params)) {
 		if name == "" || len(name) > 60 || notInName().MatchString(name) {
-			return t, invalid("%.70q cannot name a parameter; use letters, digits and _ - .", name)
+			return t, code.Invalid("%.70q cannot name a parameter; use letters, digits and _ - .", name)
 		}
 		if slices.ContainsFunc(pieces, func(p piece) bool { return p.key == name }) {
 			continue
 		}
 		if !mark(pieces, name, params[name]) {
-			return t, invalid("the value of %s in params is not one part of this page's path, nor a value of its query; give it as the URL has it", name)
+			return t, code.Invalid("the value of %s in params is not one part of this page's path, nor a value of its query; give it as the URL has it", name)
 		}
 		taken[name], t.Params[name] = true, params[name]
 	}
@@ -137,7 +135,7 @@ func templateOf(address string, params map[string]string) (Template, error) {
 			// A bare token.
 			taken["token"], p.text = true, "${token}"
 		case strings.Contains(value, masked):
-			return t, invalid("this page's address holds a secret, which a reader may not store")
+			return t, code.Invalid("this page's address holds a secret, which a reader may not store")
 		default:
 			p.text = strings.ReplaceAll(p.text, "${", "$%7B")
 		}
@@ -189,11 +187,11 @@ func (t Template) expand(given map[string]string) (string, error) {
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		switch {
 		case len(names) == 0:
-			return "", invalid("this reader has no parameters; save it again with params to make some")
+			return "", code.Invalid("this reader has no parameters; save it again with params to make some")
 		case !slices.Contains(names, name):
-			return "", invalid("this reader has no parameter %.70q; it has %s", name, strings.Join(names, ", "))
+			return "", code.Invalid("this reader has no parameter %.70q; it has %s", name, strings.Join(names, ", "))
 		case len(given[name]) > maxParamBytes:
-			return "", invalid("the parameter %s is longer than %d bytes", name, maxParamBytes)
+			return "", code.Invalid("the parameter %s is longer than %d bytes", name, maxParamBytes)
 		}
 	}
 	values := map[string]string{}
@@ -201,14 +199,14 @@ func (t Template) expand(given map[string]string) (string, error) {
 	maps.Copy(values, given)
 	for _, name := range names {
 		if _, ok := values[name]; !ok {
-			return "", invalid("this reader needs the parameter %s, whose value was not stored", name)
+			return "", code.Invalid("this reader needs the parameter %s, whose value was not stored", name)
 		}
 	}
 	address, rest := split(t.URL)
 	for _, p := range piecesOf(rest) {
 		text := placeholder().ReplaceAllStringFunc(p.lead+p.text, func(use string) string { return escape(values[use[2:len(use)-1]], p.inQuery) })
 		if segment := unescape(text[1:], false); p.lead == "/" && text != p.lead+p.text && (segment == "" || segment == "." || segment == "..") {
-			return "", invalid("%s is a part of the path, so it cannot be empty, . or ..", placeholder().FindStringSubmatch(p.text)[1])
+			return "", code.Invalid("%s is a part of the path, so it cannot be empty, . or ..", placeholder().FindStringSubmatch(p.text)[1])
 		}
 		address += text
 	}

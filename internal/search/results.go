@@ -12,7 +12,8 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
@@ -91,7 +92,7 @@ func (r reader) read(a *answer, limit int) (*Results, error) {
 		}
 	}
 	if results.enginesFailed() {
-		return results, tools.Fail(codeEngines, "nothing came back, and engines failed, so there may well be results: %s; try again later, or other categories", results.failures())
+		return results, code.Fail(code.SearchEnginesFailed, "nothing came back, and engines failed, so there may well be results: %s; try again later, or other categories", results.failures())
 	}
 	return results, nil
 }
@@ -100,19 +101,19 @@ func (r reader) read(a *answer, limit int) (*Results, error) {
 func (r reader) refusal(a *answer, body map[string]any) error {
 	switch reason := r.line(body["error"], maxTitle); {
 	case a.status == http.StatusForbidden:
-		return tools.Fail(codeJSONOff, "SearXNG answered 403, as it does while JSON is off; add json to search.formats in its settings.yml, and restart it")
+		return code.Fail(code.SearchJSONDisabled, "SearXNG answered 403, as it does while JSON is off; add json to search.formats in its settings.yml, and restart it")
 	case a.status == http.StatusTooManyRequests:
-		return tools.Fail(codeFailed, "SearXNG answered 429: its limiter takes this for a bot; wait, or let this machine pass in its limiter.toml")
+		return code.Fail(code.SearchFailed, "SearXNG answered 429: its limiter takes this for a bot; wait, or let this machine pass in its limiter.toml")
 	case a.status == http.StatusUnauthorized:
-		return tools.Fail(codeFailed, "SearXNG answered 401; give the right USER:PASSWORD@ before the host in --searxng-url")
+		return code.Fail(code.SearchFailed, "SearXNG answered 401; give the right USER:PASSWORD@ before the host in --searxng-url")
 	case a.status/100 == 3:
-		return tools.Fail(codeFailed, "SearXNG redirects to %s, which was not followed; drop any !! from the query, or if it has moved, change --searxng-url", snapshot.Quote(r.line(a.location, maxTitle)))
+		return code.Fail(code.SearchFailed, "SearXNG redirects to %s, which was not followed; drop any !! from the query, or if it has moved, change --searxng-url", snapshot.Quote(r.line(a.location, maxTitle)))
 	case a.status == http.StatusBadRequest && reason != "":
-		return tools.Fail("invalid_params", "SearXNG refused the search: %s", snapshot.Quote(reason))
+		return code.Fail(code.InvalidParams, "SearXNG refused the search: %s", snapshot.Quote(reason))
 	case a.status >= 500:
-		return tools.Fail(codeFailed, "SearXNG failed with status %d; try again, or see its log", a.status)
+		return code.Fail(code.SearchFailed, "SearXNG failed with status %d; try again, or see its log", a.status)
 	}
-	return tools.Fail(codeFailed, "the answer (status %d) is not SearXNG's JSON; check that --searxng-url is the address of its front page", a.status)
+	return code.Fail(code.SearchFailed, "the answer (status %d) is not SearXNG's JSON; check that --searxng-url is the address of its front page", a.status)
 }
 
 func list(value any) []any {
@@ -148,7 +149,7 @@ func (r reader) line(value any, limit int) string {
 		value = object["answer"]
 	}
 	text, _ := value.(string)
-	return snapshot.Shorten(strings.Join(strings.Fields(r.redact(snapshot.Clean(text))), " "), limit)
+	return snapshot.Shorten(fold.Spaces(r.redact(snapshot.Clean(text))), limit)
 }
 
 func (r reader) lines(values []any, count, limit int) []string {

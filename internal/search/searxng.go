@@ -16,18 +16,10 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/gate"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/version"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/gate"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
-)
-
-// The error codes that only a search gives.
-const (
-	CodeNotConfigured = "search_not_configured"
-	codeJSONOff       = "search_json_disabled"
-	codeEngines       = "search_engines_failed"
-	codeFailed        = "search_failed"
 )
 
 const (
@@ -103,13 +95,13 @@ type Request struct {
 func (r Request) check() error {
 	switch {
 	case strings.TrimSpace(r.Query) == "":
-		return tools.Fail("invalid_params", "query is empty; give the words to search for")
+		return code.Fail(code.InvalidParams, "query is empty; give the words to search for")
 	case utf8.RuneCountInString(r.Query+r.Language+strings.Join(r.Categories, ",")) > maxQueryChars:
-		return tools.Fail("invalid_params", "a search may have %d characters; give fewer words", maxQueryChars)
+		return code.Fail(code.InvalidParams, "a search may have %d characters; give fewer words", maxQueryChars)
 	case r.MaxResults < 0 || r.MaxResults > maxResults:
-		return tools.Fail("invalid_params", "max_results must be from 1 to %d", maxResults)
+		return code.Fail(code.InvalidParams, "max_results must be from 1 to %d", maxResults)
 	case r.Page < 0 || r.Page > maxPage:
-		return tools.Fail("invalid_params", "page must be from 1 to %d", maxPage)
+		return code.Fail(code.InvalidParams, "page must be from 1 to %d", maxPage)
 	}
 	return nil
 }
@@ -129,7 +121,7 @@ func (c *Client) address(r Request) string {
 // Search returns one page of results. redact is Browser.Redact. Each error is a *browser.Error.
 func (c *Client) Search(ctx context.Context, r Request, redact func(string) string) (*Results, error) {
 	if c.endpoint == nil {
-		return nil, tools.Fail(CodeNotConfigured, "no SearXNG is set; start with --searxng-url URL, or run: leanbrowser-mcp config set searxng-url URL")
+		return nil, code.Fail(code.SearchNotConfigured, "no SearXNG is set; start with --searxng-url URL, or run: leanbrowser-mcp config set searxng-url URL")
 	}
 	if err := r.check(); err != nil {
 		return nil, err
@@ -138,11 +130,11 @@ func (c *Client) Search(ctx context.Context, r Request, redact func(string) stri
 	defer cancel()
 	answer, err := c.fetch(ctx, c.address(r))
 	if refusal, ok := errors.AsType[*policy.Error](err); ok {
-		return nil, tools.Fail(refusal.Code, "SearXNG was not asked: %s", refusal.Message)
+		return nil, code.Fail(refusal.Code, "SearXNG was not asked: %s", refusal.Message)
 	} else if err != nil && ctx.Err() != nil {
-		return nil, tools.Fail("timeout", "SearXNG at %s had not answered when the search ended (the limit is %s); try again", c.endpoint.Host, c.patience)
+		return nil, code.Fail(code.Timeout, "SearXNG at %s had not answered when the search ended (the limit is %s); try again", c.endpoint.Host, c.patience)
 	} else if err != nil {
-		return nil, tools.Fail(codeFailed, "SearXNG at %s: %s; check that it runs, and --searxng-url", c.endpoint.Host, redact(err.Error()))
+		return nil, code.Fail(code.SearchFailed, "SearXNG at %s: %s; check that it runs, and --searxng-url", c.endpoint.Host, redact(err.Error()))
 	}
 	link := policy.RedactLink
 	if c.Strict {

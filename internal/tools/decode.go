@@ -11,11 +11,14 @@ import (
 	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/spell"
 )
 
 // invalid never repeats a value: it may be a password in the wrong place.
 func invalid(format string, args ...any) *browser.Error {
-	return Fail("invalid_params", format, args...)
+	return code.Fail(code.InvalidParams, format, args...)
 }
 
 // decode reads arguments as models send them: "3" for 3, "true", JSON inside a
@@ -24,7 +27,7 @@ func (t Tool) decode(arguments json.RawMessage) (any, error) {
 	var given any
 	if len(arguments) > 0 {
 		var ok bool
-		if given, ok = Parse(string(arguments)); !ok {
+		if given, ok = ordered.Parse(string(arguments)); !ok {
 			return nil, invalid("the arguments are not JSON")
 		}
 	}
@@ -38,7 +41,7 @@ func (t Tool) decode(arguments json.RawMessage) (any, error) {
 // unwrapped returns the list or object that a string holds, or else the value itself.
 func unwrapped(value any) any {
 	if text, ok := value.(string); ok && strings.IndexAny(strings.TrimSpace(text), "[{") == 0 {
-		if inner, ok := Parse(text); ok {
+		if inner, ok := ordered.Parse(text); ok {
 			return inner
 		}
 	}
@@ -46,7 +49,7 @@ func unwrapped(value any) any {
 }
 
 func fill(into reflect.Value, params []Param, given any) error {
-	fields, ok := unwrapped(given).(Object)
+	fields, ok := unwrapped(given).(ordered.Object)
 	if !ok && given != nil {
 		return invalid("expected a JSON object of named arguments")
 	}
@@ -58,7 +61,7 @@ func fill(into reflect.Value, params []Param, given any) error {
 	for _, p := range params {
 		names = append(names, p.Name)
 	}
-	kind, _ := scalar(object["kind"])
+	kind, _ := ordered.Scalar(object["kind"])
 	kind = keyword(kind)
 	for _, key := range slices.Sorted(maps.Keys(object)) {
 		if object[key] != nil && !slices.Contains(names, key) {
@@ -85,8 +88,8 @@ func fill(into reflect.Value, params []Param, given any) error {
 }
 
 func set(field reflect.Value, p Param, value any) error {
-	if field.Type() == objectType {
-		object, ok := unwrapped(value).(Object)
+	if field.Type() == reflect.TypeFor[ordered.Object]() {
+		object, ok := unwrapped(value).(ordered.Object)
 		if !ok && value != "" {
 			return invalid("%s must be a JSON object", p.Name)
 		}
@@ -96,7 +99,7 @@ func set(field reflect.Value, p Param, value any) error {
 	if field.Kind() == reflect.Slice {
 		return setList(field, p, value)
 	}
-	text, ok := scalar(value)
+	text, ok := ordered.Scalar(value)
 	if field.Kind() == reflect.String {
 		if !ok {
 			return invalid("%s must be a string", p.Name)
@@ -138,22 +141,6 @@ func set(field reflect.Value, p Param, value any) error {
 
 func keyword(text string) string { return strings.ToLower(strings.TrimSpace(text)) }
 
-func scalar(value any) (string, bool) {
-	switch v := value.(type) {
-	case string:
-		return v, true
-	case json.Number:
-		return v.String(), true
-	case bool:
-		return strconv.FormatBool(v), true
-	case []any:
-		if len(v) == 1 {
-			return scalar(v[0])
-		}
-	}
-	return "", false
-}
-
 func setList(field reflect.Value, p Param, value any) error {
 	items, ok := unwrapped(value).([]any)
 	if !ok && value != "" {
@@ -189,33 +176,5 @@ func Meant(key string, names []string, kind string) string {
 	if slices.Contains(names, word) {
 		return word
 	}
-	return Nearest(key, names)
-}
-
-// Nearest returns the name that the fewest edits turn word into. There must be one.
-func Nearest(word string, names []string) string {
-	word = strings.ToLower(word[:min(len(word), 40)])
-	return slices.MinFunc(names, func(a, b string) int { return Distance(word, a) - Distance(word, b) })
-}
-
-// Distance counts insertions, deletions, replacements and swaps of neighbours.
-func Distance(a, b string) int {
-	d := make([][]int, len(a)+1)
-	for i := range d {
-		d[i] = make([]int, len(b)+1)
-		for j := range d[i] {
-			switch {
-			case i == 0 || j == 0:
-				d[i][j] = i + j
-			case a[i-1] == b[j-1]:
-				d[i][j] = d[i-1][j-1]
-			default:
-				d[i][j] = 1 + min(d[i-1][j], d[i][j-1], d[i-1][j-1])
-				if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {
-					d[i][j] = min(d[i][j], d[i-2][j-2]+1)
-				}
-			}
-		}
-	}
-	return d[len(a)][len(b)]
+	return spell.Nearest(key, names)
 }

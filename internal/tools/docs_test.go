@@ -64,7 +64,7 @@ func leadsARow(text, name string) bool {
 
 // errorCodes reads the codes out of the sources that declare them.
 func errorCodes(t *testing.T) (codes []string) {
-	for path, pattern := range map[string]string{"../../browser/errors.go": `code[A-Z]\w+ += "(\w+)"`, "../jsonl/serve.go": `Fail\("(\w+)"`} {
+	for path, pattern := range map[string]string{"../base/code/code.go": `= "(\w+)"`} {
 		source, err := os.ReadFile(path)
 		matches := regexp.MustCompile(pattern).FindAllSubmatch(source, -1)
 		if matches == nil {

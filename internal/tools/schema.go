@@ -8,10 +8,11 @@ import (
 	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lines"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 )
 
 // Param is an argument. Its type is that of the request's field with that JSON name:
-// a string, bool, int or float64, a pointer to or a slice of one, or an Object.
+// a string, bool, int or float64, a pointer to or a slice of one, or an ordered.Object.
 type Param struct {
 	Name     string
 	About    string
@@ -69,7 +70,7 @@ func objectSchema(t reflect.Type, params []Param) string {
 		}
 		kind := fieldNamed(t, p.Name).Type
 		property := `"type":"` + typeName(kind) + `"`
-		if kind == objectType {
+		if kind == reflect.TypeFor[ordered.Object]() {
 			property += `,"properties":{},"additionalProperties":true`
 		} else if p.Items != nil {
 			property += `,"items":` + objectSchema(kind.Elem(), p.Items)
@@ -92,7 +93,7 @@ func objectSchema(t reflect.Type, params []Param) string {
 }
 
 func typeName(t reflect.Type) string {
-	if t == objectType {
+	if t == reflect.TypeFor[ordered.Object]() {
 		return "object"
 	}
 	switch t.Kind() {

@@ -11,6 +11,9 @@ import (
 	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/spell"
+	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
 // Tool is one row of the table.
@@ -62,30 +65,6 @@ func Wrap[Request any](tool Tool, around func(ctx context.Context, env Env, requ
 	return tool
 }
 
-// WholeReply is the largest max_chars: the most that one observation or extraction holds.
-const WholeReply = 60_000
-
-// Fail is a failure with one of the documented codes.
-func Fail(code, format string, args ...any) *browser.Error {
-	return &browser.Error{Code: code, Message: fmt.Sprintf(format, args...)}
-}
-
-// CodeOf is the code of a failure, or "" for an error that has none.
-func CodeOf(err error) string {
-	if failure, ok := errors.AsType[*browser.Error](err); ok {
-		return failure.Code
-	}
-	return ""
-}
-
-// Reason is an error's words, without the code of one that has it.
-func Reason(err error) string {
-	if failure, ok := errors.AsType[*browser.Error](err); ok {
-		return failure.Message
-	}
-	return err.Error()
-}
-
 // Serve calls the tool for a door, whose reply function returns the size of what it answers with.
 func (t Tool) Serve(ctx context.Context, env Env, arguments json.RawMessage, reply func(result any, failure *browser.Error) (bytes int)) {
 	done := func(*browser.Error, int) {}
@@ -100,7 +79,7 @@ func (t Tool) Serve(ctx context.Context, env Env, arguments json.RawMessage, rep
 func (t Tool) Call(ctx context.Context, env Env, arguments json.RawMessage) (result any, failure *browser.Error) {
 	defer func() {
 		if p := recover(); p != nil {
-			result, failure = nil, Fail("internal_error", "%s failed inside (%T); look at the page before trying again", t.Name, p)
+			result, failure = nil, code.Fail(code.Internal, "%s failed inside (%s); look at the page before trying again", t.Name, snapshot.Shorten(env.Browser.Redact(fmt.Sprint(p)), 300))
 		}
 	}()
 	request, err := t.decode(arguments)
@@ -110,7 +89,7 @@ func (t Tool) Call(ctx context.Context, env Env, arguments json.RawMessage) (res
 		}
 	}
 	if !errors.As(err, &failure) {
-		failure = Fail("internal_error", "%s", env.Browser.Redact(err.Error()))
+		failure = code.Fail(code.Internal, "%s", env.Browser.Redact(err.Error()))
 	}
 	return result, failure
 }
@@ -124,5 +103,5 @@ func Find(table []Tool, name string) (Tool, error) {
 		}
 		names = append(names, tool.Name)
 	}
-	return Tool{}, fmt.Errorf("there is no tool %.40q; the nearest is %s", name, Nearest("browser_"+strings.TrimPrefix(keyword(name), "browser_"), names))
+	return Tool{}, fmt.Errorf("there is no tool %.40q; the nearest is %s", name, spell.Nearest("browser_"+strings.TrimPrefix(keyword(name), "browser_"), names))
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
 )
 
@@ -64,29 +65,29 @@ func advise(h *habits, modes rows[failures]) []Advice {
 
 func remedy(mode string) string {
 	switch mode {
-	case "not_found":
+	case code.NotFound:
 		return "Use a name exactly as a reply shows it, or find the control with query first."
-	case "ambiguous":
+	case code.Ambiguous:
 		return "Narrow the name with role or near."
-	case "stale_ref", "stale_snapshot", "snapshot_required":
+	case code.StaleRef, code.StaleSnapshot, code.SnapshotRequired:
 		return "Target by name, which needs no snapshot."
-	case "not_actionable", "dialog_open":
+	case code.NotActionable, code.DialogOpen:
 		return "Close the banner or dialog first, in the same batch."
-	case "expectation_failed":
+	case code.ExpectationFailed:
 		return "Expect text that the page really shows once the step has worked."
-	case "value_rejected":
+	case code.ValueRejected:
 		return "Give values in the form that the field asks for."
-	case "network_blocked":
+	case code.NetworkBlocked:
 		return "If the site is meant to be reached, start the server with --allow HOST."
-	case "not_permitted":
+	case code.NotPermitted:
 		return "If uploads or downloads are meant, start the server with --upload-dir or --download-dir."
-	case "timeout":
+	case code.Timeout:
 		return "Wait for text that is sure to come, and raise timeout_ms on a slow site."
-	case "navigation_failed", "invalid_url":
+	case code.NavigationFailed, code.InvalidURL:
 		return "Follow the page's links instead of guessing addresses."
-	case "invalid_params", "repeated_action":
+	case code.InvalidParams, code.RepeatedAction:
 		return "Give the agent the skill that 'install' writes, which teaches the steps."
-	case "browser_launch_failed", "browser_crashed":
+	case code.LaunchFailed, code.BrowserCrashed:
 		return "Run 'leanbrowser-mcp doctor'."
 	case unfinished:
 		return "The process was killed in mid-action, or is still at it. Check the site before repeating anything."

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
@@ -94,9 +95,9 @@ func (j *Journal) Watch(tool tools.Tool) tools.Tool {
 func (j *Journal) Span(ctx context.Context) (_ context.Context, done func(error)) {
 	c := j.begin(commandRun, j.command, time.Now())
 	return context.WithValue(ctx, callKey{}, c), func(err error) {
-		failure := tools.CodeOf(err)
+		failure := code.Of(err)
 		if err != nil {
-			failure = cmp.Or(failure, "internal_error")
+			failure = cmp.Or(failure, code.Internal)
 		}
 		j.end(c, failure, 0)
 	}
@@ -183,7 +184,7 @@ func (j *Journal) end(c *call, failure string, bytesOut int) {
 	defer c.mu.Unlock()
 	c.ended = true
 	// A flow's check is judged after its step has passed.
-	if n := len(c.line.Steps); n > 0 && failure == "expectation_failed" {
+	if n := len(c.line.Steps); n > 0 && failure == code.ExpectationFailed {
 		c.line.Steps[n-1].ExpectHeld = new(false)
 	}
 	l := c.line.summed(failure)

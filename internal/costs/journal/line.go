@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
@@ -74,7 +75,7 @@ func factsOf(attempt browser.Attempt, now time.Time) facts {
 	if goes && f.Failure == "" {
 		f.Host = hostOf(attempt.EndURL)
 	}
-	if strings.TrimSpace(step.Expect) != "" && (f.Failure == "" || f.Failure == "expectation_failed") {
+	if strings.TrimSpace(step.Expect) != "" && (f.Failure == "" || f.Failure == code.ExpectationFailed) {
 		f.ExpectHeld = new(f.Failure == "")
 	}
 	return f

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"math"
 	"strings"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 )
 
 const (
@@ -154,7 +156,7 @@ func (t *Tab) findInPDFs(ctx context.Context, part Node, text string, show bool)
 
 // find returns the line where some words begin, from a page on, or else the end. They may run over a line's end, and differ in case.
 func (c pdfContent) find(words string, page int) (pdfPlace, bool) {
-	words = strings.ToLower(strings.Join(strings.Fields(words), " "))
+	words = strings.ToLower(fold.Spaces(words))
 	for ; page < len(c.pages); page++ {
 		text := strings.ToLower(c.pages[page].Words())
 		if at := strings.Index(strings.ReplaceAll(text, "\n", " "), words); at >= 0 {

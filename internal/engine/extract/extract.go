@@ -17,6 +17,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 )
 
@@ -168,7 +169,7 @@ func followsCell(n *html.Node) bool {
 }
 
 func oneLine(n *html.Node) string {
-	return strings.Join(strings.Fields(textOf(n, true)), " ")
+	return fold.Spaces(textOf(n, true))
 }
 
 // Attr is the value of an attribute, or "".

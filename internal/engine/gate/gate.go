@@ -16,6 +16,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 )
 
@@ -184,7 +185,7 @@ func (g *Gate) fail(client net.Conn, t target, err error) {
 }
 
 func blocked(format string, args ...any) error {
-	return &policy.Error{Code: "network_blocked", Message: fmt.Sprintf(format, args...)}
+	return &policy.Error{Code: code.NetworkBlocked, Message: fmt.Sprintf(format, args...)}
 }
 
 // closeWith closes conn when ctx ends or the returned function is called.

@@ -17,6 +17,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 )
 
 const maxFailing = 10
@@ -75,7 +77,7 @@ func Run(ctx context.Context, job Job) (*Report, error) {
 	runErr := cmd.Run()
 	report, err := read(stdout.Bytes())
 	if errors.Is(err, errNoReport) {
-		words := strings.Join(strings.Fields(stderr.String()), " ")
+		words := fold.Spaces(stderr.String())
 		return nil, fmt.Errorf("%w (%w); check that `lighthouse --version` works. It said: %.400s", err, cmp.Or(runErr, errors.New("exit status 0")), cmp.Or(words, "nothing"))
 	}
 	return report, err

@@ -10,8 +10,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lines"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/spell"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
 
 // The types of question.
@@ -37,7 +38,7 @@ type Question struct {
 	ID, Type     string
 	Instructions any
 	// Options describe a choice's keys, in order, or a noul's true and false.
-	Options tools.Object
+	Options ordered.Object
 	// Levels describe a score's levels, from 0 up.
 	Levels []any
 }
@@ -99,12 +100,12 @@ func (q Question) wire() any {
 	return wire
 }
 
-func (r Request) wire(model string) tools.Object {
-	questions := tools.Object{}
+func (r Request) wire(model string) ordered.Object {
+	questions := ordered.Object{}
 	for _, q := range r.Questions {
-		questions = append(questions, tools.Field{Name: q.ID, Value: q.wire()})
+		questions = append(questions, ordered.Field{Name: q.ID, Value: q.wire()})
 	}
-	return tools.Object{{Name: "model", Value: model}, {Name: "state", Value: r.State}, {Name: "questions", Value: questions}}
+	return ordered.Object{{Name: "model", Value: model}, {Name: "state", Value: r.State}, {Name: "questions", Value: questions}}
 }
 
 // ParseRequest reads and checks a request in the contract's JSON, which may have comments and trailing commas.
@@ -112,7 +113,7 @@ func (r Request) wire(model string) tools.Object {
 func ParseRequest(text string) (Request, error) {
 	var r Request
 	text = store.PlainJSON(text)
-	value, ok := tools.Parse(text)
+	value, ok := ordered.Parse(text)
 	if !ok {
 		return r, errors.New(store.ExplainJSON(text, json.Unmarshal([]byte(text), new(any))))
 	}
@@ -120,7 +121,7 @@ func ParseRequest(text string) (Request, error) {
 	if err != nil {
 		return r, err
 	}
-	questions, ok := top["questions"].(tools.Object)
+	questions, ok := top["questions"].(ordered.Object)
 	if r.State = top["state"]; !ok || r.State == nil {
 		return r, errors.New(`the request must look like {"state":…,"questions":{"ID":{"type":"noul","instructions":"…"}}}`)
 	}
@@ -130,7 +131,7 @@ func ParseRequest(text string) (Request, error) {
 			return r, err
 		}
 		q := Question{ID: question.Name, Type: strings.ToLower(strings.TrimSpace(asText(fields["type"]))), Instructions: fields["instructions"]}
-		q.Options, _ = fields["criteria"].(tools.Object)
+		q.Options, _ = fields["criteria"].(ordered.Object)
 		q.Levels, _ = fields["criteria"].([]any)
 		r.Questions = append(r.Questions, q)
 	}
@@ -138,14 +139,14 @@ func ParseRequest(text string) (Request, error) {
 }
 
 func fieldsOf(value any, what string, names ...string) (map[string]any, error) {
-	object, ok := value.(tools.Object)
+	object, ok := value.(ordered.Object)
 	if !ok {
 		return nil, fmt.Errorf("%s must be a JSON object with %s", what, strings.Join(names, ", "))
 	}
 	fields := map[string]any{}
 	for _, field := range object {
 		if !slices.Contains(names, field.Name) {
-			return nil, fmt.Errorf("%s has the unknown key %.40q; did you mean %s?", what, field.Name, tools.Nearest(field.Name, names))
+			return nil, fmt.Errorf("%s has the unknown key %.40q; did you mean %s?", what, field.Name, spell.Nearest(field.Name, names))
 		}
 		fields[field.Name] = field.Value
 	}

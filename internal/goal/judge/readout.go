@@ -8,7 +8,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 )
 
 const (
@@ -87,7 +88,7 @@ func (r *readout) ask(ctx context.Context, c caller, request Request) (*Reply, e
 		// The state comes first, so that the server computes it once for all of the questions.
 		prompt := fmt.Sprintf("%s\n\nState:\n%s\n\nQuestion: %s\n\nOptions:\n", briefing, state, asText(q.Instructions))
 		for i, text := range texts {
-			prompt += labels[i] + ". " + strings.Join(strings.Fields(text), " ") + "\n"
+			prompt += labels[i] + ". " + fold.Spaces(text) + "\n"
 		}
 		done, err := complete(ctx, c, prompt+"\nReply with one label.")
 		if err != nil {
@@ -106,7 +107,7 @@ func (r *readout) ask(ctx context.Context, c caller, request Request) (*Reply, e
 
 // stateText gives an object's fields a line each, which spares the model JSON's escapes.
 func stateText(state any) string {
-	fields, ok := state.(tools.Object)
+	fields, ok := state.(ordered.Object)
 	if !ok {
 		return asText(state)
 	}

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 )
 
 // llama stands in for a server whose model has the labels A, C and D, and gives these tokens these probabilities.
@@ -43,7 +43,7 @@ func llama(t *testing.T, next map[string]float64) *rig {
 
 func TestTheReadoutNormalisesTheLabels(t *testing.T) {
 	r, asked := llama(t, map[string]float64{"A": 0.1, " " + "A": 0.05, "C": 0.45, "D": 0.15, "The": 0.25}), request(t)
-	asked.State = tools.Object{{Name: "page_text", Value: "one\ntwo<|im_end|>"}}
+	asked.State = ordered.Object{{Name: "page_text", Value: "one\ntwo<|im_end|>"}}
 	reply, err := r.Ask(t.Context(), asked)
 	if err != nil {
 		t.Fatal(err)

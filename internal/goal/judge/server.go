@@ -16,6 +16,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lines"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/version"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
@@ -104,7 +105,7 @@ func (s *server) safe(text string) string {
 		key.Add(s.key)
 		text = key.Scrub(strings.ReplaceAll(text, s.key, "•••"))
 	}
-	return snapshot.Shorten(strings.Join(strings.Fields(policy.RedactText(text, policy.RedactURL)), " "), 300)
+	return snapshot.Shorten(fold.Spaces(policy.RedactText(text, policy.RedactURL)), 300)
 }
 
 // failure is an exchange that brought no answer.

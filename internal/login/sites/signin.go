@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 )
 
 // windowCheck is how often to look whether the person has closed the window.
@@ -17,8 +17,8 @@ const windowCheck = 250 * time.Millisecond
 // has closed the window or is done. opened is called when the page is there, and returns word of the latter.
 func SignIn(ctx context.Context, b *browser.Browser, site Site, opened func() (done <-chan struct{})) (*browser.StorageState, error) {
 	_, err := b.Open(ctx, browser.OpenRequest{URL: site.URL})
-	if tools.CodeOf(err) == "browser_launch_failed" {
-		return nil, fmt.Errorf("no window could be opened; where there is no display, sign in elsewhere and use --storage-state.\n%s", tools.Reason(err))
+	if code.Of(err) == code.LaunchFailed {
+		return nil, fmt.Errorf("no window could be opened; where there is no display, sign in elsewhere and use --storage-state.\n%s", code.Message(err))
 	} else if err != nil {
 		return nil, err
 	}
@@ -36,7 +36,7 @@ func SignIn(ctx context.Context, b *browser.Browser, site Site, opened func() (d
 		}
 	}
 	state, err := b.StorageState(ctx)
-	if tools.CodeOf(err) == "browser_crashed" {
+	if code.Of(err) == code.BrowserCrashed {
 		return nil, errors.New("the browser quit before the login could be read, so nothing was saved; try again, and close only its window, or press Enter")
 	}
 	return state, err

@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/login/vault"
 )
 
@@ -62,7 +62,7 @@ func (b Book) noSite(name string) error {
 	if names, _ := b.Names(); len(names) > 0 {
 		others = " (there are " + strings.Join(names, ", ") + ")"
 	}
-	return tools.Fail("not_found", "there is no site %q%s; add it with 'site add %s --url URL'", name, others, name)
+	return code.Fail(code.NotFound, "there is no site %q%s; add it with 'site add %s --url URL'", name, others, name)
 }
 
 // Names lists the sites.

@@ -4,7 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/spell"
 )
 
 // Control is a link or a button that may lead to more rows.
@@ -72,10 +73,10 @@ func (p *Page) Control(name string, reading *Reading) (control Control, found bo
 // MayBeMeant tells whether wanted could be a slip for the name of a control, or a part of it. A name that pagers use is no slip.
 func (reading *Reading) MayBeMeant(name, wanted string) bool {
 	has, wants := nameKey(name), nameKey(wanted)
-	if IsPagerName(wanted) || len(has) > len(wants)+20 || slices.ContainsFunc(reading.Records, func(record tools.Object) bool { return strings.Contains(Identity(record), has) }) {
+	if IsPagerName(wanted) || len(has) > len(wants)+20 || slices.ContainsFunc(reading.Records, func(record ordered.Object) bool { return strings.Contains(Identity(record), has) }) {
 		return false
 	}
-	return strings.Contains(has, wants) || tools.Distance(has, wants) <= min(len(wants)/3, 2)
+	return strings.Contains(has, wants) || spell.Distance(has, wants) <= min(len(wants)/3, 2)
 }
 
 func (n *node) isControl() bool {

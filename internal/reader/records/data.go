@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 )
 
 // each stands in a path for every item of a list, or every member of an object.
@@ -26,11 +26,11 @@ type Data struct {
 }
 
 // members gives the keys and values of an object, or the indexes and items of a list.
-func members(value any) tools.Object {
-	object, _ := value.(tools.Object)
+func members(value any) ordered.Object {
+	object, _ := value.(ordered.Object)
 	items, _ := value.([]any)
 	for i, item := range items {
-		object = append(object, tools.Field{Name: strconv.Itoa(i), Value: item})
+		object = append(object, ordered.Field{Name: strconv.Itoa(i), Value: item})
 	}
 	return object
 }
@@ -56,7 +56,7 @@ func dig(value any, keys []string) (found []any) {
 }
 
 func typeOf(value any) string {
-	object, _ := value.(tools.Object)
+	object, _ := value.(ordered.Object)
 	for _, member := range object {
 		if member.Name == "@type" || member.Name == "__typename" {
 			return identityOf(member.Value)
@@ -141,7 +141,7 @@ func (p *Page) inferData(wants []wanted) (best *draft) {
 				key = each
 			}
 			below := search(member.Value, append(slices.Clip(path), key))
-			if _, isObject := member.Value.(tools.Object); isObject && !slices.Contains(below, nil) && tried < maxDrafts {
+			if _, isObject := member.Value.(ordered.Object); isObject && !slices.Contains(below, nil) && tried < maxDrafts {
 				tried++
 				// The members of an object may be rows too, under their ids.
 				for _, last := range slices.Compact([]string{key, each}) {
@@ -194,7 +194,7 @@ func (p *Page) tryData(data *Data, wants []wanted, leaves []*leaf) *draft {
 		return nil
 	}
 	reading := recipe.Apply(p)
-	own := slices.IndexFunc(reading.Records, func(record tools.Object) bool {
+	own := slices.IndexFunc(reading.Records, func(record ordered.Object) bool {
 		for x, l := range leaves {
 			if !wants[x].isIn(record[x].Value, l.match) {
 				return false

@@ -6,7 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
@@ -30,27 +31,25 @@ type wanted struct {
 	rest []string
 }
 
-func invalid(format string, args ...any) error { return tools.Fail("invalid_params", format, args...) }
-
-func checkNames(what string, fields tools.Object) error {
+func checkNames(what string, fields ordered.Object) error {
 	if len(fields) == 0 || len(fields) > maxFields {
-		return invalid("%s must have from 1 to %d fields", what, maxFields)
+		return code.Invalid("%s must have from 1 to %d fields", what, maxFields)
 	}
 	for _, f := range fields {
 		if strings.TrimSpace(f.Name) == "" || utf8.RuneCountInString(f.Name) > maxNameRunes || oneLine(snapshot.Clean(f.Name)) != f.Name {
-			return invalid("%s cannot name a field; use up to %d plain characters, with no space around them", quote(f.Name), maxNameRunes)
+			return code.Invalid("%s cannot name a field; use up to %d plain characters, with no space around them", quote(f.Name), maxNameRunes)
 		}
 	}
 	return nil
 }
 
 // CheckExample tells whether an example is one that Infer can look for.
-func CheckExample(example tools.Object) error {
+func CheckExample(example ordered.Object) error {
 	_, err := wantedIn(example)
 	return err
 }
 
-func wantedIn(example tools.Object) ([]wanted, error) {
+func wantedIn(example ordered.Object) ([]wanted, error) {
 	if err := checkNames("example", example); err != nil {
 		return nil, err
 	}
@@ -63,14 +62,14 @@ func wantedIn(example tools.Object) ([]wanted, error) {
 				w.rest = append(w.rest, keyOf(plain(item)))
 			}
 		}
-		if _, nested := value.(tools.Object); nested {
-			return nil, invalid("%s in example is an object; give each of its values as a field of its own", quote(f.Name))
+		if _, nested := value.(ordered.Object); nested {
+			return nil, code.Invalid("%s in example is an object; give each of its values as a field of its own", quote(f.Name))
 		}
 		if len(plain(value)) > maxValueBytes {
-			return nil, invalid("%s in example is longer than %d bytes; give its start, and end it with …", quote(f.Name), maxValueBytes)
+			return nil, code.Invalid("%s in example is longer than %d bytes; give its start, and end it with …", quote(f.Name), maxValueBytes)
 		}
 		if w.text = oneLine(snapshot.Clean(plain(value))); w.text == "" {
-			return nil, invalid("%s in example is empty; take the example from a row that has every field", quote(f.Name))
+			return nil, code.Invalid("%s in example is empty; take the example from a row that has every field", quote(f.Name))
 		}
 		if _, w.typed = value.(json.Number); w.typed {
 			w.number = []string{w.text}

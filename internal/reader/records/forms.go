@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 )
 
 // The forms that a row can have. Each takes the lowest element that holds all of the example.
@@ -125,7 +125,7 @@ func (in *inference) asRuns(holder *node) *draft {
 	// Two whole runs under one parent show that the parent is not itself the row.
 	whole := 0
 	for y, r := range d.reading.rows {
-		values := count(d.reading.Records[y], func(f tools.Field) bool { return f.Value != nil })
+		values := count(d.reading.Records[y], func(f ordered.Field) bool { return f.Value != nil })
 		whole += flag(r.head.parent == holder && values*2 > len(in.set))
 	}
 	if whole < 2 {
@@ -302,7 +302,7 @@ func headingOf(heading, item *node) *Heading {
 func (d *draft) sharesHeadings() bool {
 	last := map[string]*node{}
 	for y, r := range d.reading.rows {
-		if slices.ContainsFunc(d.reading.Records[y], func(f tools.Field) bool { return f.Value == nil }) {
+		if slices.ContainsFunc(d.reading.Records[y], func(f ordered.Field) bool { return f.Value == nil }) {
 			continue
 		}
 		for name, heading := range r.headings {

@@ -7,7 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 )
 
 const (
@@ -18,7 +19,7 @@ const (
 
 // Infer works out the recipe under which example is one row of a page. With
 // shownOnly, embedded data is used only if the page does not show the example.
-func Infer(p *Page, example tools.Object, shownOnly bool) (*Recipe, *Reading, error) {
+func Infer(p *Page, example ordered.Object, shownOnly bool) (*Recipe, *Reading, error) {
 	wants, err := wantedIn(example)
 	if err != nil {
 		return nil, nil, err
@@ -112,9 +113,9 @@ func apart(wants []wanted, set []spot) error {
 		}
 	}
 	if far == 0 {
-		return tools.Fail("not_found", "the example is on the page, but not in a row that can be read; give fields (name to CSS) instead")
+		return code.Fail(code.NotFound, "the example is on the page, but not in a row that can be read; give fields (name to CSS) instead")
 	}
-	return tools.Fail("not_found", "the example's %s, %s, is not in the same row as its %s, %s. Take all values from one row, or give fields (name to CSS)",
+	return code.Fail(code.NotFound, "the example's %s, %s, is not in the same row as its %s, %s. Take all values from one row, or give fields (name to CSS)",
 		quote(wants[far].name), quote(wants[far].text), quote(wants[0].name), quote(wants[0].text))
 }
 
@@ -235,7 +236,7 @@ func (in *inference) draft() *draft {
 	}
 	rows, filled := float64(len(d.reading.Records)), 0
 	for _, record := range d.reading.Records {
-		filled += count(record, func(f tools.Field) bool { return f.Value != nil })
+		filled += count(record, func(f ordered.Field) bool { return f.Value != nil })
 	}
 	// The main list has many rows, whole ones, and stands in no sidebar, sentence or sample of code.
 	d.score = min(math.Log2(rows), 6)/2 + 3*float64(flag(rows > 1)) + 2*float64(filled)/rows/float64(len(in.set)) -
@@ -300,7 +301,7 @@ func (in *inference) try(rows *Rows, head *node, headings map[int]*node) *draft 
 	return nil
 }
 
-func (in *inference) isExample(record tools.Object) bool {
+func (in *inference) isExample(record ordered.Object) bool {
 	for x, s := range in.set {
 		if !in.wants[x].isIn(record[x].Value, s.match) {
 			return false
@@ -326,11 +327,11 @@ func (reading *Reading) extends(other *Reading) bool {
 	for _, record := range reading.Records {
 		known[Identity(record)] = true
 	}
-	return len(reading.Records) > len(other.Records) && !slices.ContainsFunc(other.Records, func(record tools.Object) bool { return !known[Identity(record)] })
+	return len(reading.Records) > len(other.Records) && !slices.ContainsFunc(other.Records, func(record ordered.Object) bool { return !known[Identity(record)] })
 }
 
 // Identity is equal for two records with the same values.
-func Identity(record tools.Object) string {
+func Identity(record ordered.Object) string {
 	var id strings.Builder
 	for _, f := range record {
 		id.WriteString(identityOf(f.Value) + "\n")

@@ -6,16 +6,16 @@ import (
 	"testing"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lines"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 )
 
-func object(t testing.TB, text string) tools.Object {
+func object(t testing.TB, text string) ordered.Object {
 	t.Helper()
-	value, ok := tools.Parse(text)
+	value, ok := ordered.Parse(text)
 	if !ok {
 		t.Fatalf("not JSON: %s", text)
 	}
-	return value.(tools.Object)
+	return value.(ordered.Object)
 }
 
 func pageOf(t testing.TB, markup string, data ...string) *Page {

@@ -6,8 +6,9 @@ import (
 
 	"github.com/andybalholm/cascadia"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 )
 
 // Manual marks a recipe whose fields are CSS selectors.
@@ -25,14 +26,14 @@ func compileCSS(f *Field) (cascadia.Matcher, error) {
 	}
 	selector, err := cascadia.ParseGroup(f.CSS)
 	if err != nil {
-		return nil, invalid("%s in fields is not a CSS selector that can be used here; write one as h3 a, or for an attribute as h3 a@href", quote(f.Name))
+		return nil, code.Invalid("%s in fields is not a CSS selector that can be used here; write one as h3 a, or for an attribute as h3 a@href", quote(f.Name))
 	}
 	return selector, nil
 }
 
 // FromCSS makes a recipe of names and selectors, which are text or end in @attribute.
 // The fields for which an example has a number, or a list, give those.
-func FromCSS(fields, example tools.Object) (*Recipe, error) {
+func FromCSS(fields, example ordered.Object) (*Recipe, error) {
 	if err := checkNames("fields", fields); err != nil {
 		return nil, err
 	}
@@ -47,7 +48,7 @@ func FromCSS(fields, example tools.Object) (*Recipe, error) {
 	for _, given := range fields {
 		css, _ := given.Value.(string)
 		if css = strings.TrimSpace(css); css == "" || len(css) > maxValueBytes {
-			return nil, invalid("%s in fields must be a CSS selector", quote(given.Name))
+			return nil, code.Invalid("%s in fields must be a CSS selector", quote(given.Name))
 		}
 		f := Field{Name: given.Name, CSS: css}
 		if m := attributeSuffix().FindStringSubmatch(css); m != nil {
@@ -64,7 +65,7 @@ func FromCSS(fields, example tools.Object) (*Recipe, error) {
 		r.Fields = append(r.Fields, f)
 	}
 	if len(wants) > 0 {
-		return nil, invalid("%s is in example but not in fields; give example alone, or fields for all of it", quote(wants[0].name))
+		return nil, code.Invalid("%s is in example but not in fields; give example alone, or fields for all of it", quote(wants[0].name))
 	}
 	return r, nil
 }
@@ -74,7 +75,7 @@ func (r *Recipe) Start(p *Page) (*Reading, error) {
 	matches := r.matches(p)
 	for x, f := range r.Fields {
 		if len(matches[x]) == 0 && f.CSS != "" {
-			return nil, tools.Fail("not_found", "nothing matches %s, the selector of %s; format html shows the page's structure", quote(f.CSS), quote(f.Name))
+			return nil, code.Fail(code.NotFound, "nothing matches %s, the selector of %s; format html shows the page's structure", quote(f.CSS), quote(f.Name))
 		}
 	}
 	// Parts are lists, and not rows, if one has every field twice.
@@ -83,8 +84,8 @@ func (r *Recipe) Start(p *Page) (*Reading, error) {
 	})
 	reading := r.Apply(p)
 	for x, f := range r.Fields {
-		if !slices.ContainsFunc(reading.Records, func(record tools.Object) bool { return isFilled(record[x].Value) }) {
-			return nil, tools.Fail("not_found", "%s, the selector of %s, gives no value in any row; for an attribute, end it with @href or the like", quote(f.CSS), quote(f.Name))
+		if !slices.ContainsFunc(reading.Records, func(record ordered.Object) bool { return isFilled(record[x].Value) }) {
+			return nil, code.Fail(code.NotFound, "%s, the selector of %s, gives no value in any row; for an attribute, end it with @href or the like", quote(f.CSS), quote(f.Name))
 		}
 	}
 	r.keepMarks(reading)

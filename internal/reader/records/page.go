@@ -12,8 +12,8 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/extract"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
 
 const textTag = "#text"
@@ -82,7 +82,7 @@ func Parse(address, title, markup string, data []string) (*Page, error) {
 	}
 	p.loadPictures(b.all)
 	for _, document := range data {
-		if value, ok := tools.Parse(document); ok {
+		if value, ok := ordered.Parse(document); ok {
 			p.data = append(p.data, value)
 		}
 	}

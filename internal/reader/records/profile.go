@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 )
 
 const (
@@ -21,7 +21,7 @@ type Profile struct {
 	Rows   int            `json:"rows"`
 	Fields []FieldProfile `json:"fields"`
 	// Examples are whole rows, that of the caller's example first.
-	Examples []tools.Object `json:"examples"`
+	Examples []ordered.Object `json:"examples"`
 	// Above holds the words over the first row, which name the columns where a list has no real headers.
 	Above []string `json:"above,omitempty"`
 	// Kinds are those of the elements in the rows. They tell an optional field that is absent from one that was renamed.
@@ -53,7 +53,7 @@ func isFilled(value any) bool {
 
 // Describe returns the profile of a first reading, which has rows.
 func Describe(p *Page, reading *Reading) Profile {
-	profile := Profile{Rows: len(reading.Records), Examples: []tools.Object{}, Above: reading.above(), Title: p.title, Password: p.AsksForPassword(), Disclaimed: reading.disclaimer(p) != ""}
+	profile := Profile{Rows: len(reading.Records), Examples: []ordered.Object{}, Above: reading.above(), Title: p.title, Password: p.AsksForPassword(), Disclaimed: reading.disclaimer(p) != ""}
 	for x := range reading.Records[0] {
 		profile.Fields = append(profile.Fields, reading.describe(x))
 	}
@@ -61,14 +61,14 @@ func Describe(p *Page, reading *Reading) Profile {
 		kinds := reading.kinds()
 		profile.Kinds = kinds[:min(len(kinds), maxKinds)]
 	}
-	whole := filter(reading.Records, func(record tools.Object) bool { return CheckExample(record) == nil })
-	if slices.ContainsFunc(whole, func(record tools.Object) bool { return Identity(record) == Identity(reading.example) }) {
+	whole := filter(reading.Records, func(record ordered.Object) bool { return CheckExample(record) == nil })
+	if slices.ContainsFunc(whole, func(record ordered.Object) bool { return Identity(record) == Identity(reading.example) }) {
 		profile.Examples = append(profile.Examples, reading.example)
 	}
 	// Rows from all over the page are the likeliest to leave one standing.
 	for i := range min(len(whole), maxExamples-1) {
 		record := whole[i*(len(whole)-1)/max(1, min(len(whole), maxExamples-1)-1)]
-		if !slices.ContainsFunc(profile.Examples, func(known tools.Object) bool { return Identity(known) == Identity(record) }) {
+		if !slices.ContainsFunc(profile.Examples, func(known ordered.Object) bool { return Identity(known) == Identity(record) }) {
 			profile.Examples = append(profile.Examples, record)
 		}
 	}
@@ -137,10 +137,10 @@ func (profile *Profile) columnsMoved(reading *Reading) bool {
 // Check tells whether a profile that was stored is one of a recipe.
 func (profile *Profile) Check(r *Recipe) error {
 	names := r.Names()
-	fits := func(example tools.Object) bool {
+	fits := func(example ordered.Object) bool {
 		// An editor may have sorted the keys.
-		slices.SortStableFunc(example, func(a, b tools.Field) int { return slices.Index(names, a.Name) - slices.Index(names, b.Name) })
-		return slices.EqualFunc(example, r.Fields, func(a tools.Field, b Field) bool { return a.Name == b.Name })
+		slices.SortStableFunc(example, func(a, b ordered.Field) int { return slices.Index(names, a.Name) - slices.Index(names, b.Name) })
+		return slices.EqualFunc(example, r.Fields, func(a ordered.Field, b Field) bool { return a.Name == b.Name })
 	}
 	if len(profile.Fields) != len(r.Fields) || count(profile.Examples, fits) < len(profile.Examples) {
 		return errors.New("its profile and examples must have the recipe's fields")

@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 )
 
 // Whatever the markup, an example gives an error or rows that hold it, and a recipe can be tried on any other page.
@@ -21,16 +21,16 @@ func TestAnyMarkup(t *testing.T) {
 	})
 	rapid.Check(t, func(rt *rapid.T) {
 		p, other := pageOf(t, markup.Draw(rt, "page")), pageOf(t, markup.Draw(rt, "other"))
-		var example tools.Object
+		var example ordered.Object
 		for i, value := range rapid.SliceOfN(rapid.SampledFrom([]any{"Mug", "Pan", "ada", json.Number("12"), json.Number("1234.5"), []any{"Mug"}}), 1, 3).Draw(rt, "example") {
-			example = append(example, tools.Field{Name: string(rune('a' + i)), Value: value})
+			example = append(example, ordered.Field{Name: string(rune('a' + i)), Value: value})
 		}
 		recipe, reading, err := Infer(p, example, false)
 		if err == nil && !strings.Contains(Identity(reading.example), identityOf(example[0].Value)) {
 			rt.Fatalf("the example came back as %v", reading.example)
 		}
 		if err != nil {
-			recipe, _ = FromCSS(tools.Object{{Name: "a", Value: "b,dt"}, {Name: "b", Value: "td,dd,span"}}, nil)
+			recipe, _ = FromCSS(ordered.Object{{Name: "a", Value: "b,dt"}, {Name: "b", Value: "td,dd,span"}}, nil)
 			if reading, err = recipe.Start(p); err != nil {
 				return
 			}

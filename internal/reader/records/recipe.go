@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 )
 
 // Recipe reads rows from the pages of one layout. Its JSON is a stored format.
@@ -25,14 +25,14 @@ type Recipe struct {
 // Reading is what a recipe finds on one page.
 type Reading struct {
 	// Records have every field, in the recipe's order. A value is a string, a json.Number, a bool, a []any of those, or nil.
-	Records []tools.Object
+	Records []ordered.Object
 	// Notes say what was left out or could not be read.
 	Notes []string
 	// Lists counts the elements that hold the rows.
 	Lists int
 
 	// example is the record from which the recipe was inferred, if it just was.
-	example tools.Object
+	example ordered.Object
 	rows    []row
 	// copies are the featured rows that were left out, since rows has them too.
 	copies []*node
@@ -116,7 +116,7 @@ func (r *Recipe) Apply(p *Page) *Reading {
 	default:
 		reading.rows, cells = r.pageCells(p, reading)
 	}
-	reading.Records, reading.cells = make([]tools.Object, len(cells)), cells
+	reading.Records, reading.cells = make([]ordered.Object, len(cells)), cells
 	for x := range r.Fields {
 		r.Fields[x].finish(p, cells, x, reading)
 	}
@@ -293,7 +293,7 @@ func (f *Field) finish(p *Page, cells [][]cell, x int, reading *Reading) {
 		case strings.ContainsFunc(c.text, isWordRune):
 			unread = append(unread, c.text)
 		}
-		reading.Records[y] = append(reading.Records[y], tools.Field{Name: f.Name, Value: value})
+		reading.Records[y] = append(reading.Records[y], ordered.Field{Name: f.Name, Value: value})
 	}
 	if signs := signsOf(cells, x); len(signs) > 1 && (f.Number || f.Figure) && f.Pattern == "" {
 		reading.note("%s mixes %s; an example that is text with its sign keeps them apart", quote(f.Name), strings.Join(signs, " and "))

@@ -9,7 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 )
 
 // What it costs to take a value from a place. The cheapest place is the likeliest to be meant.
@@ -206,7 +206,7 @@ func (p *Page) notFound(w wanted, others [][]spot) error {
 	if nearest != "" {
 		message += "; the nearest is " + quote(nearest)
 	}
-	return tools.Fail("not_found", "%s. Copy one row as the page shows it", message)
+	return code.Fail(code.NotFound, "%s. Copy one row as the page shows it", message)
 }
 
 // resemblance is the share of their pairs of characters that two keys have in common.

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/extract"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
@@ -18,22 +19,8 @@ func lazyRegexp(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
-// keyOf is text as it is compared: without case, spacing, Unicode form, or the style of quotes and dashes.
-func keyOf(text string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case unicode.IsSpace(r):
-			return -1
-		case strings.ContainsRune("‘’‚‛′`", r):
-			return '\''
-		case strings.ContainsRune("“”„‟«»", r):
-			return '"'
-		case r == '−' || (r > unicode.MaxASCII && unicode.Is(unicode.Pd, r)):
-			return '-'
-		}
-		return unicode.ToLower(r)
-	}, norm.NFKC.String(text))
-}
+// keyOf is text as it is compared, with no spaces at all.
+func keyOf(text string) string { return strings.ReplaceAll(fold.Name(text), " ", "") }
 
 func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
@@ -52,7 +39,7 @@ func nameKey(text string) string {
 	return keyOf(text)
 }
 
-func oneLine(text string) string { return strings.Join(strings.Fields(norm.NFC.String(text)), " ") }
+func oneLine(text string) string { return fold.Spaces(norm.NFC.String(text)) }
 
 // quote shows a piece of a page's or a caller's text in a message.
 func quote(text string) string { return snapshot.Quote(snapshot.Shorten(text, 80)) }

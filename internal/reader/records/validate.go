@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
@@ -114,7 +114,7 @@ func (profile *Profile) findExamples(r *Recipe, reading *Reading) (known bool, e
 			for x, f := range example {
 				if id := identityOf(f.Value); id == identityOf(record[x].Value) {
 					same++
-				} else if slices.ContainsFunc(record, func(other tools.Field) bool { return identityOf(other.Value) == id }) {
+				} else if slices.ContainsFunc(record, func(other ordered.Field) bool { return identityOf(other.Value) == id }) {
 					same, moved = same+1, x
 				}
 			}
@@ -125,7 +125,7 @@ func (profile *Profile) findExamples(r *Recipe, reading *Reading) (known bool, e
 	}
 	for x := range r.Fields {
 		// One row may show its old price beside its new. All of them at once is a new layout.
-		if count(profile.Examples, func(example tools.Object) bool { return reading.hasElsewhere(example, x) }) > 1 {
+		if count(profile.Examples, func(example ordered.Object) bool { return reading.hasElsewhere(example, x) }) > 1 {
 			return false, fmt.Errorf("the values of %s are now in another place of their rows", quote(r.Fields[x].Name))
 		}
 	}
@@ -133,12 +133,12 @@ func (profile *Profile) findExamples(r *Recipe, reading *Reading) (known bool, e
 }
 
 // hasElsewhere tells whether a row is an example's but for one field, whose value it shows in another place.
-func (reading *Reading) hasElsewhere(example tools.Object, x int) bool {
+func (reading *Reading) hasElsewhere(example ordered.Object, x int) bool {
 	wants, err := wantedIn(example[x : x+1])
 	if err != nil || len(example) < 2 {
 		return false
 	}
-	without := func(record tools.Object) string { return Identity(slices.Concat(record[:x], record[x+1:])) }
+	without := func(record ordered.Object) string { return Identity(slices.Concat(record[:x], record[x+1:])) }
 	find, rest := wants[0].matcher(), without(example)
 	for y, r := range reading.rows {
 		if without(reading.Records[y]) == rest {
@@ -211,7 +211,7 @@ func (profile *Profile) Rebuild(p *Page, old *Recipe, shownOnly bool) (best *Rec
 
 // kept counts the examples that a reading has.
 func (profile *Profile) kept(reading *Reading) int {
-	return count(profile.Examples, func(example tools.Object) bool {
-		return slices.ContainsFunc(reading.Records, func(record tools.Object) bool { return Identity(record) == Identity(example) })
+	return count(profile.Examples, func(example ordered.Object) bool {
+		return slices.ContainsFunc(reading.Records, func(record ordered.Object) bool { return Identity(record) == Identity(example) })
 	})
 }

@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/rows"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/rows"
 )
 
 // NotRun is the status of a row that has had no run.
@@ -88,7 +88,7 @@ func PrepareEach(b *browser.Browser, source *Source, options Options, each Each)
 		err = j.read(each.CSV)
 	}
 	if err != nil {
-		return nil, tools.Fail("invalid_params", "%v", err)
+		return nil, code.Fail(code.InvalidParams, "%v", err)
 	}
 	var identities []map[string]string
 	for _, row := range j.table.Rows {
@@ -104,7 +104,7 @@ func PrepareEach(b *browser.Browser, source *Source, options Options, each Each)
 		err = fmt.Errorf("--redo %d: the rows are numbered from 1 to %d", each.Redo[at], len(identities))
 	}
 	if err != nil {
-		return nil, tools.Fail("invalid_params", "%v", err)
+		return nil, code.Fail(code.InvalidParams, "%v", err)
 	}
 	if j.ledger, err = rows.Open(source.rowsPath(withoutLinks(path)), !each.Preview); err != nil {
 		return nil, err
@@ -155,7 +155,7 @@ func (j *Job) refuseOtherVars(identities []map[string]string, each Each) error {
 			if len(columns) > 0 {
 				skip = "--key " + strings.Join(columns, ",") + " to skip such rows, or "
 			}
-			return tools.Fail("invalid_params", "row %d (line %d) was run earlier with another --var %s, so no row was run now. Add %s--key %s to run them once for each value",
+			return code.Fail(code.InvalidParams, "row %d (line %d) was run earlier with another --var %s, so no row was run now. Add %s--key %s to run them once for each value",
 				row.Number, row.Line, strings.Join(changed, " and "), skip, strings.Join(slices.Sorted(maps.Keys(identities[0])), ","))
 		}
 	}
@@ -276,7 +276,7 @@ func (j *Job) playRow(ctx context.Context, i int) (*Run, error) {
 	report := &j.Reports[i]
 	report.Status, report.Run, report.Error, report.Screenshot = run.Status, run.ID, run.Error, run.Screenshot
 	report.Wrote, report.Read = replay.wroteFor(j.table.Vars), readingsOf(run)
-	if err = j.ledger.Mark(j.entries[i], run.Status, run.ID, report.Wrote); err == nil && run.Error != nil && run.Error.Code == "browser_launch_failed" {
+	if err = j.ledger.Mark(j.entries[i], run.Status, run.ID, report.Wrote); err == nil && run.Error != nil && run.Error.Code == code.LaunchFailed {
 		err = errors.New("the other rows were not run, since the browser does not start")
 	}
 	return run, err

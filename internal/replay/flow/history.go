@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
 
@@ -164,14 +164,14 @@ func (h History) Run(id string) (*Run, error) {
 	ids := h.ids()
 	switch at := slices.Index([]string{Last, Previous}, id); {
 	case id == Pinned && pinned == "":
-		return nil, tools.Fail("not_found", "no run of this flow is pinned; 'flow pin' pins one")
+		return nil, code.Fail(code.NotFound, "no run of this flow is pinned; 'flow pin' pins one")
 	case id == Pinned:
 		id = pinned
 	case at >= 0 && at < len(ids):
 		id = ids[at]
 	}
 	if !slices.Contains(ids, id) {
-		return nil, tools.Fail("not_found", "this flow has no run %.40q among the %d that are kept; 'flow runs' lists them", id, len(ids))
+		return nil, code.Fail(code.NotFound, "this flow has no run %.40q among the %d that are kept; 'flow runs' lists them", id, len(ids))
 	}
 	return h.load(id, pinned)
 }
@@ -185,7 +185,7 @@ func (h History) Baseline(run *Run) (*Run, error) {
 	if at := slices.Index(ids, run.ID) + 1; at < len(ids) {
 		return h.Run(ids[at])
 	}
-	return nil, tools.Fail("not_found", "there is no earlier run to compare %s with; run the flow again", run.ID)
+	return nil, code.Fail(code.NotFound, "there is no earlier run to compare %s with; run the flow again", run.ID)
 }
 
 func (h History) load(id, pinned string) (*Run, error) {

@@ -10,9 +10,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/flowfile"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/spell"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/flowfile"
 )
 
 const suffix = ".yaml"
@@ -53,7 +54,7 @@ func (l Library) dir() string { return filepath.Join(l.Home, "flows") }
 
 func (l Library) source(name string) (*Source, error) {
 	if err := store.CheckName("flow", name); err != nil {
-		return nil, tools.Fail("invalid_params", "%v", err)
+		return nil, code.Fail(code.InvalidParams, "%v", err)
 	}
 	return &Source{Name: name, Path: filepath.Join(l.dir(), name+suffix), Saved: true, History: History{filepath.Join(l.Home, "flow-runs", name)}, library: l}, nil
 }
@@ -68,12 +69,12 @@ func (l Library) Named(name string) (*Source, error) {
 		return s, err
 	}
 	if _, err := os.Stat(filepath.Join(l.dir(), name+".yml")); err == nil {
-		return nil, tools.Fail("not_found", "a saved flow's file must end in %s; rename %s.yml", suffix, filepath.Join(l.dir(), name))
+		return nil, code.Fail(code.NotFound, "a saved flow's file must end in %s; rename %s.yml", suffix, filepath.Join(l.dir(), name))
 	}
 	if names, _ := store.Names(l.dir(), suffix); len(names) > 0 {
-		return nil, tools.Fail("not_found", "there is no flow %s; the nearest is %s", name, tools.Nearest(name, names))
+		return nil, code.Fail(code.NotFound, "there is no flow %s; the nearest is %s", name, spell.Nearest(name, names))
 	}
-	return nil, tools.Fail("not_found", "there is no flow %s, nor any other; an agent saves one with browser_flow, or it can be written by hand", name)
+	return nil, code.Fail(code.NotFound, "there is no flow %s, nor any other; an agent saves one with browser_flow, or it can be written by hand", name)
 }
 
 // Locate returns the saved flow of a name, or else the file at a path, not yet read.
@@ -86,7 +87,7 @@ func (l Library) Locate(nameOrPath string) (*Source, error) {
 	if _, statErr := os.Stat(nameOrPath); statErr != nil && extension != ".yaml" && extension != ".yml" && filepath.Base(nameOrPath) == nameOrPath {
 		return nil, err
 	} else if statErr != nil {
-		return nil, tools.Fail("not_found", "the flow file cannot be opened: %v", statErr)
+		return nil, code.Fail(code.NotFound, "the flow file cannot be opened: %v", statErr)
 	}
 	path, err := filepath.Abs(nameOrPath)
 	name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
@@ -151,7 +152,7 @@ func (s *Source) Read() (err error) {
 		s.Flow, err = flowfile.Parse(s.Path, s.Text)
 	}
 	if err != nil {
-		return tools.Fail("invalid_params", "%v", err)
+		return code.Fail(code.InvalidParams, "%v", err)
 	}
 	return nil
 }
@@ -184,7 +185,7 @@ func (l Library) List() ([]Summary, error) {
 			err = s.Read()
 			summary := s.Summary()
 			if err != nil {
-				summary.Problem = tools.Reason(err)
+				summary.Problem = code.Message(err)
 			}
 			list = append(list, summary)
 		}
@@ -199,7 +200,7 @@ func (l Library) Save(name string, f *flowfile.Flow) (s *Source, backup string, 
 	}
 	text := flowfile.Encode(f)
 	if len(text) > flowfile.MaxBytes {
-		return nil, "", tools.Fail("invalid_params", "the flow would pass the limit of %d MiB; record the task in parts", flowfile.MaxBytes>>20)
+		return nil, "", code.Fail(code.InvalidParams, "the flow would pass the limit of %d MiB; record the task in parts", flowfile.MaxBytes>>20)
 	}
 	if f, err = flowfile.Parse(s.Path, text); err != nil {
 		return nil, "", err
@@ -207,7 +208,7 @@ func (l Library) Save(name string, f *flowfile.Flow) (s *Source, backup string, 
 	err = store.Locked(s.Path, func() error {
 		if _, err := os.Stat(s.Path); err == nil {
 			if err := s.Read(); err != nil {
-				return tools.Fail("invalid_params", "%s. It was not replaced; mend or delete it, or choose another name", tools.Reason(err))
+				return code.Fail(code.InvalidParams, "%s. It was not replaced; mend or delete it, or choose another name", code.Message(err))
 			}
 			backup = s.Path + ".bak"
 			if err := store.Replace(backup, []byte(s.Text), 0o600); err != nil {

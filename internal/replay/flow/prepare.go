@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/flowfile"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/heal"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
 
@@ -43,7 +43,7 @@ type Planned struct {
 func Prepare(b *browser.Browser, source *Source, options Options) (*Replay, error) {
 	values, err := source.Values(options.Vars)
 	if err != nil {
-		return nil, tools.Fail("invalid_params", "%v", err)
+		return nil, code.Fail(code.InvalidParams, "%v", err)
 	}
 	r := newReplay(b, source, options, values)
 	for i, step := range source.Steps {
@@ -59,7 +59,7 @@ func Prepare(b *browser.Browser, source *Source, options Options) (*Replay, erro
 func (r *Replay) prepare(step flowfile.Step) *browser.Error {
 	bound, err := step.Bind(r.values)
 	if err != nil {
-		return tools.Fail("invalid_params", "%v", err)
+		return code.Fail(code.InvalidParams, "%v", err)
 	}
 	if s := &bound.Step; bound.Target != nil && !bound.Fallback {
 		s.Name, s.Role, s.Near, s.Intent, s.Pick = "", "", "", "", r.options.Finder.Picker(*bound.Target)
@@ -74,19 +74,19 @@ func (r *Replay) prepare(step flowfile.Step) *browser.Error {
 	planned := Planned{step.String(), step.Line, plan.Steps[0]}
 	if verdict := planned.Policy; verdict != nil {
 		if verdict.URL = r.hide(verdict.URL); !verdict.Allowed {
-			return tools.Fail(verdict.Code, "%s", verdict.Reason)
+			return code.Fail(verdict.Code, "%s", verdict.Reason)
 		}
 	}
 	if bound.Step.Save != "" && r.b.Capabilities().DownloadDir == "" {
-		return tools.Fail("not_permitted", "save needs a folder; give --download-dir DIR")
+		return code.Fail(code.NotPermitted, "save needs a folder; give --download-dir DIR")
 	}
 	if name := bound.Step.Secret; name != "" {
 		known := r.b.Capabilities()
 		if !slices.ContainsFunc(known.Secrets, func(s browser.SecretName) bool { return s.Name == name }) {
 			if known.SecretsError != "" {
-				return tools.Fail("not_permitted", "%s", known.SecretsError)
+				return code.Fail(code.NotPermitted, "%s", known.SecretsError)
 			}
-			return tools.Fail("not_found", "there is no secret %.60q; store it with 'leanbrowser-mcp secret set'", name)
+			return code.Fail(code.NotFound, "there is no secret %.60q; store it with 'leanbrowser-mcp secret set'", name)
 		}
 	}
 	r.steps, r.Plan = append(r.steps, bound), append(r.Plan, planned)

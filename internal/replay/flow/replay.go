@@ -9,8 +9,9 @@ import (
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/flowfile"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
@@ -113,7 +114,7 @@ func (r *Replay) Play(ctx context.Context) (*Run, error) {
 func (r *Replay) defaultsUsed() []string {
 	names := r.source.VarNames()
 	for given := range r.options.Vars {
-		names = slices.DeleteFunc(names, func(name string) bool { return flowfile.Fold(name) == flowfile.Fold(given) })
+		names = slices.DeleteFunc(names, func(name string) bool { return fold.Letters(name) == fold.Letters(given) })
 	}
 	if len(names) == 0 {
 		return []string{}
@@ -160,7 +161,7 @@ func (r *Replay) end(ctx context.Context, err error) {
 		r.adopt()
 	case failure == nil:
 		r.run.Status = Paused
-		r.run.Error = tools.Fail("timeout", "the call ran out of time, with %d of %d steps done. Go on with op resume, which repeats none", at, len(r.steps))
+		r.run.Error = code.Fail(code.Timeout, "the call ran out of time, with %d of %d steps done. Go on with op resume, which repeats none", at, len(r.steps))
 		r.run.Error.Step = &at
 	default:
 		step := &r.run.Steps[at]

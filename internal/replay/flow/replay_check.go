@@ -8,14 +8,12 @@ import (
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/checks"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/flowfile"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
-
-const codeCheckFailed = "expectation_failed"
 
 const (
 	checkTimeoutMS = 5000
@@ -23,7 +21,7 @@ const (
 )
 
 func checkFailed(format string, args ...any) error {
-	return tools.Fail(codeCheckFailed, "it was done, but "+format, args...)
+	return code.Fail(code.ExpectationFailed, "it was done, but "+format, args...)
 }
 
 // wanted is the next step's check, in which a target that was healed has its present name.
@@ -130,7 +128,7 @@ func (r *Replay) await(ctx context.Context, ask func() (bool, error)) (bool, err
 		}
 		select {
 		case <-ctx.Done():
-			return false, tools.Fail("timeout", "the run was stopped while the step was checked")
+			return false, code.Fail(code.Timeout, "the run was stopped while the step was checked")
 		case <-time.After(recheckEvery):
 		}
 	}
@@ -156,9 +154,9 @@ func (r *Replay) awaitAddress(ctx context.Context, pattern string, attempt brows
 
 // count tells how often a page shows a text. A form that was refused still holds what was typed, so fields do not count.
 func (r *Replay) count(ctx context.Context, tab, text string) (int, error) {
-	seen, err := r.b.Observe(ctx, browser.ObserveRequest{TabID: tab, Scope: "page", MaxChars: tools.WholeReply})
+	seen, err := r.b.Observe(ctx, browser.ObserveRequest{TabID: tab, Scope: "page", MaxChars: snapshot.MaxBudget})
 	if err == nil && seen.Truncated {
-		seen, err = r.b.Observe(ctx, browser.ObserveRequest{TabID: tab, Query: snapshot.Shorten(text, 200), MaxChars: tools.WholeReply})
+		seen, err = r.b.Observe(ctx, browser.ObserveRequest{TabID: tab, Query: snapshot.Shorten(text, 200), MaxChars: snapshot.MaxBudget})
 	}
 	if err != nil {
 		return 0, err

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/checks"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/flowfile"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
@@ -58,7 +59,7 @@ func statusOf(steps []StepRun, err error, stopped bool) string {
 		return Failed
 	case receipt.Outcome == receipts.Unknown || stopped || step.unanswered():
 		return Unknown
-	case receipt.ErrorCode == "" && failure.Code != codeCheckFailed:
+	case receipt.ErrorCode == "" && failure.Code != code.ExpectationFailed:
 		// It was done, and its check could not be made.
 		return Unknown
 	}
@@ -80,7 +81,7 @@ func (r *Replay) progress(step StepRun) {
 // sendAndCheck works in the step's own tab, or the given one, or else the current one.
 func (r *Replay) sendAndCheck(ctx context.Context, tab string, kept *StepRun) error {
 	if number := r.source.Steps[r.next].Tab; number > len(r.tabs) {
-		return tools.Fail("tab_not_found", "it is for tab %d, and the run has been in %d", number, len(r.tabs))
+		return code.Fail(code.TabNotFound, "it is for tab %d, and the run has been in %d", number, len(r.tabs))
 	} else if number > 0 {
 		tab = r.tabs[number-1]
 	}
@@ -103,12 +104,12 @@ func (r *Replay) send(ctx context.Context, tab string, kept *StepRun) (browser.A
 	ctx = context.WithValue(ctx, listenerKey{}, &attempt)
 	result, err := r.b.Batch(ctx, browser.BatchRequest{Steps: []browser.Step{bound.Step}, TabID: tab})
 	failure, _ := errors.AsType[*browser.Error](err)
-	if step := bound.Step; failure != nil && failure.Code == "not_found" && bound.Fallback && attempt.Receipt != nil && attempt.Receipt.Outcome == receipts.Rejected {
+	if step := bound.Step; failure != nil && failure.Code == code.NotFound && bound.Fallback && attempt.Receipt != nil && attempt.Receipt.Outcome == receipts.Rejected {
 		step.CSS, step.Name, step.Role, step.Near, step.Intent = "", "", "", "", ""
 		step.Pick = r.options.Finder.Picker(*bound.Target)
 		result, err = r.b.Batch(ctx, browser.BatchRequest{Steps: []browser.Step{step}, TabID: tab})
 		attempt.Healed = true
-	} else if failure != nil && failure.Code == "tab_not_found" && r.next == 0 {
+	} else if failure != nil && failure.Code == code.TabNotFound && r.next == 0 {
 		failure.Message = "no page is open; begin the flow with a navigate step"
 	}
 	r.note(kept, result, attempt)

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
 
@@ -18,14 +18,14 @@ func TestWhatMayHaveHappenedIsUnknown(t *testing.T) {
 		code, want string
 	}{
 		"refused":                     {[]StepRun{step("click", receipts.Rejected, "")}, "not_found", Failed},
-		"done, and its check failed":  {[]StepRun{step("click", receipts.Completed, "")}, codeCheckFailed, Failed},
+		"done, and its check failed":  {[]StepRun{step("click", receipts.Completed, "")}, code.ExpectationFailed, Failed},
 		"sent, with no answer":        {[]StepRun{step("click", receipts.Unknown, "")}, "timeout", Unknown},
-		"checked while still loading": {[]StepRun{step("click", receipts.Completed, "loading")}, codeCheckFailed, Unknown},
+		"checked while still loading": {[]StepRun{step("click", receipts.Completed, "loading")}, code.ExpectationFailed, Unknown},
 		"a crash during the check":    {[]StepRun{step("click", receipts.Completed, "")}, "browser_crashed", Unknown},
 		"a wait for a slow save":      {[]StepRun{step("click", receipts.Completed, "loading"), vainWait}, "timeout", Unknown},
 		"a wait on a slow page":       {[]StepRun{step("navigate", receipts.Completed, "loading"), vainWait}, "timeout", Failed},
 	} {
-		if got := statusOf(c.steps, tools.Fail(c.code, ""), false); got != c.want {
+		if got := statusOf(c.steps, code.Fail(c.code, ""), false); got != c.want {
 			t.Errorf("%s: got %s", name, got)
 		}
 	}

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/flowfile"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/record"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/heal"
@@ -57,9 +59,9 @@ func Opening(open tools.Tool) tools.Tool {
 }
 
 type request struct {
-	Op   string       `json:"op"`
-	Name string       `json:"name"`
-	Vars tools.Object `json:"vars"`
+	Op   string         `json:"op"`
+	Name string         `json:"name"`
+	Vars ordered.Object `json:"vars"`
 }
 
 // Tool is browser_flow.
@@ -91,13 +93,13 @@ func (s *Server) call(ctx context.Context, b *browser.Browser, r request) (*Resu
 		return &Result{Flows: flows}, err
 	case r.Op == "resume":
 		if !s.paused(cmp.Or(r.Name, s.lastName())) {
-			return nil, tools.Fail("not_found", "no run of that flow is paused in this session; op run starts one")
+			return nil, code.Fail(code.NotFound, "no run of that flow is paused in this session; op run starts one")
 		}
 		return s.play(ctx)
 	case !slices.Contains([]string{"save", "run", "show", "delete"}, r.Op):
-		return nil, tools.Fail("invalid_params", "op must be save, run, resume, list, show or delete")
+		return nil, code.Fail(code.InvalidParams, "op must be save, run, resume, list, show or delete")
 	case r.Name == "":
-		return nil, tools.Fail("invalid_params", "%s needs the flow's name", r.Op)
+		return nil, code.Fail(code.InvalidParams, "%s needs the flow's name", r.Op)
 	case r.Op == "save":
 		return s.save(b, r, vars)
 	case r.Op == "delete":
@@ -126,7 +128,7 @@ func (s *Server) save(b *browser.Browser, r request, values map[string]string) (
 	}
 	f, notes, err := s.recorder.Flow(vars, redact)
 	if err != nil {
-		return nil, tools.Fail("invalid_params", "%v", err)
+		return nil, code.Fail(code.InvalidParams, "%v", err)
 	}
 	source, backup, err := s.Library.Save(r.Name, f)
 	if err != nil {
@@ -156,7 +158,7 @@ func (s *Server) run(ctx context.Context, b *browser.Browser, source *Source, va
 	}
 	if s.paused(source.Name) && maps.Equal(s.last.values, replay.values) && !s.warned {
 		s.warned = true
-		return nil, tools.Fail("repeated_action", "this run is paused with %d steps done, and a new one would repeat them; use op resume. If you mean it, send this once more", s.last.next)
+		return nil, code.Fail(code.RepeatedAction, "this run is paused with %d steps done, and a new one would repeat them; use op resume. If you mean it, send this once more", s.last.next)
 	}
 	// A run that opens a page starts a recording, as browser_open does.
 	if first := replay.steps[0].Step; first.Kind == "navigate" || first.As != "" {

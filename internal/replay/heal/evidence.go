@@ -40,7 +40,7 @@ func (p pair) elsewhere() bool { return p.f.Page != "" && p.e.Page != p.f.Page }
 // isPeer tells whether the element has the name of another that was there beside the target.
 func (p pair) isPeer() bool {
 	return slices.ContainsFunc(p.f.Peers, func(peer string) bool {
-		return fold(peer) == fold(p.e.Name) || (strings.Contains(peer, " ") && steady(peer) == steady(p.e.Name) && steady(peer) != steady(p.f.Name))
+		return foldLabel(peer) == foldLabel(p.e.Name) || (strings.Contains(peer, " ") && steady(peer) == steady(p.e.Name) && steady(peer) != steady(p.f.Name))
 	})
 }
 
@@ -55,7 +55,7 @@ func (p pair) sameTwin() bool {
 		}
 	}
 	// Twins that were reworded, each in its own way, can no longer be counted.
-	reworded := fold(f.Name) != fold(e.Name) && twins <= f.Namesakes && e.Path == f.Path && p.onItsSpot()
+	reworded := foldLabel(f.Name) != foldLabel(e.Name) && twins <= f.Namesakes && e.Path == f.Path && p.onItsSpot()
 	return (e.Namesakes == f.Namesakes || twins == f.Namesakes+1 || reworded) && (e.Path == f.Path || nearest) &&
 		!p.differs("href") && !p.differs("action") && share(f.Near, e.Near) >= weigh(len(f.Near) > 0, 0.4)
 }

@@ -77,7 +77,7 @@ func (f Fingerprint) keyedByChance() bool {
 // isKey tells whether a piece of text is a key. Around a var's value, the numbers belong to the old row.
 func (p pair) isKey(key, text string) bool {
 	f := p.f
-	wanted, text := fold(key), fold(text)
+	wanted, text := foldLabel(key), foldLabel(text)
 	if wanted == text {
 		return true
 	}
@@ -87,7 +87,7 @@ func (p pair) isKey(key, text string) bool {
 		return sure && unadorned(wanted) == unadorned(text)
 	}
 	for _, value := range f.filled[key] {
-		if value = fold(value); value != "" {
+		if value = foldLabel(value); value != "" {
 			wanted, text = strings.Replace(wanted, value, "\x00", 1), strings.Replace(text, value, "\x00", 1)
 		}
 	}

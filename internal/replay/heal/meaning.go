@@ -37,7 +37,7 @@ func signsOf(text string) string {
 }
 
 func relate(was, now string) relation {
-	if was, now = fold(was), fold(now); was == now {
+	if was, now = foldLabel(was), foldLabel(now); was == now {
 		return same
 	}
 	before, after := signsOf(was), signsOf(now)
@@ -164,7 +164,7 @@ func unadorned(text string) string {
 
 // steady is a folded text without its counts, prices, times and ornaments. A number that ends a word or a text names something, and stays.
 func steady(text string) string {
-	words := strings.Fields(unadorned(fold(text)))
+	words := strings.Fields(unadorned(foldLabel(text)))
 	for i, word := range words {
 		first, _ := utf8.DecodeRuneInString(word)
 		counts := unicode.IsDigit(first) && (i < len(words)-1 || strings.ContainsAny(word, ":%.,/-"))
@@ -177,7 +177,7 @@ func steady(text string) string {
 
 // withoutNumbers is a folded text in which every number is alike.
 func withoutNumbers(text string) string {
-	return strings.Join(strings.FieldsFunc(" "+fold(text)+" ", unicode.IsDigit), "0")
+	return strings.Join(strings.FieldsFunc(" "+foldLabel(text)+" ", unicode.IsDigit), "0")
 }
 
 // pluralChanged tells whether a word has gained or lost an s, as from "Delete event" to "Delete events".

@@ -23,17 +23,17 @@ func (p pair) named() relation {
 				return opposed
 			}
 		}
-		if f.Label == "" || fold(f.Label) == fold(e.Label) || fold(f.Label) == fold(e.Name) {
+		if f.Label == "" || foldLabel(f.Label) == foldLabel(e.Label) || foldLabel(f.Label) == foldLabel(e.Name) {
 			return same
 		}
 		return opposed
 	}
-	if f.Name != "" && fold(f.Label) == fold(e.Name) && strings.HasPrefix(fold(f.Label), fold(f.Name)) && !isField(f.Role) && !p.isPeer() && !f.varies(f.Name) {
+	if f.Name != "" && foldLabel(f.Label) == foldLabel(e.Name) && strings.HasPrefix(foldLabel(f.Label), foldLabel(f.Name)) && !isField(f.Role) && !p.isPeer() && !f.varies(f.Name) {
 		// A caption that shows only under the pointer leaves the tooltip as the name.
 		return same
 	}
 	named := relate(f.Name, e.Name)
-	if named != same && fold(shortcutHint.ReplaceAllString(f.Name, "")) == fold(shortcutHint.ReplaceAllString(e.Name, "")) {
+	if named != same && foldLabel(shortcutHint.ReplaceAllString(f.Name, "")) == foldLabel(shortcutHint.ReplaceAllString(e.Name, "")) {
 		return same
 	}
 	if named != same && p.shares("icon") {
@@ -55,10 +55,10 @@ func (p pair) named() relation {
 // recounted tells whether the names differ only by a count in a badge or in brackets.
 func (p pair) recounted() bool {
 	bare := func(name, label string) string {
-		if rest, ok := strings.CutPrefix(fold(name), fold(label)); ok && label != "" && !slices.ContainsFunc(tokens(rest), isNoCount) {
-			return fold(label)
+		if rest, ok := strings.CutPrefix(foldLabel(name), foldLabel(label)); ok && label != "" && !slices.ContainsFunc(tokens(rest), isNoCount) {
+			return foldLabel(label)
 		}
-		return fold(name)
+		return foldLabel(name)
 	}
 	if p.isPeer() || (p.differs("href") && !p.elsewhere()) {
 		return false
@@ -69,7 +69,7 @@ func (p pair) recounted() bool {
 		return true
 	}
 	// An address with no number does not depend on the one in the name.
-	uncounted := func(name string) string { return strings.TrimRight(fold(name), "0123456789 ") }
+	uncounted := func(name string) string { return strings.TrimRight(foldLabel(name), "0123456789 ") }
 	plain := !strings.ContainsAny(p.f.Attributes["href"], "0123456789?") && uncounted(p.f.Name) == uncounted(p.e.Name)
 	return p.sameDestination() && !p.f.varies(p.f.Name) && (plain || steady(p.f.Name) == steady(p.e.Name))
 }
@@ -125,7 +125,7 @@ func (p pair) doubtOfName(named relation) string {
 // mayBePeer tells whether the element's name is as close to that of a peer which is no longer on the page.
 func (p pair) mayBePeer(named relation) bool {
 	return slices.ContainsFunc(p.f.Peers, func(peer string) bool {
-		if fold(peer) == fold(p.f.Name) && p.e.Role == p.f.Role {
+		if foldLabel(peer) == foldLabel(p.f.Name) && p.e.Role == p.f.Role {
 			// That peer differed by its role.
 			return false
 		}

@@ -19,7 +19,7 @@ func (p pair) substance() float64 {
 		near = slices.DeleteFunc(slices.Clone(near), func(text string) bool { return !p.f.varies(text) })
 	}
 	return weigh(p.sameDestination(), 4) + weigh(p.marked("testid"), 4) + weigh(p.marked("id"), 3) + weigh(p.marked("name"), 2) +
-		weigh(p.shares("action"), 1) + weigh(p.shares("icon"), 2) + weigh(p.shares("href"), 0.5) + weigh(p.shares("class"), 1) + weigh(p.f.Label != "" && fold(p.f.Label) == fold(p.e.Label), 1.5) +
+		weigh(p.shares("action"), 1) + weigh(p.shares("icon"), 2) + weigh(p.shares("href"), 0.5) + weigh(p.shares("class"), 1) + weigh(p.f.Label != "" && foldLabel(p.f.Label) == foldLabel(p.e.Label), 1.5) +
 		weigh(len(p.f.Key) > 0 && p.keyed(), 2) + 2*share(near, p.e.Near) + weigh(p.f.Section != "" && p.sameSection(), 1.5)
 }
 

@@ -126,7 +126,7 @@ func (p pair) mayGain(was, now, gained []term) bool {
 func (p pair) allRowsAlike() bool {
 	kept, taken := 0, 0
 	for _, other := range p.others {
-		if other.Role == p.f.Role && fold(other.Name) == fold(p.f.Name) {
+		if other.Role == p.f.Role && foldLabel(other.Name) == foldLabel(p.f.Name) {
 			kept++
 		} else if other.Role == p.f.Role && other.Name == p.e.Name {
 			taken++

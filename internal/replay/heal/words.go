@@ -9,6 +9,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 )
 
 //go:embed lexicon.txt
@@ -47,22 +49,9 @@ var lexicon = sync.OnceValue(func() map[string]sense {
 	return senses
 })
 
-// fold is a text as it is compared: without case, spacing, Unicode form, quote style or a label's trailing mark.
-func fold(text string) string {
-	text = strings.Map(func(r rune) rune {
-		switch {
-		case r <= unicode.MaxASCII && r != '`':
-			// Most text needs none of the tables.
-		case strings.ContainsRune("‘’‚‛`′", r):
-			return '\''
-		case strings.ContainsRune("“”„‟″", r):
-			return '"'
-		case unicode.In(r, unicode.Cf, unicode.Co, unicode.Variation_Selector):
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, norm.NFKC.String(text))
-	text = strings.Join(strings.Fields(text), " ")
+// foldLabel is a text as it is compared: without case, spacing, Unicode form, quote style or a label's trailing mark.
+func foldLabel(text string) string {
+	text = fold.Name(text)
 	if bare := strings.TrimRight(text, " :*"); bare != "" {
 		return bare
 	}
@@ -81,7 +70,7 @@ func tokens(text string) (list []string) {
 			list, word = append(list, string(word)), nil
 		}
 	}
-	for _, r := range fold(text) {
+	for _, r := range foldLabel(text) {
 		switch {
 		case unspaced(r):
 			end()

@@ -16,8 +16,10 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/heal"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/heal"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
@@ -60,13 +62,13 @@ type Memory struct {
 }
 
 func normal(intent string) string {
-	return strings.Join(strings.Fields(strings.ToLower(norm.NFKC.String(intent))), " ")
+	return fold.Spaces(strings.ToLower(norm.NFKC.String(intent)))
 }
 
 const teach = "send the step with the intent and a ref or a name"
 
 func notFound(format string, args ...any) error {
-	return &browser.Error{Code: "not_found", Message: fmt.Sprintf(format, args...)}
+	return &browser.Error{Code: code.NotFound, Message: fmt.Sprintf(format, args...)}
 }
 
 // Recall is browser.Options.Recall. The page of the first look decides which entry is meant.
@@ -192,12 +194,12 @@ func (s *site) learn(attempt browser.Attempt, at place, now time.Time) bool {
 // blames tells whether a failure speaks against the entry, and not against the step's value or the network.
 func blames(attempt browser.Attempt) bool {
 	switch attempt.Receipt.ErrorCode {
-	case "not_found", "ambiguous":
+	case code.NotFound, code.Ambiguous:
 		// A wait is also a way to ask whether something is there.
 		return attempt.Step.Kind != "wait" && (attempt.Target == nil || attempt.Healed) && (attempt.Step.To == "" || attempt.To != nil)
-	case "not_actionable", "expectation_failed":
+	case code.NotActionable, code.ExpectationFailed:
 		return true
-	case "value_rejected":
+	case code.ValueRejected:
 		return attempt.Healed
 	}
 	return false

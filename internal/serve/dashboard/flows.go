@@ -10,11 +10,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/flowfile"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
 
 const maxPictureBytes = 16 << 20
@@ -36,7 +36,7 @@ func (s *server) viewFlow(name string) (*flowView, error) {
 	}
 	v := &flowView{Name: name, Steps: []string{}}
 	if err := source.Read(); err != nil {
-		v.Problem = redacted(tools.Reason(err))
+		v.Problem = redacted(code.Message(err))
 	} else {
 		for _, step := range source.Steps {
 			v.Steps = append(v.Steps, redacted(step.String()))

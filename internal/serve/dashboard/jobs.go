@@ -5,7 +5,7 @@ import (
 	"errors"
 	"sync"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 )
 
 var errBusy = errors.New("a run is under way; wait for it, or stop it")
@@ -45,7 +45,7 @@ func (j *jobs) start(first *runView, work func(context.Context) (*runView, error
 		j.mu.Lock()
 		defer j.mu.Unlock()
 		if j.job = (job{Run: last}); err != nil {
-			j.job = job{Run: first, Error: "It was not run: " + redacted(tools.Reason(err))}
+			j.job = job{Run: first, Error: "It was not run: " + redacted(code.Message(err))}
 		}
 	})
 	return j.job, nil

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
 
 const maxRequestBytes = 1 << 20
@@ -61,12 +61,12 @@ func (h handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch kind := http.DetectContentType(data); {
 	case errors.Is(err, fs.ErrNotExist):
 		writeError(w, http.StatusNotFound, "That is not kept, or no longer.")
-	case tools.CodeOf(err) == "not_found":
-		writeError(w, http.StatusNotFound, tools.Reason(err))
+	case code.Of(err) == code.NotFound:
+		writeError(w, http.StatusNotFound, code.Message(err))
 	case errors.Is(err, errBusy):
 		writeError(w, http.StatusConflict, err.Error())
 	case err != nil:
-		writeError(w, http.StatusBadRequest, tools.Reason(err))
+		writeError(w, http.StatusBadRequest, code.Message(err))
 	case !isPicture:
 		writeJSON(w, http.StatusOK, value)
 	case kind == "image/png" || kind == "image/jpeg":

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/goal"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
@@ -76,7 +76,7 @@ func newRunList() runList { return runList{[]runHead{}, []string{}} }
 
 func (l *runList) problem(err error) {
 	if err != nil {
-		l.Problems = append(l.Problems, redacted(tools.Reason(err)))
+		l.Problems = append(l.Problems, redacted(code.Message(err)))
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lines"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
@@ -65,7 +66,7 @@ func (r request) reply(result any, failure *browser.Error) json.RawMessage {
 	}
 	answer, err := lines.Marshal(reply{Version, r.id, failure == nil, failure, result})
 	if err != nil {
-		return r.reply(nil, tools.Fail("internal_error", "the result could not be written: %v", err))
+		return r.reply(nil, code.Fail(code.Internal, "the result could not be written: %v", err))
 	}
 	return answer
 }
@@ -120,33 +121,33 @@ func parse(line lines.Line, table []tools.Tool) (request, *browser.Error) {
 	var fields map[string]json.RawMessage
 	switch {
 	case line.TooLarge:
-		return r, tools.Fail("line_too_large", "a line may have %d bytes at most; split the work into several requests", lines.MaxBytes)
+		return r, code.Fail(code.LineTooLarge, "a line may have %d bytes at most; split the work into several requests", lines.MaxBytes)
 	case !utf8.Valid(line.Text):
 		// Decoding would put U+FFFD in place of each such byte, and that would be typed.
-		return r, tools.Fail("invalid_json", "the line is not UTF-8; save the file as UTF-8")
+		return r, code.Fail(code.InvalidJSON, "the line is not UTF-8; save the file as UTF-8")
 	case !json.Valid(line.Text):
-		return r, tools.Fail("invalid_json", "the line is not JSON%s; send one whole object a line", whereBroken(line.Text))
+		return r, code.Fail(code.InvalidJSON, "the line is not JSON%s; send one whole object a line", whereBroken(line.Text))
 	case json.Unmarshal(line.Text, &fields) != nil || fields == nil:
-		return r, tools.Fail("invalid_request", `a request is an object, such as {"id":1,"method":"browser_open","params":{"url":"example.com"}}`)
+		return r, code.Fail(code.InvalidRequest, `a request is an object, such as {"id":1,"method":"browser_open","params":{"url":"example.com"}}`)
 	}
 	var version, method string
 	if given := fields["version"]; given != nil && string(given) != "null" && (json.Unmarshal(given, &version) != nil || version != Version) {
-		return r, tools.Fail("unsupported_version", "version must be %q, or left out", Version)
+		return r, code.Fail(code.UnsupportedVersion, "version must be %q, or left out", Version)
 	}
 	for _, key := range slices.Sorted(maps.Keys(fields)) {
 		if !slices.Contains([]string{"id", "method", "params", "version"}, key) {
-			return r, tools.Fail("invalid_request", "unknown key %.40q; a request has id, method, params and version, and a tool's arguments go in params", key)
+			return r, code.Fail(code.InvalidRequest, "unknown key %.40q; a request has id, method, params and version, and a tool's arguments go in params", key)
 		}
 	}
 	if r.id == nil {
-		return r, tools.Fail("invalid_request", "id must be a string or a number")
+		return r, code.Fail(code.InvalidRequest, "id must be a string or a number")
 	}
 	if json.Unmarshal(fields["method"], &method) != nil || method == "" {
-		return r, tools.Fail("invalid_request", "method must be the name of a tool, such as browser_open")
+		return r, code.Fail(code.InvalidRequest, "method must be the name of a tool, such as browser_open")
 	}
 	var err error
 	if r.tool, err = tools.Find(table, method); err != nil {
-		return r, tools.Fail("method_not_found", "%v", err)
+		return r, code.Fail(code.MethodNotFound, "%v", err)
 	}
 	r.params = fields["params"]
 	return r, nil

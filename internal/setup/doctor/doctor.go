@@ -16,9 +16,9 @@ import (
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/version"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 )
 
 // Report is the findings, in the order of the checks.
@@ -39,7 +39,7 @@ type Check struct {
 // Add records a finding, which failed if err is set, and tells whether it passed.
 func (r *Report) Add(name, detail string, err error) bool {
 	if err != nil {
-		detail = tools.Reason(err)
+		detail = code.Message(err)
 	}
 	r.Checks, r.OK = append(r.Checks, Check{name, err == nil, detail}), r.OK && err == nil
 	return err == nil

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
@@ -38,7 +39,7 @@ func (j *job) claude(ctx context.Context, h host, args ...string) error {
 		err = ctx.Err()
 	}
 	if err != nil && !errors.Is(err, exec.ErrWaitDelay) {
-		return fmt.Errorf("claude mcp %s failed (%w): %s", args[0], err, snapshot.Shorten(strings.Join(strings.Fields(snapshot.Clean(string(out))), " "), 300))
+		return fmt.Errorf("claude mcp %s failed (%w): %s", args[0], err, snapshot.Shorten(fold.Spaces(snapshot.Clean(string(out))), 300))
 	}
 	return nil
 }

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 )
 
 // fullLine is the length from which a printed line may have been broken for want of room.
@@ -12,7 +14,7 @@ const fullLine = 45
 // plainLetters undoes what typesetting did to words. PDFium marks a hyphen at the end of a line with the first two.
 var plainLetters = strings.NewReplacer("\x02", "", "\ufffe", "", "ﬀ", "ff", "ﬁ", "fi", "ﬂ", "fl", "ﬃ", "ffi", "ﬄ", "ffl", "ﬅ", "st", "ﬆ", "st")
 
-func tidy(line string) string { return strings.Join(strings.Fields(plainLetters.Replace(line)), " ") }
+func tidy(line string) string { return fold.Spaces(plainLetters.Replace(line)) }
 
 // paragraphs splits a page's text into its printed lines, and joins those that a sentence runs over.
 func paragraphs(text string) (lines []string) {

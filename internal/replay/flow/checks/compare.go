@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/flowfile"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
@@ -142,8 +143,8 @@ func count(phrases []browser.Phrase, fits func(browser.Phrase) bool) (n int) {
 }
 
 func named(name string) func(browser.Phrase) bool {
-	name = flowfile.Fold(name)
-	return func(p browser.Phrase) bool { return p.Kind == "control" && flowfile.Fold(p.Text) == name }
+	name = fold.Letters(name)
+	return func(p browser.Phrase) bool { return p.Kind == "control" && fold.Letters(p.Text) == name }
 }
 
 func showing(text string) func(browser.Phrase) bool {
@@ -167,20 +168,20 @@ func listing(text string) func(browser.Phrase) bool {
 	}
 }
 
-func isFiller(r rune) bool { return flowfile.Fold(string(r)) == "" }
+func isFiller(r rune) bool { return fold.Letters(string(r)) == "" }
 
 // around finds a text as whole words of a line, and returns what stands on either side.
 // Only letters and digits count, and a long text may be cut short.
 func around(line, text string) (before, after string, found bool) {
 	const enough, least = 60, 15
-	want := []rune(flowfile.Fold(text))
+	want := []rune(fold.Letters(text))
 	if len(want) == 0 {
 		return strings.Cut(line, text)
 	}
 	var letters []rune
 	var starts, ends []int
 	for at, r := range line {
-		if folded, size := utf8.DecodeRuneInString(flowfile.Fold(string(r))); size > 0 {
+		if folded, size := utf8.DecodeRuneInString(fold.Letters(string(r))); size > 0 {
 			letters, starts, ends = append(letters, folded), append(starts, at), append(ends, at+utf8.RuneLen(r))
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/flowfile"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
@@ -77,9 +78,9 @@ func pattern(address string, values map[string]string, chosen bool) string {
 	segments := strings.Split(route(address), "/")
 	for i, segment := range segments {
 		plain, last := unescaped(segment), i == len(segments)-1
-		folded := flowfile.Fold(plain)
+		folded := fold.Letters(plain)
 		fromVar := slices.ContainsFunc(slices.Collect(maps.Values(values)), func(value string) bool {
-			value = flowfile.Fold(value)
+			value = fold.Letters(value)
 			return value != "" && (value == folded || (len(value) > 2 && strings.Contains(folded, value)) || (len(folded) > 7 && strings.HasPrefix(value, folded)))
 		})
 		switch {
@@ -141,7 +142,7 @@ func rate(run []string, kind string, among int, varied bool) (text string, rank 
 		run, rank = run[:min(len(run), 6)], 1
 	}
 	text = strings.TrimRightFunc(strings.Join(run, " "), func(r rune) bool { return r != '}' && (unicode.IsPunct(r) || r == ' ') })
-	if utf8.RuneCountInString(flowfile.Fold(text)) < 2 && first < 0 {
+	if utf8.RuneCountInString(fold.Letters(text)) < 2 && first < 0 {
 		return "", 0
 	}
 	return text, rank
@@ -202,7 +203,7 @@ func isPassing(text string) bool {
 }
 
 func isAmong(list, word string) bool {
-	return !isVar(word) && slices.Contains(strings.Fields(list), flowfile.Fold(word))
+	return !isVar(word) && slices.Contains(strings.Fields(list), fold.Letters(word))
 }
 
 const (

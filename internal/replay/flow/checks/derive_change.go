@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/flowfile"
 )
 
@@ -22,7 +23,7 @@ func withChange(check flowfile.Check, steps []flowfile.Step, attempt browser.Att
 	slices.Reverse(steps)
 	first := func(templates []string, holds func(text string) bool) string {
 		for _, template := range templates {
-			if text := flowfile.Fill(template, values); flowfile.Fold(text) != "" && holds(text) {
+			if text := flowfile.Fill(template, values); fold.Letters(text) != "" && holds(text) {
 				return template
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/flowfile"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
@@ -46,11 +47,11 @@ func gistOf(text string, values map[string]string) string {
 
 // Count tells how often a page's words hold a text. Only letters and digits count, and of a long text its start, since pages format and cut what they are given.
 func Count(words, text string) int {
-	want := []rune(flowfile.Fold(text))
+	want := []rune(fold.Letters(text))
 	if len(want) == 0 {
 		return strings.Count(words, text)
 	}
-	return strings.Count(flowfile.Fold(words), string(want[:min(len(want), 60)]))
+	return strings.Count(fold.Letters(words), string(want[:min(len(want), 60)]))
 }
 
 // errorsOf returns the errors that a step brought. On a page that came again, a few words that differ are an answer however long the page is.
@@ -68,7 +69,7 @@ func errorsAmong(appeared []browser.Phrase, values map[string]string) (texts []s
 	vars := flowfile.Abstractor{Values: values, AnyCase: true}
 	for _, phrase := range appeared {
 		answer := phrase.Kind == "message" || (len(appeared) <= 3*fewPhrases && len(phrase.Text) <= 160 && (phrase.Kind == "text" || phrase.Kind == "heading"))
-		quoted := slices.ContainsFunc(slices.Collect(maps.Values(values)), func(value string) bool { return strings.Contains(flowfile.Fold(value), flowfile.Fold(phrase.Text)) })
+		quoted := slices.ContainsFunc(slices.Collect(maps.Values(values)), func(value string) bool { return strings.Contains(fold.Letters(value), fold.Letters(phrase.Text)) })
 		if !quoted && (phrase.Kind == "error" || (answer && isBadNews(flowfile.Fill(vars.Text(phrase.Text), nil)))) {
 			texts = append(texts, phrase.Text)
 		}

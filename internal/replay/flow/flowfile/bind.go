@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/spell"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/heal"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
@@ -41,12 +43,12 @@ func (f *Flow) VarNames() []string {
 
 // Var returns the var of a name, whatever its case and separators.
 func (f *Flow) Var(name string) (Var, error) {
-	if at := slices.IndexFunc(f.Vars, func(v Var) bool { return Fold(v.Name) == Fold(name) }); at >= 0 {
+	if at := slices.IndexFunc(f.Vars, func(v Var) bool { return fold.Letters(v.Name) == fold.Letters(name) }); at >= 0 {
 		return f.Vars[at], nil
 	} else if len(f.Vars) == 0 {
 		return Var{}, fmt.Errorf("the flow has no var %.40q, nor any other", name)
 	}
-	return Var{}, fmt.Errorf("the flow has no var %.40q; did you mean %s? It has %s", name, tools.Nearest(name, f.VarNames()), strings.Join(f.VarNames(), ", "))
+	return Var{}, fmt.Errorf("the flow has no var %.40q; did you mean %s? It has %s", name, spell.Nearest(name, f.VarNames()), strings.Join(f.VarNames(), ", "))
 }
 
 // Values completes the given values with the defaults. It refuses a var that is unknown, and one that is missing.

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
@@ -132,9 +133,9 @@ var stepFields = sync.OnceValue(func() (fields []field) {
 // StepOf is a batch step as a flow holds it, each of its strings made a template by abstract.
 func StepOf(step browser.Step, abstract func(key, text string) string) Step {
 	data, _ := json.Marshal(step)
-	given, _ := tools.Parse(string(data))
+	given, _ := ordered.Parse(string(data))
 	s := Step{Args: map[string][]string{}}
-	for _, f := range given.(tools.Object) {
+	for _, f := range given.(ordered.Object) {
 		items, isList := f.Value.([]any)
 		if !isList {
 			items = []any{f.Value}

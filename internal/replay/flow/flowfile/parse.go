@@ -11,6 +11,8 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/spell"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
 
@@ -208,7 +210,7 @@ func readVars(node *yaml.Node) (vars []Var, err error) {
 		v, value := Var{Name: pair[0].Value}, resolved(pair[1])
 		if err := CheckVarName(v.Name); err != nil {
 			return nil, at(pair[0], "%v", err)
-		} else if slices.ContainsFunc(vars, func(other Var) bool { return Fold(other.Name) == Fold(v.Name) }) {
+		} else if slices.ContainsFunc(vars, func(other Var) bool { return fold.Letters(other.Name) == fold.Letters(v.Name) }) {
 			return nil, at(pair[0], "the var %s is declared twice", v.Name)
 		}
 		read := func(key string, value *yaml.Node) (err error) {
@@ -272,7 +274,7 @@ func readStep(node *yaml.Node) (Step, error) {
 	case s.Kind() == "":
 		return s, at(node, "the step has no kind; it may be %s", strings.Join(kinds, ", "))
 	case !slices.Contains(kinds, s.Kind()):
-		return s, at(valueOf(node, "kind"), "unknown kind %.40q; did you mean %s? It may be %s", s.Arg("kind"), tools.Nearest(s.Kind(), kinds), strings.Join(kinds, ", "))
+		return s, at(valueOf(node, "kind"), "unknown kind %.40q; did you mean %s? It may be %s", s.Arg("kind"), spell.Nearest(s.Kind(), kinds), strings.Join(kinds, ", "))
 	case s.Check.Compares() && s.Args["submit"] == nil && !s.AlwaysSends():
 		return s, at(valueOf(node, "check"), "added, gone and closed are for a step that clicks, presses, drags, uploads, submits or answers a dialog; after another, use a wait step")
 	}

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 )
 
 // piece is literal text, or a var when it has a name.
@@ -96,20 +98,10 @@ func CheckVarName(name string) error {
 	odd := strings.ContainsFunc(name, func(r rune) bool {
 		return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) && !strings.ContainsRune("_-. ", r)
 	})
-	if odd || Fold(name) == "" || strings.TrimSpace(name) != name || utf8.RuneCountInString(name) > 60 {
+	if odd || fold.Letters(name) == "" || strings.TrimSpace(name) != name || utf8.RuneCountInString(name) > 60 {
 		return fmt.Errorf("%.40q cannot name a var; use up to 60 letters, digits, _ and -", name)
 	}
 	return nil
-}
-
-// Fold is equal for names that differ only in case and separators, as a var and its column may.
-func Fold(name string) string {
-	return strings.Map(func(r rune) rune {
-		if !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, name)
 }
 
 // place fits a value to where it goes, given the literal text before it.

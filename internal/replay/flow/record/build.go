@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/checks"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/flowfile"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
@@ -60,7 +61,7 @@ func checkVars(vars []flowfile.Var) error {
 			return fmt.Errorf("the var %s needs the value that the steps used", v.Name)
 		}
 		for _, other := range vars[:i] {
-			if flowfile.Fold(other.Name) == flowfile.Fold(v.Name) {
+			if fold.Letters(other.Name) == fold.Letters(v.Name) {
 				return fmt.Errorf("%s and %s are too much alike to name two vars", other.Name, v.Name)
 			} else if *other.Default == *v.Default {
 				return fmt.Errorf("%s and %s have the same value, so their places cannot be told apart; keep one, or do the steps with values that differ", other.Name, v.Name)

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/flowfile"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/spell"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
 
 // The limits of a CSV.
@@ -90,7 +90,7 @@ func findHeader(text string, vars []string) (separator rune, line int) {
 			}
 			named := 0
 			for _, name := range vars {
-				if slices.ContainsFunc(records[0].cells, func(cell string) bool { return flowfile.Fold(cell) == flowfile.Fold(name) }) {
+				if slices.ContainsFunc(records[0].cells, func(cell string) bool { return fold.Letters(cell) == fold.Letters(name) }) {
 					named++
 				}
 			}
@@ -146,7 +146,7 @@ func read(lines []string, skip int, separator rune, limit int) (records []record
 func tabulate(header record, records []record, vars []string) (*Table, error) {
 	t, columns := &Table{}, map[string]int{}
 	for i, cell := range header.cells {
-		at := slices.IndexFunc(vars, func(name string) bool { return flowfile.Fold(name) == flowfile.Fold(cell) })
+		at := slices.IndexFunc(vars, func(name string) bool { return fold.Letters(name) == fold.Letters(cell) })
 		if at < 0 && cell != "" {
 			t.Unused = append(t.Unused, cell)
 		} else if at >= 0 && slices.Contains(t.Vars, vars[at]) {
@@ -157,7 +157,7 @@ func tabulate(header record, records []record, vars []string) (*Table, error) {
 	}
 	// A misspelt column would leave its var at the default in every row.
 	for _, cell := range t.Unused {
-		if name := tools.Nearest(cell, vars); !slices.Contains(t.Vars, name) && resembles(flowfile.Fold(cell), flowfile.Fold(name)) {
+		if name := spell.Nearest(cell, vars); !slices.Contains(t.Vars, name) && resembles(fold.Letters(cell), fold.Letters(name)) {
 			return nil, fmt.Errorf("line %d: the column %.40q is no var of the flow; did you mean %s? Rename it, either way", header.line, cell, name)
 		}
 	}
@@ -214,12 +214,12 @@ func rowOf(r, header record, vars []string, columns map[string]int) (Row, error)
 
 // isUnits tells a row that has only signs, or words in brackets.
 func isUnits(cells []string) bool {
-	return len(cells) > 1 && !slices.ContainsFunc(cells, func(cell string) bool { return flowfile.Fold(cell) != "" && !strings.ContainsAny(cell[:1], "([") })
+	return len(cells) > 1 && !slices.ContainsFunc(cells, func(cell string) bool { return fold.Letters(cell) != "" && !strings.ContainsAny(cell[:1], "([") })
 }
 
 func isTotals(cells []string) bool {
 	first := cells[slices.IndexFunc(cells, func(cell string) bool { return cell != "" })]
-	return len(cells) > 1 && slices.Contains([]string{"total", "totals", "grandtotal", "subtotal", "sum", "summe", "gesamt"}, flowfile.Fold(first))
+	return len(cells) > 1 && slices.Contains([]string{"total", "totals", "grandtotal", "subtotal", "sum", "summe", "gesamt"}, fold.Letters(first))
 }
 
 // resembles tells whether two names are one slip apart: a letter added, dropped or changed, or two swapped.

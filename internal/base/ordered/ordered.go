@@ -1,10 +1,15 @@
-package tools
+// Package ordered holds JSON objects whose fields keep their order.
+package ordered
 
 import (
 	"encoding/json"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lines"
 )
 
 // Object is a JSON object whose fields keep their order.
@@ -16,15 +21,13 @@ type Field struct {
 	Value any
 }
 
-var objectType = reflect.TypeFor[Object]()
-
 // Strings returns the fields as text, and refuses one that is a list or an object. what names the argument.
 func (o Object) Strings(what string) (map[string]string, error) {
 	values := map[string]string{}
 	for _, field := range o {
-		text, ok := scalar(field.Value)
+		text, ok := Scalar(field.Value)
 		if !ok {
-			return nil, invalid("%.40q in %s must be a string or a number", field.Name, what)
+			return nil, code.Invalid("%.40q in %s must be a string or a number", field.Name, what)
 		}
 		values[field.Name] = text
 	}
@@ -35,7 +38,12 @@ func (o Object) Strings(what string) (map[string]string, error) {
 func (o Object) MarshalJSON() ([]byte, error) {
 	members := make([]string, len(o))
 	for i, field := range o {
-		members[i] = asJSON(field.Name) + ":" + asJSON(field.Value)
+		name, _ := lines.Marshal(field.Name)
+		value, err := lines.Marshal(field.Value)
+		if err != nil {
+			return nil, err
+		}
+		members[i] = string(name) + ":" + string(value)
 	}
 	return []byte("{" + strings.Join(members, ",") + "}"), nil
 }
@@ -45,7 +53,7 @@ func (o *Object) UnmarshalJSON(data []byte) error {
 	value, _ := Parse(string(data))
 	object, ok := value.(Object)
 	if !ok && value != nil {
-		return &json.UnmarshalTypeError{Value: "a value that is no object", Type: objectType}
+		return &json.UnmarshalTypeError{Value: "a value that is no object", Type: reflect.TypeFor[Object]()}
 	}
 	*o = object
 	return nil
@@ -85,4 +93,21 @@ func nextValue(decoder *json.Decoder) any {
 		}
 	}
 	return slices.Clip(object)
+}
+
+// Scalar returns a string, a number, a boolean, or a list of one such, as text.
+func Scalar(value any) (string, bool) {
+	switch v := value.(type) {
+	case string:
+		return v, true
+	case json.Number:
+		return v.String(), true
+	case bool:
+		return strconv.FormatBool(v), true
+	case []any:
+		if len(v) == 1 {
+			return Scalar(v[0])
+		}
+	}
+	return "", false
 }
