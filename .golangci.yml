@@ -12,6 +12,7 @@ linters:
     - durationcheck
     - errorlint
     - gocheckcompilerdirectives
+    - gocognit
     - gocritic
     - intrange
     - makezero
@@ -25,6 +26,8 @@ linters:
     - usestdlibvars
     - wastedassign
   settings:
+    gocognit:
+      min-complexity: 20
     gocritic:
       disabled-checks: [ifElseChain, singleCaseSwitch]
     nolintlint:
@@ -50,6 +53,9 @@ linters:
       - path: (^|/)(internal|cmd|bench|e2e)/
         linters: [revive]
         text: "^exported:"
+      # A test's cases stand side by side in one function.
+      - path: _test\.go$
+        linters: [gocognit]
       # A test's handler has no use for the error of a write to its client.
       - path: _test\.go$
         linters: [errcheck]

@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"log"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -138,6 +140,9 @@ func TestFindOffersTheNearestTool(t *testing.T) {
 }
 
 func TestAFaultInAToolBecomesAnError(t *testing.T) {
+	var logged strings.Builder
+	log.SetOutput(&logged)
+	defer log.SetOutput(os.Stderr)
 	for says, call := range map[string]func(context.Context, Env, none) (*none, error){
 		"disk full":     func(context.Context, Env, none) (*none, error) { return nil, errors.New("disk full") },
 		"failed inside": func(context.Context, Env, none) (*none, error) { panic("hunter2") },
@@ -146,6 +151,9 @@ func TestAFaultInAToolBecomesAnError(t *testing.T) {
 		if got := Text(result, failure); result != nil || !strings.HasPrefix(got, "error internal_error") || !strings.Contains(got, says) || strings.Contains(got, "hunter2") {
 			t.Errorf("got %v and %q", result, got)
 		}
+	}
+	if got := logged.String(); !strings.Contains(got, "hunter2") || !strings.Contains(got, "decode_test.go") {
+		t.Errorf("the log lacks the panic's value or place: %s", got)
 	}
 }
 

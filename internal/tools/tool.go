@@ -7,13 +7,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"log"
 	"reflect"
+	"runtime/debug"
 	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/spell"
-	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
 // Tool is one row of the table.
@@ -79,7 +80,9 @@ func (t Tool) Serve(ctx context.Context, env Env, arguments json.RawMessage, rep
 func (t Tool) Call(ctx context.Context, env Env, arguments json.RawMessage) (result any, failure *browser.Error) {
 	defer func() {
 		if p := recover(); p != nil {
-			result, failure = nil, code.Fail(code.Internal, "%s failed inside (%s); look at the page before trying again", t.Name, snapshot.Shorten(env.Browser.Redact(fmt.Sprint(p)), 300))
+			// The value may hold anything, so it goes to the operator's log and not to the caller.
+			log.Printf("%s panicked: %s\n%s", t.Name, env.Browser.Redact(fmt.Sprint(p)), debug.Stack())
+			result, failure = nil, code.Fail(code.Internal, "%s failed inside (%T), and the server's log says where; look at the page before trying again", t.Name, p)
 		}
 	}()
 	request, err := t.decode(arguments)

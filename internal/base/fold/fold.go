@@ -11,7 +11,7 @@ import (
 // Spaces puts a text on one line, with single spaces.
 func Spaces(text string) string { return strings.Join(strings.Fields(text), " ") }
 
-// Name drops case, Unicode form, invisible characters and the style of quotes and dashes, as the page script's fold does.
+// Name drops case, Unicode form, invisible characters and the style of quotes and dashes. Guillemets stay, as they serve as arrows too.
 func Name(text string) string {
 	return Spaces(strings.Map(func(r rune) rune {
 		switch {
@@ -19,7 +19,7 @@ func Name(text string) string {
 			// Most text needs none of the tables.
 		case strings.ContainsRune("‘’‚‛`′", r):
 			return '\''
-		case strings.ContainsRune("“”„‟«»″", r):
+		case strings.ContainsRune("“”„‟″", r):
 			return '"'
 		case r == '−' || unicode.Is(unicode.Pd, r):
 			return '-'

@@ -20,7 +20,9 @@ func lazyRegexp(pattern string) func() *regexp.Regexp {
 }
 
 // keyOf is text as it is compared, with no spaces at all.
-func keyOf(text string) string { return strings.ReplaceAll(fold.Name(text), " ", "") }
+func keyOf(text string) string { return unspaced.Replace(fold.Name(text)) }
+
+var unspaced = strings.NewReplacer(" ", "", "«", `"`, "»", `"`)
 
 func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
