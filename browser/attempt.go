@@ -36,7 +36,7 @@ type attempt struct {
 // be asked: a dialog has opened, or the tab has closed or given way to another.
 var errInterrupted = errors.New("interrupted")
 
-func (c *call) attempt(ctx context.Context, step Step, snapshotID string, refusal error) (*receipts.Receipt, error) {
+func (c *call) attempt(ctx context.Context, step Step, snapshotID string, refusal error) (Attempt, error) {
 	a := &attempt{call: c, step: step, effect: receipts.None, told: c.newAttempt(step)}
 	draft := receipts.Receipt{Kind: step.Kind, Ref: step.Ref, Authority: string(c.policy.Authority()), Outcome: receipts.Completed}
 	// The receipt repeats only an id of ours, never a caller's text.
@@ -74,8 +74,7 @@ func (c *call) attempt(ctx context.Context, step Step, snapshotID string, refusa
 	receipt := receipts.Issue(draft)
 	c.lastReceipt = &receipt
 	c.mu.Unlock()
-	a.tellEnd(ctx, &receipt)
-	return &receipt, err
+	return a.tellEnd(ctx, &receipt), err
 }
 
 func (a *attempt) run(ctx context.Context) error {

@@ -38,6 +38,8 @@ type ActRequest struct {
 type ActResult struct {
 	Receipt     *receipts.Receipt `json:"receipt,omitempty"`
 	Observation *Observation      `json:"observation,omitempty"`
+	// Attempt is the step as it ended, if it has a Receipt.
+	Attempt *Attempt `json:"-"`
 }
 
 // BatchRequest is up to 100 steps. All of their refs belong to SnapshotID, which is checked once, at the start.
@@ -60,6 +62,8 @@ type StepResult struct {
 	Receipt *receipts.Receipt `json:"receipt,omitempty"`
 	// Result is an *Observation, an *Extraction or a *Screenshot.
 	Result any `json:"result,omitempty"`
+	// Attempt is the step as it ended, if it has a Receipt.
+	Attempt *Attempt `json:"-"`
 }
 
 // Open goes to a URL, and starts Chrome if it is not running.
@@ -95,7 +99,7 @@ func single(batch *BatchResult, err *Error) (*ActResult, error) {
 	var result *ActResult
 	if batch != nil {
 		if result = (&ActResult{Observation: batch.Observation}); len(batch.Steps) > 0 {
-			result.Receipt = batch.Steps[0].Receipt
+			result.Receipt, result.Attempt = batch.Steps[0].Receipt, batch.Steps[0].Attempt
 		}
 	}
 	if err != nil {
@@ -201,8 +205,8 @@ func (c *call) admit(steps []Step, snapshotID string) error {
 // step runs one step, or with a refusal only gives it its receipt.
 func (c *call) step(ctx context.Context, step Step, snapshotID string, refusal error) (StepResult, error) {
 	if !step.kind().Reads {
-		receipt, err := c.attempt(ctx, step, snapshotID, refusal)
-		return StepResult{Receipt: receipt}, err
+		ended, err := c.attempt(ctx, step, snapshotID, refusal)
+		return StepResult{Receipt: ended.Receipt, Attempt: &ended}, err
 	}
 	if refusal != nil {
 		return StepResult{}, refusal

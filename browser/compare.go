@@ -25,7 +25,7 @@ func (s Step) sends() bool {
 
 // readBefore is called before each input of a step.
 func (a *attempt) readBefore(ctx context.Context, target chrome.Node) {
-	if a.dispatched || !a.options.Describe || a.options.OnAttempt == nil {
+	if a.dispatched || !a.options.Describe {
 		return
 	}
 	// A dialog keeps the page from being read, so its answer goes by the step that opened it.

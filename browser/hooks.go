@@ -8,7 +8,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
 
-// Attempt is a step as Options.OnAttempt is told of it.
+// Attempt is a step as Options.OnAttempt is told of it, and as its own result holds it.
 type Attempt struct {
 	// Step is as the caller gave it, but without a Text that is Concealed.
 	Step Step
@@ -60,16 +60,14 @@ func (c *call) newAttempt(step Step) Attempt {
 }
 
 func (c *call) address() string {
-	if c.tab == nil || c.options.OnAttempt == nil {
+	if c.tab == nil {
 		return ""
 	}
 	return c.safeURL(c.tab.State().URL)
 }
 
-func (a *attempt) tell(ctx context.Context) {
-	if a.options.OnAttempt == nil {
-		return
-	}
+// tell returns the Attempt as it stands, and gives it to Options.OnAttempt.
+func (a *attempt) tell(ctx context.Context) Attempt {
 	told := a.told
 	if a.word != nil {
 		// Some words of an editor are no element, and the whole editor must not be taken for them.
@@ -78,12 +76,15 @@ func (a *attempt) tell(ctx context.Context) {
 	if told.Concealed = told.Concealed || a.secrets.Scrub(told.Step.Text) != told.Step.Text; told.Concealed {
 		told.Step.Text = ""
 	}
-	a.options.OnAttempt(ctx, told)
+	if a.options.OnAttempt != nil {
+		a.options.OnAttempt(ctx, told)
+	}
+	return told
 }
 
-func (a *attempt) tellEnd(ctx context.Context, receipt *receipts.Receipt) {
+func (a *attempt) tellEnd(ctx context.Context, receipt *receipts.Receipt) Attempt {
 	a.told.Receipt, a.told.EndURL = receipt, a.address()
-	if a.tab != nil && a.options.OnAttempt != nil {
+	if a.tab != nil {
 		a.told.EndTabID, a.told.Jar = a.tab.id, a.tab.jar
 		state := a.tab.State()
 		if a.effect == receipts.Navigated && state.Response != nil && a.told.Status == 0 {
@@ -96,7 +97,7 @@ func (a *attempt) tellEnd(ctx context.Context, receipt *receipts.Receipt) {
 			a.readAfter(ctx)
 		}
 	}
-	a.tell(ctx)
+	return a.tell(ctx)
 }
 
 func (c *call) tellSaved(ctx context.Context, r ScreenshotRequest) {

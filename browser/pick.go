@@ -139,10 +139,10 @@ func (a *attempt) take(target Step, p picked) (located, error) {
 // describes tells whether the step's elements are to be told of.
 func (a *attempt) describes() bool {
 	s := a.step
-	return a.options.OnAttempt != nil && (a.options.Describe || s.Intent != "" || s.Pick != nil || s.PickTo != nil)
+	return a.options.Describe || s.Intent != "" || s.Pick != nil || s.PickTo != nil
 }
 
-// describe notes a target's element for Options.OnAttempt. A failure is left for the step itself to meet.
+// describe notes a target's element in the Attempt. A failure is left for the step itself to meet.
 func (a *attempt) describe(ctx context.Context, target Step, node chrome.Node) {
 	if !a.describes() {
 		return
