@@ -57,6 +57,25 @@ type Observation struct {
 	AttemptSequence int               `json:"attempt_sequence"`
 	LastReceipt     *receipts.Receipt `json:"last_receipt"`
 	Untrusted       bool              `json:"untrusted"`
+
+	// The rest is for programs, which need not parse Text or Notices. Secrets are hidden in it as they are there.
+
+	// Lines are what Text was rendered from, one for each of its lines.
+	Lines []snapshot.Line `json:"-"`
+	// Dialog is the one that is open in this tab, if any.
+	Dialog *Dialog `json:"-"`
+	// ScreensBelow is how far a view can be scrolled down.
+	ScreensBelow int `json:"-"`
+	// LoadFailed means that the tab shows no page, as it could not be loaded.
+	LoadFailed bool `json:"-"`
+}
+
+// Dialog is a JavaScript dialog, which a dialog step answers.
+type Dialog struct {
+	// Type is alert, confirm, prompt or beforeunload.
+	Type string
+	// DefaultPrompt is what a prompt's field starts with.
+	Message, DefaultPrompt string
 }
 
 // Ref is a control that a step can name by its Ref.
@@ -128,7 +147,7 @@ func (c *call) observe(ctx context.Context, request ObserveRequest) (*Observatio
 	if err != nil {
 		return nil, err
 	}
-	list := listing{lines: page.Lines, budget: cmp.Or(request.MaxChars, defaultChars), title: page.Title}
+	list := listing{lines: page.Lines, budget: cmp.Or(request.MaxChars, defaultChars), title: page.Title, below: page.Below.Screens, failed: page.Failed}
 	switch {
 	case scope.View:
 		c.tab.show(viewOf(page, state))
@@ -221,7 +240,7 @@ func (c *call) read(ctx context.Context, scope chrome.Scope) (*chrome.Reading, c
 	case err != nil:
 		return nil, state, err
 	case state.Failure != "":
-		return &chrome.Reading{Lines: []snapshot.Line{snapshot.Note("no page is shown: it could not be loaded")}}, state, nil
+		return &chrome.Reading{Failed: true, Lines: []snapshot.Line{snapshot.Note("no page is shown: it could not be loaded")}}, state, nil
 	}
 	if state.Loading {
 		c.notes = addNotice(c.notes, stillLoading)
@@ -264,7 +283,8 @@ func (b *Browser) makeAllSafe(texts []string) {
 func (c *call) observation(state chrome.State, list listing) *Observation {
 	shown := snapshot.Render(list.lines, list.next, list.budget, func(control *snapshot.Control) string { return c.refOf(control.Key) })
 	o := &Observation{Schema: "leanbrowser-observation/1", TabID: c.tab.id, URL: c.safeURL(state.URL), Title: list.title, Text: shown.Text,
-		Refs: []Ref{}, Truncated: shown.More, Response: c.describeResponse(state.Response), Untrusted: true}
+		Refs: []Ref{}, Truncated: shown.More, Response: c.describeResponse(state.Response), Untrusted: true,
+		Lines: shown.Lines, ScreensBelow: list.below, LoadFailed: list.failed}
 	for _, control := range shown.Controls {
 		o.Refs = append(o.Refs, Ref{c.refOf(control.Key), control.Role, control.Name, control.Value, append([]string{}, control.States...)})
 	}
@@ -278,6 +298,9 @@ func (c *call) observation(state chrome.State, list listing) *Observation {
 		c.note("message", "the page showed %s, which is gone now", snapshot.Quote(snapshot.Shorten(c.safe(message), 200)))
 	}
 	o.Notices = c.takeNotices()
+	if d := c.tab.State().Dialog; d != nil {
+		o.Dialog = &Dialog{Type: d.Type, Message: c.safe(d.Message), DefaultPrompt: c.safe(d.DefaultPrompt)}
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	o.AttemptSequence, o.LastReceipt = c.attempts, c.lastReceipt

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -196,5 +197,25 @@ func TestConnectionsThatFail(t *testing.T) {
 		d.fails(`{'kind':'navigate','url':'`+url+`/?q=private'}`, code.NavigationFailed, completed, words)
 		d.shows("could not be loaded")
 		d.lacks(d.seen.URL, "private", "chrome-error")
+	}
+}
+
+func TestAnObservationIsAlsoTyped(t *testing.T) {
+	d := drive(t)
+	seen := d.show(`<h1>Sizes</h1><p>See https://a.test/?token=hunter2hunter2 <select aria-label=Size><option>S<option>M|L</select>` +
+		`<button onclick="prompt('Who?', 'Ada')">Ask</button><div style="height:2000px"></div>End`)
+	var texts []string
+	for _, line := range seen.Lines {
+		texts = append(texts, line.Text())
+	}
+	if got := strings.Join(texts, "\n"); got != seen.Text || strings.Contains(got, "hunter2") || seen.ScreensBelow == 0 || seen.Dialog != nil || seen.LoadFailed {
+		t.Fatalf("the lines read\n%s\nin %+v", got, seen)
+	}
+	if list := seen.Lines[1].Spans[1].Control; list.Ref != seen.Refs[0].Ref || !slices.Equal(list.Options, []string{"S", "M|L"}) {
+		t.Errorf("the list is %+v", list)
+	}
+	asked, err := d.b.Act(d.Context(), ActRequest{Step: Step{Kind: "click", Name: "Ask"}})
+	if err != nil || asked.Observation.Dialog == nil || *asked.Observation.Dialog != (Dialog{"prompt", "Who?", "Ada"}) {
+		t.Errorf("got %+v, %v", asked, err)
 	}
 }

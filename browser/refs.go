@@ -32,6 +32,9 @@ type listing struct {
 	next   snapshot.Position
 	budget int
 	title  string
+	// below and failed are an Observation's ScreensBelow and LoadFailed.
+	below  int
+	failed bool
 }
 
 func (t *tab) issued(id string) bool {

@@ -114,7 +114,7 @@ func (c *call) aftermath(ctx context.Context, whole bool) (*Observation, error) 
 		return nil, err
 	}
 	t, now := c.tab, viewOf(page, state)
-	list, diff := listing{lines: now.whole(), title: now.title}, false
+	list, diff := listing{lines: now.whole(), title: now.title, below: page.Below.Screens, failed: page.Failed}, false
 	switch {
 	case !now.read && state.Failure == "":
 		// The last view stays the one to compare with once the dialog is gone.

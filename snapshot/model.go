@@ -31,7 +31,9 @@ type Span struct {
 // Control is something that a step can act on.
 type Control struct {
 	// Key identifies the element for as long as it means the same.
-	Key    int64
+	Key int64
+	// Ref names it in a step. It is set in the Lines of a Rendering.
+	Ref    string
 	Role   string
 	Name   string
 	Value  string
@@ -41,9 +43,19 @@ type Control struct {
 	MoreOptions int
 }
 
+func (c Control) withRef(ref string) *Control {
+	c.Ref, c.States, c.Options = ref, slices.Clone(c.States), slices.Clone(c.Options)
+	return &c
+}
+
 // Note returns a line that remarks on the page.
 func Note(text string) Line {
 	return Line{Note: true, Spans: []Span{{Text: text}}}
+}
+
+// Text is the whole line as Render writes it, with each control under its Ref.
+func (l Line) Text() string {
+	return Render([]Line{l}, Position{}, 1<<30, func(c *Control) string { return c.Ref }).Text
 }
 
 // words is what a reader would search the line for.

@@ -19,6 +19,8 @@ type Position struct{ line, span, offset int }
 // Rendering is as much of some lines as fits a budget.
 type Rendering struct {
 	Text string
+	// Lines are those of Text, one for one. They are copies, whose controls are whole and have their Ref.
+	Lines []Line
 	// Controls are those that Text shows, in order.
 	Controls []*Control
 	// More tells that the lines go on, at Next.
@@ -47,7 +49,7 @@ func Render(lines []Line, from Position, budget int, ref func(*Control) string) 
 		}
 		text.WriteString(part.Text)
 		room -= utf8.RuneCountInString(part.Text)
-		out.Controls = append(out.Controls, part.Controls...)
+		out.Lines, out.Controls = append(out.Lines, part.Lines...), append(out.Controls, part.Controls...)
 		if part.More {
 			out.More, out.Next = true, part.Next
 			break
@@ -61,19 +63,19 @@ func Render(lines []Line, from Position, budget int, ref func(*Control) string) 
 func renderLine(line Line, at Position, room int, force bool, ref func(*Control) string) Rendering {
 	var out Rendering
 	var text strings.Builder
-	prefix := ""
+	if at.span > 0 || at.offset > 0 {
+		line.Prefix = ""
+	} else if force && len(line.Prefix) > room/2 {
+		// A deep indent must leave room for the line itself.
+		line.Prefix = strings.TrimLeft(line.Prefix, " ")
+	}
+	prefix, spans := line.Prefix, joined(line.Spans)
 	if line.Note {
 		prefix = "~ "
-	} else if at.span == 0 && at.offset == 0 {
-		// A deep indent must leave room for the line itself.
-		if prefix = line.Prefix; force && len(prefix) > room/2 {
-			prefix = strings.TrimLeft(prefix, " ")
-		}
 	}
 	room -= len(prefix)
-	line.Spans = joined(line.Spans)
-	for ; at.span < len(line.Spans); at.span, at.offset = at.span+1, 0 {
-		span := line.Spans[at.span]
+	for line.Spans = nil; at.span < len(spans); at.span, at.offset = at.span+1, 0 {
+		span := spans[at.span]
 		var piece string
 		if span.Control != nil {
 			id := ref(span.Control)
@@ -85,12 +87,14 @@ func renderLine(line Line, at Position, room int, force bool, ref func(*Control)
 				piece = abridge(span.Control, id, room)
 			}
 			out.Controls = append(out.Controls, span.Control)
+			span.Control = span.Control.withRef(id)
 		} else {
 			var used int
 			piece, used = fitText(span.Text[at.offset:], room, text.Len() == 0)
-			at.offset += used
-			out.More = at.offset < len(span.Text)
+			out.More = at.offset+used < len(span.Text)
+			span.Text, at.offset = span.Text[at.offset:at.offset+used], at.offset+used
 		}
+		line.Spans = append(line.Spans, span)
 		text.WriteString(piece)
 		room -= utf8.RuneCountInString(piece)
 		if out.More {
@@ -98,7 +102,7 @@ func renderLine(line Line, at Position, room int, force bool, ref func(*Control)
 		}
 	}
 	if out.Next = at; text.Len() > 0 {
-		out.Text = prefix + text.String()
+		out.Text, out.Lines = prefix+text.String(), []Line{line}
 	}
 	return out
 }

@@ -88,3 +88,19 @@ func TestForgeriesSplitOverSpans(t *testing.T) {
 		}
 	}
 }
+
+func TestARenderingsLinesAreThoseOfItsText(t *testing.T) {
+	seeded.Check(t, func(t *rapid.T) {
+		for _, page := range pagesOf(t, pageOf(t, hostile)) {
+			texts := strings.Split(page.Text, "\n")
+			if len(page.Lines) != len(texts) && page.Text != "" {
+				t.Fatalf("%d lines for %q", len(page.Lines), page.Text)
+			}
+			for i, line := range page.Lines {
+				if abridged := strings.Contains(texts[i], "…") || strings.Contains(line.Text(), " options: "); line.Text() != texts[i] && !abridged {
+					t.Fatalf("the line %q stands for %q", line.Text(), texts[i])
+				}
+			}
+		}
+	})
+}

@@ -20,6 +20,8 @@ type Reading struct {
 	Selection string
 	// Cut means that a limit ended the reading, and Covered that a modal hides some of the page.
 	Cut, Covered bool
+	// Failed means that the document could not be loaded.
+	Failed bool
 	// Gaps say what a search could not look through.
 	Gaps []snapshot.Line
 	// Veiled means that the page is shown although a layer covers it, as that layer shows nothing.
