@@ -11,6 +11,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/tools/reply"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
@@ -32,7 +33,7 @@ func Tool() tools.Tool {
 
 type inspection browser.Inspection
 
-func (found *inspection) Word(r *tools.Reply) {
+func (found *inspection) Word(r *reply.Builder) {
 	var earlier, current []string
 	add := func(line string, earlierPage bool) {
 		if earlierPage {

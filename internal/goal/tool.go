@@ -14,6 +14,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/tools/reply"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
@@ -184,7 +185,7 @@ func (request toolRequest) task() (Task, error) {
 const toldSteps = 8
 
 // Word keeps the pages out of the reply, but for a little of the last.
-func (t *toolResult) Word(r *tools.Reply) {
+func (t *toolResult) Word(r *reply.Builder) {
 	switch t.Status {
 	case Running:
 		r.Line("running after %s; call again with id=%s", figures.Counted(len(t.Steps), "step"), t.ID)

@@ -15,6 +15,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/tools/reply"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
 
@@ -111,13 +112,13 @@ func TestAJudgeSlowerThanACallGetsThrough(t *testing.T) {
 
 	result := call(fmt.Sprintf(`{"goal":"Go on","url":%q}`, url))
 	for steps := range 2 {
-		if text := tools.Text(result, nil); result.Status != Running || len(result.Steps) != steps || !strings.Contains(text, "id="+result.ID) {
+		if text := reply.Text(result, nil); result.Status != Running || len(result.Steps) != steps || !strings.Contains(text, "id="+result.ID) {
 			t.Fatalf("want a pause after %d steps, got %s", steps, text)
 		}
 		result = call(fmt.Sprintf(`{"id":%q}`, result.ID))
 	}
 	if result.Status != Success || requests.Load() != 2 || result.Usage.Requests != 2 {
-		t.Errorf("after %d requests: %s", requests.Load(), tools.Text(result, nil))
+		t.Errorf("after %d requests: %s", requests.Load(), reply.Text(result, nil))
 	}
 }
 
@@ -141,7 +142,7 @@ func TestAnUnknownActionIsNeverRepeated(t *testing.T) {
 	})
 	result := call(fmt.Sprintf(`{"goal":"Pay","url":%q,"max_steps":1}`, url))
 	if result.Status != MaxSteps || result.Steps[0].Effect != "unknown" || result.LastLook.Answers[action].Choice != wait || result.LastLook.State == result.Steps[0].State || payments.Load() != 1 {
-		t.Errorf("after %d payments: %s", payments.Load(), tools.Text(result, nil))
+		t.Errorf("after %d payments: %s", payments.Load(), reply.Text(result, nil))
 	}
 }
 
@@ -158,6 +159,6 @@ func TestAWaitEndsWhenThePageChanges(t *testing.T) {
 		}
 	}, func(browser.Attempt) {})
 	if result := call(fmt.Sprintf(`{"goal":"See it through","url":%q}`, url)); result.Status != Success || fmt.Sprint(result.Steps) != "[wait: changed]" {
-		t.Error(tools.Text(result, nil))
+		t.Error(reply.Text(result, nil))
 	}
 }

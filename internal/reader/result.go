@@ -12,7 +12,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lines"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/extract"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/tools/reply"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
@@ -115,8 +115,8 @@ func (r *Result) Summary() string {
 	return summary + "no more pages"
 }
 
-// Word implements tools.Worded.
-func (r *Result) Word(reply *tools.Reply) {
+// Word implements reply.Worded.
+func (r *Result) Word(reply *reply.Builder) {
 	reply.Line("%s", r.Summary())
 	for _, n := range r.Notices {
 		reply.Line("%s: %s", n.Kind, n.Text)

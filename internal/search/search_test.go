@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/tools/reply"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 )
 
@@ -48,9 +48,9 @@ func shown(t *testing.T, c *Client, r Request) string {
 	found, err := c.Search(t.Context(), r, redact)
 	failure, _ := errors.AsType[*browser.Error](err)
 	if found == nil {
-		return tools.Text(nil, failure)
+		return reply.Text(nil, failure)
 	}
-	return tools.Text(found, failure)
+	return reply.Text(found, failure)
 }
 
 func TestAddressesAsPeopleGiveThem(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/order"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/tools/reply"
 )
 
 // Tool is browser_search.
@@ -22,7 +23,7 @@ func (c *Client) Tool() tools.Tool {
 }
 
 // Word adds nothing to the error of a search whose engines failed.
-func (r *Results) Word(reply *tools.Reply) {
+func (r *Results) Word(reply *reply.Builder) {
 	if r.enginesFailed() {
 		return
 	}

@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"context"
 	"slices"
 )
 
@@ -34,19 +33,4 @@ func selectParams(params []Param, groups []string) []Param {
 		params[i].Items = selectParams(p.Items, groups)
 	}
 	return params
-}
-
-type tableKey struct{}
-
-// WithTable hands a table to the MCP door, whose public signature cannot name one.
-func WithTable(ctx context.Context, table []Tool) context.Context {
-	return context.WithValue(ctx, tableKey{}, table)
-}
-
-// TableOf returns the table of WithTable, or else the core.
-func TableOf(ctx context.Context) []Tool {
-	if table, ok := ctx.Value(tableKey{}).([]Tool); ok {
-		return table
-	}
-	return Select(Core(), nil)
 }

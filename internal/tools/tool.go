@@ -1,5 +1,5 @@
-// Package tools is the one table of tools that both doors serve: each tool's
-// schema, the lenient decoding of its arguments, its call, and its text for a model.
+// Package tools is the one table of tools that the doors serve: each tool's
+// schema, the lenient decoding of its arguments, and its call.
 package tools
 
 import (

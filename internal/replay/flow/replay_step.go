@@ -12,7 +12,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/checks"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/flowfile"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/tools/reply"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
@@ -146,7 +146,7 @@ func (r *Replay) note(kept *StepRun, result *browser.BatchResult, attempt browse
 		case *browser.Observation:
 			kept.Content = r.hide(withoutRefs(read))
 		case *browser.Extraction:
-			kept.Content = r.hide(tools.Content(read))
+			kept.Content = r.hide(reply.Content(read))
 		case *browser.Screenshot:
 			kept.Notices = append(kept.Notices, browser.Notice{Kind: "download", Text: r.hide(fmt.Sprintf("saved %s (%d bytes)", snapshot.Escape(read.Path), read.Bytes))})
 		}

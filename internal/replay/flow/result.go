@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/tools/reply"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
@@ -22,8 +22,8 @@ type Result struct {
 	Observation *browser.Observation `json:"observation,omitempty"`
 }
 
-// Word implements tools.Worded.
-func (r *Result) Word(reply *tools.Reply) {
+// Word implements reply.Worded.
+func (r *Result) Word(reply *reply.Builder) {
 	switch {
 	case r.Run != nil:
 		r.wordRun(reply)
@@ -46,7 +46,7 @@ func (r *Result) Word(reply *tools.Reply) {
 	}
 }
 
-func (r *Result) wordRun(reply *tools.Reply) {
+func (r *Result) wordRun(reply *reply.Builder) {
 	reply.Line("%s %s: %s", r.Run.Flow, r.Run.Status, r.Run.Progress())
 	for i, step := range r.Run.Steps {
 		if step.Healed != "" {
@@ -71,7 +71,7 @@ func (r *Result) wordRun(reply *tools.Reply) {
 }
 
 // wordEnd stands in for the screen: where the run ended, and what its last action brought unless a later step read the page.
-func (r *Result) wordEnd(reply *tools.Reply) {
+func (r *Result) wordEnd(reply *reply.Builder) {
 	o := r.Observation
 	if o == nil {
 		return

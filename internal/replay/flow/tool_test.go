@@ -17,6 +17,7 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/tools/reply"
 )
 
 // rig is browser_flow, a real Chrome, and a site whose one page the test sets.
@@ -83,7 +84,7 @@ func (r *rig) call(name, arguments, want string) string {
 	r.Helper()
 	tool, _ := tools.Find(r.table, "browser_"+name)
 	result, failure := tool.Call(r.Context(), r.env, json.RawMessage(strings.ReplaceAll(arguments, "URL", r.url)))
-	text := tools.Text(result, failure)
+	text := reply.Text(result, failure)
 	for part := range strings.SplitSeq(want, "|") {
 		if !strings.Contains(text, part) || (failure != nil) != strings.HasPrefix(want, "error ") {
 			r.Fatalf("%s %s: want %q, got:\n%s", name, arguments, want, text)

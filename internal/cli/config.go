@@ -1,0 +1,130 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/config"
+)
+
+type configCommand struct {
+	Show  configShow  `cmd:"" example:"config show" help:"Print each setting, and whether it is a default or came from the config file, a variable or a flag."`
+	Set   configSet   `cmd:"" example:"config set allow localhost:3000 localhost:8080" help:"Store a setting in the config file."`
+	Unset configUnset `cmd:"" example:"config unset allow" help:"Take a setting out of the config file."`
+}
+
+type configShow struct {
+	output
+}
+
+func (c configShow) Run(f *flags) error {
+	shown := struct {
+		File     config.File      `json:"file"`
+		Settings []config.Setting `json:"settings"`
+	}{config.In(f.home()), f.settings()}
+	rows := [][]string{{"SETTING", "VALUE", "FROM"}}
+	for _, setting := range shown.Settings {
+		where := map[string]string{config.FromFile: string(shown.File), config.FromVariable: setting.Variable, config.FromFlag: "--" + setting.Name}[setting.Source]
+		rows = append(rows, []string{setting.Name, setting.Value, setting.Source + " " + where})
+	}
+	return c.print(shown, figures.Table(rows))
+}
+
+type configSet struct {
+	Name   string   `arg:"" predictor:"setting" help:"A flag's name, without the dashes."`
+	Values []string `arg:"" sep:"none" help:"Its value; several for a list, which they replace."`
+}
+
+func (c configSet) Run(ctx context.Context, f *flags) error {
+	flag, err := settingNamed(f.parsed.Model, settingName(c.Name))
+	if err != nil {
+		return usageError{err}
+	}
+	file := config.In(f.home())
+	stored, err := file.Load()
+	if err != nil {
+		return err
+	}
+	values := c.Values
+	if flag.Group.Key == "Network" && strings.Trim(strings.Join(values, ""), ", \t") == "" {
+		return usageError{fmt.Errorf("the value is empty, so nothing was stored; 'config unset %s' removes the setting", flag.Name)}
+	}
+	// A relative path would mean something else in each folder that a host starts us in.
+	if isPath(flag, values[0]) {
+		if values[0], err = filepath.Abs(expandHome(values[0])); err != nil {
+			return err
+		}
+	}
+	// Some settings need another, and a fault in another must not stop this one.
+	before := stored[flag.Name]
+	stored[flag.Name] = values
+	tried, err := trySettings(ctx, f.parsed.Model, stored)
+	if err != nil {
+		tried, err = trySettings(ctx, f.parsed.Model, map[string][]string{flag.Name: values})
+	}
+	if err != nil {
+		return usageError{fmt.Errorf("%w; nothing was stored", err)}
+	}
+	parsed, _ := settingNamed(tried.parsed.Model, flag.Name)
+	var value any = values[0]
+	if flag.IsBool() || flag.IsSlice() {
+		value = parsed.Target.Interface()
+	}
+	if err := file.Set(flag.Name, value); err != nil {
+		return err
+	}
+	tell("%s is stored in %s", flag.Name, file)
+	if now, isList := value.([]string); isList {
+		for _, old := range before {
+			if !slices.Contains(now, old) {
+				tell("it replaces the earlier list, so %s is no longer in it; give all the values at once", shownValue(flag, old))
+			}
+		}
+	}
+	if inEnvironment(flag) {
+		tell("%s is set here, and wins over it", flag.Envs[0])
+	}
+	return nil
+}
+
+// trySettings returns the flags as these settings would leave them, and refuses what a server would.
+func trySettings(ctx context.Context, app *kong.Application, settings map[string][]string) (*flags, error) {
+	f, err := parseSettings(app, settings)
+	if err == nil {
+		err = f.vet(ctx)
+	}
+	return f, err
+}
+
+// settingName also reads a name as its variable spells it.
+func settingName(given string) string {
+	return strings.ReplaceAll(strings.TrimPrefix(strings.ToLower(given), "leanbrowser_"), "_", "-")
+}
+
+type configUnset struct {
+	Name string `arg:"" predictor:"setting" help:"A flag's name, without the dashes."`
+}
+
+func (c configUnset) Run(f *flags) error {
+	file := config.In(f.home())
+	stored, err := file.Load()
+	if err != nil {
+		return err
+	}
+	// A name that is no setting can be taken out too, which is how a misspelt one is mended.
+	for _, name := range []string{c.Name, settingName(c.Name)} {
+		if _, there := stored[name]; there {
+			return file.Set(name, nil)
+		}
+	}
+	if _, err := settingNamed(f.parsed.Model, settingName(c.Name)); err != nil {
+		return usageError{err}
+	}
+	return nil
+}

@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/reader"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/tools/reply"
+)
+
+type extractCommand struct {
+	URL    string `arg:"" help:"The page to open."`
+	Format string `env:"LEANBROWSER_FORMAT" default:"markdown" enum:"markdown,text,html,links,tables,records" help:"One of ${enum}. Markdown is the main content only."`
+	CSS    string `name:"css" env:"LEANBROWSER_CSS" placeholder:"SELECTOR" help:"Take only what this matches."`
+	paging
+
+	Example string `placeholder:"JSON" help:"Print every row like this one, given as an object of names and values."`
+	Fields  string `placeholder:"JSON" help:"Print the rows that an object of names and CSS selectors finds."`
+	Next    string `placeholder:"NAME" help:"Follow the control of this name to further rows."`
+	SaveAs  string `placeholder:"NAME" help:"Keep the reader for the read command."`
+	rowFlags
+}
+
+func (c extractCommand) printRecords(ctx context.Context, f *flags) error {
+	request := reader.Request{Next: c.Next, SaveAs: c.SaveAs, ExtractRequest: browser.ExtractRequest{Format: c.Format, CSS: c.CSS}}
+	if c.Format == "markdown" {
+		request.Format = "records"
+	}
+	for _, flag := range []struct {
+		name, text string
+		into       *ordered.Object
+	}{{"example", c.Example, &request.Example}, {"fields", c.Fields, &request.Fields}} {
+		if flag.text != "" && json.Unmarshal([]byte(flag.text), flag.into) != nil {
+			return usageError{fmt.Errorf(`--%s must be a JSON object, in quotes that the shell keeps: '{"title":"…"}'`, flag.name)}
+		}
+	}
+	if c.MaxChars != 0 {
+		return usageError{errors.New("records are printed whole; bound them with --max-pages, not --max-chars")}
+	}
+	return c.printRows(ctx, f, c.output, c.URL, request)
+}
+
+func (c extractCommand) Run(ctx context.Context, f *flags) error {
+	if c.Format == "records" || c.Example+c.Fields+c.Next+c.SaveAs != "" {
+		return c.printRecords(ctx, f)
+	}
+	if c.CSV || c.MaxPages != 0 || len(c.Param) > 0 {
+		tell("--csv, --max-pages and --param count only with --example or --fields")
+	}
+	return c.printPage(ctx, f, c.URL, func(b *browser.Browser, maxChars int, cursor string) (part, error) {
+		taken, err := b.Extract(ctx, browser.ExtractRequest{Format: c.Format, CSS: c.CSS, MaxChars: maxChars, Cursor: cursor})
+		if err != nil {
+			return part{}, err
+		}
+		if cursor == "" && strings.TrimSpace(reply.Content(taken)) == "" {
+			tell("nothing was found in the format %s", c.Format)
+		}
+		if taken.Truncated && taken.Cursor == "" {
+			warn(browser.Notice{Kind: "limit", Text: "some of the page could not be read"})
+		}
+		return part{taken, reply.Content(taken), taken.Cursor}, nil
+	})
+}

@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
+)
+
+const (
+	exitFailed    = 1
+	exitUsage     = 2
+	exitNeedsUser = 3
+)
+
+// usageError is a mistake in the command line or its variables.
+type usageError struct{ error }
+
+// exitCode ends the program with nothing more said, once a command has printed its own result.
+type exitCode int
+
+func (c exitCode) Error() string { return fmt.Sprint("exit status ", int(c)) }
+
+var errInterrupted = errors.New("interrupted")
+
+// conclude tells of a command's error, and returns the exit code.
+func conclude(line *kong.Context, err error) int {
+	if err == nil {
+		return 0
+	}
+	if code, ok := errors.AsType[exitCode](err); ok {
+		return int(code)
+	}
+	fmt.Fprintln(os.Stderr, "leanbrowser-mcp:", err)
+	if isUsage(err) {
+		topic := "help"
+		// The default command is selected by a word that is none.
+		if name := commandName(line); name != "" && name != "mcp" {
+			topic += " " + name
+		}
+		tell("Run '%s %s' for the commands and flags.", programName, topic)
+		return exitUsage
+	}
+	if !printed && wantsJSON(line) {
+		_ = output{JSON: true}.report(struct{}{}, "", err)
+	}
+	return exitFailed
+}
+
+// isUsage also knows the mistakes in a command line that only the work itself comes upon.
+func isUsage(err error) bool {
+	_, told := errors.AsType[usageError](err)
+	_, badName := errors.AsType[store.NameError](err)
+	return told || (!printed && (badName || slices.Contains([]string{code.InvalidParams, code.InvalidURL}, code.Of(err))))
+}
+
+// wantsJSON reads --json from the line and not from the command, which a bad config file leaves unfilled.
+func wantsJSON(line *kong.Context) bool {
+	return slices.ContainsFunc(line.Flags(), func(flag *kong.Flag) bool { return flag.Name == "json" && line.FlagValue(flag) == true })
+}
+
+// failureOf is an error as --json gives it.
+func failureOf(err error) *browser.Error {
+	switch known := code.Of(err); {
+	case known != "":
+		return code.Fail(known, "%s", strings.Replace(err.Error(), known+": ", "", 1))
+	case errors.Is(err, judge.ErrNone):
+		return code.Fail(code.NoJudge, "%v", err)
+	case errors.Is(err, errInterrupted):
+		return code.Fail("interrupted", "%v", err)
+	}
+	return code.Fail(code.Internal, "%v", err)
+}
+
+// judgeFailure gives its code to an error that came from the judge.
+func judgeFailure(err error) error {
+	if err == nil || code.Of(err) != "" {
+		return err
+	}
+	return code.Fail(code.JudgeFailed, "%v", err)
+}

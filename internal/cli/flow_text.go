@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"golang.org/x/term"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow"
+	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
+)
+
+// terminalProgress shows the step that is under way, if standard error is a terminal. With keep, each finished step stays.
+func terminalProgress(keep bool) func(index, total int, step flow.StepRun) {
+	width, _, err := term.GetSize(int(os.Stderr.Fd()))
+	if err != nil {
+		return nil
+	}
+	if width < 20 {
+		width = 80
+	}
+	return func(index, total int, step flow.StepRun) {
+		line := stepLine(index, total, step)
+		switch blank := "\r" + strings.Repeat(" ", width-1) + "\r"; {
+		case step.Status == "":
+			fmt.Fprint(os.Stderr, snapshot.Shorten(line, width-1))
+		case keep:
+			fmt.Fprintln(os.Stderr, blank+line)
+		default:
+			fmt.Fprint(os.Stderr, blank)
+		}
+	}
+}
+
+func stepLine(index, total int, step flow.StepRun) string {
+	line := fmt.Sprintf("%d/%d %s", index+1, total, step.Step)
+	if step.Status != "" {
+		line += fmt.Sprintf(": %s, %s", step.Status, seconds(step.MS))
+	}
+	return line
+}
+
+func seconds(ms int64) string { return fmt.Sprintf("%.1f s", float64(ms)/1000) }
+
+func failureLine(run *flow.Run) string {
+	if run.Error == nil || run.Error.Step == nil {
+		return "the run did not end"
+	}
+	return fmt.Sprintf("%s at step %d, %s", run.Error.Code, *run.Error.Step+1, run.Error.Message)
+}
+
+// runContent is what the flow's observe and extract steps read.
+func runContent(run *flow.Run) (text string) {
+	for _, step := range run.Steps {
+		if step.Content != "" {
+			text += strings.TrimRight(step.Content, "\n") + "\n"
+		}
+	}
+	return text
+}
+
+func runReport(run *flow.Run) string {
+	return fmt.Sprintf("%s %s: %s in %s (run %s)\n", snapshot.Clean(run.Flow), run.Status, run.Progress(), seconds(run.MS), run.ID) + runDetails(run)
+}
+
+// runDetails are the indented lines under a run's own.
+func runDetails(run *flow.Run) string {
+	var lines []string
+	for i, step := range run.Steps {
+		if step.Healed != "" {
+			lines = append(lines, fmt.Sprintf("healed step %d, %s: %s", i+1, step.Step, step.Healed))
+		}
+		for _, notice := range step.Noteworthy() {
+			lines = append(lines, fmt.Sprintf("step %d, %s: %s", i+1, notice.Kind, notice.Text))
+		}
+	}
+	if run.Error != nil {
+		lines = append(lines, failureLine(run))
+	}
+	var text strings.Builder
+	for _, line := range append(lines, run.Remarks()...) {
+		text.WriteString("  " + line + "\n")
+	}
+	return text.String()
+}

@@ -1,0 +1,142 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/config"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/doctor"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/install"
+)
+
+// hostChoice is what install and uninstall both take.
+type hostChoice struct {
+	Hosts   words `arg:"" optional:"" name:"hosts" predictor:"host" help:"Any of claude-desktop, claude-code, codex and cursor. The default is all that are found."`
+	Project bool  `env:"LEANBROWSER_PROJECT" help:"Use the configs of the project in the working folder, not the user's."`
+	DryRun  bool  `env:"LEANBROWSER_DRY_RUN" help:"Say what would change, and change nothing."`
+	output
+}
+
+// words are a command's arguments, with those after --, which kong would refuse once it has read a list.
+type words []string
+
+func (w *words) Decode(ctx *kong.DecodeContext) error {
+	tokens := ctx.Scan.PopWhile(func(token kong.Token) bool { return !token.IsEOL() })
+	lead := slices.IndexFunc(append(tokens, kong.Token{Type: kong.FlagToken}), func(token kong.Token) bool { return !token.IsValue() })
+	dashes := slices.IndexFunc(tokens[lead:], func(token kong.Token) bool { return token.Value == "--" })
+	others, tail := tokens[lead:], []kong.Token(nil)
+	if dashes >= 0 {
+		others, tail = others[:dashes], others[dashes+1:]
+	}
+	for _, token := range slices.Concat(tokens[:lead], tail) {
+		*w = append(*w, fmt.Sprint(token.Value))
+	}
+	for _, token := range slices.Backward(others) {
+		ctx.Scan.PushToken(token)
+	}
+	return nil
+}
+
+type installCommand struct {
+	hostChoice
+}
+
+func (c installCommand) Run(ctx context.Context, f *flags) error {
+	var given []string
+	if at := slices.Index(f.parsed.Args, "--"); at >= 0 {
+		given = f.parsed.Args[at+1:]
+		c.Hosts = c.Hosts[:max(0, len(c.Hosts)-len(given))]
+	}
+	for _, flag := range settingsOf(f.parsed.Model) {
+		if f.source(flag.Name) == config.FromFlag {
+			return usageError{fmt.Errorf("--%s is for the server, so it goes after --, as in: install -- --%[1]s …", flag.Name)}
+		}
+	}
+	machine, err := c.machine(f)
+	if err != nil {
+		return err
+	}
+	server, err := newServerLine(given)
+	if err == nil {
+		err = vetServerArgs(ctx, server.Args)
+	}
+	if err != nil {
+		return usageError{fmt.Errorf("the server's flags: %w", err)}
+	}
+	if server.Command, err = ownPath(); err != nil {
+		return err
+	}
+	if strings.Contains(server.Command, string(filepath.Separator)+"go-build") {
+		return errors.New("this binary is a temporary one of go run; build it with make build or go install, and run that")
+	}
+	report, err := machine.Install(ctx, c.Hosts, server.Server, c.DryRun)
+	if err != nil {
+		return err
+	}
+	report.Notes = slices.Concat([]string{"The server's command: " + server.Command + " " + strings.Join(server.shown, " ")}, server.notes, report.Notes)
+	return c.printChanges(report)
+}
+
+// machine checks the hosts' names, which it puts into their usual form.
+func (c *hostChoice) machine(f *flags) (install.Machine, error) {
+	machine, err := userMachine(f)
+	if err == nil && c.Project {
+		machine.Project, err = os.Getwd()
+	}
+	if err != nil {
+		return machine, err
+	}
+	c.Hosts = strings.Fields(strings.NewReplacer(",", " ", "_", "-").Replace(strings.ToLower(strings.Join(c.Hosts, " "))))
+	if err := machine.Check(c.Hosts); err != nil {
+		return machine, usageError{err}
+	}
+	return machine, nil
+}
+
+func userMachine(f *flags) (install.Machine, error) {
+	home, err := os.UserHomeDir()
+	return install.Machine{OS: runtime.GOOS, Home: home, State: f.home(), Getenv: func(name string) string { return expandHome(os.Getenv(name)) }}, err
+}
+
+func (c hostChoice) printChanges(report *install.Report) error {
+	var failures []error
+	for _, change := range report.Failures() {
+		failures = append(failures, fmt.Errorf("%s: %s", change.Path, change.Reason))
+	}
+	return c.report(report, report.String(), errors.Join(failures...))
+}
+
+// ownPath prefers the path by which we were started, as a package manager's link outlives the version that it points to.
+func ownPath() (string, error) {
+	actual, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	if called, err := exec.LookPath(os.Args[0]); err == nil {
+		if called, err = filepath.Abs(called); err == nil && install.SameFile(called, actual) {
+			return called, nil
+		}
+	}
+	return actual, nil
+}
+
+func checkHosts(ctx context.Context, f *flags, report *doctor.Report) {
+	machine, err := userMachine(f)
+	if err != nil {
+		report.Add("hosts", "not checked: "+err.Error(), nil)
+		return
+	}
+	self, _ := os.Executable()
+	for _, finding := range machine.Inspect(self, func(args []string) error { return vetServerArgs(ctx, args) }) {
+		report.Add(finding.Name, finding.Detail, finding.Err)
+	}
+}

@@ -1,0 +1,116 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
+)
+
+// maxQuestionBytes bounds a state or a request that is read from a file.
+const maxQuestionBytes = 1 << 20
+
+// stated is what a raw question is about.
+type stated struct {
+	State     *string `xor:"state" placeholder:"TEXT" help:"What the question is about: text, or a JSON object or list."`
+	StateFile string  `xor:"state" predictor:"file" placeholder:"FILE" help:"Read the state from a file, or with - from standard input."`
+	output
+}
+
+func readInput(path string) (string, error) {
+	if path != "-" {
+		return store.ReadText(expandHome(path), maxQuestionBytes)
+	}
+	data, err := io.ReadAll(io.LimitReader(os.Stdin, maxQuestionBytes+1))
+	if err != nil {
+		return "", err
+	} else if len(data) > maxQuestionBytes {
+		return "", fmt.Errorf("standard input is larger than the limit of %d KiB", maxQuestionBytes>>10)
+	}
+	return store.Text(data)
+}
+
+// ask prints the reply as JSON, or else its one answer as word gives it.
+func (s stated) ask(ctx context.Context, f *flags, q judge.Question, word func(judge.Answer) string) (err error) {
+	text := ""
+	if s.State != nil {
+		if text = *s.State; strings.TrimSpace(text) == "" {
+			return usageError{errors.New("--state is empty, so there is nothing to ask about")}
+		}
+	} else if s.StateFile != "" {
+		if text, err = readInput(s.StateFile); err != nil {
+			return err
+		} else if strings.TrimSpace(text) == "" {
+			return fmt.Errorf("--state-file %s is empty, so there is nothing to ask about", s.StateFile)
+		}
+	}
+	text = strings.TrimSpace(text)
+	request := judge.Request{State: text, Questions: []judge.Question{q}}
+	if value, ok := ordered.Parse(text); ok && strings.ContainsAny(text[:1], "{[") {
+		request.State = value
+	}
+	if err := request.Check(); err != nil {
+		return usageError{err}
+	}
+	reply, err := f.ask(ctx, request)
+	if err != nil {
+		return err
+	}
+	return s.print(reply, word(reply.Answers[q.ID])+"\n")
+}
+
+func (f *flags) ask(ctx context.Context, request judge.Request) (*judge.Reply, error) {
+	j, err := f.judge()
+	if err != nil {
+		return nil, err
+	}
+	reply, err := j.Ask(ctx, request)
+	return reply, judgeFailure(err)
+}
+
+type judgeCommand struct {
+	Question string   `arg:"" optional:"" help:"A yes-or-no question. The probability of yes is printed."`
+	Level    []string `sep:"none" placeholder:"TEXT" help:"Make the question a scale, from its lowest level up; the expected level, from 0, is printed. Give 2 to 10."`
+	Request  string   `xor:"state" predictor:"file" placeholder:"FILE" help:"Send a whole System One request from a file, or with - from standard input, and print the reply."`
+	stated
+}
+
+func (c judgeCommand) Run(ctx context.Context, f *flags) error {
+	if (c.Question == "") == (c.Request == "") || (c.Request != "" && len(c.Level) > 0) || (c.State == nil && c.StateFile+c.Request == "") {
+		return usageError{errors.New("give a question and its --state, or else --request FILE")}
+	}
+	if c.Request != "" {
+		return c.sendRequest(ctx, f)
+	}
+	q := judge.Question{ID: "answer", Type: judge.Noul, Instructions: c.Question}
+	for _, level := range c.Level {
+		q.Type, q.Levels = judge.Score, append(q.Levels, level)
+	}
+	return c.ask(ctx, f, q, func(a judge.Answer) string { return fmt.Sprintf("%.3f", *cmp.Or(a.Noul, a.Score)) })
+}
+
+func (c judgeCommand) sendRequest(ctx context.Context, f *flags) error {
+	text, err := readInput(c.Request)
+	if err != nil {
+		return err
+	}
+	request, err := judge.ParseRequest(text)
+	if state, isText := request.State.(string); err == nil && isText && strings.TrimSpace(state) == "" {
+		err = errors.New("its state is empty, so there is nothing to ask about")
+	}
+	if err != nil {
+		return fmt.Errorf("--request %s: %w", c.Request, err)
+	}
+	reply, err := f.ask(ctx, request)
+	if err != nil {
+		return err
+	}
+	return output{JSON: true}.print(reply, "")
+}

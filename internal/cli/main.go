@@ -1,0 +1,150 @@
+// Package cli is the command line: flags, help and printing. What the commands do is in package app.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+	"golang.org/x/term"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lines"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/version"
+)
+
+type commands struct {
+	Flags       flags            `embed:""`
+	VersionFlag kong.VersionFlag `name:"version" hidden:""`
+
+	Install    installCommand    `cmd:"" group:"Set up" example:"install codex -- --allow localhost:3000" help:"Register this binary with your agents, and give them the skill. Flags after -- are the server's."`
+	Uninstall  uninstallCommand  `cmd:"" group:"Set up" example:"uninstall cursor" help:"Remove what install added, unless it has been edited since."`
+	Doctor     doctorCommand     `cmd:"" group:"Set up" example:"doctor" help:"Check the browser, the gate, the key and the hosts, and say what is wrong."`
+	Config     configCommand     `cmd:"" group:"Set up" help:"Show and store settings."`
+	Completion completionCommand `cmd:"" group:"Set up" example:"completion bash >> ~/.bashrc" help:"Print the lines that make a shell complete commands and flags."`
+	Version    versionCommand    `cmd:"" group:"Set up" example:"version" help:"Print the version."`
+
+	MCP   mcpCommand   `cmd:"" group:"Serve" name:"mcp" default:"1" example:"mcp --allow localhost:3000 --tools flows" help:"Serve an agent over MCP on standard input and output. This is the default when input is not a terminal."`
+	JSONL jsonlCommand `cmd:"" group:"Serve" name:"jsonl" example:"jsonl < requests.jsonl" help:"Serve a script: one JSON request a line in, one reply a line out."`
+
+	Observe observeCommand `cmd:"" group:"Look" example:"observe example.com --query pricing" help:"Print a page as an agent sees it."`
+	Extract extractCommand `cmd:"" group:"Look" example:"extract example.com --format links" help:"Print a page's content as Markdown, text, HTML, links or tables."`
+	Audit   auditCommand   `cmd:"" group:"Look" example:"audit example.com --trace load.json" help:"Load a page, and print its Web Vitals and its slowest and heaviest requests."`
+	Search  searchCommand  `cmd:"" group:"Look" example:"search blue teapot --time-range year" help:"Search the web through your SearXNG."`
+
+	Site   siteCommand   `cmd:"" group:"Logins" help:"Name the sites that you sign in to."`
+	Login  loginCommand  `cmd:"" group:"Logins" example:"login shop --as buyer" help:"Open a window to sign in to a site, and save its cookies and local storage."`
+	Secret secretCommand `cmd:"" group:"Logins" help:"Store passwords that an agent can type but never see."`
+
+	Flow   flowCommand   `cmd:"" group:"Work without a model" help:"Replay a recorded task with no model."`
+	Read   readCommand   `cmd:"" group:"Work without a model" help:"Print the rows that a saved reader finds." example:"read issues --param state=closed --csv"`
+	Reader readerCommand `cmd:"" group:"Work without a model" help:"Manage the readers that browser_extract has saved." example:"reader list"`
+
+	Goal  runCommand   `cmd:"" group:"Goals" name:"run" example:"run --goal \"Start a trial of the Team plan\" --url example.com --input email=ada@example.com" help:"Reach a goal: a small judge chooses each step, and code keeps control."`
+	Judge judgeCommand `cmd:"" group:"Goals" example:"judge \"Is this about billing?\" --state \"I was charged twice\"" help:"Put a yes-or-no question, a scale or a whole request to the judge."`
+	Pick  pickCommand  `cmd:"" group:"Goals" example:"pick \"Which team?\" billing support --state \"I was charged twice\"" help:"Have the judge choose one of some options."`
+	Check checkCommand `cmd:"" group:"Goals" example:"check \"The Team plan has a free trial\" --url example.com/pricing" help:"Ask the judge whether a page's text supports a claim."`
+
+	Stats     statsCommand     `cmd:"" group:"Costs" example:"stats --since 7d" help:"Sum up the journal: calls, times, sizes and failures, and what would save most."`
+	Measure   measureCommand   `cmd:"" group:"Costs" example:"measure --since 30d" help:"Show what browser steps cost in Claude Code's transcripts, by server and model."`
+	Dashboard dashboardCommand `cmd:"" group:"Costs" example:"dashboard --port 7420" help:"Serve a page on 127.0.0.1 with costs, failures, flows, goals, the judge, doctor and the settings."`
+}
+
+// doors is all the grammar that a server's command line needs. A host waits for the start, and each command adds to it.
+type doors struct {
+	Flags flags        `embed:""`
+	MCP   mcpCommand   `cmd:"" name:"mcp"`
+	JSONL jsonlCommand `cmd:"" name:"jsonl"`
+}
+
+func grammarFor(args []string) (grammar any, _ *flags) {
+	asks := slices.ContainsFunc(args, func(arg string) bool { return arg == "-h" || arg == "--help" || arg == "--version" })
+	if len(args) > 0 && (args[0] == "mcp" || args[0] == "jsonl") && !asks {
+		few := new(doors)
+		return few, &few.Flags
+	}
+	all := new(commands)
+	return all, &all.Flags
+}
+
+const programName = "leanbrowser-mcp"
+
+// Run carries out a command line, and returns the exit code.
+func Run(args []string) int {
+	grammar, settings := grammarFor(args)
+	file := new(configResolver)
+	parser := kong.Must(grammar, kong.Name(programName), kong.Vars{"version": version.String()}, kong.Resolvers(file),
+		kong.Description("A real Chrome for AI agents and scripts."), kong.Help(printHelp))
+	if os.Getenv("COMP_LINE") != "" {
+		completeLine(parser)
+		return 0
+	}
+	if len(args) > 0 && args[0] == "help" {
+		args = append(args[1:], "--help")
+	} else if len(args) == 0 && term.IsTerminal(int(os.Stdin.Fd())) {
+		args = []string{"--help"}
+	}
+	dropEmptyVariables()
+	command, err := parser.Parse(args)
+	if failure, ok := errors.AsType[*kong.ParseError](err); ok {
+		command = failure.Context
+	}
+	if broken, ok := errors.AsType[configError](err); ok {
+		err = broken.error
+		reportBrokenConfig(command, err)
+	} else if err != nil {
+		err = usageError{withoutStrayValue(err)}
+	} else if err = settings.adopt(command, file.stored); err == nil {
+		// Without a handler, a write to a host that has gone would end us before Chrome's profile is removed.
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+		defer stop()
+		stdout = lines.Until(ctx, os.Stdout)
+		command.BindTo(ctx, (*context.Context)(nil))
+		if err = command.Run(settings); ctx.Err() != nil && slices.Contains([]string{code.Timeout, code.JudgeFailed}, code.Of(err)) {
+			err = errInterrupted
+		}
+	}
+	return conclude(command, err)
+}
+
+// adopt takes the line that has filled the flags.
+func (f *flags) adopt(line *kong.Context, stored map[string][]string) error {
+	f.parsed = line
+	if err := f.keepLimits(stored); err != nil {
+		return usageError{err}
+	}
+	return nil
+}
+
+// withoutStrayValue keeps the value of a NAME=VALUE that lost its flag out of the message, as it may be a password.
+func withoutStrayValue(err error) error {
+	if name, _, paired := strings.Cut(err.Error(), "="); paired && strings.HasPrefix(name, "unexpected argument") {
+		return fmt.Errorf("%s=…; each NAME=VALUE needs a flag of its own before it", name)
+	}
+	return err
+}
+
+// commandName is that of the command that a line selects, such as "flow run".
+func commandName(line *kong.Context) string {
+	var words []string
+	for node := line.Selected(); node != nil && node.Parent != nil; node = node.Parent {
+		words = slices.Insert(words, 0, node.Name)
+	}
+	return strings.Join(words, " ")
+}
+
+// dropEmptyVariables makes a variable that a host's config leaves blank count as unset.
+func dropEmptyVariables() {
+	for _, variable := range os.Environ() {
+		if name, value, _ := strings.Cut(variable, "="); value == "" && strings.HasPrefix(name, "LEANBROWSER_") {
+			_ = os.Unsetenv(name)
+		}
+	}
+}

@@ -1,0 +1,25 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/leanbrowser/leanbrowser-mcp/browser"
+)
+
+type observeCommand struct {
+	URL   string `arg:"" help:"The page to open."`
+	Scope string `env:"LEANBROWSER_SCOPE" default:"view" enum:"view,page" help:"The first screen, or the whole page."`
+	Query string `env:"LEANBROWSER_QUERY" placeholder:"WORDS" help:"Print the best matches in the whole page."`
+	paging
+}
+
+func (c observeCommand) Run(ctx context.Context, f *flags) error {
+	return c.printPage(ctx, f, c.URL, func(b *browser.Browser, maxChars int, cursor string) (part, error) {
+		seen, err := b.Observe(ctx, browser.ObserveRequest{Scope: c.Scope, Query: c.Query, MaxChars: maxChars, Cursor: cursor})
+		if err != nil {
+			return part{}, err
+		}
+		warn(seen.Notices...)
+		return part{seen, seen.Text + "\n", seen.Cursor}, nil
+	})
+}

@@ -1,0 +1,82 @@
+package cli
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lines"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
+)
+
+// output is the choice between text and JSON on standard output.
+type output struct {
+	JSON bool `name:"json" env:"LEANBROWSER_JSON" help:"Print JSON."`
+}
+
+// stdout does not keep an interrupted command waiting for its reader.
+var stdout io.Writer = os.Stdout
+
+// printed means that the command's result is out, so that no second document may follow for an error.
+var printed bool
+
+func (o output) print(value any, text string) error {
+	printed = true
+	if o.JSON {
+		return lines.NewWriter(stdout).Write(value)
+	}
+	_, err := io.WriteString(stdout, text)
+	return err
+}
+
+// report prints a result that may have come with a failure, which it returns. In JSON the failure is the object's "error".
+func (o output) report(object any, text string, failure error) error {
+	if failure == nil || !o.JSON {
+		return errors.Join(failure, o.print(object, text))
+	}
+	var members ordered.Object
+	encoded, err := lines.Marshal(object)
+	if err == nil {
+		err = json.Unmarshal(encoded, &members)
+	}
+	if err == nil {
+		err = o.print(append(members, ordered.Field{Name: "error", Value: failureOf(failure)}), "")
+	}
+	return errors.Join(failure, err)
+}
+
+// warn puts notices on standard error, which leaves standard output to the data.
+func warn(notices ...browser.Notice) {
+	for _, notice := range notices {
+		fmt.Fprintf(os.Stderr, "%s: %s\n", notice.Kind, notice.Text)
+	}
+}
+
+// tell puts a line for the person on standard error.
+func tell(format string, args ...any) {
+	fmt.Fprintf(os.Stderr, format+"\n", args...)
+}
+
+// span words a length of time in its largest unit.
+func span(d time.Duration) string {
+	count, unit := int(d.Minutes()), "minute"
+	if d >= 48*time.Hour {
+		count, unit = int(d.Round(24*time.Hour).Hours()/24), "day"
+	} else if d >= 2*time.Hour {
+		count, unit = int(d.Round(time.Hour).Hours()), "hour"
+	}
+	return figures.Counted(count, unit)
+}
+
+// withoutCode words an error for a person, who has no use for a tool's code.
+func withoutCode(err error) error {
+	if failure, ok := err.(*browser.Error); ok { //nolint:errorlint // one that wraps it has words of its own
+		return errors.New(failure.Message)
+	}
+	return err
+}

@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/reader"
+)
+
+func (f *flags) shelf() reader.Shelf { return reader.ShelfIn(f.home()) }
+
+type readerCommand struct {
+	List readerListCommand   `cmd:"" help:"List the saved readers." example:"reader list"`
+	Show readerShowCommand   `cmd:"" help:"Print a reader's address, parameters, fields and examples." example:"reader show issues"`
+	Rm   readerRemoveCommand `cmd:"" help:"Remove a reader." example:"reader rm issues"`
+}
+
+type readerListCommand struct{ output }
+
+func (c readerListCommand) Run(f *flags) error {
+	names, err := f.shelf().Names()
+	if err != nil {
+		return err
+	}
+	list, rows := []reader.Overview{}, [][]string{{"NAME", "URL", "FIELDS"}}
+	for _, name := range names {
+		overview, err := f.shelf().Overview(name)
+		if err != nil {
+			tell("%v", err)
+			continue
+		}
+		list, rows = append(list, overview), append(rows, []string{name, overview.URL, strings.Join(overview.Fields, ", ")})
+	}
+	if len(names) == 0 && !c.JSON {
+		tell("There are no readers; make one with 'extract URL --example JSON --save-as NAME'.")
+		return nil
+	}
+	return c.print(map[string]any{"readers": list}, figures.Table(rows))
+}
+
+type readerShowCommand struct {
+	Name string `arg:"" predictor:"reader" help:"The reader's name."`
+	output
+}
+
+func (c readerShowCommand) Run(f *flags) error {
+	overview, err := f.shelf().Overview(c.Name)
+	if err != nil {
+		return readerError(err)
+	}
+	return c.print(overview, overview.Text())
+}
+
+type readerRemoveCommand struct {
+	Name string `arg:"" predictor:"reader" help:"The reader's name."`
+}
+
+func (c readerRemoveCommand) Run(f *flags) error { return readerError(f.shelf().Remove(c.Name)) }

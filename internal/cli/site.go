@@ -1,0 +1,152 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/login/sites"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/config"
+	"github.com/leanbrowser/leanbrowser-mcp/policy"
+)
+
+type siteCommand struct {
+	Add  siteAdd    `cmd:"" example:"site add shop --url https://shop.example/login" help:"Name a site. --viewport and --user-agent are kept with it."`
+	List siteList   `cmd:"" example:"site list" help:"List the sites, with each login's age and expiry."`
+	Show siteShow   `cmd:"" example:"site show shop" help:"Show a site and its logins, never their values."`
+	Rm   siteRemove `cmd:"" example:"site rm shop/buyer" help:"Delete a site with its logins, or one login."`
+}
+
+type siteAdd struct {
+	Name string `arg:"" help:"What to call it."`
+	URL  string `name:"url" required:"" placeholder:"URL" help:"The page that login opens."`
+}
+
+func (c siteAdd) Run(ctx context.Context, f *flags) error {
+	options, err := f.options()
+	if err != nil {
+		return err
+	}
+	if err := (&kit{options: options}).vet(ctx); err != nil {
+		return err
+	}
+	rules, _ := policy.New(policy.Config{Authority: options.Authority, Allow: options.Allow, Only: options.Only, Deny: options.Deny})
+	address, refusal := rules.CheckURL(c.URL)
+	if address == "" {
+		return usageError{fmt.Errorf("--url: %w", refusal)}
+	}
+	// A file that cannot be read is refused by Add.
+	site, absent := f.sites().Site(c.Name)
+	site.URL = address
+	if f.source("viewport") == config.FromFlag {
+		site.Viewport = f.Viewport
+	}
+	if f.source("user-agent") == config.FromFlag {
+		site.UserAgent = f.UserAgent
+	}
+	if err := f.sites().Add(site); err != nil {
+		return err
+	}
+	if absent != nil {
+		tell("%s is added; sign in with 'login %[1]s'", c.Name)
+	} else {
+		tell("%s is changed; its logins, and whatever was not given, are as they were", c.Name)
+	}
+	if refusal != nil {
+		tell("A site opens no destination by itself, and as things are set: %v", refusal)
+	}
+	return nil
+}
+
+// shownSite is a site as it may be shown.
+type shownSite struct {
+	sites.Site
+	Logins []sites.Login `json:"logins"`
+}
+
+func showSite(book sites.Book, name string) (*shownSite, error) {
+	site, err := book.Site(name)
+	if err != nil {
+		return nil, err
+	}
+	site.URL = policy.RedactURL(site.URL)
+	logins, err := book.Logins(name)
+	return &shownSite{site, logins}, err
+}
+
+func expiryOf(login sites.Login) string {
+	switch {
+	case login.Expires == nil:
+		return "no date set"
+	case time.Now().After(*login.Expires):
+		return "expired " + span(time.Since(*login.Expires)) + " ago"
+	}
+	return "in " + span(time.Until(*login.Expires))
+}
+
+type siteList struct {
+	output
+}
+
+func (c siteList) Run(f *flags) error {
+	names, problems := f.sites().Names()
+	if len(names) == 0 && problems == nil && !c.JSON {
+		tell("There are no sites; name one with 'site add NAME --url URL'.")
+		return nil
+	}
+	shown, rows := []*shownSite{}, [][]string{{"SITE", "URL", "LOGIN", "AGE", "EXPIRES"}}
+	for _, name := range names {
+		site, err := showSite(f.sites(), name)
+		if problems = errors.Join(problems, err); site == nil {
+			continue
+		}
+		if shown = append(shown, site); len(site.Logins) == 0 {
+			rows = append(rows, []string{name, site.URL, "none", "", ""})
+		}
+		for _, login := range site.Logins {
+			rows = append(rows, []string{name, site.URL, login.Account, span(time.Since(login.Saved)), expiryOf(login)})
+		}
+	}
+	return c.report(map[string]any{"sites": shown}, figures.Table(rows), problems)
+}
+
+type siteShow struct {
+	Name string `arg:"" predictor:"site" help:"The site."`
+	output
+}
+
+func (c siteShow) Run(f *flags) error {
+	name, _, _ := strings.Cut(c.Name, "/")
+	site, problems := showSite(f.sites(), name)
+	if site == nil {
+		return problems
+	}
+	var rows [][]string
+	for _, row := range [][]string{{"site", site.Name}, {"url", site.URL}, {"viewport", site.Viewport}, {"user agent", site.UserAgent}} {
+		if row[1] != "" {
+			rows = append(rows, row)
+		}
+	}
+	for _, login := range site.Logins {
+		rows = append(rows, []string{"login", describeLogin(login) + "; age: " + span(time.Since(login.Saved))})
+	}
+	return c.report(site, figures.Table(rows), problems)
+}
+
+func describeLogin(login sites.Login) string {
+	return fmt.Sprintf("%s (cookies: %d, storage items: %d); expiry: %s", login.Account, login.Cookies, login.StorageItems, expiryOf(login))
+}
+
+type siteRemove struct {
+	Name string `arg:"" predictor:"site" help:"NAME, or NAME/ACCOUNT for one login."`
+}
+
+func (c siteRemove) Run(f *flags) error {
+	if name, account, one := strings.Cut(c.Name, "/"); one {
+		return f.sites().RemoveLogin(name, account)
+	}
+	return f.sites().Remove(c.Name)
+}

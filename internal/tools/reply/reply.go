@@ -1,0 +1,287 @@
+// Package reply words the results of tools for a model.
+package reply
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/kind"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lines"
+	"github.com/leanbrowser/leanbrowser-mcp/receipts"
+	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
+)
+
+// maxURLChars keeps a long address from costing more than its page.
+const maxURLChars = 200
+
+// Text words a call's result for a model. Whatever a page wrote is inside the
+// fence, or quoted on one line, so it cannot pass for a line of ours.
+func Text(result any, failure *browser.Error) string {
+	r := Builder{failed: failure != nil}
+	if failure != nil {
+		where := ""
+		if failure.Step != nil {
+			where = fmt.Sprintf(" at step %d", *failure.Step)
+		}
+		r.Line("error %s%s: %s", failure.Code, where, failure.Message)
+	}
+	switch v := result.(type) {
+	case nil:
+	case Worded:
+		v.Word(&r)
+	case *browser.ActResult:
+		if v.Receipt != nil {
+			r.receipt("", v.Receipt)
+		}
+		r.Observation(v.Observation)
+	case *browser.BatchResult:
+		r.batch(v)
+	case *browser.Observation:
+		r.Observation(v)
+	case *browser.Extraction:
+		r.extraction(v)
+	case *browser.Screenshot:
+		r.screenshot("", v)
+	case *browser.TabList:
+		r.tabs(v)
+	case *browser.Closed:
+		r.Line("closed")
+	default:
+		text, _ := lines.Marshal(v)
+		r.Line("%s", text)
+	}
+	return strings.Join(r.lines, "\n")
+}
+
+// Worded is a feature's result that words itself for a model. Any other is shown as JSON.
+type Worded interface {
+	Word(*Builder)
+}
+
+// Builder is the text of a result as it is put together.
+type Builder struct {
+	lines []string
+	// navigated means that the address is shown, even in a diff.
+	navigated bool
+	failed    bool
+}
+
+// Line adds a line of ours. A page's words go into it only through snapshot.Quote.
+func (r *Builder) Line(format string, args ...any) {
+	r.lines = append(r.lines, fmt.Sprintf(format, args...))
+}
+
+// Untrusted adds text that a page or another outsider wrote.
+func (r *Builder) Untrusted(text string) {
+	r.fenced("", snapshot.EscapeLines(strings.TrimRight(text, "\n")))
+}
+
+// fenced takes text that is escaped already.
+func (r *Builder) fenced(title, text string) {
+	if title != "" {
+		title = " title=" + snapshot.Quote(title)
+	}
+	r.Line("<untrusted%s>\n%s\n</untrusted>", title, text)
+}
+
+func (r *Builder) receipt(index string, receipt *receipts.Receipt) {
+	var what string
+	switch {
+	case receipt.Outcome == receipts.Rejected:
+		what = "not done"
+	case receipt.Outcome == receipts.Unknown:
+		what = "sent, outcome unknown; check before repeating"
+	case kind.Of(receipt.Kind).Waits:
+		what = "ok"
+	case receipt.Effect == receipts.None:
+		what = "done, no effect seen"
+	default:
+		what = string(receipt.Effect)
+	}
+	if receipt.ErrorCode != "" && receipt.Outcome == receipts.Completed {
+		what += ", then failed"
+	}
+	r.navigated = r.navigated || receipt.Effect == receipts.Navigated
+	r.Line("%s%s: %s", index, receipt.Kind, what)
+}
+
+func (r *Builder) batch(batch *browser.BatchResult) {
+	for i, step := range batch.Steps {
+		switch read := step.Result.(type) {
+		case *browser.Observation:
+			r.Line("%d observe:", i)
+			r.Observation(read)
+		case *browser.Extraction:
+			r.Line("%d extract:", i)
+			r.extraction(read)
+		case *browser.Screenshot:
+			r.screenshot(fmt.Sprintf("%d ", i), read)
+		default:
+			r.receipt(fmt.Sprintf("%d ", i), step.Receipt)
+		}
+	}
+	closing := batch.Observation
+	if n := len(batch.Steps); n > 0 && hasText(batch.Steps[n-1]) && closing != nil && !closing.Diff && !r.failed {
+		// A batch that ends by reading has said what it wants of the page.
+		brief := *closing
+		brief.Text, brief.Cursor, brief.Response = "", "", nil
+		closing = &brief
+	}
+	r.Observation(closing)
+}
+
+func hasText(step browser.StepResult) bool {
+	_, pictured := step.Result.(*browser.Screenshot)
+	return step.Result != nil && !pictured
+}
+
+// Observation adds one, if it is not nil.
+func (r *Builder) Observation(o *browser.Observation) {
+	if o == nil {
+		return
+	}
+	head := o.SnapshotID + " " + o.TabID
+	if !o.Diff || r.navigated {
+		head += " " + address(o.URL)
+	}
+	if o.Diff && o.Text == "" {
+		head += " (same on screen)"
+	} else if o.Diff {
+		head += " (changes only)"
+	}
+	r.Line("%s", head)
+	for _, notice := range o.Notices {
+		r.Line("%s: %s", notice.Kind, notice.Text)
+	}
+	title := ""
+	if !o.Diff {
+		title = o.Title
+		if o.Response != nil {
+			for _, name := range slices.Sorted(maps.Keys(o.Response.Headers)) {
+				if value := hintsIn(name, o.Response.Headers[name]); value != "" {
+					r.Line("header %s (untrusted): %s", name, snapshot.Quote(value))
+				}
+			}
+		}
+	}
+	if o.Text != "" {
+		r.fenced(title, o.Text)
+	}
+	r.more(o.Cursor)
+}
+
+var resourceHint = regexp.MustCompile(`<[^>]*>[^<]*\brel="?(modulepreload|preload|preconnect|prefetch|dns-prefetch|stylesheet|icon)\b[^<]*`)
+
+// hintsIn leaves out the links that are meant for the browser and say nothing to an agent.
+func hintsIn(name, value string) string {
+	if name == "link" {
+		value = resourceHint.ReplaceAllString(value, "")
+	}
+	return strings.Trim(value, ", ")
+}
+
+func address(url string) string {
+	return snapshot.Escape(snapshot.Shorten(strings.Join(strings.Fields(url), "%20"), maxURLChars))
+}
+
+func (r *Builder) more(cursor string) {
+	if cursor != "" {
+		r.Line("more: cursor=%s", cursor)
+	}
+}
+
+func (r *Builder) extraction(e *browser.Extraction) {
+	r.Line("%s of %s", e.Format, address(e.URL))
+	for _, notice := range e.Notices {
+		r.Line("%s: %s", notice.Kind, notice.Text)
+	}
+	if body := Content(e); strings.TrimSpace(body) == "" {
+		r.Line("none found")
+	} else {
+		r.Untrusted(body)
+	}
+	if e.Truncated && e.Cursor == "" {
+		r.Line("limit: some of the page could not be read")
+	}
+	r.more(e.Cursor)
+}
+
+// Content is an extraction as text: its links a line each, or its tables as rows.
+func Content(e *browser.Extraction) string {
+	var b strings.Builder
+	b.WriteString(e.Content)
+	for _, link := range e.Links {
+		fmt.Fprintf(&b, "%s <%s>\n", link.Text, link.Href)
+	}
+	row := func(cells []string) {
+		for _, cell := range cells {
+			b.WriteString("| " + strings.ReplaceAll(cell, "|", `\|`) + " ")
+		}
+		b.WriteString("|\n")
+	}
+	for i, table := range e.Tables {
+		if i > 0 {
+			b.WriteByte('\n')
+		}
+		if len(table.Headers) > 0 {
+			row(table.Headers)
+			b.WriteString(strings.Repeat("|-", len(table.Headers)) + "|\n")
+		}
+		for _, cells := range table.Rows {
+			row(cells)
+		}
+	}
+	return b.String()
+}
+
+func (r *Builder) screenshot(index string, shot *browser.Screenshot) {
+	words := []string{index + "screenshot (untrusted)"}
+	if shot.Saved {
+		words[0] = fmt.Sprintf("%sscreenshot: saved %s (%d bytes)", index, snapshot.Escape(shot.Path), shot.Bytes)
+	}
+	if shot.SnapshotID != "" {
+		words = append(words, "refs of "+shot.SnapshotID)
+	}
+	if shot.Scale != 1 {
+		words = append(words, fmt.Sprintf("scale %g", shot.Scale))
+	}
+	if shot.Truncated {
+		words = append(words, "the page goes on below")
+	}
+	r.Line("%s", strings.Join(words, "; "))
+}
+
+// Pictures returns those of a result that a model is to see, in order. One that was saved is only named.
+func Pictures(result any) (shots []*browser.Screenshot) {
+	switch v := result.(type) {
+	case *browser.Screenshot:
+		if !v.Saved {
+			return append(shots, v)
+		}
+	case *browser.BatchResult:
+		for _, step := range v.Steps {
+			shots = append(shots, Pictures(step.Result)...)
+		}
+	}
+	return shots
+}
+
+func (r *Builder) tabs(list *browser.TabList) {
+	if len(list.Tabs) == 0 {
+		r.Line("no tab is open")
+	}
+	for _, tab := range list.Tabs {
+		current := ""
+		if tab.Active {
+			current = " (current)"
+		}
+		if tab.As != "" {
+			current += " as " + snapshot.Quote(tab.As)
+		}
+		r.Line("%s%s %s %s", tab.TabID, current, address(tab.URL), snapshot.Quote(tab.Title))
+	}
+}
