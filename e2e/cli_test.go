@@ -12,25 +12,6 @@ import (
 	"github.com/mattn/go-shellwords"
 )
 
-func TestHelpAndVersion(t *testing.T) {
-	t.Parallel()
-	box := newSandbox(t)
-	for args, shows := range map[string][]string{
-		"version":        {"leanbrowser-mcp devel\n"},
-		"--version":      {"devel\n"},
-		"help":           {"mcp", "jsonl", "observe", "extract", "doctor", "version", "--authority", "LEANBROWSER_AUTHORITY"},
-		"--help":         {"jsonl"},
-		"help extract":   {"--format", "--css"},
-		"observe --help": {"--scope"},
-	} {
-		end := box.run("", strings.Fields(args)...)
-		if wantText(t, end.stdout, shows...); end.code != 0 || end.stderr != "" {
-			t.Errorf("%s: %v", args, end)
-		}
-	}
-	wantEmpty(t, box.state, box.home, box.work)
-}
-
 // commands returns each command that help lists, with its example.
 func (s *sandbox) commands() map[string]string {
 	examples := map[string]string{}
@@ -66,40 +47,6 @@ func TestBashCompletes(t *testing.T) {
 	for line, want := range map[string]string{"sec": "secret", "secret l": "list", "mcp --autho": "--authority", "mcp --authority so": "sovereign", "login s": "shop", "install cu": "cursor", "mcp --tools f": "flows", "config set view": "viewport"} {
 		if end := box.with("COMP_LINE=leanbrowser-mcp "+line).runProgram("bash", "", "-c", script); end.stdout != want+"\n" {
 			t.Errorf("%q: want %s: %v", line, want, end)
-		}
-	}
-}
-
-func TestUsageErrorsExitWith2AndNameTheCause(t *testing.T) {
-	t.Parallel()
-	box := newSandbox(t)
-	for _, c := range []struct{ args, env, names string }{
-		{"frobnicate", "", "frobnicate"},
-		{"mcp --no-such-flag", "", "--no-such-flag"},
-		{"observe", "", "<url>"},
-		{"flow run", "", "'leanbrowser-mcp help flow run'"},
-		{"flow run a --var b=c password=hunter22", "", "password=…;"},
-		{"mcp --authority everything", "", "--authority"},
-		{"mcp", "LEANBROWSER_AUTHORITY=everything", "--authority"},
-		{"mcp", "LEANBROWSER_HEADED=perhaps", "--headed"},
-		{"jsonl --viewport wide", "", "--viewport"},
-		{"jsonl --viewport 5x5", "", "--viewport"},
-		{"jsonl --profile ../up", "", "--profile"},
-		{"jsonl --allow a*b", "", "--allow"},
-		{"jsonl --proxy ftp://127.0.0.1", "", "--proxy"},
-		{"jsonl --upload-dir absent", "", "--upload-dir"},
-		{"jsonl --redact none", "", "--redact"},
-		{"extract localhost --format pdf", "", "--format"},
-		{"extract localhost --max-chars 5", "", "--max-chars"},
-		{"observe localhost --max-chars=-1", "", "--max-chars"},
-		{"search tea --time-range hour", "", `one of "day",`},
-		{"observe http:// --json", "", "no host"},
-		{"site show .. --json", "", "cannot name a site"},
-		{"doctor --viewport wide", "", "--viewport"},
-	} {
-		end := box.with(strings.Fields(c.env)...).run("", strings.Fields(c.args)...)
-		if end.code != 2 || end.stdout != "" || !strings.Contains(end.stderr, c.names) {
-			t.Errorf("%s %s: want exit 2 and %s named: %v", c.env, c.args, c.names, end)
 		}
 	}
 }

@@ -56,18 +56,10 @@ func TestSettingsComeFromDefaultsThenFileThenVariablesThenFlags(t *testing.T) {
 	want(box, "public", "default")
 }
 
-func TestABadSettingIsNeitherStoredNorIgnored(t *testing.T) {
+func TestABadSettingIsNotIgnored(t *testing.T) {
 	t.Parallel()
 	box := newSandbox(t)
-	for args, says := range map[string]string{"authorty local": "nearest is authority", "authority all": "must be one of", "allow a*b": "--allow",
-		"viewport wide": "WIDTHxHEIGHT", "headed perhaps": "--headed", "tools magic": "the groups are", "profile a b": "one value", "site absent": "no site"} {
-		box.refuses(2, says, "", append([]string{"config", "set"}, strings.Fields(args)...)...)
-	}
 	path := filepath.Join(box.state, "config.json")
-	if _, err := os.Stat(path); err == nil {
-		t.Error("something was stored")
-	}
-
 	check(t, os.MkdirAll(box.state, 0o700))
 	check(t, os.WriteFile(path, []byte("\uFEFF{\r\n\"schema\": \"leanbrowser-config/1\",\r\n\"denny\": [\"a.test\"], \"headed\": false,\r\n// just the shop\r\n\"only\": \"b.test\",\r\n}\r\n"), 0o600))
 	wantText(t, box.refuses(1, "nearest is deny", "", "mcp").stderr, path)

@@ -17,7 +17,7 @@ func (c doctorCommand) Run(ctx context.Context, f *flags) error {
 		return err
 	}
 	if !report.OK {
-		err = code.Fail("check_failed", "a check failed")
+		err = code.Fail(code.CheckFailed, "a check failed")
 	}
 	return c.report(report, report.String(), err)
 }

@@ -75,7 +75,7 @@ func failureOf(err error) *browser.Error {
 	case errors.Is(err, judge.ErrNone):
 		return code.Fail(code.NoJudge, "%v", err)
 	case errors.Is(err, errInterrupted):
-		return code.Fail("interrupted", "%v", err)
+		return code.Fail(code.Interrupted, "%v", err)
 	}
 	return code.Fail(code.Internal, "%v", err)
 }

@@ -56,3 +56,9 @@ const (
 	NoJudge             = "no_judge"
 	JudgeFailed         = "judge_failed"
 )
+
+// The codes that only a command gives.
+const (
+	Interrupted = "interrupted"
+	CheckFailed = "check_failed"
+)
