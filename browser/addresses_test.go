@@ -13,7 +13,7 @@ func TestWhichQueryValuesAreShown(t *testing.T) {
 		false: {"/a?p=48&q=…&pin=…", "/a?p=48&q=tea&pin=…"},
 		true:  {"/a?p=…&q=…&pin=…", "/a?p=…&q=…&pin=…"},
 	} {
-		b := launch(Options{RedactStrict: strict})
+		b := mustLaunch(Options{RedactStrict: strict})
 		defer b.Close()
 		for origin, inspected := range map[string]string{"http://127.0.0.1:81": want.onLoopback, "http://[::1]": want.onLoopback, "http://app.localhost": want.onLoopback,
 			"https://shop.test": want.anywhere, "https://localhost.shop.test": want.anywhere} {

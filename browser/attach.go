@@ -10,6 +10,7 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/gate"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/launch"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 )
 
@@ -38,7 +39,7 @@ type Attached struct {
 
 // attachment is an Attachment that has been checked.
 type attachment struct {
-	endpoint *chrome.Endpoint
+	endpoint *launch.Endpoint
 	share    bool
 	// credentials are kept out of errors, which a proxy in front of the browser may have a hand in.
 	credentials policy.Secrets
@@ -57,7 +58,7 @@ func newAttachment(o Options) (*attachment, error) {
 	}
 	a := &attachment{share: o.Attach.ShareTabs}
 	var err error
-	if a.endpoint, err = chrome.ParseEndpoint(o.Attach.URL, o.Attach.Headers); err != nil {
+	if a.endpoint, err = launch.ParseEndpoint(o.Attach.URL, o.Attach.Headers); err != nil {
 		return nil, err
 	}
 	for _, credential := range a.endpoint.Credentials() {

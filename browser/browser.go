@@ -21,6 +21,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/order"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/gate"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/launch"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
@@ -113,7 +114,7 @@ func Launch(ctx context.Context, options Options) (*Browser, error) {
 	}
 	b.epoch, b.endEpoch = context.WithCancelCause(ctx)
 	context.AfterFunc(ctx, func() { b.Close() })
-	b.sweeping.Go(func() { chrome.Sweep(b.runRoot()) })
+	b.sweeping.Go(func() { launch.Sweep(b.runRoot()) })
 	return b, nil
 }
 
@@ -162,7 +163,7 @@ func (b *Browser) start(ctx context.Context) (*session, error) {
 	old := b.session
 	b.mu.Unlock()
 	if old != nil {
-		if old.chrome.Alive() {
+		if old.chrome.Err() == nil {
 			return old, nil
 		}
 		old.close()
@@ -197,8 +198,9 @@ func (b *Browser) newSession(ctx context.Context, lost *session) (*session, erro
 
 func (b *Browser) chromeConfig() chrome.Config {
 	o := b.options
-	config := chrome.Config{Headed: o.Headed, Attended: o.Attended, Width: o.Width, Height: o.Height, RunRoot: b.runRoot(), PDFCache: b.pdfCache(),
-		DownloadDir: o.DownloadDir, UserAgent: o.UserAgent, Diagnostics: o.Diagnostics, Fault: b.fault,
+	config := chrome.Config{
+		Options:  launch.Options{Headed: o.Headed, Attended: o.Attended, Width: o.Width, Height: o.Height, UserAgent: o.UserAgent, RunRoot: b.runRoot()},
+		PDFCache: b.pdfCache(), DownloadDir: o.DownloadDir, Diagnostics: o.Diagnostics, Fault: b.fault,
 		Insecure: b.insecure(), Scrub: b.secrets.Scrub, WatchWrites: o.WatchWrites}
 	if o.Profile != "" {
 		config.Profile = filepath.Join(o.Home, "profiles", o.Profile)
@@ -208,7 +210,7 @@ func (b *Browser) chromeConfig() chrome.Config {
 
 // launch starts a gate, and a Chrome behind it. For debugging, see gate.Options.
 func (b *Browser) launch(ctx context.Context, config chrome.Config, debugging func(string, netip.AddrPort) bool) (_ *session, err error) {
-	if config.Executable, err = chrome.FindExecutable(b.options.Executable); err != nil {
+	if config.Executable, err = launch.FindExecutable(b.options.Executable); err != nil {
 		return nil, err
 	}
 	g, err := gate.Start(gate.Options{Policy: b.policy, Upstream: b.upstream, Resolve: b.resolve, OnBlocked: b.noteBlocked, Debugging: debugging})

@@ -7,6 +7,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/extract/pdf"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/gate"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/launch"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
@@ -57,7 +58,7 @@ func (b *Browser) Capabilities() *Capabilities {
 	c := &Capabilities{
 		Schema: "leanbrowser-capabilities/1", Authority: string(b.policy.Authority()),
 		Allow: append([]string{}, o.Allow...), Only: append([]string{}, o.Only...), Deny: append([]string{}, o.Deny...), Insecure: append([]string{}, o.Insecure...),
-		Proxy: b.upstream.String(), AddressPinned: b.upstream == nil, Sandbox: chrome.Sandboxed(),
+		Proxy: b.upstream.String(), AddressPinned: b.upstream == nil, Sandbox: launch.Sandboxed(),
 		Headed: o.Headed, Viewport: [2]int{o.Width, o.Height}, Profile: o.Profile, Site: b.safeURL(o.Site), Jars: slices.Sorted(maps.Keys(o.Jars)), StateDir: o.Home,
 		UploadDir: o.UploadDir, DownloadDir: o.DownloadDir, Redact: "standard", Guards: o.Guards, Diagnostics: o.Diagnostics,
 		Limits: map[string]int64{
@@ -77,7 +78,7 @@ func (b *Browser) Capabilities() *Capabilities {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	var live *chrome.Browser
-	if b.session != nil && b.session.chrome.Alive() {
+	if b.session != nil && b.session.chrome.Err() == nil {
 		live, c.Version = b.session.chrome, b.session.chrome.Version
 	}
 	if b.attached != nil {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
@@ -19,9 +20,15 @@ type Error = code.Error
 // explain gives any failure its code and its advice, in words that are safe to show.
 func (b *Browser) explain(err error) *Error {
 	e := *classify(err)
-	if a := b.attached; a != nil && errors.Is(err, chrome.ErrBrowserGone) {
+	a := b.attached
+	if a != nil && errors.Is(err, chrome.ErrBrowserGone) {
 		e.Message = fmt.Sprintf("the connection to the browser at %s was lost; browser_open connects again", a.endpoint)
-	} else if a != nil && (e.Code == code.Internal || e.Code == code.LaunchFailed) {
+	}
+	transport, failed := errors.AsType[cdp.TransportError](err)
+	if failed {
+		e.Message += fmt.Sprintf(" (%.200v)", transport)
+	}
+	if a != nil && (failed || e.Code == code.Internal || e.Code == code.LaunchFailed) {
 		e.Message = a.credentials.Scrub(e.Message)
 	}
 	e.Message = strings.ReplaceAll(b.safe(e.Message), "\n", " ")

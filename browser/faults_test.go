@@ -250,7 +250,7 @@ func TestAKeptProfile(t *testing.T) {
 	d := driveOwn(t, options)
 	page := d.put("/remember", `<script>say('visit ' + (localStorage.n = +(localStorage.n ?? 0) + 1))</script>`)
 	d.open(page)
-	second := launch(options)
+	second := mustLaunch(options)
 	defer second.Close()
 	if _, err := second.Open(t.Context(), OpenRequest{URL: page}); codeOf(err) != code.LaunchFailed || !strings.Contains(err.Error(), "in use") {
 		t.Error(err)

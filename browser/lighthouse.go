@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/launch"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/lighthouse"
 )
 
@@ -70,7 +70,7 @@ func (b *Browser) lighthouse(ctx context.Context, program, url string) (*Lightho
 	if err := b.restoreStorage(ctx, s.chrome); err != nil {
 		return nil, err
 	}
-	opened, err := s.chrome.HandOver(waitCtx)
+	opened, err := s.chrome.Detach(waitCtx)
 	if err != nil {
 		return nil, code.Fail(code.LaunchFailed, "%v", err)
 	}
@@ -79,7 +79,7 @@ func (b *Browser) lighthouse(ctx context.Context, program, url string) (*Lightho
 	clear(b.blocked.told)
 	b.mu.Unlock()
 	found, err := lighthouse.Run(ctx, lighthouse.Job{Program: program, URL: url, Port: opened, KeepStorage: b.options.Storage != nil,
-		UserAgent: b.options.UserAgent, ChromeFlags: chrome.GateFlags(s.gate.Addr())})
+		UserAgent: b.options.UserAgent, ChromeFlags: launch.GateFlags(s.gate.Addr())})
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	} else if err != nil {

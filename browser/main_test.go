@@ -45,8 +45,8 @@ func TestMain(m *testing.M) {
 	os.Exit(code)
 }
 
-// launch returns a browser that can reach loopback and nothing else, unless the options say otherwise.
-func launch(options Options) *Browser {
+// mustLaunch returns a browser that can reach loopback and nothing else, unless the options say otherwise.
+func mustLaunch(options Options) *Browser {
 	if options.Authority == "" {
 		options.Authority = policy.Local
 	}
@@ -81,7 +81,7 @@ func drive(t *testing.T) *driver {
 	idle.Lock()
 	defer idle.Unlock()
 	if len(idle.browsers) == 0 {
-		idle.browsers = append(idle.browsers, launch(Options{}))
+		idle.browsers = append(idle.browsers, mustLaunch(Options{}))
 	}
 	b := idle.browsers[0]
 	idle.browsers = idle.browsers[1:]
@@ -103,7 +103,7 @@ func drive(t *testing.T) *driver {
 
 // driveOwn starts a browser for one test.
 func driveOwn(t *testing.T, options Options) *driver {
-	d := &driver{T: t, site: newSite(t), b: launch(options)}
+	d := &driver{T: t, site: newSite(t), b: mustLaunch(options)}
 	t.Cleanup(func() { d.b.Close() })
 	return d
 }

@@ -15,7 +15,7 @@ import (
 	"testing"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/launch"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 )
 
@@ -35,7 +35,7 @@ func counting(t *testing.T) (address string, connections *atomic.Int32) {
 
 // chromeWith returns an executable that runs Chrome with one more flag.
 func chromeWith(t *testing.T, flag string) string {
-	installed, err := chrome.FindExecutable(os.Getenv("LEANBROWSER_EXECUTABLE"))
+	installed, err := launch.FindExecutable(os.Getenv("LEANBROWSER_EXECUTABLE"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -95,7 +95,7 @@ func TestNoWayOutPassesTheGate(t *testing.T) {
 	s := newSite(t)
 	s.serveWays()
 	// Without this flag WebRTC would never use loopback, whatever we set.
-	d := &driver{T: t, site: s, b: launch(Options{Authority: policy.Public, Allow: []string{s.Listener.Addr().String()}, Executable: chromeWith(t, "--allow-loopback-in-peer-connection")})}
+	d := &driver{T: t, site: s, b: mustLaunch(Options{Authority: policy.Public, Allow: []string{s.Listener.Addr().String()}, Executable: chromeWith(t, "--allow-loopback-in-peer-connection")})}
 	defer d.b.Close()
 
 	d.show("A page that asks for nothing")

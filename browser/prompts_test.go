@@ -174,7 +174,7 @@ func TestErrorsOfOtherSitesNeedDiagnostics(t *testing.T) {
 	for page, loopback := range map[string]bool{"http://127.0.0.2:3000/": true, "http://[::1]/": true, "http://app.localhost/": true, "http://localhost/": true,
 		"https://example.com/localhost": false, "http://notlocalhost/": false, "http://10.0.0.1/": false, "about:blank": false} {
 		for _, diagnostics := range []bool{false, true} {
-			c := &call{Browser: launch(Options{Diagnostics: diagnostics})}
+			c := &call{Browser: mustLaunch(Options{Diagnostics: diagnostics})}
 			if _, told := c.happeningNotice(chrome.Happening{Kind: chrome.PageError, Text: "Error", Page: page}); told != (loopback || diagnostics) {
 				t.Errorf("%s with diagnostics %t: told is %t", page, diagnostics, told)
 			}

@@ -11,7 +11,7 @@ import (
 
 // BenchmarkRows shows how time and memory grow with the page: compare the two sizes of each operation.
 func BenchmarkRows(b *testing.B) {
-	browser := launch(Options{})
+	browser := mustLaunch(Options{})
 	defer browser.Close()
 	for _, rows := range []int{5000, 50_000} {
 		var page strings.Builder

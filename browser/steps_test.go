@@ -225,7 +225,7 @@ func TestABatchStopsAtItsFirstFailure(t *testing.T) {
 }
 
 func TestBadStepsAreRefusedBeforeAnyRuns(t *testing.T) {
-	d := &driver{T: t, b: launch(Options{Executable: "/no/such/chrome"})}
+	d := &driver{T: t, b: mustLaunch(Options{Executable: "/no/such/chrome"})}
 	for step, words := range map[string]string{
 		`'kind':'fly'`:                                    "kind must be",
 		`'kind':'click'`:                                  "needs a target",

@@ -43,7 +43,7 @@ func (b *Browser) syncTabs() {
 	if b.session == nil {
 		return
 	}
-	if !b.session.chrome.Alive() {
+	if lostBy := b.session.chrome.Err(); lostBy != nil {
 		if b.absence == nil {
 			var lost []string
 			for _, t := range b.tabs[:min(len(b.tabs), 5)] {
@@ -54,7 +54,7 @@ func (b *Browser) syncTabs() {
 				what = "the connection to the browser was lost and made again"
 			}
 			b.notices = addNotice(b.notices, notice("restart", "%s; lost are its unsaved state, its refs and its tabs (%s)", what, strings.Join(lost, ", ")))
-			b.absence, b.tabs, b.current = b.explain(chrome.ErrBrowserGone), nil, nil
+			b.absence, b.tabs, b.current = b.explain(lostBy), nil, nil
 		}
 		return
 	}

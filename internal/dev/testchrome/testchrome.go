@@ -19,7 +19,7 @@ import (
 	"github.com/chromedp/cdproto"
 	"github.com/chromedp/chromedp/remote"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/launch"
 )
 
 // Chrome is a running browser. It resolves no name but localhost and *.test, which are loopback.
@@ -33,7 +33,7 @@ type Chrome struct {
 // Start returns a Chrome with one blank tab. It ends with the test.
 func Start(t testing.TB) *Chrome {
 	t.Helper()
-	executable, err := chrome.FindExecutable(os.Getenv("LEANBROWSER_EXECUTABLE"))
+	executable, err := launch.FindExecutable(os.Getenv("LEANBROWSER_EXECUTABLE"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -46,7 +46,7 @@ func Start(t testing.TB) *Chrome {
 		"--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost", "--no-proxy-server", "--disable-background-networking",
 		"--disable-component-update", "--disable-extensions", "--disable-popup-blocking", "--allow-loopback-in-peer-connection", "--password-store=basic", "--use-mock-keychain",
 		"--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,InitialWebUI,WebUIReloadButton,MediaRouter", "about:blank"}
-	if !chrome.Sandboxed() {
+	if !launch.Sandboxed() {
 		args = append(args, "--no-sandbox")
 	}
 	cmd := exec.Command(executable, args...)

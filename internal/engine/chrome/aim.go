@@ -1,6 +1,7 @@
 package chrome
 
 import (
+	"cmp"
 	"context"
 	"errors"
 )
@@ -88,7 +89,7 @@ func (n Node) Aim(ctx context.Context, how Aiming) (spot Spot, err error) {
 		}
 		spot = Spot{node: n, local: Point{aim.X, aim.Y}, loose: how.Loose}
 		if spot.Screen, err = n.world.toScreen(ctx, spot.local); err == nil && aim.Hover {
-			return spot, firstError(n.world.tab.MovePointer(ctx, spot.Screen), &Obstacle{Why: "hidden"})
+			return spot, cmp.Or[error](n.world.tab.MovePointer(ctx, spot.Screen), &Obstacle{Why: "hidden"})
 		}
 		if _, blocked := errors.AsType[*Obstacle](err); !blocked {
 			break

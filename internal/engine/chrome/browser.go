@@ -1,40 +1,42 @@
+// Package chrome drives the pages of one Chrome over the DevTools protocol: tabs,
+// frames, reading, input and waiting. It decides nothing about policy or refs.
 package chrome
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/chromedp/cdproto/browser"
-	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/launch"
 )
 
 // MaxTabs is how many tabs may be open. A popup is closed at once if it would leave fewer than ReservedTabs.
 const MaxTabs = 32
 
-// ErrTooManyTabs is the refusal of a tab past MaxTabs.
-var ErrTooManyTabs = errors.New("too many tabs")
+// Why a call could not be answered.
+var (
+	ErrBrowserGone = cdp.ErrLost
+	ErrTabCrashed  = errors.New("the tab has crashed")
+	ErrTabClosed   = errors.New("the tab has closed")
+	ErrDialog      = errors.New("a dialog is open")
+	// ErrDocumentGone means that the frame has moved on to another document.
+	ErrDocumentGone = errors.New("the document has been replaced")
+	ErrTooManyTabs  = errors.New("too many tabs")
+)
 
 // Config is what Launch needs.
 type Config struct {
-	Executable string
-	// Gate is the address of the SOCKS5 proxy that every connection must pass.
-	Gate   string
-	Headed bool
-	// Attended leaves Chrome's own prompts to a person at the window.
-	Attended      bool
-	Width, Height int
-	// UserAgent, if set, replaces Chrome's own.
-	UserAgent string
-	// RunRoot holds a folder for each run. Profile, if set, is kept in place of a throwaway one.
-	RunRoot, Profile string
+	launch.Options
 	// DownloadDir receives downloads. Without it they are refused.
 	DownloadDir string
 	// Insecure, if set, tells whether a request may go on although its certificate is not trusted.
@@ -47,8 +49,6 @@ type Config struct {
 	WatchWrites bool
 	// Diagnostics gives each tab a Diary.
 	Diagnostics bool
-	// OpenPort opens a debugging port on loopback beside the pipe, for HandOver.
-	OpenPort bool
 	// Fault is a seam for tests: it may fail any command before it is sent.
 	Fault func(method string) error
 }
@@ -61,11 +61,12 @@ type Browser struct {
 	config Config
 	// context is the browser context of the default jar; empty is Chrome's own.
 	context cdp.BrowserContextID
-	root    session
+	conn    *cdp.Conn
+	root    cdp.Session
 	// Either process is set, or guest. A guest has a workspace only for downloads.
-	process   *process
+	process   *launch.Process
 	guest     *guest
-	workspace *workspace
+	workspace *launch.Workspace
 	// life ends with Close.
 	life    context.Context
 	end     context.CancelCauseFunc
@@ -97,69 +98,63 @@ type Browser struct {
 func newBrowser(config Config, transport chromedp.Transport) *Browser {
 	b := &Browser{config: config, sessions: map[target.SessionID]*Tab{}, origins: map[string]bool{}, logins: map[loginKey]*login{}}
 	b.life, b.end = context.WithCancelCause(context.Background())
-	b.root.conn = newConn(transport, config.Fault)
+	b.conn = cdp.New(transport, config.Fault)
+	b.root = b.conn.Session("")
 	return b
 }
 
 // Launch starts Chrome, with no tab. ctx bounds only the start.
 func Launch(ctx context.Context, config Config) (*Browser, error) {
-	space, err := openWorkspace(config.RunRoot, config.Profile)
+	workspace, err := launch.OpenWorkspace(config.RunRoot, config.Profile)
 	if err != nil {
 		return nil, err
 	}
-	if err := writePreferences(space.profile, config.Attended); err != nil {
-		space.remove()
-		return nil, err
-	}
-	_ = os.Remove(space.portFile()) // a kept profile may hold an earlier run's
-	proc, err := startProcess(config.Executable, arguments(config, space.profile), filepath.Join(space.dir, "crashes"))
+	process, err := launch.Start(config.Options, workspace)
 	if err != nil {
-		space.remove()
+		workspace.Remove()
 		return nil, err
 	}
-	b := newBrowser(config, proc.pipe)
-	b.process, b.workspace = proc, space
-	b.root.conn.start(b.onEvent)
+	b := newBrowser(config, process.Pipe)
+	b.process, b.workspace = process, workspace
+	b.conn.Start(b.onEvent)
 
-	attached := begin(ctx, b.root, target.SetAutoAttach, autoAttach("page"))
-	judging := b.judgeCertificates(ctx, b.root)
+	setup := cdp.Send(ctx, b.root, target.SetAutoAttach, autoAttach("page"))
+	setup.Add(b.judgeCertificates(ctx, b.root))
 	if config.Profile == "" && !config.OpenPort {
 		// The default context forgets its session cookies whenever its last window closes. One of our own keeps them, and off the disk.
 		// A managed policy may forbid it, and the profile is a throwaway one all the same.
 		_ = b.keepApart(ctx)
 	}
-	guarded := begin(ctx, b.root, browser.SetDownloadBehavior, b.downloadBehavior(b.context))
-	version, err := call(ctx, b.root, browser.GetVersion, cdp.Empty{})
-	_, attachErr := attached()
-	_, guardErr := guarded()
-	if err = firstError(err, attachErr, guardErr, judging(), b.watchWrites(ctx)); err != nil {
-		if errors.Is(err, ErrBrowserGone) {
-			proc.stop(time.Second)
-		}
-		b.Close()
-		if words := proc.output.lastWords(); errors.Is(err, ErrBrowserGone) {
-			return nil, fmt.Errorf("%s ended as it started (%s); %s. It said: %s", config.Executable, proc.cmd.ProcessState, remedy(words), words)
-		}
-		return nil, fmt.Errorf("%s did not start: %w", config.Executable, err)
+	setup.Add(cdp.Send(ctx, b.root, browser.SetDownloadBehavior, b.downloadBehavior(b.context)))
+	if config.WatchWrites {
+		// Each request is then shown to us, whoever makes it.
+		setup.Add(cdp.Send(ctx, b.root, fetch.Enable, fetch.EnableParams{}))
 	}
-	b.Version = version.Product
-	return b, nil
+	version, err := cdp.Call(ctx, b.root, browser.GetVersion, cdp.Empty{})
+	if err = cmp.Or(err, setup.Wait()); err == nil {
+		b.Version = version.Product
+		return b, nil
+	}
+	defer b.Close()
+	if errors.Is(err, ErrBrowserGone) {
+		return nil, process.Failure()
+	}
+	return nil, fmt.Errorf("%s did not start: %w", config.Executable, err)
+}
+
+// Detach leaves the tabs of a Chrome that was launched with OpenPort to another program, and returns the port.
+func (b *Browser) Detach(ctx context.Context) (port int, err error) {
+	if err := cdp.Do(ctx, b.root, target.SetAutoAttach, target.SetAutoAttachParams{Flatten: new(true)}); err != nil {
+		return 0, err
+	}
+	return b.workspace.DebuggingPort(ctx)
 }
 
 // keepApart gives our tabs a browser context of their own, which ends with the connection.
 func (b *Browser) keepApart(ctx context.Context) error {
-	made, err := call(ctx, b.root, target.CreateBrowserContext, target.CreateBrowserContextParams{DisposeOnDetach: new(true)})
+	made, err := cdp.Call(ctx, b.root, target.CreateBrowserContext, target.CreateBrowserContextParams{DisposeOnDetach: new(true)})
 	b.update(func() { b.context = made.BrowserContextID })
 	return err
-}
-
-func firstError(errs ...error) error {
-	for _, err := range errs {
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // autoAttach holds each new target of a kind, or of any for none, until it has been set up.
@@ -176,33 +171,26 @@ func (b *Browser) Close() {
 			b.stop()
 		}
 		b.end(ErrBrowserGone)
-		b.root.conn.close()
+		b.conn.Close()
 		b.wg.Wait()
 		if b.workspace != nil {
-			b.workspace.remove()
+			b.workspace.Remove()
 		}
 	})
 }
 
 func (b *Browser) stop() {
 	grace := time.Duration(0)
-	if b.config.Profile != "" && b.Alive() {
+	if b.config.Profile != "" && b.Err() == nil {
 		// A profile that is kept needs its cookies written out.
-		post(b.root, browser.Close, cdp.Empty{})
+		cdp.Post(b.root, browser.Close, cdp.Empty{})
 		grace = 1500 * time.Millisecond
 	}
-	b.process.stop(grace)
+	b.process.Stop(grace)
 }
 
-// Alive tells whether Chrome is still connected.
-func (b *Browser) Alive() bool {
-	select {
-	case <-b.root.conn.lost:
-		return false
-	default:
-		return true
-	}
-}
+// Err is nil while Chrome is connected. Afterwards it is ErrBrowserGone, with the transport's error if it had one.
+func (b *Browser) Err() error { return b.conn.Err() }
 
 // Tabs returns the open tabs, oldest first.
 func (b *Browser) Tabs() []*Tab {
@@ -245,7 +233,7 @@ func (b *Browser) NewTabIn(ctx context.Context, jar Jar) (*Tab, error) {
 		err = tab.setupErr
 	}
 	if err != nil {
-		post(b.root, target.CloseTarget, target.CloseTargetParams(created))
+		cdp.Post(b.root, target.CloseTarget, target.CloseTargetParams(created))
 		return nil, err
 	}
 	return tab, nil
@@ -255,7 +243,7 @@ func (b *Browser) create(ctx context.Context, params target.CreateTargetParams) 
 	if b.guest != nil {
 		return b.createAsGuest(ctx, params)
 	}
-	return call(ctx, b.root, target.CreateTarget, params)
+	return cdp.Call(ctx, b.root, target.CreateTarget, params)
 }
 
 // tabsInUse counts toward MaxTabs. The lock is held.
@@ -315,8 +303,18 @@ func (b *Browser) awaitTime(ctx context.Context, due func() time.Time) error {
 		case <-time.After(left):
 		case <-ctx.Done():
 			return context.Cause(ctx)
-		case <-b.root.conn.lost:
-			return ErrBrowserGone
+		case <-b.conn.Done():
+			return b.Err()
 		}
 	}
+}
+
+// within returns a context that also ends, with the same cause, when other does.
+func within(ctx, other context.Context) (context.Context, func()) {
+	joined, cancel := context.WithCancelCause(ctx)
+	if err := context.Cause(other); err != nil {
+		cancel(err)
+	}
+	stop := context.AfterFunc(other, func() { cancel(context.Cause(other)) })
+	return joined, func() { stop(); cancel(nil) }
 }

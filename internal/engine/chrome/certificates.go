@@ -5,8 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/security"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
 )
 
 // maxRefusedCertificates bounds what TakeRefusedCertificates keeps.
@@ -31,21 +32,19 @@ type certificateVerdict struct {
 
 // judgeCertificates has Chrome ask about each certificate that it does not trust, if Config.Insecure is set.
 // s is the browser, or in an attached one a tab, since the owner's are not ours to judge.
-func (b *Browser) judgeCertificates(ctx context.Context, s session) (wait func() error) {
+func (b *Browser) judgeCertificates(ctx context.Context, s cdp.Session) cdp.Pending {
 	if b.config.Insecure == nil {
-		return func() error { return nil }
+		return nil
 	}
-	enabled := begin(ctx, s, security.Enable, cdp.Empty{})
-	overridden := begin(ctx, s, overrideCertificateErrors, map[string]bool{"override": true})
-	return func() error { return firstError(errOf(enabled), errOf(overridden)) }
+	return slices.Concat(cdp.Send(ctx, s, security.Enable, cdp.Empty{}), cdp.Send(ctx, s, overrideCertificateErrors, map[string]bool{"override": true}))
 }
 
-func (b *Browser) certificateFailed(_ *Tab, s session, e certificateEvent) {
+func (b *Browser) certificateFailed(_ *Tab, s cdp.Session, e certificateEvent) {
 	if b.config.Insecure != nil && b.config.Insecure(e.URL) {
-		post(s, handleCertificateError, certificateVerdict{e.ID, "continue"})
+		cdp.Post(s, handleCertificateError, certificateVerdict{e.ID, "continue"})
 		return
 	}
-	post(s, handleCertificateError, certificateVerdict{e.ID, "cancel"})
+	cdp.Post(s, handleCertificateError, certificateVerdict{e.ID, "cancel"})
 	// Chrome shows no error page for a request that was cancelled, and tells no cause.
 	address, _, _ := strings.Cut(e.URL, "#")
 	failure := Failure{URL: e.URL, Error: "net::" + e.Error}

@@ -9,6 +9,8 @@ import (
 
 	"github.com/chromedp/cdproto"
 	"github.com/chromedp/cdproto/cdp/jsonv2"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
 )
 
 // What one tab keeps under Config.Diagnostics. Errors and warnings have a count of their own, so that chatter does not push them out.
@@ -50,7 +52,7 @@ type diary struct {
 }
 
 // diaryHandlers see their events before handlers do, and only in a tab that has a diary.
-var diaryHandlers = map[cdproto.MethodType]func(d *diary, s session, params jsonv2.Value){
+var diaryHandlers = map[cdproto.MethodType]func(d *diary, s cdp.Session, params jsonv2.Value){
 	"Runtime.consoleAPICalled":                   noting((*diary).consoleCalled),
 	"Runtime.exceptionThrown":                    noting((*diary).exceptionThrown),
 	"Log.entryAdded":                             noting((*diary).browserLogged),
@@ -66,10 +68,10 @@ var diaryHandlers = map[cdproto.MethodType]func(d *diary, s session, params json
 	"Network.webSocketClosed":                    noting((*diary).socketAnswered),
 }
 
-func noting[E any](note func(d *diary, s session, event E)) func(*diary, session, jsonv2.Value) {
-	return func(d *diary, s session, params jsonv2.Value) {
+func noting[E any](note func(d *diary, s cdp.Session, event E)) func(*diary, cdp.Session, jsonv2.Value) {
+	return func(d *diary, s cdp.Session, params jsonv2.Value) {
 		var event E
-		if jsonv2.Unmarshal(params, &event, lenient) == nil {
+		if cdp.Decode(params, &event) == nil {
 			note(d, s, event)
 		}
 	}

@@ -7,6 +7,9 @@ import (
 
 	"github.com/chromedp/cdproto/cdp/jsonv2"
 	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/launch"
 )
 
 // Message is something in a tab's console.
@@ -47,7 +50,7 @@ func (v logged) String() string {
 	switch {
 	case v.Type == "string":
 		var text string
-		_ = jsonv2.Unmarshal(v.Value, &text, lenient)
+		_ = cdp.Decode(v.Value, &text)
 		return text
 	case v.Subtype == "null":
 		return "null"
@@ -119,7 +122,7 @@ type stack struct {
 	Frames []place `json:"callFrames"`
 }
 
-func (d *diary) consoleCalled(s session, e struct {
+func (d *diary) consoleCalled(s cdp.Session, e struct {
 	Type  string   `json:"type"`
 	Args  []logged `json:"args"`
 	Stack stack    `json:"stackTrace"`
@@ -136,7 +139,7 @@ func (d *diary) consoleCalled(s session, e struct {
 	d.log(s, m, append(e.Stack.Frames, place{})[0])
 }
 
-func (d *diary) exceptionThrown(s session, e struct {
+func (d *diary) exceptionThrown(s cdp.Session, e struct {
 	Details struct {
 		URL       string  `json:"url"`
 		Line      int     `json:"lineNumber"`
@@ -157,7 +160,7 @@ func (d *diary) exceptionThrown(s session, e struct {
 	d.log(s, Message{Level: "error", Source: "exception", Text: thrown.Text}, append(thrown.Stack.Frames, place{thrown.URL, thrown.Line})[0])
 }
 
-func (d *diary) browserLogged(s session, e struct {
+func (d *diary) browserLogged(s cdp.Session, e struct {
 	Entry struct {
 		URL    string `json:"url"`
 		Line   int    `json:"lineNumber"`
@@ -170,17 +173,17 @@ func (d *diary) browserLogged(s session, e struct {
 	switch {
 	case e.Entry.Source == "worker":
 		m.Source = "console"
-	case e.Entry.Source == "network" && (strings.HasPrefix(m.Text, "Failed to load resource") || strings.Contains(m.Text, nowhere)), m.Level == "debug":
+	case e.Entry.Source == "network" && (strings.HasPrefix(m.Text, "Failed to load resource") || strings.Contains(m.Text, launch.Nowhere)), m.Level == "debug":
 		// The request's own entry says the one, and the other is advice on style.
 		return
 	}
 	d.log(s, m, place{e.Entry.URL, e.Entry.Line})
 }
 
-func (d *diary) log(s session, m Message, at place) {
+func (d *diary) log(s cdp.Session, m Message, at place) {
 	if d.logged++; d.logged%100 == 0 {
 		// The page could not free what it has logged while we hold handles to it.
-		post(s, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: "console"})
+		cdp.Post(s, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: "console"})
 	}
 	m.Text, m.At, m.Count, m.order = clip(m.Text, maxKeptText), time.Now(), 1, d.logged
 	if at.URL != "" {

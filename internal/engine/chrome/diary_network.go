@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/launch"
 )
 
 // maxKeptHeaders bounds the bytes of one request's headers, and of its response's.
@@ -93,7 +96,7 @@ func (r *Request) since(timestamp float64) time.Duration {
 	return max(0, time.Duration((timestamp-r.began)*float64(time.Second)))
 }
 
-func (d *diary) requestBegan(s session, e networkEvent) {
+func (d *diary) requestBegan(s cdp.Session, e networkEvent) {
 	if r := d.open[e.RequestID]; r != nil && e.Redirect != nil {
 		r.RedirectURL = clip(e.Request.URL, maxKeptText)
 		d.responseCame(s, networkEvent{RequestID: e.RequestID, Timestamp: e.Timestamp, Response: e.Redirect})
@@ -116,13 +119,13 @@ func (d *diary) requestBegan(s session, e networkEvent) {
 	}
 }
 
-func (d *diary) servedFromCache(_ session, e networkEvent) {
+func (d *diary) servedFromCache(_ cdp.Session, e networkEvent) {
 	if r := d.open[e.RequestID]; r != nil {
 		r.Cached = true
 	}
 }
 
-func (d *diary) responseCame(_ session, e networkEvent) {
+func (d *diary) responseCame(_ cdp.Session, e networkEvent) {
 	r, got := d.open[e.RequestID], e.Response
 	if r == nil || got == nil {
 		return
@@ -137,13 +140,13 @@ func (d *diary) responseCame(_ session, e networkEvent) {
 	d.renew(&r.Entry)
 }
 
-func (d *diary) dataCame(_ session, e networkEvent) {
+func (d *diary) dataCame(_ cdp.Session, e networkEvent) {
 	if r := d.open[e.RequestID]; r != nil {
 		r.BodyBytes, r.Bytes, r.Took = r.BodyBytes+e.Decoded, r.Bytes+int64(e.Bytes), r.since(e.Timestamp)
 	}
 }
 
-func (d *diary) requestEnded(_ session, e networkEvent) {
+func (d *diary) requestEnded(_ cdp.Session, e networkEvent) {
 	r := d.open[e.RequestID]
 	if r == nil {
 		return
@@ -173,8 +176,8 @@ func (d *diary) end(r *Request) {
 	}
 }
 
-func (d *diary) socketBegan(s session, e networkEvent) {
-	if strings.Contains(e.URL, "//"+nowhere) {
+func (d *diary) socketBegan(s cdp.Session, e networkEvent) {
+	if strings.Contains(e.URL, "//"+launch.Nowhere) {
 		return
 	}
 	e.Type, e.Request.Method, e.Request.URL = "WebSocket", "GET", e.URL
@@ -184,12 +187,12 @@ func (d *diary) socketBegan(s session, e networkEvent) {
 // socketRefused stands for the one that guesthook/ then opens to nowhere.
 func (d *diary) socketRefused(origin string) {
 	e := networkEvent{RequestID: "refused", URL: origin, ErrorMessage: "net::ERR_BLOCKED_BY_CLIENT"}
-	d.socketBegan(session{}, e)
-	d.socketAnswered(session{}, e)
+	d.socketBegan(cdp.Session{}, e)
+	d.socketAnswered(cdp.Session{}, e)
 }
 
 // socketAnswered ends a WebSocket's entry with its handshake. Its messages are not kept.
-func (d *diary) socketAnswered(s session, e networkEvent) {
+func (d *diary) socketAnswered(s cdp.Session, e networkEvent) {
 	if r := d.open[e.RequestID]; r != nil {
 		if d.responseCame(s, e); e.Response == nil {
 			r.Failure, r.Took = clip(cmp.Or(e.ErrorMessage, errAborted), 200), time.Since(r.At)

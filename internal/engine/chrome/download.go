@@ -15,7 +15,7 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/chromedp/cdproto/cdp"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
 )
 
 const (
@@ -63,7 +63,7 @@ type downloadEvent struct {
 	Received float64     `json:"receivedBytes"`
 }
 
-func (b *Browser) downloadBegan(_ *Tab, _ session, e downloadEvent) {
+func (b *Browser) downloadBegan(_ *Tab, _ cdp.Session, e downloadEvent) {
 	if d := b.addDownload(e.Name, func(t *Tab) bool { return t.isMain(e.FrameID) || t.worlds[e.FrameID] != nil }); d != nil {
 		d.guid, d.progressed = e.GUID, d.began
 	} else {
@@ -100,7 +100,7 @@ func (b *Browser) addDownload(name string, began func(*Tab) bool) *Download {
 	return d
 }
 
-func (b *Browser) downloadProgressed(_ *Tab, _ session, e downloadEvent) {
+func (b *Browser) downloadProgressed(_ *Tab, _ cdp.Session, e downloadEvent) {
 	i := slices.IndexFunc(b.downloads, func(d *Download) bool { return d.guid == e.GUID && !d.ended })
 	if i < 0 {
 		return
@@ -114,7 +114,7 @@ func (b *Browser) downloadProgressed(_ *Tab, _ session, e downloadEvent) {
 	case e.State == "completed":
 		d.guid, d.progressed = "", time.Time{}
 		b.wg.Go(func() {
-			path, size, err := keep(filepath.Join(b.workspace.dir, "downloads", e.GUID), b.config.DownloadDir, d.Name)
+			path, size, err := keep(filepath.Join(b.workspace.Dir, "downloads", e.GUID), b.config.DownloadDir, d.Name)
 			b.update(func() { d.Path, d.Size, d.Err, d.ended = path, size, err, true })
 		})
 	case e.Received != d.received:

@@ -7,13 +7,14 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto"
-	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/cdp/jsonv2"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
 )
 
 // MaxDialogs is how many dialogs one document may open before the rest are dismissed unseen.
@@ -23,20 +24,20 @@ const MaxDialogs = 100
 const setupWait = 10 * time.Second
 
 // handler changes a tab, which is nil for the browser's own events. The lock is held.
-type handler func(b *Browser, t *Tab, s session, params jsonv2.Value)
+type handler func(b *Browser, t *Tab, s cdp.Session, params jsonv2.Value)
 
 // on decodes only the fields that E names, and drops an event that does not decode.
-func on[E any](handle func(b *Browser, t *Tab, s session, event E)) handler {
-	return func(b *Browser, t *Tab, s session, params jsonv2.Value) {
+func on[E any](handle func(b *Browser, t *Tab, s cdp.Session, event E)) handler {
+	return func(b *Browser, t *Tab, s cdp.Session, params jsonv2.Value) {
 		var event E
-		if len(params) == 0 || jsonv2.Unmarshal(params, &event, lenient) == nil {
+		if len(params) == 0 || cdp.Decode(params, &event) == nil {
 			handle(b, t, s, event)
 		}
 	}
 }
 
 func onTab[E any](handle func(t *Tab, event E)) handler {
-	return on(func(_ *Browser, t *Tab, _ session, event E) {
+	return on(func(_ *Browser, t *Tab, _ cdp.Session, event E) {
 		if t != nil {
 			handle(t, event)
 		}
@@ -62,8 +63,8 @@ var handlers = map[cdproto.MethodType]handler{
 	"Page.documentOpened":            onTab(func(t *Tab, e frameEvent) { t.dropWorld(e.Frame.ID); t.act.Changed = true }),
 	"Page.frameDetached":             onTab(func(t *Tab, e frameEvent) { t.dropWorld(e.FrameID) }),
 	"Page.frameStoppedLoading":       onTab((*Tab).stoppedLoading),
-	"Page.domContentEventFired":      on(func(_ *Browser, t *Tab, s session, _ struct{}) { t.reached(s, &t.doc.parsed) }),
-	"Page.loadEventFired":            on(func(_ *Browser, t *Tab, s session, _ struct{}) { t.reached(s, &t.doc.loaded) }),
+	"Page.domContentEventFired":      on(func(_ *Browser, t *Tab, s cdp.Session, _ struct{}) { t.reached(s, &t.doc.parsed) }),
+	"Page.loadEventFired":            on(func(_ *Browser, t *Tab, s cdp.Session, _ struct{}) { t.reached(s, &t.doc.loaded) }),
 	"Page.windowOpen":                onTab((*Tab).windowAsked),
 	"Page.javascriptDialogOpening":   onTab((*Tab).dialogOpened),
 	"Page.javascriptDialogClosed":    onTab((*Tab).dialogClosed),
@@ -80,20 +81,20 @@ var handlers = map[cdproto.MethodType]handler{
 }
 
 func (b *Browser) onEvent(msg *cdproto.Message) {
-	s := session{b.root.conn, msg.SessionID}
+	s := b.conn.Session(msg.SessionID)
 	if note := diaryHandlers[msg.Method]; note != nil && b.config.Diagnostics {
 		b.mu.Lock()
 		// What a worker logs, its page is told too.
-		if t := b.sessions[s.id]; t != nil && !t.workers[s.id] {
+		if t := b.sessions[s.ID]; t != nil && !t.workers[s.ID] {
 			note(t.diary, s, msg.Params)
 		}
 		b.mu.Unlock()
 	}
-	if msg.Method == "Fetch.requestPaused" && s.id == "" {
+	if msg.Method == "Fetch.requestPaused" && s.ID == "" {
 		b.update(func() { on((*Browser).anyRequestPaused)(b, nil, s, msg.Params) })
 	} else if handle := handlers[msg.Method]; handle != nil {
 		b.update(func() {
-			if t := b.sessions[s.id]; s.id == "" || (t != nil && (!t.workers[s.id] || msg.Method.Domain() != "Network")) {
+			if t := b.sessions[s.ID]; s.ID == "" || (t != nil && (!t.workers[s.ID] || msg.Method.Domain() != "Network")) {
 				handle(b, t, s, msg.Params)
 			}
 		})
@@ -106,7 +107,7 @@ type bindingEvent struct {
 	Context runtime.ExecutionContextID `json:"executionContextId"`
 }
 
-func (b *Browser) bindingCalled(t *Tab, s session, e bindingEvent) {
+func (b *Browser) bindingCalled(t *Tab, s cdp.Session, e bindingEvent) {
 	switch {
 	case t == nil:
 	case e.Name == happeningBinding:
@@ -130,8 +131,8 @@ type targetEvent struct {
 	} `json:"targetInfo"`
 }
 
-func (b *Browser) attached(parent *Tab, via session, e targetEvent) {
-	s, info := session{b.root.conn, e.SessionID}, e.TargetInfo
+func (b *Browser) attached(parent *Tab, via cdp.Session, e targetEvent) {
+	s, info := b.conn.Session(e.SessionID), e.TargetInfo
 	if parent != nil && parent.diary != nil {
 		parent.diary.workerCame(string(info.TargetID))
 	}
@@ -141,25 +142,17 @@ func (b *Browser) attached(parent *Tab, via session, e targetEvent) {
 	}
 	if parent != nil && info.Type != "iframe" {
 		// Chrome holds a worker at its start whatever the filter says, so each must be attached to be let go.
-		ctx, cancel := context.WithTimeout(parent.life, setupWait)
-		running := begin(ctx, s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
-		b.wg.Go(func() {
-			_, _ = running()
-			cancel()
-			post(via, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: s.id})
-		})
+		b.release(parent.life, s, via)
 		return
 	}
 	if parent != nil {
 		frame := cdp.FrameID(info.TargetID)
-		b.sessions[s.id], parent.remote[frame] = parent, s
+		b.sessions[s.ID], parent.remote[frame] = parent, s
 		parent.dropWorld(frame)
 		if ForOtherProgram(info.URL) {
 			parent.happened(OtherScheme, info.URL)
 		}
-		ctx, cancel := context.WithTimeout(parent.life, setupWait)
-		prepared := parent.prepareSession(ctx, s)
-		b.wg.Go(func() { _ = prepared(); cancel() })
+		b.inBackground(parent.life, func(ctx context.Context) cdp.Pending { return parent.prepareSession(ctx, s) })
 		return
 	}
 	if b.guest != nil {
@@ -167,6 +160,23 @@ func (b *Browser) attached(parent *Tab, via session, e targetEvent) {
 	} else {
 		b.admitTab(e, b.tabByID(info.OpenerID) == nil && b.creating > 0)
 	}
+}
+
+// inBackground sends commands now, and leaves the wait for their answers to a goroutine.
+func (b *Browser) inBackground(ctx context.Context, send func(context.Context) cdp.Pending) {
+	ctx, cancel := context.WithTimeout(ctx, setupWait)
+	sent := send(ctx)
+	b.wg.Go(func() { _ = sent.Wait(); cancel() })
+}
+
+// release lets a held target run, and then detaches from it. It waits for nothing, since the target may be frozen.
+func (b *Browser) release(ctx context.Context, s, parent cdp.Session) {
+	b.inBackground(ctx, func(ctx context.Context) cdp.Pending {
+		return append(cdp.Send(ctx, s, runtime.RunIfWaitingForDebugger, cdp.Empty{}), func() error {
+			cdp.Post(parent, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: s.ID})
+			return nil
+		})
+	})
 }
 
 // admitTab takes on a tab that NewTab has asked for, or a popup. The lock is held.
@@ -210,19 +220,19 @@ func (b *Browser) admitTab(e targetEvent, asked bool) {
 }
 
 func (b *Browser) refuseTab(e targetEvent) {
-	s := session{b.root.conn, e.SessionID}
+	s := b.conn.Session(e.SessionID)
 	if b.guest != nil {
 		// With no one to answer them, its requests wait until it has closed.
-		post(s, fetch.Enable, fetch.EnableParams{})
+		cdp.Post(s, fetch.Enable, fetch.EnableParams{})
 	}
 	// A popup that is still held would hold its opener too.
-	post(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
-	post(b.root, target.CloseTarget, target.CloseTargetParams{TargetID: e.TargetInfo.TargetID})
+	cdp.Post(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
+	cdp.Post(b.root, target.CloseTarget, target.CloseTargetParams{TargetID: e.TargetInfo.TargetID})
 }
 
 // catchUp learns of a document that came before the tab was set up: Chrome does not hold a tab that names no opener.
 func (t *Tab) catchUp() {
-	found, err := call(t.life, t.session, lean[struct {
+	found, err := cdp.Call(t.life, t.session, cdp.Lean[struct {
 		Tree frameEvent `json:"frameTree"`
 	}](page.GetFrameTree), cdp.Empty{})
 	t.browser.update(func() {
@@ -234,14 +244,14 @@ func (t *Tab) catchUp() {
 	})
 }
 
-func (b *Browser) detached(_ *Tab, _ session, e targetEvent) {
+func (b *Browser) detached(_ *Tab, _ cdp.Session, e targetEvent) {
 	if b.guest != nil {
 		delete(b.guest.own, e.TargetID)
 	}
 	t := b.sessions[e.SessionID]
 	switch {
 	case t == nil:
-	case t.session.id == e.SessionID:
+	case t.session.ID == e.SessionID:
 		b.dropTab(t)
 	default:
 		delete(t.workers, e.SessionID)
@@ -250,17 +260,17 @@ func (b *Browser) detached(_ *Tab, _ session, e targetEvent) {
 	}
 }
 
-func (*Browser) crashed(t *Tab, s session, _ struct{}) {
+func (*Browser) crashed(t *Tab, s cdp.Session, _ struct{}) {
 	if s == t.session {
 		t.end(ErrTabCrashed)
 	} else {
-		t.dropSession(s.id)
+		t.dropSession(s.ID)
 	}
 }
 
 func (t *Tab) dropSession(id target.SessionID) {
 	for frame, s := range t.remote {
-		if s.id == id {
+		if s.ID == id {
 			delete(t.remote, frame)
 			t.dropWorld(frame)
 		}
@@ -368,7 +378,7 @@ func (t *Tab) stoppedLoading(e frameEvent) {
 	}
 }
 
-func (t *Tab) reached(s session, stage *time.Time) {
+func (t *Tab) reached(s cdp.Session, stage *time.Time) {
 	if s == t.session && stage.IsZero() {
 		*stage = time.Now()
 	}
@@ -377,7 +387,7 @@ func (t *Tab) reached(s session, stage *time.Time) {
 func (t *Tab) dialogOpened(dialog Dialog) {
 	if t.dialogs++; t.dialogs > MaxDialogs {
 		t.act.TooManyDialogs = true
-		post(t.session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: dialog.Type == "beforeunload"})
+		cdp.Post(t.session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: dialog.Type == "beforeunload"})
 		return
 	}
 	t.dialog = &dialog

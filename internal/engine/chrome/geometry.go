@@ -1,10 +1,13 @@
 package chrome
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
 	"github.com/chromedp/cdproto/dom"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
 )
 
 // Point is a place in a viewport, in CSS pixels.
@@ -71,7 +74,7 @@ func (w *world) toProcessRoot(ctx context.Context) (transform, error) {
 			Content [8]float64 `json:"content"`
 		} `json:"model"`
 	}
-	box := begin(bound, parent.session, lean[boxModel](dom.GetBoxModel), dom.GetBoxModelParams{BackendNodeID: w.ownerNode})
+	box := cdp.Begin(bound, parent.session, cdp.Lean[boxModel](dom.GetBoxModel), dom.GetBoxModelParams{BackendNodeID: w.ownerNode})
 	var size [2]float64
 	err := w.call(ctx, "size", nil, &size)
 	model, boxErr := box()
@@ -79,7 +82,7 @@ func (w *world) toProcessRoot(ctx context.Context) (transform, error) {
 		return transform{}, err
 	}
 	if q := model.Model.Content; boxErr != nil || size[0]*size[1] == 0 || (q[2]-q[4])*(q[7]-q[5]) == (q[6]-q[4])*(q[3]-q[5]) {
-		return transform{}, firstError(context.Cause(bound), errFrameHidden)
+		return transform{}, cmp.Or(context.Cause(bound), errFrameHidden)
 	}
 	return squareTo(model.Model.Content).after(transform{{1 / size[0], 0, 0}, {0, 1 / size[1], 0}, {0, 0, 1}}), nil
 }

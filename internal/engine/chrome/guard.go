@@ -11,12 +11,13 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto"
-	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
 )
 
 // maxSocketRules is how many destinations of WebSockets one tab keeps open.
@@ -28,68 +29,65 @@ const speculationHeader = "Speculation-Rules"
 // guard stands in for the gate in a tab, or a frame in another process, of an
 // attached Chrome. A dedicated worker's requests pass through its page's guard.
 // The lock is held.
-func (t *Tab) guard(ctx context.Context, s session) (wait func() error) {
-	intercepted := t.interceptOn(ctx, s)
+func (t *Tab) guard(ctx context.Context, s cdp.Session) cdp.Pending {
+	setup := t.interceptOn(ctx, s)
 	// A service worker serves the owner's tabs too, so it cannot be intercepted.
-	bypassed := begin(ctx, s, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})
-	bound := begin(ctx, s, runtime.AddBinding, runtime.AddBindingParams{Name: scripts().binding})
-	hooked := begin(ctx, s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: scripts().guest, RunImmediately: new(true)})
+	setup.Add(cdp.Send(ctx, s, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true}))
+	setup.Add(cdp.Send(ctx, s, runtime.AddBinding, runtime.AddBindingParams{Name: scripts().binding}))
+	setup.Add(cdp.Send(ctx, s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: scripts().guest, RunImmediately: new(true)}))
 	if s == t.session {
 		_ = t.browser.judgeCertificates(t.life, s) // if it fails, no certificate is excused
-		post(s, page.SetPrerenderingAllowed, page.SetPrerenderingAllowedParams{})
+		cdp.Post(s, page.SetPrerenderingAllowed, page.SetPrerenderingAllowedParams{})
 	}
-	shut := t.shutSockets(ctx, s)
-	return func() error {
-		return firstError(errOf(intercepted), errOf(bypassed), errOf(bound), errOf(hooked), shut())
-	}
+	return append(setup, t.shutSockets(ctx, s)...)
 }
 
 // guardWorker readies a dedicated worker, which is held, for its WebSockets. The lock is held.
-func (t *Tab) guardWorker(s session) {
-	t.browser.sessions[s.id], t.workers[s.id] = t, true
-	post(s, network.Enable, networkWithoutBodies())
+func (t *Tab) guardWorker(s cdp.Session) {
+	t.browser.sessions[s.ID], t.workers[s.ID] = t, true
+	cdp.Post(s, network.Enable, networkWithoutBodies())
 	_ = t.shutSockets(t.life, s)
-	post(s, runtime.Enable, cdp.Empty{})
-	post(s, runtime.AddBinding, runtime.AddBindingParams{Name: scripts().binding})
-	post(s, runtime.Evaluate, runtime.EvaluateParams{Expression: scripts().guest})
-	post(s, target.SetAutoAttach, autoAttach(""))
-	post(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
+	cdp.Post(s, runtime.Enable, cdp.Empty{})
+	cdp.Post(s, runtime.AddBinding, runtime.AddBindingParams{Name: scripts().binding})
+	cdp.Post(s, runtime.Evaluate, runtime.EvaluateParams{Expression: scripts().guest})
+	cdp.Post(s, target.SetAutoAttach, autoAttach(""))
+	cdp.Post(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 }
 
 // shutSockets takes offline each WebSocket whose destination has not been admitted, since none can be intercepted.
 // The lock is held.
-func (t *Tab) shutSockets(ctx context.Context, s session) (wait func() error) {
+func (t *Tab) shutSockets(ctx context.Context, s cdp.Session) cdp.Pending {
 	if t.keepsSockets {
-		return func() error { return nil }
+		return nil
 	}
 	var rules []*network.Conditions
 	for i, pattern := range slices.Concat(t.sockets, []string{"ws://*:*/*", "wss://*:*/*"}) {
 		rules = append(rules, &network.Conditions{URLPattern: pattern, Offline: i >= len(t.sockets), DownloadThroughput: -1, UploadThroughput: -1})
 	}
-	set := begin(ctx, s, network.EmulateNetworkConditionsByRule, network.EmulateNetworkConditionsByRuleParams{MatchedNetworkConditions: rules})
-	return func() error {
-		err := errOf(set)
+	set := cdp.Send(ctx, s, network.EmulateNetworkConditionsByRule, network.EmulateNetworkConditionsByRuleParams{MatchedNetworkConditions: rules})
+	return cdp.Pending{func() error {
+		err := set.Wait()
 		// An older Chrome lacks the command, or one of its parameters.
 		if failure, ok := errors.AsType[*cdproto.Error](err); ok && (failure.Code == -32601 || failure.Code == -32602) {
 			t.browser.update(func() { t.browser.guest.porous = true })
 			return nil
 		}
 		return err
-	}
+	}}
 }
 
 // judge lets a paused request go on, if it may. The lock is held.
-func (t *Tab) judge(s session, e pausedEvent, onward fetch.ContinueRequestParams) {
+func (t *Tab) judge(s cdp.Session, e pausedEvent, onward fetch.ContinueRequestParams) {
 	b := t.browser
 	scheme, _, _ := strings.Cut(e.Request.URL, ":")
 	if slices.Contains([]string{"data", "blob", "chrome-extension"}, scheme) || (scheme == "chrome" && e.Type != "Document") {
 		// None of these leaves the browser; its PDF viewer is made of the last two.
-		post(s, fetch.ContinueRequest, onward)
+		cdp.Post(s, fetch.ContinueRequest, onward)
 		return
 	}
 	b.wg.Go(func() {
 		if (scheme == "http" || scheme == "https") && b.guest.Admit(b.life, e.Request.URL) == nil {
-			post(s, fetch.ContinueRequest, onward)
+			cdp.Post(s, fetch.ContinueRequest, onward)
 		} else {
 			e.fail(s, network.ErrorReasonBlockedByClient)
 		}
@@ -97,7 +95,7 @@ func (t *Tab) judge(s session, e pausedEvent, onward fetch.ContinueRequestParams
 }
 
 // guestCalled answers guesthook/, whose words a page could forge.
-func (b *Browser) guestCalled(t *Tab, s session, e bindingEvent) {
+func (b *Browser) guestCalled(t *Tab, s cdp.Session, e bindingEvent) {
 	var said struct {
 		ID     int    `json:"id"`
 		Socket string `json:"socket"`
@@ -113,7 +111,7 @@ func (b *Browser) guestCalled(t *Tab, s session, e bindingEvent) {
 	}
 	b.wg.Go(func() {
 		answer := fmt.Sprintf("dispatchEvent(new CustomEvent('%s%d',{detail:%t}))", e.Name, said.ID, t.admitSocket(said.Socket))
-		post(s, runtime.Evaluate, runtime.EvaluateParams{Expression: answer, ContextID: e.Context})
+		cdp.Post(s, runtime.Evaluate, runtime.EvaluateParams{Expression: answer, ContextID: e.Context})
 	})
 }
 
@@ -132,27 +130,25 @@ func (t *Tab) admitSocket(address string) bool {
 	}
 	ctx, cancel := context.WithTimeout(b.life, 2*time.Second)
 	defer cancel()
-	var waits []func() error
+	var renewed cdp.Pending
 	b.update(func() {
 		if !slices.Contains(t.sockets, pattern) {
 			t.sockets = append(t.sockets[max(0, len(t.sockets)+1-maxSocketRules):], pattern)
 		}
-		waits = t.renewSockets(ctx)
+		renewed = t.renewSockets(ctx)
 	})
-	for _, wait := range waits {
-		_ = wait()
-	}
+	_ = renewed.Wait()
 	return true
 }
 
 // renewSockets gives each of the tab's sessions the rules as they are now. The lock is held.
-func (t *Tab) renewSockets(ctx context.Context) (waits []func() error) {
+func (t *Tab) renewSockets(ctx context.Context) (renewed cdp.Pending) {
 	for id, owner := range t.browser.sessions {
 		if owner == t {
-			waits = append(waits, t.shutSockets(ctx, session{t.session.conn, id}))
+			renewed.Add(t.shutSockets(ctx, t.browser.conn.Session(id)))
 		}
 	}
-	return waits
+	return renewed
 }
 
 // socketPattern returns a WebSocket's origin, and the URLPattern that matches that origin alone, or nothing.

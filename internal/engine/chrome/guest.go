@@ -9,9 +9,11 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/browser"
-	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/launch"
 )
 
 const (
@@ -23,7 +25,7 @@ const (
 
 // Visit is what Attach needs beside a Config.
 type Visit struct {
-	Endpoint *Endpoint
+	Endpoint *launch.Endpoint
 	// Admit judges the URL of each request of our tabs. It is called from many goroutines.
 	Admit func(ctx context.Context, url string) error
 	// ShareTabs lists the owner's tabs among ours, as borrowed ones.
@@ -51,7 +53,7 @@ type guest struct {
 // Chrome can hold a popup until it is guarded only by holding every new tab,
 // so the owner's are attached too, let go at once, and never sent anything else.
 func Attach(ctx context.Context, config Config, visit Visit) (*Browser, error) {
-	transport, err := visit.Endpoint.dial(ctx)
+	transport, err := visit.Endpoint.Dial(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -59,13 +61,13 @@ func Attach(ctx context.Context, config Config, visit Visit) (*Browser, error) {
 	left := visit.After
 	visit.After = nil
 	b.guest = &guest{Visit: visit, own: map[target.ID]bool{}}
-	b.root.conn.start(b.onEvent)
+	b.conn.Start(b.onEvent)
 	if left != nil {
 		b.closeTargets(ctx, left.ownTargets())
 	}
 	if err := b.moveIn(ctx); err != nil {
 		b.Close()
-		if errors.Is(err, ErrBrowserGone) {
+		if _, failed := errors.AsType[cdp.TransportError](err); errors.Is(err, ErrBrowserGone) && !failed {
 			err = errors.New("it closed the connection")
 		}
 		return nil, fmt.Errorf("the browser at %s could not be used: %w", visit.Endpoint, err)
@@ -74,12 +76,12 @@ func Attach(ctx context.Context, config Config, visit Visit) (*Browser, error) {
 }
 
 func (b *Browser) moveIn(ctx context.Context) error {
-	version, err := call(ctx, b.root, browser.GetVersion, cdp.Empty{})
+	version, err := cdp.Call(ctx, b.root, browser.GetVersion, cdp.Empty{})
 	if b.Version = version.Product; err != nil {
 		return err
 	}
 	if b.config.DownloadDir != "" {
-		if b.workspace, err = openWorkspace(b.config.RunRoot, ""); err != nil {
+		if b.workspace, err = launch.OpenWorkspace(b.config.RunRoot, ""); err != nil {
 			return err
 		}
 	}
@@ -90,11 +92,11 @@ func (b *Browser) moveIn(ctx context.Context) error {
 	}
 	if b.guest.ShareTabs {
 		// Only this tells the address of a tab that has not been taken.
-		if err := do(ctx, b.root, target.SetDiscoverTargets, target.SetDiscoverTargetsParams{Discover: true, Filter: target.Filter{{Type: "page"}}}); err != nil {
+		if err := cdp.Do(ctx, b.root, target.SetDiscoverTargets, target.SetDiscoverTargetsParams{Discover: true, Filter: target.Filter{{Type: "page"}}}); err != nil {
 			return err
 		}
 	}
-	return do(ctx, b.root, target.SetAutoAttach, autoAttach("page"))
+	return cdp.Do(ctx, b.root, target.SetAutoAttach, autoAttach("page"))
 }
 
 // moveOut closes our tabs and nothing else.
@@ -104,7 +106,7 @@ func (b *Browser) moveOut() {
 	b.giveBack(ctx)
 	_ = b.await(ctx, func() bool { return b.guest.asking == 0 })
 	// A tab that is closing may open one more.
-	for closed := map[target.ID]bool{}; ctx.Err() == nil && b.Alive(); {
+	for closed := map[target.ID]bool{}; ctx.Err() == nil && b.Err() == nil; {
 		open := b.ownTargets()
 		if len(open) == 0 {
 			break
@@ -120,7 +122,7 @@ func (b *Browser) moveOut() {
 		})
 	}
 	if b.context != "" {
-		_ = do(ctx, b.root, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: b.context})
+		_ = cdp.Do(ctx, b.root, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: b.context})
 	}
 }
 
@@ -129,17 +131,15 @@ func (b *Browser) giveBack(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, leaveWait/3)
 	defer cancel()
 	word := fmt.Sprintf(`(function tell(w) { try { w.dispatchEvent(new Event('%s')) } catch {} for (let i = 0; i < w.length; i++) tell(w[i]) })(globalThis)`, scripts().binding)
-	var waits []func() (cdp.Empty, error)
+	var sent cdp.Pending
 	b.update(func() {
 		for id, t := range b.sessions {
 			if t.borrowed && !t.untouched {
-				waits = append(waits, begin(ctx, session{b.root.conn, id}, lean[cdp.Empty](runtime.Evaluate), runtime.EvaluateParams{Expression: word}))
+				sent.Add(cdp.Send(ctx, b.conn.Session(id), runtime.Evaluate, runtime.EvaluateParams{Expression: word}))
 			}
 		}
 	})
-	for _, wait := range waits {
-		_, _ = wait()
-	}
+	_ = sent.Wait()
 }
 
 func (b *Browser) ownTargets() []target.ID {
@@ -149,13 +149,11 @@ func (b *Browser) ownTargets() []target.ID {
 }
 
 func (b *Browser) closeTargets(ctx context.Context, ids []target.ID) {
-	var waits []func() (cdp.Empty, error)
+	var sent cdp.Pending
 	for _, id := range ids {
-		waits = append(waits, begin(ctx, b.root, lean[cdp.Empty](target.CloseTarget), target.CloseTargetParams{TargetID: id}))
+		sent.Add(cdp.Send(ctx, b.root, target.CloseTarget, target.CloseTargetParams{TargetID: id}))
 	}
-	for _, wait := range waits {
-		_, _ = wait()
-	}
+	_ = sent.Wait()
 }
 
 // createAsGuest opens a tab. Its id is noted even if ctx ends first, so that it is not left to the owner.
@@ -170,7 +168,7 @@ func (b *Browser) createAsGuest(ctx context.Context, params target.CreateTargetP
 	answered, abandoned := false, false
 	b.update(func() {
 		b.guest.asking++
-		wait := begin(b.life, b.root, target.CreateTarget, params)
+		wait := cdp.Begin(b.life, b.root, target.CreateTarget, params)
 		b.wg.Go(func() {
 			made, err := wait()
 			b.update(func() {
@@ -179,7 +177,7 @@ func (b *Browser) createAsGuest(ctx context.Context, params target.CreateTargetP
 					b.guest.own[made.TargetID] = true
 				}
 				if err == nil && abandoned {
-					post(b.root, target.CloseTarget, target.CloseTargetParams(made))
+					cdp.Post(b.root, target.CloseTarget, target.CloseTargetParams(made))
 				}
 			})
 		})
@@ -195,7 +193,7 @@ func (b *Browser) createAsGuest(ctx context.Context, params target.CreateTargetP
 
 // sortOut tells whose a new tab is. The lock is held.
 func (b *Browser) sortOut(e targetEvent) {
-	g, info := b.guest, e.TargetInfo
+	g, info, s := b.guest, e.TargetInfo, b.conn.Session(e.SessionID)
 	ours := func() bool {
 		if opener := b.tabByID(info.OpenerID); info.OpenerID != "" {
 			return opener != nil && !opener.untouched || g.own[info.OpenerID]
@@ -209,11 +207,15 @@ func (b *Browser) sortOut(e targetEvent) {
 		case info.Subtype == "" && ours():
 			b.admitTab(e, g.own[info.TargetID])
 		case info.Subtype == "" && g.ShareTabs:
-			b.letGo(e, false)
+			if e.Waiting {
+				cdp.Post(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
+			}
 			t := b.listTab(e, nil)
 			t.borrowed, t.untouched, t.doc.url = true, true, info.URL
+		case e.Waiting:
+			b.release(b.life, s, b.root)
 		default:
-			b.letGo(e, true)
+			cdp.Post(b.root, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: s.ID})
 		}
 	}
 	// A link that is opened with a modifier key names no opener, and its page may tell of it later than Chrome does.
@@ -269,22 +271,7 @@ func (b *Browser) TakeUnheldTabs() (n int) {
 	return n
 }
 
-// letGo lets a target that is not ours run, and waits for nothing: it may be frozen.
-func (b *Browser) letGo(e targetEvent, detach bool) {
-	wait := func() (_ cdp.Empty, _ error) { return }
-	ctx, cancel := context.WithTimeout(b.life, setupWait)
-	if e.Waiting {
-		wait = begin(ctx, session{b.root.conn, e.SessionID}, runtime.RunIfWaitingForDebugger, cdp.Empty{})
-	}
-	b.wg.Go(func() {
-		defer cancel()
-		if _, _ = wait(); detach {
-			post(b.root, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: e.SessionID})
-		}
-	})
-}
-
-func (b *Browser) targetChanged(_ *Tab, _ session, e targetEvent) {
+func (b *Browser) targetChanged(_ *Tab, _ cdp.Session, e targetEvent) {
 	if t := b.tabByID(e.TargetInfo.TargetID); t != nil && t.untouched {
 		t.doc.url = e.TargetInfo.URL
 	}

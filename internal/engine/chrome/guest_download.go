@@ -2,6 +2,7 @@ package chrome
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/base64"
 	"errors"
@@ -15,11 +16,12 @@ import (
 	"strings"
 
 	"github.com/chromedp/cdproto/browser"
-	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/fetch"
 	cdpio "github.com/chromedp/cdproto/io"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/target"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
 )
 
 // Where an attached Chrome saves files is one setting for all of its tabs, and
@@ -71,7 +73,7 @@ func (e pausedEvent) fileName() (name string, saved bool) {
 }
 
 // intercept takes a paused response that is a download, and tells whether it was one. The lock is held.
-func (t *Tab) intercept(s session, e pausedEvent) bool {
+func (t *Tab) intercept(s cdp.Session, e pausedEvent) bool {
 	b := t.browser
 	name, saved := e.fileName()
 	if !saved {
@@ -90,7 +92,7 @@ func (t *Tab) intercept(s session, e pausedEvent) bool {
 		if length > MaxDownloadBytes {
 			return errDownloadTooLarge
 		}
-		taken, err := call(b.life, s, fetch.TakeResponseBodyAsStream, fetch.TakeResponseBodyAsStreamParams{RequestID: e.RequestID})
+		taken, err := cdp.Call(b.life, s, fetch.TakeResponseBodyAsStream, fetch.TakeResponseBodyAsStreamParams{RequestID: e.RequestID})
 		if err != nil {
 			return errDownloadBroken
 		}
@@ -100,19 +102,19 @@ func (t *Tab) intercept(s session, e pausedEvent) bool {
 		}
 		return err
 	}, func() {
-		post(s, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonAborted})
+		cdp.Post(s, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonAborted})
 		if t.Opener != nil && t.doc.number == 0 && t.isMain(e.FrameID) {
 			// As Chrome does with a tab that was opened only for a download.
-			post(b.root, target.CloseTarget, target.CloseTargetParams{TargetID: t.id})
+			cdp.Post(b.root, target.CloseTarget, target.CloseTargetParams{TargetID: t.id})
 		}
 	})
 	return true
 }
 
-func copyStream(ctx context.Context, s session, stream cdpio.StreamHandle, to io.Writer) (size int64, _ error) {
-	defer post(s, cdpio.Close, cdpio.CloseParams{Handle: stream})
+func copyStream(ctx context.Context, s cdp.Session, stream cdpio.StreamHandle, to io.Writer) (size int64, _ error) {
+	defer cdp.Post(s, cdpio.Close, cdpio.CloseParams{Handle: stream})
 	for {
-		chunk, err := call(ctx, s, lean[struct {
+		chunk, err := cdp.Call(ctx, s, cdp.Lean[struct {
 			Base64 bool   `json:"base64Encoded"`
 			Data   string `json:"data"`
 			EOF    bool   `json:"eof"`
@@ -182,10 +184,10 @@ func (t *Tab) receive(name string, measured bool, write func(io.Writer) error, e
 	b.wg.Go(func() {
 		var path string
 		var size int64
-		file, err := os.CreateTemp(b.workspace.dir, "download")
+		file, err := os.CreateTemp(b.workspace.Dir, "download")
 		if err == nil {
 			defer func() { _ = os.Remove(file.Name()) }()
-			if err = firstError(write(file), file.Close()); err == nil {
+			if err = cmp.Or(write(file), file.Close()); err == nil {
 				path, size, err = keep(file.Name(), b.config.DownloadDir, d.Name)
 			}
 		}
@@ -194,7 +196,7 @@ func (t *Tab) receive(name string, measured bool, write func(io.Writer) error, e
 }
 
 // downloadEscaped stops a download of our tab's that was not taken in time.
-func (b *Browser) downloadEscaped(t *Tab, _ session, e downloadEvent) {
+func (b *Browser) downloadEscaped(t *Tab, _ cdp.Session, e downloadEvent) {
 	if t == nil || b.guest == nil {
 		return
 	}
@@ -202,7 +204,7 @@ func (b *Browser) downloadEscaped(t *Tab, _ session, e downloadEvent) {
 	if !t.borrowed {
 		own = b.contextOf(b.jarOf(t.context))
 	}
-	post(b.root, browser.CancelDownload, browser.CancelDownloadParams{GUID: e.GUID, BrowserContextID: own})
+	cdp.Post(b.root, browser.CancelDownload, browser.CancelDownloadParams{GUID: e.GUID, BrowserContextID: own})
 	if d := b.addDownload(e.Name, func(other *Tab) bool { return other == t }); d != nil {
 		d.Err, d.ended = errDownloadEscaped, true
 	}

@@ -3,7 +3,7 @@ package chrome
 import (
 	"slices"
 
-	"github.com/chromedp/cdproto/cdp/jsonv2"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
 )
 
 // happeningBinding is the function through which script/happenings.js tells of them. Only the isolated world has it.
@@ -79,7 +79,7 @@ func (t *Tab) happened(kind HappeningKind, text string) {
 // hookTold takes the word of pagehook/. The lock is held.
 func (t *Tab) hookTold(payload string) {
 	var h Happening
-	if jsonv2.Unmarshal([]byte(payload), &h, lenient) != nil {
+	if cdp.Decode([]byte(payload), &h) != nil {
 		return
 	}
 	switch h.Kind {

@@ -5,9 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
 )
 
 // Interception slows every request of a page, even one that it does not pause. So a Chrome
@@ -15,7 +16,7 @@ import (
 // until the next one is answered, and once an HTTP login has been given.
 
 // interceptOn has a session pause what the tab needs paused now. The lock is held.
-func (t *Tab) interceptOn(ctx context.Context, s session) (wait func() (cdp.Empty, error)) {
+func (t *Tab) interceptOn(ctx context.Context, s cdp.Session) cdp.Pending {
 	guest := t.browser.guest != nil
 	var patterns []*fetch.RequestPattern
 	if guest || t.act.Loop != "" {
@@ -31,14 +32,14 @@ func (t *Tab) interceptOn(ctx context.Context, s session) (wait func() (cdp.Empt
 	for key := range t.browser.logins {
 		if key.context == t.context {
 			// What a service worker fetches for the page is not paused here, and would lack the login.
-			post(s, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})
+			cdp.Post(s, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})
 			patterns = append(patterns, &fetch.RequestPattern{URLPattern: strings.Replace(key.origin, "://", "://*", 1) + "/*"})
 		}
 	}
 	if len(patterns) == 0 {
-		return begin(ctx, s, fetch.Disable, cdp.Empty{})
+		return cdp.Send(ctx, s, fetch.Disable, cdp.Empty{})
 	}
-	return begin(ctx, s, fetch.Enable, fetch.EnableParams{Patterns: patterns, HandleAuthRequests: &guest})
+	return cdp.Send(ctx, s, fetch.Enable, fetch.EnableParams{Patterns: patterns, HandleAuthRequests: &guest})
 }
 
 // renewInterception is interceptOn for each of the tab's frames. Later commands find it in force. The lock is held.
@@ -48,9 +49,7 @@ func (t *Tab) renewInterception() {
 	}
 	for id, owner := range t.browser.sessions {
 		if owner == t && !t.workers[id] {
-			ctx, cancel := context.WithTimeout(t.life, setupWait)
-			wait := t.interceptOn(ctx, session{t.session.conn, id})
-			t.browser.wg.Go(func() { _, _ = wait(); cancel() })
+			t.browser.inBackground(t.life, func(ctx context.Context) cdp.Pending { return t.interceptOn(ctx, t.browser.conn.Session(id)) })
 		}
 	}
 }
@@ -78,11 +77,11 @@ type pausedEvent struct {
 	Headers []*fetch.HeaderEntry `json:"responseHeaders"`
 }
 
-func (e pausedEvent) fail(s session, why network.ErrorReason) {
-	post(s, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: why})
+func (e pausedEvent) fail(s cdp.Session, why network.ErrorReason) {
+	cdp.Post(s, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: why})
 }
 
-func (b *Browser) requestPaused(t *Tab, s session, e pausedEvent) {
+func (b *Browser) requestPaused(t *Tab, s cdp.Session, e pausedEvent) {
 	switch {
 	case t == nil:
 	case t.scratch:
@@ -94,11 +93,11 @@ func (b *Browser) requestPaused(t *Tab, s session, e pausedEvent) {
 	case b.guest != nil:
 		t.judge(s, e, t.withLogin(e))
 	default:
-		post(s, fetch.ContinueRequest, t.withLogin(e))
+		cdp.Post(s, fetch.ContinueRequest, t.withLogin(e))
 	}
 }
 
-func (t *Tab) responsePaused(s session, e pausedEvent) {
+func (t *Tab) responsePaused(s cdp.Session, e pausedEvent) {
 	guest, document := t.browser.guest != nil, e.Type == "Document"
 	switch address := e.redirectToOtherProgram(); {
 	case document && address != "":
@@ -107,10 +106,10 @@ func (t *Tab) responsePaused(s session, e pausedEvent) {
 	case t.adoptsLogin(s, e), t.retriesLogin(s, e):
 	case guest && document && t.intercept(s, e):
 	case guest && e.header(speculationHeader) != "":
-		post(s, fetch.ContinueResponse, fetch.ContinueResponseParams{RequestID: e.RequestID, ResponseCode: int64(e.Status),
+		cdp.Post(s, fetch.ContinueResponse, fetch.ContinueResponseParams{RequestID: e.RequestID, ResponseCode: int64(e.Status),
 			ResponseHeaders: slices.DeleteFunc(e.Headers, func(h *fetch.HeaderEntry) bool { return strings.EqualFold(h.Name, speculationHeader) })})
 	default:
-		post(s, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
+		cdp.Post(s, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
 		if document && t.isMain(e.FrameID) && e.Status/100 != 3 {
 			t.pauseDocuments(false)
 		}

@@ -7,8 +7,9 @@ import (
 	"slices"
 
 	"github.com/chromedp/cdproto/browser"
-	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/target"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
 )
 
 // Jar is a browser context: cookies, storage and a cache that only its own tabs share. The zero value is the default jar.
@@ -16,9 +17,9 @@ type Jar struct{ id cdp.BrowserContextID }
 
 // NewJar makes an empty jar, which is never on the disk and ends with the connection.
 func (b *Browser) NewJar(ctx context.Context) (Jar, error) {
-	made, err := call(ctx, b.root, target.CreateBrowserContext, target.CreateBrowserContextParams{DisposeOnDetach: new(true)})
+	made, err := cdp.Call(ctx, b.root, target.CreateBrowserContext, target.CreateBrowserContextParams{DisposeOnDetach: new(true)})
 	if err == nil && b.guest == nil {
-		err = do(ctx, b.root, browser.SetDownloadBehavior, b.downloadBehavior(made.BrowserContextID))
+		err = cdp.Do(ctx, b.root, browser.SetDownloadBehavior, b.downloadBehavior(made.BrowserContextID))
 	}
 	if err != nil {
 		return Jar{}, err
@@ -53,7 +54,7 @@ func (b *Browser) ownsContext(id cdp.BrowserContextID) bool {
 func (b *Browser) downloadBehavior(id cdp.BrowserContextID) browser.SetDownloadBehaviorParams {
 	params := browser.SetDownloadBehaviorParams{Behavior: browser.SetDownloadBehaviorBehaviorDeny, EventsEnabled: new(true), BrowserContextID: id}
 	if b.config.DownloadDir != "" {
-		params.Behavior, params.DownloadPath = browser.SetDownloadBehaviorBehaviorAllowAndName, filepath.Join(b.workspace.dir, "downloads")
+		params.Behavior, params.DownloadPath = browser.SetDownloadBehaviorBehaviorAllowAndName, filepath.Join(b.workspace.Dir, "downloads")
 	}
 	return params
 }
@@ -61,6 +62,6 @@ func (b *Browser) downloadBehavior(id cdp.BrowserContextID) browser.SetDownloadB
 // cancelDownload tries each jar, since Chrome's events do not say whose a download is. The lock is held.
 func (b *Browser) cancelDownload(guid string) {
 	for _, id := range slices.Concat(b.jars, []cdp.BrowserContextID{b.context}) {
-		post(b.root, browser.CancelDownload, browser.CancelDownloadParams{GUID: guid, BrowserContextID: id})
+		cdp.Post(b.root, browser.CancelDownload, browser.CancelDownloadParams{GUID: guid, BrowserContextID: id})
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/chromedp/cdproto/input"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
 )
 
 // macCommands are the shortcuts that macOS carries out in its menus, which a key event alone does not reach.
@@ -67,7 +69,7 @@ func (t *Tab) TypeKey(ctx context.Context, r rune) error {
 func (t *Tab) Insert(ctx context.Context, text string) error {
 	bound, done := t.unblocked(ctx)
 	defer done()
-	if err := do(bound, t.session, input.InsertText, input.InsertTextParams{Text: text}); err != nil {
+	if err := cdp.Do(bound, t.session, input.InsertText, input.InsertTextParams{Text: text}); err != nil {
 		return err
 	}
 	return t.keys(ctx, input.DispatchKeyEventParams{Type: input.DispatchKeyEventTypeKeyUp, Key: "Unidentified"})

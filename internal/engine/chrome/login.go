@@ -7,10 +7,11 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/page"
 	"github.com/icholy/digest"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
 )
 
 // Chrome's prompt for an HTTP login takes the tab's input, and CDP can answer it only if
@@ -104,14 +105,14 @@ func (t *Tab) challenged(e requestEvent) {
 }
 
 // authRequired keeps an attached Chrome from prompting. The page then gets the 401.
-func (*Browser) authRequired(t *Tab, s session, e struct {
+func (*Browser) authRequired(t *Tab, s cdp.Session, e struct {
 	RequestID fetch.RequestID `json:"requestId"`
 }) {
 	answer := fetch.AuthChallengeResponseResponseCancelAuth
 	if t != nil && t.borrowed && !t.traffic.armed {
 		answer = fetch.AuthChallengeResponseResponseDefault // Its owner is there to be asked.
 	}
-	post(s, fetch.ContinueWithAuth, fetch.ContinueWithAuthParams{RequestID: e.RequestID, AuthChallengeResponse: &fetch.AuthChallengeResponse{Response: answer}})
+	cdp.Post(s, fetch.ContinueWithAuth, fetch.ContinueWithAuthParams{RequestID: e.RequestID, AuthChallengeResponse: &fetch.AuthChallengeResponse{Response: answer}})
 }
 
 // LogIn answers a challenge for as long as the browser runs, and starts to load again the document that asked.
@@ -127,15 +128,15 @@ func (t *Tab) LogIn(ctx context.Context, c *Challenge, user, password string) er
 	ctx, done := t.unblocked(ctx)
 	defer done()
 	// The page's own requests are paused only once its process has heard of it.
-	var renewed func() (cdp.Empty, error)
+	var renewed cdp.Pending
 	t.browser.update(func() { renewed = t.interceptOn(ctx, t.session) })
-	switch err := errOf(renewed); {
+	switch err := renewed.Wait(); {
 	case err != nil || !c.Document:
 		return err
 	case t.isMain(c.frame):
 		return t.Reload(ctx)
 	}
-	return do(ctx, frame, page.Navigate, page.NavigateParams{URL: c.url, FrameID: c.frame})
+	return cdp.Do(ctx, frame, page.Navigate, page.NavigateParams{URL: c.url, FrameID: c.frame})
 }
 
 // LogOut forgets the login of an origin.
@@ -205,7 +206,7 @@ func (l *login) authorization(method, address string) (string, bool) {
 }
 
 // retriesLogin has a request sent once more whose digest's nonce has run out, and tells whether it was one. The lock is held.
-func (t *Tab) retriesLogin(s session, e pausedEvent) bool {
+func (t *Tab) retriesLogin(s cdp.Session, e pausedEvent) bool {
 	l := t.browser.logins[loginKey{t.context, originOf(e.Request.URL)}]
 	if l == nil || l.digest == nil || e.Status != http.StatusUnauthorized || l.retried == e.NetworkID {
 		return false
@@ -223,7 +224,7 @@ func (t *Tab) retriesLogin(s session, e pausedEvent) bool {
 
 // adoptsLogin answers a challenge with the login in the request's own address, as Chrome would, and tells whether it did.
 // The lock is held.
-func (t *Tab) adoptsLogin(s session, e pausedEvent) bool {
+func (t *Tab) adoptsLogin(s cdp.Session, e pausedEvent) bool {
 	u, err := url.Parse(e.Request.URL)
 	if err != nil || u.User == nil || e.Status != http.StatusUnauthorized || t.browser.guest != nil {
 		return false
@@ -240,8 +241,8 @@ func (t *Tab) adoptsLogin(s session, e pausedEvent) bool {
 }
 
 // sendAgain turns a paused response into a redirect to the same address. With no body, Chrome would not follow it.
-func (e pausedEvent) sendAgain(s session) {
-	post(s, fetch.FulfillRequest, fetch.FulfillRequestParams{RequestID: e.RequestID, ResponseCode: http.StatusTemporaryRedirect,
+func (e pausedEvent) sendAgain(s cdp.Session) {
+	cdp.Post(s, fetch.FulfillRequest, fetch.FulfillRequestParams{RequestID: e.RequestID, ResponseCode: http.StatusTemporaryRedirect,
 		ResponseHeaders: []*fetch.HeaderEntry{{Name: "Location", Value: e.Request.URL}}, Body: []byte("\n")})
 }
 

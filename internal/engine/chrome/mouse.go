@@ -5,9 +5,9 @@ import (
 	"context"
 	"time"
 
-	"github.com/chromedp/cdproto/cdp"
-
 	"github.com/chromedp/cdproto/input"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
 )
 
 var buttonMasks = map[input.MouseButton]int64{input.MouseButtonLeft: 1, input.MouseButtonRight: 2, input.MouseButtonMiddle: 4}
@@ -52,7 +52,7 @@ func (t *Tab) Click(ctx context.Context, at Point, how Clicking) error {
 	}
 	if err != nil {
 		// The button must not stay down.
-		post(t.session, input.DispatchMouseEvent, events[last])
+		cdp.Post(t.session, input.DispatchMouseEvent, events[last])
 		return err
 	}
 	return t.mouse(ctx, events[last])
@@ -88,15 +88,15 @@ func (t *Tab) Drag(ctx context.Context, from Point, path []Point, destination fu
 	ctx, done := t.unblocked(ctx)
 	defer done()
 	// A native drag would be handed to the window system, where we cannot follow it.
-	if err := do(ctx, t.session, input.SetInterceptDrags, input.SetInterceptDragsParams{Enabled: true}); err != nil {
+	if err := cdp.Do(ctx, t.session, input.SetInterceptDrags, input.SetInterceptDragsParams{Enabled: true}); err != nil {
 		return err
 	}
-	defer post(t.session, input.SetInterceptDrags, input.SetInterceptDragsParams{})
+	defer cdp.Post(t.session, input.SetInterceptDrags, input.SetInterceptDragsParams{})
 	d := &drag{tab: t, at: from}
 	if err := t.mouse(ctx, d.event(input.DispatchMouseEventTypeMousePressed)); err != nil {
 		return err
 	}
-	defer func() { err = firstError(err, d.end(ctx, err == nil)) }()
+	defer func() { err = cmp.Or(err, d.end(ctx, err == nil)) }()
 	// Some drags begin only once the press has been held, and are called off by an earlier move.
 	if _, err := onMain(ctx, t, func(w *world) (struct{}, error) {
 		return struct{}{}, w.call(ctx, "quiet", args{"ms": longestHold.Milliseconds()}, nil)
@@ -146,7 +146,7 @@ func (d *drag) event(kind input.DispatchMouseEventType) input.DispatchMouseEvent
 }
 
 func (d *drag) native(ctx context.Context, kind input.DispatchDragEventType) error {
-	return do(ctx, d.tab.session, input.DispatchDragEvent, input.DispatchDragEventParams{Type: kind, X: d.at.X, Y: d.at.Y, Data: d.data})
+	return cdp.Do(ctx, d.tab.session, input.DispatchDragEvent, input.DispatchDragEventParams{Type: kind, X: d.at.X, Y: d.at.Y, Data: d.data})
 }
 
 func (d *drag) moveTo(ctx context.Context, to Point, steps int) error {
@@ -160,12 +160,12 @@ func (d *drag) moveTo(ctx context.Context, to Point, steps int) error {
 		} else {
 			err = d.tab.mouse(ctx, d.event(input.DispatchMouseEventTypeMouseMoved))
 		}
-		if err = firstError(err, d.tab.NextFrame(ctx)); err != nil {
+		if err = cmp.Or(err, d.tab.NextFrame(ctx)); err != nil {
 			return err
 		}
 		if d.data == nil {
 			if d.tab.browser.update(func() { d.data = d.tab.act.drag }); d.data != nil {
-				if err := firstError(d.native(ctx, input.DispatchDragEventTypeDragEnter), d.native(ctx, input.DispatchDragEventTypeDragOver)); err != nil {
+				if err := cmp.Or(d.native(ctx, input.DispatchDragEventTypeDragEnter), d.native(ctx, input.DispatchDragEventTypeDragOver)); err != nil {
 					return err
 				}
 			}

@@ -5,8 +5,9 @@ import (
 	"errors"
 	"time"
 
-	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
 )
 
 const errAborted = "net::ERR_ABORTED"
@@ -34,7 +35,7 @@ func (t *Tab) Navigate(ctx context.Context, url string) error {
 	ctx, done := t.unblocked(ctx)
 	defer done()
 	before := t.State().Document
-	result, err := call(ctx, t.session, page.Navigate, page.NavigateParams{URL: url})
+	result, err := cdp.Call(ctx, t.session, page.Navigate, page.NavigateParams{URL: url})
 	if err != nil {
 		return err
 	}
@@ -61,7 +62,7 @@ type history struct {
 }
 
 func (t *Tab) history(ctx context.Context) (history, error) {
-	return call(ctx, t.session, lean[history](page.GetNavigationHistory), cdp.Empty{})
+	return cdp.Call(ctx, t.session, cdp.Lean[history](page.GetNavigationHistory), cdp.Empty{})
 }
 
 // ErrNoHistory means that there is no page to go back or forward to.
@@ -84,7 +85,7 @@ func (t *Tab) HistoryEntry(ctx context.Context, delta int) (int64, error) {
 func (t *Tab) GoTo(ctx context.Context, entry int64) error {
 	ctx, done := t.expectNavigation(ctx)
 	defer done()
-	return do(ctx, t.session, page.NavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: entry})
+	return cdp.Do(ctx, t.session, page.NavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: entry})
 }
 
 // Reload starts loading the page again.
@@ -92,7 +93,7 @@ func (t *Tab) Reload(ctx context.Context) error {
 	ctx, done := t.expectNavigation(ctx)
 	defer done()
 	t.browser.update(func() { t.act.reloads = true })
-	return do(ctx, t.session, page.Reload, page.ReloadParams{})
+	return cdp.Do(ctx, t.session, page.Reload, page.ReloadParams{})
 }
 
 func (t *Tab) expectNavigation(ctx context.Context) (context.Context, func()) {
@@ -104,7 +105,7 @@ func (t *Tab) expectNavigation(ctx context.Context) (context.Context, func()) {
 func (t *Tab) StopLoading(ctx context.Context) error {
 	ctx, done := t.unblocked(ctx)
 	defer done()
-	err := do(ctx, t.session, page.StopLoading, cdp.Empty{})
+	err := cdp.Do(ctx, t.session, page.StopLoading, cdp.Empty{})
 	t.browser.update(func() { t.nav = navigation{} })
 	return err
 }

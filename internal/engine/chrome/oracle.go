@@ -8,8 +8,9 @@ import (
 	"strings"
 
 	"github.com/chromedp/cdproto/accessibility"
-	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
 )
 
 // This file is the tests' oracle, and the binary does not link it. It shares no judgement with the page script.
@@ -26,7 +27,7 @@ func (w *world) offeredControls(ctx context.Context) (controls []offered, err er
 	type value struct {
 		Value any `json:"value"`
 	}
-	tree, err := call(ctx, w.session, lean[struct {
+	tree, err := cdp.Call(ctx, w.session, cdp.Lean[struct {
 		Nodes []struct {
 			Role value             `json:"role"`
 			Name value             `json:"name"`
@@ -96,7 +97,7 @@ func overlookedNow(ctx context.Context, t *Tab) (missing []string, err error) {
 	ids, _ := json.Marshal(args{"ids": append([]int64{}, listed[w]...)})
 	for _, control := range controls {
 		for _, object := range w.resolve(ctx, []cdp.BackendNodeID{control.node}, w.context) {
-			verdict, err := w.checked(call(ctx, w.session, callFunction, runtime.CallFunctionOnParams{
+			verdict, err := w.checked(cdp.Call(ctx, w.session, callFunction, runtime.CallFunctionOnParams{
 				FunctionDeclaration: isOverlooked, ObjectID: w.api, Arguments: []*runtime.CallArgument{{Value: ids}, {ObjectID: object}}}))
 			w.release(object)
 			if err != nil {

@@ -11,12 +11,14 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/dom"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/gate"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/launch"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
 )
 
 // comparableName drops case, spacing and the private characters of icon fonts.
@@ -86,14 +88,14 @@ func must(t *testing.T, err error) {
 
 func openTab(t *testing.T, site string) *Tab {
 	t.Setenv("HOME", t.TempDir())
-	executable, err := FindExecutable(os.Getenv("LEANBROWSER_EXECUTABLE"))
+	executable, err := launch.FindExecutable(os.Getenv("LEANBROWSER_EXECUTABLE"))
 	must(t, err)
 	rules, err := policy.New(policy.Config{Allow: []string{site}, Only: []string{site}})
 	must(t, err)
 	g, err := gate.Start(gate.Options{Policy: rules})
 	must(t, err)
 	t.Cleanup(func() { _ = g.Close() })
-	b, err := Launch(context.Background(), Config{Executable: executable, Gate: g.Addr(), Width: 1280, Height: 720, RunRoot: t.TempDir()})
+	b, err := Launch(context.Background(), Config{Options: launch.Options{Executable: executable, Gate: g.Addr(), Width: 1280, Height: 720, RunRoot: t.TempDir()}})
 	must(t, err)
 	t.Cleanup(b.Close)
 	tab, err := b.NewTab(t.Context())
@@ -113,7 +115,7 @@ func controlsByNode(t *testing.T, tab *Tab) map[cdp.BackendNodeID]*snapshot.Cont
 			node, _ := tab.Node(span.Control.Key)
 			object, err := node.world.object(t.Context(), "node", args{"id": node.id})
 			must(t, err)
-			found, err := call(t.Context(), node.world.session, describeNode, dom.DescribeNodeParams{ObjectID: object})
+			found, err := cdp.Call(t.Context(), node.world.session, describeNode, dom.DescribeNodeParams{ObjectID: object})
 			must(t, err)
 			controls[found.Node.BackendNodeID] = span.Control
 		}

@@ -13,6 +13,8 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/extract/pdf"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
 )
 
 const (
@@ -55,7 +57,7 @@ func (c pdfContent) count() int {
 
 // askForPDF asks whether a new world's document is a PDF. It is sent beside the page script, so it costs no round trip.
 func (w *world) askForPDF(ctx context.Context, in runtime.ExecutionContextID) (wait func() *pdfDocument) {
-	asked := begin(ctx, w.session, lean[evaluated](runtime.Evaluate), runtime.EvaluateParams{
+	asked := cdp.Begin(ctx, w.session, cdp.Lean[evaluated](runtime.Evaluate), runtime.EvaluateParams{
 		Expression: `document.contentType === 'application/pdf' && location.href.slice(0, 2000)`, ContextID: in})
 	return func() *pdfDocument {
 		reply, _ := asked()

@@ -7,12 +7,13 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/dom"
 	cdpio "github.com/chromedp/cdproto/io"
 	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/extract/pdf"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
 )
 
 const (
@@ -68,7 +69,7 @@ func (w *world) fileOfViewer(ctx context.Context, patience time.Duration) ([]byt
 }
 
 // askViewer calls a function of pdfviewer/ in the viewer that shows w's file.
-func (w *world) askViewer(ctx context.Context, function string, argument int) (session, remoteObject, error) {
+func (w *world) askViewer(ctx context.Context, function string, argument int) (cdp.Session, remoteObject, error) {
 	viewer, err := w.viewer(ctx)
 	if err != nil {
 		return viewer, remoteObject{}, err
@@ -78,15 +79,15 @@ func (w *world) askViewer(ctx context.Context, function string, argument int) (s
 }
 
 // viewer finds the frame that Chrome puts into a closed shadow root of a PDF's document.
-func (w *world) viewer(ctx context.Context) (session, error) {
+func (w *world) viewer(ctx context.Context) (cdp.Session, error) {
 	root, err := w.evaluate(ctx, w.session, w.context, "document")
 	if err != nil {
-		return session{}, err
+		return cdp.Session{}, err
 	}
-	defer post(w.session, runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: root.ObjectID})
-	found, err := call(ctx, w.session, describeNode, dom.DescribeNodeParams{ObjectID: root.ObjectID, Depth: new(int64(-1)), Pierce: new(true)})
+	defer cdp.Post(w.session, runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: root.ObjectID})
+	found, err := cdp.Call(ctx, w.session, describeNode, dom.DescribeNodeParams{ObjectID: root.ObjectID, Depth: new(int64(-1)), Pierce: new(true)})
 	if err != nil {
-		return session{}, err
+		return cdp.Session{}, err
 	}
 	w.tab.browser.mu.Lock()
 	defer w.tab.browser.mu.Unlock()
@@ -97,12 +98,12 @@ func (w *world) viewer(ctx context.Context) (session, error) {
 		}
 		nodes = append(append(nodes, node.ShadowRoots...), node.Children...)
 	}
-	return session{}, errNoFile
+	return cdp.Session{}, errNoFile
 }
 
 // evaluate runs an expression in a context of a session; zero is that of the frame's own scripts.
-func (w *world) evaluate(ctx context.Context, s session, in runtime.ExecutionContextID, expression string) (remoteObject, error) {
-	reply, err := call(ctx, s, lean[evaluated](runtime.Evaluate), runtime.EvaluateParams{Expression: expression, ContextID: in, AwaitPromise: new(true)})
+func (w *world) evaluate(ctx context.Context, s cdp.Session, in runtime.ExecutionContextID, expression string) (remoteObject, error) {
+	reply, err := cdp.Call(ctx, s, cdp.Lean[evaluated](runtime.Evaluate), runtime.EvaluateParams{Expression: expression, ContextID: in, AwaitPromise: new(true)})
 	if err != nil {
 		return remoteObject{}, err // not for explain, since the session may be another's than w's
 	}
@@ -116,9 +117,9 @@ type blobHandle struct {
 
 var resolveBlob = cdp.Command[blobHandle, blobHandle]{Method: "IO.resolveBlob"}
 
-func readBlob(ctx context.Context, s session, blob runtime.RemoteObjectID) ([]byte, error) {
-	defer post(s, runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: blob})
-	resolved, err := call(ctx, s, resolveBlob, blobHandle{Object: blob})
+func readBlob(ctx context.Context, s cdp.Session, blob runtime.RemoteObjectID) ([]byte, error) {
+	defer cdp.Post(s, runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: blob})
+	resolved, err := cdp.Call(ctx, s, resolveBlob, blobHandle{Object: blob})
 	if err != nil {
 		return nil, err
 	}
@@ -126,10 +127,10 @@ func readBlob(ctx context.Context, s session, blob runtime.RemoteObjectID) ([]by
 }
 
 // readPDFStream reads a stream of Chrome's to its end, and closes it.
-func readPDFStream(ctx context.Context, s session, stream cdpio.StreamHandle) (data []byte, err error) {
-	defer post(s, cdpio.Close, cdpio.CloseParams{Handle: stream})
+func readPDFStream(ctx context.Context, s cdp.Session, stream cdpio.StreamHandle) (data []byte, err error) {
+	defer cdp.Post(s, cdpio.Close, cdpio.CloseParams{Handle: stream})
 	for len(data) <= pdf.MaxBytes {
-		chunk, err := call(ctx, s, cdpio.Read, cdpio.ReadParams{Handle: stream, Size: 2 << 20})
+		chunk, err := cdp.Call(ctx, s, cdpio.Read, cdpio.ReadParams{Handle: stream, Size: 2 << 20})
 		if data = append(data, chunk.Data...); err != nil || chunk.EOF {
 			return data, err
 		}

@@ -5,10 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/domdebugger"
 	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
 )
 
 // maxAdopted bounds the nodes that one probe hands to the page script.
@@ -44,7 +45,7 @@ type description struct {
 	Node describedNode `json:"node"`
 }
 
-var describeNode = lean[description](dom.DescribeNode)
+var describeNode = cdp.Lean[description](dom.DescribeNode)
 
 func (n describedNode) closedRoots(found []cdp.BackendNodeID) []cdp.BackendNodeID {
 	if n.ShadowRootType == "closed" {
@@ -103,7 +104,7 @@ func (w *world) probe(ctx context.Context, d doubts) (news bool, err error) {
 
 func (w *world) release(objects ...runtime.RemoteObjectID) {
 	for _, object := range objects {
-		post(w.session, runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: object})
+		cdp.Post(w.session, runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: object})
 	}
 }
 
@@ -119,14 +120,14 @@ func (w *world) describeEach(ctx context.Context, method string) ([]describedNod
 			Value remoteObject `json:"value"`
 		} `json:"result"`
 	}
-	items, err := call(ctx, w.session, lean[properties](runtime.GetProperties), runtime.GetPropertiesParams{ObjectID: list, OwnProperties: new(true)})
+	items, err := cdp.Call(ctx, w.session, cdp.Lean[properties](runtime.GetProperties), runtime.GetPropertiesParams{ObjectID: list, OwnProperties: new(true)})
 	if err != nil {
 		return nil, w.explain(err)
 	}
 	var waits []func() (description, error)
 	for _, item := range items.Result {
 		if object := item.Value.ObjectID; object != "" {
-			waits = append(waits, begin(ctx, w.session, describeNode, dom.DescribeNodeParams{ObjectID: object, Depth: new(int64(0))}))
+			waits = append(waits, cdp.Begin(ctx, w.session, describeNode, dom.DescribeNodeParams{ObjectID: object, Depth: new(int64(0))}))
 			w.release(object)
 		}
 	}
@@ -146,7 +147,7 @@ func (w *world) resolve(ctx context.Context, nodes []cdp.BackendNodeID, in runti
 	}
 	var waits []func() (resolved, error)
 	for _, node := range nodes {
-		waits = append(waits, begin(ctx, w.session, lean[resolved](dom.ResolveNode), dom.ResolveNodeParams{BackendNodeID: node, ExecutionContextID: in}))
+		waits = append(waits, cdp.Begin(ctx, w.session, cdp.Lean[resolved](dom.ResolveNode), dom.ResolveNodeParams{BackendNodeID: node, ExecutionContextID: in}))
 	}
 	for _, wait := range waits {
 		if node, err := wait(); err == nil && node.Object.ObjectID != "" {
@@ -198,7 +199,7 @@ func (w *world) listening(ctx context.Context, roots []cdp.BackendNodeID, events
 	}
 	var waits []func() (listeners, error)
 	for _, root := range w.resolve(ctx, roots, 0) {
-		waits = append(waits, begin(ctx, w.session, lean[listeners](domdebugger.GetEventListeners), domdebugger.GetEventListenersParams{ObjectID: root, Depth: new(int64(-1))}))
+		waits = append(waits, cdp.Begin(ctx, w.session, cdp.Lean[listeners](domdebugger.GetEventListeners), domdebugger.GetEventListenersParams{ObjectID: root, Depth: new(int64(-1))}))
 		w.release(root)
 	}
 	for _, wait := range waits {
@@ -227,7 +228,7 @@ func (w *world) adopt(ctx context.Context, nodes []cdp.BackendNodeID) (bool, err
 	for _, object := range objects {
 		params.Arguments = append(params.Arguments, &runtime.CallArgument{ObjectID: object})
 	}
-	news, err := w.checked(call(ctx, w.session, callFunction, params))
+	news, err := w.checked(cdp.Call(ctx, w.session, callFunction, params))
 	return string(news.Value) == "true", err
 }
 
@@ -243,7 +244,7 @@ func (t *Tab) ProbeDeeply(ctx context.Context) (news bool) {
 				return err
 			}
 			defer w.release(document)
-			tree, err := call(ctx, w.session, describeNode, dom.DescribeNodeParams{ObjectID: document, Depth: new(int64(-1)), Pierce: new(true)})
+			tree, err := cdp.Call(ctx, w.session, describeNode, dom.DescribeNodeParams{ObjectID: document, Depth: new(int64(-1)), Pierce: new(true)})
 			if err != nil {
 				return err
 			}

@@ -2,9 +2,7 @@ package chrome
 
 import (
 	"math"
-	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -109,31 +107,4 @@ func TestWhichRequestsHoldSettling(t *testing.T) {
 			t.Error("an unanswered post was forgotten")
 		}
 	})
-}
-
-func TestSweepRemovesOnlyWhatNobodyHolds(t *testing.T) {
-	root := t.TempDir()
-	live, err := openWorkspace(root, "")
-	must(t, err)
-	defer live.remove()
-	left, other := filepath.Join(root, "run-1-1"), filepath.Join(root, "notes")
-	must(t, os.MkdirAll(filepath.Join(left, "profile"), 0o700))
-	must(t, os.Mkdir(other, 0o700))
-	Sweep(root)
-	for path, want := range map[string]bool{live.profile: true, other: true, left: false, left + ".lock": false} {
-		if _, err := os.Stat(path); (err == nil) != want {
-			t.Errorf("%s: %v", path, err)
-		}
-	}
-}
-
-func TestEachSystemHasPlacesForAllFourBrowsers(t *testing.T) {
-	for _, goos := range []string{"linux", "darwin", "windows"} {
-		places := usualPlaces(goos, func(string) string { return "" })
-		for _, name := range []string{"chrome", "chromium", "edge", "brave"} {
-			if !slices.ContainsFunc(places, func(place string) bool { return strings.Contains(strings.ToLower(place), name) }) {
-				t.Errorf("%s: no place for %s", goos, name)
-			}
-		}
-	}
 }

@@ -5,6 +5,9 @@ import (
 	"strings"
 
 	"github.com/chromedp/cdproto/target"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/launch"
 )
 
 // Chrome hands a scheme that it does not know to another program: mailto: at once, and
@@ -12,26 +15,14 @@ import (
 // begins, and requestPaused a redirect, both leaving the page as it is. Whatever gets
 // past them meets the profile's blocklist, and ends in an error page.
 
-// shownSchemes are those that a page, or Chrome's PDF viewer, can be loaded from.
-var shownSchemes = []string{"http", "https", "about", "blob", "data", "chrome-extension"}
-
 // ownSchemes are those that Chrome deals with itself, if only to refuse them.
-var ownSchemes = slices.Concat(shownSchemes, []string{"javascript", "file", "filesystem", "chrome", "chrome-error", "view-source"})
+var ownSchemes = slices.Concat(launch.ShownSchemes, []string{"javascript", "file", "filesystem", "chrome", "chrome-error", "view-source"})
 
 // ForOtherProgram tells whether an absolute address has a scheme that is not the browser's.
 func ForOtherProgram(address string) bool {
 	scheme, _, found := strings.Cut(strings.ToLower(strings.TrimSpace(address)), ":")
 	valid := found && scheme != "" && strings.Trim(scheme, "abcdefghijklmnopqrstuvwxyz0123456789+-.") == ""
 	return valid && !slices.Contains(ownSchemes, scheme)
-}
-
-// schemePolicy is the part of a profile's preferences that blocks every other scheme.
-func schemePolicy() map[string]any {
-	var allowed []string
-	for _, scheme := range shownSchemes {
-		allowed = append(allowed, scheme+":*")
-	}
-	return map[string]any{"url_blocklist": []string{"*"}, "url_allowlist": allowed}
 }
 
 // redirectToOtherProgram returns where a paused response leads, if that is out of the browser.
@@ -46,7 +37,7 @@ func (e pausedEvent) redirectToOtherProgram() string {
 func (t *Tab) otherSchemeStopped(address string, main bool) {
 	t.happened(OtherScheme, address)
 	if main && t.isBlankPopup() {
-		post(t.browser.root, target.CloseTarget, target.CloseTargetParams{TargetID: t.id})
+		cdp.Post(t.browser.root, target.CloseTarget, target.CloseTargetParams{TargetID: t.id})
 		t.browser.dropTab(t)
 	}
 }

@@ -5,10 +5,11 @@ import (
 	"errors"
 
 	"github.com/chromedp/cdproto"
-	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/extract/pdf"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
 )
 
 // Layout is where the screen lies on the page, and how large the page is.
@@ -29,14 +30,14 @@ type Layout struct {
 func (t *Tab) Layout(ctx context.Context) (Layout, error) {
 	ctx, done := t.unblocked(ctx)
 	defer done()
-	return call(ctx, t.session, lean[Layout](page.GetLayoutMetrics), cdp.Empty{})
+	return cdp.Call(ctx, t.session, cdp.Lean[Layout](page.GetLayoutMetrics), cdp.Empty{})
 }
 
 // Capture returns a PNG of an area of the page. beyond must be set if it is not all on the screen.
 func (t *Tab) Capture(ctx context.Context, area Rect, scale float64, beyond bool) ([]byte, error) {
 	ctx, done := t.unblocked(ctx)
 	defer done()
-	shot, err := call(ctx, t.session, page.CaptureScreenshot, page.CaptureScreenshotParams{
+	shot, err := cdp.Call(ctx, t.session, page.CaptureScreenshot, page.CaptureScreenshotParams{
 		Format: page.CaptureScreenshotFormatPng, CaptureBeyondViewport: &beyond,
 		Clip: &page.Viewport{X: area[0], Y: area[1], Width: area[2] - area[0], Height: area[3] - area[1], Scale: scale}})
 	return shot.Data, err
@@ -66,7 +67,7 @@ func (t *Tab) Print(ctx context.Context, scale float64) ([]byte, error) {
 
 func (t *Tab) printPage(ctx context.Context, scale float64) ([]byte, error) {
 	// Tags would carry texts that no cover hides.
-	printed, err := call(ctx, t.session, page.PrintToPDF, page.PrintToPDFParams{Scale: scale, PrintBackground: new(true), PreferCSSPageSize: new(true),
+	printed, err := cdp.Call(ctx, t.session, page.PrintToPDF, page.PrintToPDFParams{Scale: scale, PrintBackground: new(true), PreferCSSPageSize: new(true),
 		GenerateTaggedPDF: new(false), TransferMode: page.PrintToPDFTransferModeReturnAsStream})
 	if err != nil {
 		return nil, err

@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"strings"
 	"sync"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/launch"
 )
 
 //go:embed script/*.js pagehook/*.js guesthook/*.js pdfviewer/*.js
@@ -15,7 +17,7 @@ var modules embed.FS
 // and the further hook of an attached Chrome with the name of its binding.
 var scripts = sync.OnceValue(func() (s struct{ page, hook, guest, binding string }) {
 	s.binding = "_" + rand.Text()
-	s.guest = strings.NewReplacer("__BINDING__", s.binding, "__SOURCES__", strings.Join(shownSchemes, ": ")+":").
+	s.guest = strings.NewReplacer("__BINDING__", s.binding, "__SOURCES__", strings.Join(launch.ShownSchemes, ": ")+":").
 		Replace("(() => {'use strict';\n" + bundle("guesthook") + "})()")
 	channel := strings.NewReplacer("__CHANNEL__", rand.Text(), "__BINDING__", s.binding, "__SCHEMES__", strings.Join(ownSchemes, " "))
 	s.page = channel.Replace("(() => {'use strict';\n" + bundle("script") + "return api;})()")

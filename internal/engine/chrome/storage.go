@@ -1,6 +1,7 @@
 package chrome
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -8,10 +9,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
 )
 
 // maxOrigins is how many origins' storage is read.
@@ -56,7 +58,7 @@ var (
 
 // Cookies returns all of a jar.
 func (b *Browser) Cookies(ctx context.Context, of Jar) (cookies []Cookie, err error) {
-	jar, err := call(ctx, b.root, getCookies, cookieJar{Context: b.contextOf(of)})
+	jar, err := cdp.Call(ctx, b.root, getCookies, cookieJar{Context: b.contextOf(of)})
 	for _, c := range jar.Cookies {
 		cookie := Cookie{c.Name, c.Value, c.Domain, c.Path, c.Expires, c.HTTPOnly, c.Secure, c.SameSite, ""}
 		if c.Partition != nil {
@@ -69,18 +71,18 @@ func (b *Browser) Cookies(ctx context.Context, of Jar) (cookies []Cookie, err er
 
 // SetCookies adds those that have not expired.
 func (b *Browser) SetCookies(ctx context.Context, jar Jar, cookies []Cookie) error {
-	var waits []func() (cdp.Empty, error)
+	var sent cdp.Pending
 	for _, c := range cookies {
 		cookie := wireCookie{c.Name, c.Value, c.Domain, c.Path, max(c.Expires, 0), c.HTTPOnly, c.Secure, c.SameSite, nil}
 		if c.PartitionKey != "" {
 			cookie.Partition = &partition{c.PartitionKey, true}
 		}
 		// One at a time, so that a refusal can be named.
-		waits = append(waits, begin(ctx, b.root, setCookies, cookieJar{[]wireCookie{cookie}, b.contextOf(jar)}))
+		sent.Add(cdp.Send(ctx, b.root, setCookies, cookieJar{[]wireCookie{cookie}, b.contextOf(jar)}))
 	}
 	var first error
-	for i, wait := range waits {
-		if err := errOf(wait); err != nil && first == nil {
+	for i, wait := range sent {
+		if err := wait(); err != nil && first == nil {
 			first = fmt.Errorf("the cookie %.40q of %.80q: %w", cookies[i].Name, cookies[i].Domain, err)
 		}
 	}
@@ -140,13 +142,13 @@ func (b *Browser) visit(ctx context.Context, jar Jar, origins []string, work fun
 		_ = t.Close(ctx)
 	}()
 	b.update(func() { t.scratch = true })
-	if err := firstError(do(ctx, t.session, fetch.Enable, fetch.EnableParams{}),
-		do(ctx, t.session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})); err != nil {
+	if err := cmp.Or(cdp.Do(ctx, t.session, fetch.Enable, fetch.EnableParams{}),
+		cdp.Do(ctx, t.session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})); err != nil {
 		return err
 	}
 	for _, origin := range origins {
 		before := t.State().Document
-		if err := do(ctx, t.session, page.Navigate, page.NavigateParams{URL: origin + "/"}); err != nil {
+		if err := cdp.Do(ctx, t.session, page.Navigate, page.NavigateParams{URL: origin + "/"}); err != nil {
 			return err
 		}
 		if err := b.await(ctx, func() bool { return t.doc.number > before }); err != nil {
@@ -167,7 +169,7 @@ func (b *Browser) visit(ctx context.Context, jar Jar, origins []string, work fun
 	return nil
 }
 
-func answerEmpty(s session, request string) {
-	post(s, fetch.FulfillRequest, fetch.FulfillRequestParams{RequestID: fetch.RequestID(request), ResponseCode: 200,
+func answerEmpty(s cdp.Session, request string) {
+	cdp.Post(s, fetch.FulfillRequest, fetch.FulfillRequestParams{RequestID: fetch.RequestID(request), ResponseCode: 200,
 		ResponseHeaders: []*fetch.HeaderEntry{{Name: "Content-Type", Value: "text/html"}, {Name: "Cache-Control", Value: "no-store"}}, Body: []byte("<!doctype html>")})
 }

@@ -1,17 +1,19 @@
 package chrome
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
 
-	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
 )
 
 // Tab is one page, with its frames. One goroutine at a time may act on it.
@@ -22,7 +24,7 @@ type Tab struct {
 	browser *Browser
 	id      target.ID
 	context cdp.BrowserContextID
-	session session
+	session cdp.Session
 	// life ends when the tab crashes or closes.
 	life context.Context
 	end  context.CancelCauseFunc
@@ -57,7 +59,7 @@ type Tab struct {
 	interrupt context.CancelCauseFunc
 	dialog    *Dialog
 	dialogs   int // in this document
-	remote    map[cdp.FrameID]session
+	remote    map[cdp.FrameID]cdp.Session
 	worlds    map[cdp.FrameID]*world
 	doc       document
 	nav       navigation
@@ -129,13 +131,13 @@ func (t *Tab) Title(ctx context.Context) (string, error) {
 
 // listTab lists a page that Chrome has attached, and sends it nothing. The lock is held.
 func (b *Browser) listTab(e targetEvent, opener *Tab) *Tab {
-	s := session{b.root.conn, e.SessionID}
-	t := &Tab{browser: b, id: e.TargetInfo.TargetID, context: e.TargetInfo.Context, session: s, Opener: opener, remote: map[cdp.FrameID]session{}, worlds: map[cdp.FrameID]*world{}, workers: map[target.SessionID]bool{}}
+	s := b.conn.Session(e.SessionID)
+	t := &Tab{browser: b, id: e.TargetInfo.TargetID, context: e.TargetInfo.Context, session: s, Opener: opener, remote: map[cdp.FrameID]cdp.Session{}, worlds: map[cdp.FrameID]*world{}, workers: map[target.SessionID]bool{}}
 	t.life, t.end = context.WithCancelCause(context.Background())
 	t.free, t.interrupt = context.WithCancelCause(t.life)
 	t.doc = document{url: "about:blank", parsed: time.Now(), loaded: time.Now()}
 	t.traffic.reset()
-	b.tabs, b.sessions[s.id] = append(b.tabs, t), t
+	b.tabs, b.sessions[s.ID] = append(b.tabs, t), t
 	if b.config.Diagnostics {
 		t.diary = &diary{open: map[string]*Request{}}
 	}
@@ -145,62 +147,52 @@ func (b *Browser) listTab(e targetEvent, opener *Tab) *Tab {
 // prepare sets the tab up, and lets it run. The lock is held.
 func (t *Tab) prepare() {
 	b, s := t.browser, t.session
-	sized := func() (_ cdp.Empty, _ error) { return }
+	var setup cdp.Pending
 	if t.keepsSockets = t.borrowed && t.Opener == nil; !t.borrowed {
-		sized = begin(t.life, s, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{
+		setup = cdp.Send(t.life, s, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{
 			Width: int64(b.config.Width), Height: int64(b.config.Height), DeviceScaleFactor: 1,
 			ScreenWidth: int64(max(b.config.Width, 1920)), ScreenHeight: int64(max(b.config.Height, 1080))})
 	}
-	focused := begin(t.life, s, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
-	prepared := t.prepareSession(t.life, s)
+	setup.Add(cdp.Send(t.life, s, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true}))
+	setup.Add(t.prepareSession(t.life, s))
 	b.wg.Go(func() {
-		err := firstError(errOf(sized), errOf(focused), prepared())
+		err := setup.Wait()
 		b.update(func() { t.prepared, t.setupErr = true, err })
 	})
-}
-
-func errOf[R any](wait func() (R, error)) error {
-	_, err := wait()
-	return err
 }
 
 // prepareSession sets up a tab or a frame in another process, and lets it run.
 // Runtime and DOM answer calls without being enabled, so as a rule only Page and Network are on.
 // The lock is held.
-func (t *Tab) prepareSession(ctx context.Context, s session) (wait func() error) {
+func (t *Tab) prepareSession(ctx context.Context, s cdp.Session) (setup cdp.Pending) {
 	b := t.browser
-	pages := begin(ctx, s, page.Enable, page.EnableParams{})
-	requests := begin(ctx, s, network.Enable, networkWithoutBodies())
-	choosers := begin(ctx, s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})
-	hooked := func() (_ page.AddScriptToEvaluateOnNewDocumentResult, _ error) { return }
+	setup.Add(cdp.Send(ctx, s, page.Enable, page.EnableParams{}))
+	setup.Add(cdp.Send(ctx, s, network.Enable, networkWithoutBodies()))
+	setup.Add(cdp.Send(ctx, s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true}))
 	if !b.config.Attended {
 		// A borrowed tab has its document already.
-		hooked = begin(ctx, s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: scripts().hook, RunImmediately: new(t.keepsSockets)})
+		setup.Add(cdp.Send(ctx, s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: scripts().hook, RunImmediately: new(t.keepsSockets)}))
 	}
 	if b.config.Diagnostics || b.guest != nil {
-		post(s, runtime.Enable, cdp.Empty{})
+		cdp.Post(s, runtime.Enable, cdp.Empty{})
 		// Else every Error that the page makes would record 200 frames.
-		post(s, runtime.SetMaxCallStackSizeToCapture, runtime.SetMaxCallStackSizeToCaptureParams{Size: 1})
+		cdp.Post(s, runtime.SetMaxCallStackSizeToCapture, runtime.SetMaxCallStackSizeToCaptureParams{Size: 1})
 	}
 	if b.config.Diagnostics {
-		post(s, log.Enable, cdp.Empty{})
+		cdp.Post(s, log.Enable, cdp.Empty{})
 	}
-	guarded := func() error { return nil }
 	if b.guest == nil && len(b.logins) > 0 {
-		intercepted := t.interceptOn(ctx, s)
-		guarded = func() error { return errOf(intercepted) }
+		setup.Add(t.interceptOn(ctx, s))
 	}
 	if b.guest != nil {
-		guarded = t.guard(ctx, s)
+		setup.Add(t.guard(ctx, s))
 		if b.config.UserAgent != "" && !t.borrowed {
-			post(s, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: b.config.UserAgent})
+			cdp.Post(s, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: b.config.UserAgent})
 		}
 	}
-	frames := begin(ctx, s, target.SetAutoAttach, autoAttach(""))
-	running := begin(ctx, s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
-	return func() error {
-		return firstError(errOf(pages), errOf(requests), errOf(choosers), errOf(hooked), guarded(), errOf(frames), errOf(running))
-	}
+	setup.Add(cdp.Send(ctx, s, target.SetAutoAttach, autoAttach("")))
+	setup.Add(cdp.Send(ctx, s, runtime.RunIfWaitingForDebugger, cdp.Empty{}))
+	return setup
 }
 
 func networkWithoutBodies() network.EnableParams {
@@ -223,7 +215,7 @@ func (b *Browser) dropTab(t *Tab) {
 // Close closes the tab, even a hung one, with no leave-page warning.
 func (t *Tab) Close(ctx context.Context) error {
 	b := t.browser
-	if err := do(ctx, b.root, target.CloseTarget, target.CloseTargetParams{TargetID: t.id}); err != nil && slices.Contains(b.Tabs(), t) {
+	if err := cdp.Do(ctx, b.root, target.CloseTarget, target.CloseTargetParams{TargetID: t.id}); err != nil && slices.Contains(b.Tabs(), t) {
 		return err
 	}
 	b.update(func() { b.dropTab(t) })
@@ -242,22 +234,18 @@ func sendInput[E any](ctx context.Context, t *Tab, command cdp.Command[E, cdp.Em
 	ctx, done := t.unblocked(ctx)
 	defer done()
 	t.browser.update(func() { t.act.sentInput = true })
-	var waits []func() (cdp.Empty, error)
+	var sent cdp.Pending
 	for _, event := range events {
-		waits = append(waits, begin(ctx, t.session, command, event))
+		sent.Add(cdp.Send(ctx, t.session, command, event))
 	}
-	var err error
-	for _, wait := range waits {
-		err = firstError(err, errOf(wait))
-	}
-	return err
+	return sent.Wait()
 }
 
 // await is Browser.await, cut short by a dialog or by the tab's end.
 func (t *Tab) await(ctx context.Context, due func() time.Time) error {
 	ctx, done := t.unblocked(ctx)
 	defer done()
-	return firstError(t.browser.awaitTime(ctx, due), context.Cause(ctx))
+	return cmp.Or(t.browser.awaitTime(ctx, due), context.Cause(ctx))
 }
 
 // AwaitQuestion waits until a dialog is open or an HTTP login is asked for.
@@ -276,7 +264,7 @@ func (t *Tab) Answer(ctx context.Context, accept bool, text string) error {
 	ctx, done := within(ctx, t.life)
 	defer done()
 	open := t.State().Dialog
-	if err := do(ctx, t.session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: accept, PromptText: text}); err != nil {
+	if err := cdp.Do(ctx, t.session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: accept, PromptText: text}); err != nil {
 		return err
 	}
 	return t.browser.await(ctx, func() bool { return t.dialog != open })
@@ -288,6 +276,6 @@ func (t *Tab) Responds(ctx context.Context, limit time.Duration) bool {
 	defer cancel()
 	ctx, done := t.unblocked(ctx)
 	defer done()
-	_ = do(ctx, t.session, lean[cdp.Empty](runtime.Evaluate), runtime.EvaluateParams{Expression: "0"})
+	_ = cdp.Do(ctx, t.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"})
 	return ctx.Err() == nil
 }

@@ -3,9 +3,10 @@ package chrome
 import (
 	"context"
 
-	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/cdp/jsonv2"
 	"github.com/chromedp/cdproto/tracing"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
 )
 
 // traceCategories are those that DevTools' Performance panel reads, without its screenshots.
@@ -24,17 +25,17 @@ type trace struct {
 func (b *Browser) Trace(ctx context.Context, each func(event []byte)) (stop func(context.Context) (whole bool, err error), err error) {
 	recording := &trace{each: each}
 	b.update(func() { b.trace = recording })
-	err = do(ctx, b.root, tracing.Start, tracing.StartParams{TraceConfig: &tracing.TraceConfig{IncludedCategories: traceCategories, ExcludedCategories: []string{"*"}}})
+	err = cdp.Do(ctx, b.root, tracing.Start, tracing.StartParams{TraceConfig: &tracing.TraceConfig{IncludedCategories: traceCategories, ExcludedCategories: []string{"*"}}})
 	return func(ctx context.Context) (whole bool, err error) {
 		defer b.update(func() { b.trace, whole = nil, !recording.lossy })
-		if err := do(ctx, b.root, tracing.End, cdp.Empty{}); err != nil {
+		if err := cdp.Do(ctx, b.root, tracing.End, cdp.Empty{}); err != nil {
 			return false, err
 		}
 		return false, b.await(ctx, func() bool { return recording.ended })
 	}, err
 }
 
-func (b *Browser) traceCame(_ *Tab, _ session, e struct {
+func (b *Browser) traceCame(_ *Tab, _ cdp.Session, e struct {
 	Events []jsonv2.Value `json:"value"`
 }) {
 	for _, event := range e.Events {
@@ -44,7 +45,7 @@ func (b *Browser) traceCame(_ *Tab, _ session, e struct {
 	}
 }
 
-func (b *Browser) traceEnded(_ *Tab, _ session, e struct {
+func (b *Browser) traceEnded(_ *Tab, _ cdp.Session, e struct {
 	Lossy bool `json:"dataLossOccurred"`
 }) {
 	if b.trace != nil {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/chromedp/cdproto/cdp"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
 )
 
 const (

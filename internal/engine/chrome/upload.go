@@ -1,13 +1,15 @@
 package chrome
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
-	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
 )
 
 // FileInput is the file input that a target stands for. Node is zero when there is none.
@@ -49,28 +51,28 @@ func (f FileInput) Choose(ctx context.Context, paths []string) error {
 const untilChosen = `function(){return new Promise(done=>{for(const type of ['input','cancel'])(this.isConnected&&this.getRootNode()||this).addEventListener(type,()=>done(),{capture:true,once:true})})}`
 
 // setFiles fills an input, and releases its handle.
-func setFiles(ctx context.Context, s session, element runtime.RemoteObjectID, wants Wants, paths []string) error {
-	defer post(s, runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: element})
-	listed := func() (_ evaluated, _ error) { return }
+func setFiles(ctx context.Context, s cdp.Session, element runtime.RemoteObjectID, wants Wants, paths []string) error {
+	defer cdp.Post(s, runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: element})
+	var listed cdp.Pending
 	if wants.Folder {
 		// Chrome answers before it has listed the folder.
-		listed = begin(ctx, s, callFunction, runtime.CallFunctionOnParams{ObjectID: element, FunctionDeclaration: untilChosen, AwaitPromise: new(true)})
+		listed = cdp.Send(ctx, s, callFunction, runtime.CallFunctionOnParams{ObjectID: element, FunctionDeclaration: untilChosen, AwaitPromise: new(true)})
 	}
-	if err := do(ctx, s, dom.SetFileInputFiles, dom.SetFileInputFilesParams{ObjectID: element, Files: paths}); err != nil {
+	if err := cdp.Do(ctx, s, dom.SetFileInputFiles, dom.SetFileInputFilesParams{ObjectID: element, Files: paths}); err != nil {
 		return err
 	}
 	// Any other failure is that of a page which has moved on.
-	_, _ = listed()
+	_ = listed.Wait()
 	return context.Cause(ctx)
 }
 
 type chooser struct {
-	session session
+	session cdp.Session
 	Mode    string            `json:"mode"`
 	Node    cdp.BackendNodeID `json:"backendNodeId"`
 }
 
-func (*Browser) chooserOpened(t *Tab, s session, e chooser) {
+func (*Browser) chooserOpened(t *Tab, s cdp.Session, e chooser) {
 	// With no input it is a picker that pagehook/ does not stand in for, which Chrome has cancelled.
 	if e.session = s; e.Node != 0 {
 		t.act.chooser, t.act.AskedForFiles = &e, true
@@ -92,7 +94,7 @@ func (t *Tab) AwaitChooser(ctx context.Context) (Chooser, error) {
 	if err := t.browser.await(ctx, func() bool { c.event = t.act.chooser; return c.event != nil }); err != nil {
 		return c, err
 	}
-	found, err := call(ctx, c.event.session, lean[struct {
+	found, err := cdp.Call(ctx, c.event.session, cdp.Lean[struct {
 		Node struct {
 			Attributes []string `json:"attributes"`
 		} `json:"node"`
@@ -109,7 +111,7 @@ func (c Chooser) Choose(ctx context.Context, paths []string) error {
 	ctx, done := c.tab.unblocked(ctx)
 	defer done()
 	c.tab.browser.update(func() { c.tab.act.AskedForFiles, c.tab.act.Changed = false, true })
-	found, err := call(ctx, c.event.session, lean[struct {
+	found, err := cdp.Call(ctx, c.event.session, cdp.Lean[struct {
 		Object remoteObject `json:"object"`
 	}](dom.ResolveNode), dom.ResolveNodeParams{BackendNodeID: c.event.Node})
 	if err != nil {
@@ -127,12 +129,12 @@ func (n Node) DropFiles(ctx context.Context, at Point, paths []string) (taken bo
 	ctx, done := t.unblocked(ctx)
 	defer done()
 	d := &drag{tab: t, at: at, data: &input.DragData{Items: []*input.DragDataItem{}, Files: paths, DragOperationsMask: dragOperationCopy}}
-	if err := firstError(n.call(ctx, "beginDrop", nil, nil), d.native(ctx, input.DispatchDragEventTypeDragEnter)); err != nil {
+	if err := cmp.Or(n.call(ctx, "beginDrop", nil, nil), d.native(ctx, input.DispatchDragEventTypeDragEnter)); err != nil {
 		return false, err
 	}
 	// Many pages put up the real zone only once files are over them, and each move tells it either of entering or of hovering.
 	for range 3 {
-		if err := firstError(t.NextFrame(ctx), d.native(ctx, input.DispatchDragEventTypeDragOver)); err != nil {
+		if err := cmp.Or(t.NextFrame(ctx), d.native(ctx, input.DispatchDragEventTypeDragOver)); err != nil {
 			return false, err
 		}
 	}
@@ -143,7 +145,7 @@ func (n Node) DropFiles(ctx context.Context, at Point, paths []string) (taken bo
 	if state != "welcome" {
 		// Only leaving the window tells the page that the files have gone.
 		d.at = Point{-1, -1}
-		return false, firstError(d.native(ctx, input.DispatchDragEventTypeDragOver), d.native(ctx, input.DispatchDragEventTypeDragCancel))
+		return false, cmp.Or(d.native(ctx, input.DispatchDragEventTypeDragOver), d.native(ctx, input.DispatchDragEventTypeDragCancel))
 	}
 	if err := d.native(ctx, input.DispatchDragEventTypeDrop); err != nil {
 		return false, err

@@ -1,6 +1,7 @@
 package chrome
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -11,11 +12,12 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto"
-	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/cdp/jsonv2"
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
 )
 
 const (
@@ -42,7 +44,7 @@ type world struct {
 	tab     *Tab
 	serial  int64
 	frame   cdp.FrameID
-	session session
+	session cdp.Session
 	// owner is the frame's element in its parent; it is zero for the main frame.
 	owner     Node
 	ownerNode cdp.BackendNodeID
@@ -143,15 +145,15 @@ func (t *Tab) world(ctx context.Context, frame cdp.FrameID, owner Node, ownerNod
 
 	ctx, done := w.bound(ctx)
 	defer done()
-	created, err := call(ctx, w.session, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: frame, WorldName: worldName})
+	created, err := cdp.Call(ctx, w.session, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: frame, WorldName: worldName})
 	if err != nil {
 		return nil, w.explain(err)
 	}
 	asked := w.askForPDF(ctx, created.ExecutionContextID)
-	post(w.session, runtime.AddBinding, runtime.AddBindingParams{Name: happeningBinding, ExecutionContextName: worldName})
-	entry, err := w.checked(call(ctx, w.session, lean[evaluated](runtime.Evaluate), runtime.EvaluateParams{Expression: scripts().page, ContextID: created.ExecutionContextID}))
+	cdp.Post(w.session, runtime.AddBinding, runtime.AddBindingParams{Name: happeningBinding, ExecutionContextName: worldName})
+	entry, err := w.checked(cdp.Call(ctx, w.session, cdp.Lean[evaluated](runtime.Evaluate), runtime.EvaluateParams{Expression: scripts().page, ContextID: created.ExecutionContextID}))
 	pdf := asked()
-	if err = firstError(err, context.Cause(ctx)); err != nil {
+	if err = cmp.Or(err, context.Cause(ctx)); err != nil {
 		return nil, err
 	}
 	b.update(func() { w.context, w.api, w.pdf = created.ExecutionContextID, entry.ObjectID, pdf })
@@ -172,8 +174,8 @@ func (w *world) child(ctx context.Context, id int64) (*world, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer post(w.session, runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: element})
-	found, err := call(ctx, w.session, describeNode, dom.DescribeNodeParams{ObjectID: element})
+	defer cdp.Post(w.session, runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: element})
+	found, err := cdp.Call(ctx, w.session, describeNode, dom.DescribeNodeParams{ObjectID: element})
 	if err != nil {
 		return nil, err
 	}
@@ -241,7 +243,7 @@ type evaluated struct {
 	} `json:"exceptionDetails"`
 }
 
-var callFunction = lean[evaluated](runtime.CallFunctionOn)
+var callFunction = cdp.Lean[evaluated](runtime.CallFunctionOn)
 
 func (w *world) checked(reply evaluated, err error) (remoteObject, error) {
 	if err != nil {
@@ -288,26 +290,26 @@ func (w *world) call(ctx context.Context, method string, arguments args, result 
 	defer done()
 	params := w.invocation(callAsJSON, method, arguments)
 	params.AwaitPromise = new(true)
-	reply, err := w.checked(call(ctx, w.session, callFunction, params))
+	reply, err := w.checked(cdp.Call(ctx, w.session, callFunction, params))
 	if err != nil || result == nil {
 		return err
 	}
 	var text string
-	if err := jsonv2.Unmarshal(reply.Value, &text, lenient); err != nil {
+	if err := cdp.Decode(reply.Value, &text); err != nil {
 		return err
 	}
-	return jsonv2.Unmarshal([]byte(text), result, lenient)
+	return cdp.Decode([]byte(text), result)
 }
 
 // notify runs a function of the page script without waiting for it.
 func (w *world) notify(method string) {
-	post(w.session, callFunction, w.invocation(`function(m){this[m]()}`, method, nil))
+	cdp.Post(w.session, callFunction, w.invocation(`function(m){this[m]()}`, method, nil))
 }
 
 // object runs a function of the page script and returns a handle to its result.
 func (w *world) object(ctx context.Context, method string, arguments args) (runtime.RemoteObjectID, error) {
 	params := w.invocation(`function(m,a){return this[m](a)}`, method, arguments)
-	reply, err := w.checked(call(ctx, w.session, callFunction, params))
+	reply, err := w.checked(cdp.Call(ctx, w.session, callFunction, params))
 	if err == nil && reply.ObjectID == "" {
 		err = ErrDocumentGone
 	}

@@ -1,12 +1,13 @@
 package chrome
 
 import (
-	"context"
 	"net/http"
 	"slices"
 	"strings"
 
 	"github.com/chromedp/cdproto/fetch"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
 )
 
 // A write is a request that may change something at a site. A tab's events tell of those that its action
@@ -49,16 +50,8 @@ func (t *Tab) countWrite(e requestEvent) {
 	}
 }
 
-// watchWrites has a Chrome that we launched show us each request, whoever makes it.
-func (b *Browser) watchWrites(ctx context.Context) error {
-	if !b.config.WatchWrites {
-		return nil
-	}
-	return do(ctx, b.root, fetch.Enable, fetch.EnableParams{})
-}
-
 // anyRequestPaused gets every request before it leaves, and a write again with its response. The lock is held.
-func (b *Browser) anyRequestPaused(_ *Tab, s session, e struct {
+func (b *Browser) anyRequestPaused(_ *Tab, s cdp.Session, e struct {
 	RequestID fetch.RequestID `json:"requestId"`
 	Type      string          `json:"resourceType"`
 	Request   sentRequest     `json:"request"`
@@ -71,7 +64,7 @@ func (b *Browser) anyRequestPaused(_ *Tab, s session, e struct {
 	} else if b.writeBegan(string(e.RequestID), e.Type, e.Request) {
 		proceed.InterceptResponse = new(true)
 	}
-	post(s, fetch.ContinueRequest, proceed)
+	cdp.Post(s, fetch.ContinueRequest, proceed)
 }
 
 // writeBegan notes a request if it is a write. The lock is held.

@@ -18,7 +18,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/version"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/launch"
 )
 
 // Report is the findings, in the order of the checks.
@@ -88,7 +88,7 @@ func Run(ctx context.Context, options browser.Options) *Report {
 	}
 	r.Add("sandbox", sandbox, nil)
 	writable := r.Add("state", can.StateDir, checkWritable(can.StateDir))
-	path, err := chrome.FindExecutable(options.Executable)
+	path, err := launch.FindExecutable(options.Executable)
 	if r.Add("browser", path, err) && writable {
 		r.tryChrome(ctx, options)
 	}

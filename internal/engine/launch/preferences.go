@@ -1,6 +1,7 @@
-package chrome
+package launch
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"os"
@@ -15,12 +16,12 @@ const preferences = `{"credentials_enable_service":false,"profile":{"password_ma
 
 // writePreferences readies a profile, new or kept, for a run.
 func writePreferences(profile string, attended bool) error {
-	// With no scheme of authentication, Chrome never prompts for an HTTP login: see login.go.
+	// With no scheme of authentication, Chrome never prompts for an HTTP login: see chrome/login.go.
 	schemes := ""
 	if attended {
 		schemes = "basic,digest,ntlm,negotiate"
 	}
-	return firstError(
+	return cmp.Or(
 		amend(filepath.Join(profile, "Default", "Preferences"), preferences, "policy", schemePolicy()),
 		amend(filepath.Join(profile, "Local State"), "{}", "auth", map[string]any{"schemes": schemes}))
 }
@@ -49,4 +50,16 @@ func amend(path, fresh, section string, values map[string]any) (err error) {
 		return err
 	}
 	return os.Rename(path+".new", path)
+}
+
+// ShownSchemes are those that a page, or Chrome's PDF viewer, can be loaded from.
+var ShownSchemes = []string{"http", "https", "about", "blob", "data", "chrome-extension"}
+
+// schemePolicy is the part of a profile's preferences that blocks every other scheme.
+func schemePolicy() map[string]any {
+	var allowed []string
+	for _, scheme := range ShownSchemes {
+		allowed = append(allowed, scheme+":*")
+	}
+	return map[string]any{"url_blocklist": []string{"*"}, "url_allowlist": allowed}
 }

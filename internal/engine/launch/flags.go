@@ -1,4 +1,4 @@
-package chrome
+package launch
 
 import (
 	"fmt"
@@ -33,16 +33,16 @@ func GateFlags(gate string) []string {
 	}
 }
 
-func arguments(config Config, profile string) []string {
+func arguments(o Options, profile string) []string {
 	args := []string{
 		"--remote-debugging-pipe", "--user-data-dir=" + profile, "--no-startup-window",
-		fmt.Sprintf("--window-size=%d,%d", config.Width, config.Height+150),
+		fmt.Sprintf("--window-size=%d,%d", o.Width, o.Height+150),
 
 		// An idle browser connects to nothing.
-		"--disable-background-networking", "--disable-component-update", "--component-updater=url-source=http://" + nowhere,
+		"--disable-background-networking", "--disable-component-update", "--component-updater=url-source=http://" + Nowhere,
 		"--disable-sync", "--disable-domain-reliability", "--disable-client-side-phishing-detection", "--no-pings",
 		"--disable-breakpad", "--disable-crash-reporter", "--metrics-recording-only", "--disable-field-trial-config",
-		"--gaia-url=http://" + nowhere, "--gcm-checkin-url=http://" + nowhere,
+		"--gaia-url=http://" + Nowhere, "--gcm-checkin-url=http://" + Nowhere,
 		"--disable-features=" + strings.Join(disabledFeatures, ","),
 		// Else Chrome crashes when its blocklist stops a frame that was redirected to another scheme.
 		"--enable-features=IsolateSubframeErrorPages",
@@ -57,16 +57,16 @@ func arguments(config Config, profile string) []string {
 		"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
 		"--disable-ipc-flooding-protection", "--allow-pre-commit-input", "--disable-smooth-scrolling", "--force-color-profile=srgb",
 	}
-	args = append(args, GateFlags(config.Gate)...)
-	if !config.Headed {
+	args = append(args, GateFlags(o.Gate)...)
+	if !o.Headed {
 		args = append(args, "--headless", "--hide-scrollbars", "--mute-audio", "--disable-gpu",
 			// With no mouse attached Chrome would tell pages that it cannot hover.
 			"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
 	}
-	if config.UserAgent != "" {
-		args = append(args, "--user-agent="+config.UserAgent)
+	if o.UserAgent != "" {
+		args = append(args, "--user-agent="+o.UserAgent)
 	}
-	if config.OpenPort {
+	if o.OpenPort {
 		args = append(args, "--remote-debugging-port=0")
 	}
 	if !Sandboxed() {
@@ -75,6 +75,6 @@ func arguments(config Config, profile string) []string {
 	return args
 }
 
-// nowhere is given to the services of Chrome that cannot be switched off.
+// Nowhere is given to the services of Chrome that cannot be switched off.
 // Port 1 is one that Chrome refuses to connect to, so they never reach the gate.
-const nowhere = "nowhere.invalid:1"
+const Nowhere = "nowhere.invalid:1"

@@ -1,4 +1,4 @@
-package chrome
+package launch
 
 import (
 	"context"
@@ -98,7 +98,8 @@ func (s statusError) Error() string {
 
 var errNotChrome = errors.New("it does not answer as Chrome's debugging port does; check the URL's scheme and port")
 
-func (e *Endpoint) dial(ctx context.Context) (chromedp.Transport, error) {
+// Dial connects. Its errors hold no credential.
+func (e *Endpoint) Dial(ctx context.Context) (chromedp.Transport, error) {
 	transport, err := e.connect(ctx, *e.url)
 	if _, notAddress := netip.ParseAddr(e.url.Hostname()); notAddress != nil && errors.Is(err, statusError(http.StatusInternalServerError)) && !secure(e.url) && e.url.Port() != "" {
 		// Chrome itself serves only requests that name it by its address, or as localhost.

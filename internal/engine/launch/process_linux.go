@@ -1,4 +1,4 @@
-package chrome
+package launch
 
 import "syscall"
 

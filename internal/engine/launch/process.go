@@ -1,10 +1,12 @@
-package chrome
+// Package launch finds and starts Chrome, with its flags and profile, or dials one that is running.
+package launch
 
 import (
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"sync"
@@ -13,17 +15,38 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-// process is a running Chrome and the pipe to it.
-type process struct {
+// Options say which Chrome to start, and how.
+type Options struct {
+	Executable string
+	// Gate is the address of the SOCKS5 proxy that every connection must pass.
+	Gate   string
+	Headed bool
+	// Attended leaves Chrome's own prompts to a person at the window.
+	Attended      bool
+	Width, Height int
+	// UserAgent, if set, replaces Chrome's own.
+	UserAgent string
+	// RunRoot holds a folder for each run. Profile, if set, is kept in place of a throwaway one.
+	RunRoot, Profile string
+	// OpenPort opens a debugging port on loopback beside the pipe.
+	OpenPort bool
+}
+
+// Process is a running Chrome and the pipe to it.
+type Process struct {
+	Pipe   *chromedp.PipeConn
 	cmd    *exec.Cmd
-	pipe   *chromedp.PipeConn
 	output tail
 	exited chan struct{}
 }
 
-// startProcess sends Chrome's crash dumps, which hold what pages held, to a folder of ours,
-// and keeps its desktop settings from being written to the user's home.
-func startProcess(executable string, args []string, dumps string) (*process, error) {
+// Start runs Chrome in a workspace, with no tab. Its crash dumps, which hold what pages held,
+// go there too, and its desktop settings are not written to the user's home.
+func Start(o Options, w *Workspace) (*Process, error) {
+	if err := writePreferences(w.profile, o.Attended); err != nil {
+		return nil, err
+	}
+	_ = os.Remove(w.portFile()) // a kept profile may hold an earlier run's
 	childIn, toChild, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -34,9 +57,9 @@ func startProcess(executable string, args []string, dumps string) (*process, err
 	}
 	defer func() { _, _ = childIn.Close(), childOut.Close() }()
 
-	p := &process{cmd: exec.Command(executable, args...), pipe: chromedp.NewPipeConn(fromChild, toChild), exited: make(chan struct{})}
+	p := &Process{cmd: exec.Command(o.Executable, arguments(o, w.profile)...), Pipe: chromedp.NewPipeConn(fromChild, toChild), exited: make(chan struct{})}
 	p.cmd.Stderr, p.cmd.WaitDelay = &p.output, 200*time.Millisecond
-	p.cmd.Env = append(os.Environ(), "BREAKPAD_DUMP_LOCATION="+dumps, "GSETTINGS_BACKEND=memory")
+	p.cmd.Env = append(os.Environ(), "BREAKPAD_DUMP_LOCATION="+filepath.Join(w.Dir, "crashes"), "GSETTINGS_BACKEND=memory")
 	attachPipes(p.cmd, childIn, childOut)
 	started := make(chan error)
 	go func() {
@@ -53,14 +76,14 @@ func startProcess(executable string, args []string, dumps string) (*process, err
 		}
 	}()
 	if err := <-started; err != nil {
-		_ = p.pipe.Close()
-		return nil, fmt.Errorf("%s could not be run: %w", executable, err)
+		_ = p.Pipe.Close()
+		return nil, fmt.Errorf("%s could not be run: %w", o.Executable, err)
 	}
 	return p, nil
 }
 
-// stop gives Chrome some time to end by itself, then kills it and all its helpers.
-func (p *process) stop(grace time.Duration) {
+// Stop gives Chrome some time to end by itself, then kills it and all its helpers.
+func (p *Process) Stop(grace time.Duration) {
 	select {
 	case <-p.exited:
 		return
@@ -72,6 +95,13 @@ func (p *process) stop(grace time.Duration) {
 		killGroup(p.cmd.Process)
 		<-p.exited
 	}
+}
+
+// Failure waits for the end of a Chrome that has closed its pipe as it started, and explains that.
+func (p *Process) Failure() error {
+	p.Stop(time.Second)
+	words := p.output.lastWords()
+	return fmt.Errorf("%s ended as it started (%s); %s. It said: %s", p.cmd.Args[0], p.cmd.ProcessState, remedy(words), words)
 }
 
 // tail keeps the end of Chrome's error output.

@@ -1,6 +1,6 @@
 //go:build unix && !linux
 
-package chrome
+package launch
 
 import "syscall"
 

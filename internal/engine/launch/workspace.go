@@ -1,46 +1,49 @@
-package chrome
+package launch
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
 )
 
-// workspace is the folder of one run: its throwaway profile and its unfinished
+// Workspace is the folder of one run: its throwaway profile and its unfinished
 // downloads. A lock beside it tells a live one from one that a killed server left.
-type workspace struct {
-	dir     string
+type Workspace struct {
+	Dir     string
 	profile string
 	locks   []*flock.Flock
 }
 
-func openWorkspace(root, keptProfile string) (_ *workspace, err error) {
+// OpenWorkspace makes one under root. keptProfile, if set, is locked and used in place of a throwaway one.
+func OpenWorkspace(root, keptProfile string) (_ *Workspace, err error) {
 	if keptProfile != "" {
-		if err := refuseEverydayProfile(keptProfile); err != nil {
+		if err := refusePersonalProfile(keptProfile); err != nil {
 			return nil, err
 		}
 	}
 	if err := os.MkdirAll(root, 0o700); err != nil {
 		return nil, fmt.Errorf("the state folder cannot be written (%w); set LEANBROWSER_HOME to one that can", err)
 	}
-	w := &workspace{dir: filepath.Join(root, fmt.Sprintf("run-%d-%d", os.Getpid(), time.Now().UnixNano())), profile: keptProfile}
+	w := &Workspace{Dir: filepath.Join(root, fmt.Sprintf("run-%d-%d", os.Getpid(), time.Now().UnixNano())), profile: keptProfile}
 	defer func() {
 		if err != nil {
-			w.remove()
+			w.Remove()
 		}
 	}()
 	// The lock comes before the folder, so that no sweep can find the folder unlocked.
-	if err := w.lock(w.dir + ".lock"); err != nil {
+	if err := w.lock(w.Dir + ".lock"); err != nil {
 		return nil, err
 	}
 	if w.profile == "" {
-		w.profile = filepath.Join(w.dir, "profile")
+		w.profile = filepath.Join(w.Dir, "profile")
 	}
-	for _, dir := range []string{w.dir, filepath.Join(w.profile, "Default")} {
+	for _, dir := range []string{w.Dir, filepath.Join(w.profile, "Default")} {
 		if err := os.MkdirAll(dir, 0o700); err != nil {
 			return nil, err
 		}
@@ -55,7 +58,7 @@ func openWorkspace(root, keptProfile string) (_ *workspace, err error) {
 	return w, nil
 }
 
-func (w *workspace) lock(path string) error {
+func (w *Workspace) lock(path string) error {
 	lock := flock.New(path)
 	if held, err := lock.TryLock(); err != nil {
 		return fmt.Errorf("the state folder cannot be written (%w); set LEANBROWSER_HOME to one that can", err)
@@ -66,12 +69,12 @@ func (w *workspace) lock(path string) error {
 	return nil
 }
 
-func (w *workspace) remove() {
-	removeRun(w.dir)
+func (w *Workspace) Remove() {
+	removeRun(w.Dir)
 	for _, lock := range w.locks {
 		_ = lock.Close()
 	}
-	_ = os.Remove(w.dir + ".lock")
+	_ = os.Remove(w.Dir + ".lock")
 }
 
 func removeSingleton(profile string) {
@@ -101,9 +104,27 @@ func Sweep(root string) {
 		if !entry.IsDir() || !strings.HasPrefix(entry.Name(), "run-") {
 			continue
 		}
-		left := &workspace{dir: filepath.Join(root, entry.Name())}
-		if left.lock(left.dir+".lock") == nil {
-			left.remove()
+		left := &Workspace{Dir: filepath.Join(root, entry.Name())}
+		if left.lock(left.Dir+".lock") == nil {
+			left.Remove()
+		}
+	}
+}
+
+// portFile is where Chrome writes the debugging port that it has chosen.
+func (w *Workspace) portFile() string { return filepath.Join(w.profile, "DevToolsActivePort") }
+
+// DebuggingPort waits for the port that Options.OpenPort asks for.
+func (w *Workspace) DebuggingPort(ctx context.Context) (int, error) {
+	for {
+		text, _ := os.ReadFile(w.portFile())
+		if line, _, whole := strings.Cut(string(text), "\n"); whole {
+			return strconv.Atoi(strings.TrimSpace(line))
+		}
+		select {
+		case <-ctx.Done():
+			return 0, fmt.Errorf("the browser opened no debugging port, which a managed policy may forbid: %w", context.Cause(ctx))
+		case <-time.After(20 * time.Millisecond):
 		}
 	}
 }

@@ -1,15 +1,16 @@
-package chrome
+package launch
 
 import (
 	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 )
 
-// everydayFolders are where the person's own browsers keep their data. Each also stands for its channels, as in google-chrome-beta.
-func everydayFolders(goos string, getenv func(string) string) (folders []string) {
+// personalFolders are where the person's own browsers keep their data. Each also stands for its channels, as in google-chrome-beta.
+func personalFolders(goos string, getenv func(string) string) (folders []string) {
 	add := func(root string, names ...string) {
 		for _, name := range names {
 			if filepath.IsAbs(root) {
@@ -45,8 +46,8 @@ func realPath(path string) string {
 	return path
 }
 
-// everydayFolderOf returns the one of folders that a profile lies in, or nothing.
-func everydayFolderOf(profile string, folders []string) string {
+// personalFolderOf returns the one of folders that a profile lies in, or nothing.
+func personalFolderOf(profile string, folders []string) string {
 	// Two of the systems ignore case as a rule.
 	profile = strings.ToLower(realPath(profile))
 	for _, folder := range folders {
@@ -59,15 +60,11 @@ func everydayFolderOf(profile string, folders []string) string {
 }
 
 func isChannel(suffix string) bool {
-	switch strings.TrimLeft(suffix, " -") {
-	case "beta", "dev", "unstable", "canary", "sxs":
-		return true
-	}
-	return false
+	return slices.Contains([]string{"beta", "dev", "unstable", "canary", "sxs"}, strings.TrimLeft(suffix, " -"))
 }
 
-func refuseEverydayProfile(profile string) error {
-	if folder := everydayFolderOf(profile, everydayFolders(runtime.GOOS, os.Getenv)); folder != "" {
+func refusePersonalProfile(profile string) error {
+	if folder := personalFolderOf(profile, personalFolders(runtime.GOOS, os.Getenv)); folder != "" {
 		return fmt.Errorf("the profile %q leads into %s, the folder of your everyday browser, which is never used; choose another --profile, or sign in with the login command", filepath.Base(profile), folder)
 	}
 	return nil

@@ -1,0 +1,104 @@
+package cdp
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/chromedp/cdproto"
+	proto "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/cdp/jsonv2"
+	"github.com/chromedp/cdproto/target"
+	"github.com/chromedp/chromedp"
+)
+
+// The basic types of the protocol, whose own package has this one's name.
+type (
+	Command[P, R any] = proto.Command[P, R]
+	Empty             = proto.Empty
+	FrameID           = proto.FrameID
+	BackendNodeID     = proto.BackendNodeID
+	BrowserContextID  = proto.BrowserContextID
+)
+
+// Session addresses the browser (no ID), a tab, or a frame in another process.
+type Session struct {
+	conn *Conn
+	ID   target.SessionID
+}
+
+// Session returns the one that has an id.
+func (c *Conn) Session(id target.SessionID) Session { return Session{c, id} }
+
+// Decode reads Chrome's JSON. It accepts the half surrogate pairs that pages hold.
+func Decode(data []byte, into any) error {
+	return jsonv2.Unmarshal(data, into, chromedp.DefaultUnmarshalOptions)
+}
+
+// Lean gives a command a result type that holds only the fields in use, so
+// that a value which a newer Chrome adds to an enum cannot fail the decoding.
+func Lean[L, P, R any](command Command[P, R]) Command[P, L] { return Command[P, L](command) }
+
+// Begin sends a command and returns the wait for its answer, so that several
+// can be on their way at once. Nothing is sent once ctx has ended.
+func Begin[P, R any](ctx context.Context, s Session, command Command[P, R], params P) func() (R, error) {
+	reply := make(chan *cdproto.Message, 1)
+	var id int64
+	err := context.Cause(ctx)
+	if err == nil {
+		id, err = s.conn.queue(s.ID, command.Method, params, reply)
+	}
+	return func() (result R, _ error) {
+		if err != nil {
+			return result, err
+		}
+		select {
+		case msg := <-reply:
+			if msg.Error != nil {
+				return result, fmt.Errorf("%s: %w", command.Method, msg.Error)
+			}
+			err = Decode(msg.Result, &result)
+			return result, err
+		case <-ctx.Done():
+			s.conn.forget(id)
+			return result, context.Cause(ctx)
+		case <-s.conn.Done():
+			return result, s.conn.Err()
+		}
+	}
+}
+
+// Call sends a command and waits for its result.
+func Call[P, R any](ctx context.Context, s Session, command Command[P, R], params P) (R, error) {
+	return Begin(ctx, s, command, params)()
+}
+
+// Do is Call for a command whose result does not matter.
+func Do[P, R any](ctx context.Context, s Session, command Command[P, R], params P) error {
+	return Send(ctx, s, command, params).Wait()
+}
+
+// Post sends a command, and waits for nothing.
+func Post[P, R any](s Session, command Command[P, R], params P) {
+	_, _ = s.conn.queue(s.ID, command.Method, params, nil)
+}
+
+// Pending are commands on their way, whose results do not matter. The zero value is none.
+type Pending []func() error
+
+// Send is Begin for a command whose result does not matter.
+func Send[P, R any](ctx context.Context, s Session, command Command[P, R], params P) Pending {
+	wait := Begin(ctx, s, Lean[Empty](command), params)
+	return Pending{func() error { _, err := wait(); return err }}
+}
+
+// Add takes on more.
+func (p *Pending) Add(more Pending) { *p = append(*p, more...) }
+
+// Wait waits for all of the answers, and returns the first error.
+func (p Pending) Wait() (err error) {
+	for _, wait := range p {
+		err = cmp.Or(err, wait())
+	}
+	return err
+}
