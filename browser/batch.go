@@ -24,6 +24,8 @@ type OpenRequest struct {
 	// Query asks for the best matches in the page, in place of its first screen.
 	Query string `json:"query,omitempty"`
 	TabID string `json:"tab_id,omitempty"`
+	// StartsTask is passed on to the step's Attempt.
+	StartsTask bool `json:"-"`
 }
 
 // ActRequest is one step.
@@ -75,7 +77,7 @@ func (b *Browser) Open(ctx context.Context, request OpenRequest) (*ActResult, er
 	if err := (ObserveRequest{Query: request.Query}).check(); err != nil {
 		return nil, err
 	}
-	return single(b.run(ctx, BatchRequest{Steps: []Step{step}, TabID: request.TabID}, running{query: request.Query, whole: true, reuse: request.As != "" && !request.NewTab}))
+	return single(b.run(ctx, BatchRequest{Steps: []Step{step}, TabID: request.TabID}, running{query: request.Query, whole: true, startsTask: request.StartsTask, reuse: request.As != "" && !request.NewTab}))
 }
 
 // Act does one step, and answers with what changed.
@@ -116,6 +118,8 @@ type running struct {
 	whole, alone bool
 	// reuse lets a new_tab step use its jar's latest tab.
 	reuse bool
+	// startsTask is the OpenRequest's StartsTask.
+	startsTask bool
 }
 
 func (b *Browser) checkSteps(steps []Step) ([]Step, *Error) {
@@ -154,7 +158,7 @@ func (b *Browser) run(ctx context.Context, request BatchRequest, how running) (*
 	}
 	ctx, c, leave, refusal := b.enterFor(ctx, request, &steps[0], how.reuse)
 	defer leave()
-	c.picturesInMemory = request.InMemory
+	c.picturesInMemory, c.startsTask = request.InMemory, how.startsTask
 	if refusal == nil {
 		refusal = c.admit(steps, request.SnapshotID)
 	}

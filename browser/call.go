@@ -31,6 +31,8 @@ type call struct {
 	keysFollow bool
 	// picturesInMemory is the batch's InMemory.
 	picturesInMemory bool
+	// startsTask is the OpenRequest's StartsTask.
+	startsTask bool
 	// acted means that one of the call's steps has acted already.
 	acted bool
 	// inTurn means that the call is one of those that Exclusively runs.

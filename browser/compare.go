@@ -59,7 +59,7 @@ func (a *attempt) readAfter(ctx context.Context) {
 }
 
 func (a *attempt) inventory(ctx context.Context, target chrome.Node) []Phrase {
-	limit, patience := comparedElements, newsTimeout
+	limit, patience := comparedElements, appearedTimeout
 	if a.step.Until != nil {
 		limit, patience = awaitedElements, defaultTimeout
 	}

@@ -17,6 +17,8 @@ type Attempt struct {
 	// URL is the redacted address of the page on which the step began, if there was one.
 	URL   string
 	Began time.Time
+	// StartsTask marks the step of browser_open, at which the recording of a flow begins.
+	StartsTask bool
 	// Target is the element acted on, and To the one dragged onto, as they were before the step.
 	// They are known under Options.Describe, and for a step that has an Intent or a Pick.
 	Target, To *Element
@@ -52,11 +54,11 @@ type Phrase struct {
 	Floating bool
 }
 
-// newsTimeout bounds the reading of what appeared: the step is done, with or without it.
-const newsTimeout = 3 * time.Second
+// appearedTimeout bounds the reading of what appeared: the step is done, with or without it.
+const appearedTimeout = 3 * time.Second
 
 func (c *call) newAttempt(step Step) Attempt {
-	return Attempt{Step: step, URL: c.address(), Began: time.Now()}
+	return Attempt{Step: step, URL: c.address(), Began: time.Now(), StartsTask: c.startsTask}
 }
 
 func (c *call) address() string {
@@ -90,8 +92,8 @@ func (a *attempt) tellEnd(ctx context.Context, receipt *receipts.Receipt) Attemp
 		if a.effect == receipts.Navigated && state.Response != nil && a.told.Status == 0 {
 			a.told.Status = state.Response.Status
 		}
-		if a.options.Describe && receipt.ErrorCode == "" && !state.Navigating && a.makesNews() {
-			a.readNews(ctx, state.Dialog)
+		if a.options.Describe && receipt.ErrorCode == "" && !state.Navigating && a.mayBringText() {
+			a.readAppeared(ctx, state.Dialog)
 		}
 		if receipt.ErrorCode == "" {
 			a.readAfter(ctx)
@@ -108,12 +110,12 @@ func (c *call) tellSaved(ctx context.Context, r ScreenshotRequest) {
 	}
 }
 
-func (a *attempt) makesNews() bool {
+func (a *attempt) mayBringText() bool {
 	followedLink := a.effect == receipts.Navigated && a.told.Target != nil && a.told.Target.Role == "link"
 	return a.effect != receipts.None && !followedLink && a.step.sends()
 }
 
-func (a *attempt) readNews(ctx context.Context, dialog *chrome.Dialog) {
+func (a *attempt) readAppeared(ctx context.Context, dialog *chrome.Dialog) {
 	if dialog != nil {
 		// A question, such as a warning before deleting, is no outcome.
 		if dialog.Type == "alert" {
@@ -121,7 +123,7 @@ func (a *attempt) readNews(ctx context.Context, dialog *chrome.Dialog) {
 		}
 		return
 	}
-	ctx, cancel := context.WithTimeout(ctx, newsTimeout)
+	ctx, cancel := context.WithTimeout(ctx, appearedTimeout)
 	defer cancel()
 	a.told.Appeared = a.safePhrases(a.tab.News(ctx, a.actedOn))
 }

@@ -152,10 +152,10 @@ var needsQuotes = regexp.MustCompile(`^"|\n| = | options: |` +
 	`^(button|checkbox|radio|switch|tab|menuitem\w*|option|treeitem|textbox|searchbox|combobox|listbox|slider|spinbutton|date|time|datetime|month|week|color|file|clickable|draggable|scrollable|dialog|region|drawing|canvas|mark|player)( |$)|` +
 	` (checked|pressed|mixed|selected|current|expanded|collapsed|disabled|readonly|required|invalid|onhover)$`)
 
-// renderControl leaves out the role of a link, the commonest control.
+// renderControl leaves out the role of a link, the commonest control. The id may be empty.
 func renderControl(c *Control, id string) string {
 	var b strings.Builder
-	b.WriteString("[" + id)
+	b.WriteString(id)
 	if c.Role != "link" {
 		b.WriteString(" " + c.Role)
 	}
@@ -176,8 +176,7 @@ func renderControl(c *Control, id string) string {
 			fmt.Fprintf(&b, " +%d", c.MoreOptions)
 		}
 	}
-	b.WriteByte(']')
-	return b.String()
+	return "[" + strings.TrimPrefix(b.String(), " ") + "]"
 }
 
 func balanced(name string) bool {

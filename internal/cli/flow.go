@@ -33,10 +33,8 @@ func addFlows(f *flags, k *kit) error {
 	finder, err := f.finder()
 	server := &flow.Server{Library: f.flows(), Finder: finder}
 	k.options.Describe = true
-	k.onAttempt(flow.Listen)
 	k.onAttempt(server.Record)
 	k.options.OnSave = server.RecordSave
-	k.change("browser_open", flow.Opening)
 	k.table = append(k.table, server.Tool())
 	return err
 }
@@ -51,7 +49,6 @@ func (f *flags) withReplays(ctx context.Context, options flow.Options, work func
 		return err
 	}
 	k.options.Describe, k.options.WatchWrites, options.Span = true, options.EachRow, k.span
-	k.onAttempt(flow.Listen)
 	return k.run(ctx, func(b *browser.Browser) error { return work(b, options) })
 }
 

@@ -50,6 +50,7 @@ func Core() []Tool {
 			Description: "Open a URL and read its first screen, or with query the best matches in it. Controls show as [e5 button Buy]; a link has no role.",
 			Params:      []Param{{Name: "url", Required: true}, {Name: "new_tab"}, {Name: "as", About: "a cookie jar of its own, by any name"}, {Name: "query"}, tabID},
 		}, func(ctx context.Context, env Env, r browser.OpenRequest) (*browser.ActResult, error) {
+			r.StartsTask = true
 			return env.Browser.Open(ctx, r)
 		}),
 		Define(Tool{

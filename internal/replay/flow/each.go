@@ -289,7 +289,7 @@ func (r *Replay) wroteFor(columns []string) (wrote bool) {
 	for i, step := range r.run.Steps {
 		written := r.source.Steps[i]
 		used = used || slices.ContainsFunc(written.Vars(), func(name string) bool { return slices.Contains(columns, name) })
-		signingIn = signingIn || (written.Kind() == "type" && (written.Arg("secret") != "" || !r.open[i]))
+		signingIn = signingIn || (written.Kind().EntersText && written.Kind().Fills && (written.Arg("secret") != "" || !r.open[i]))
 		if opening := i == 0 && written.Arg("url") != ""; step.Wrote && (used || !opening) {
 			wrote, signingIn = used || !signingIn, false
 		}

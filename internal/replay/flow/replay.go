@@ -11,12 +11,13 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/kind"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/flowfile"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
 
-// Replay is one run of a flow, from its preparation to its end. Its browser needs Options.Describe, and Listen in Options.OnAttempt.
+// Replay is one run of a flow, from its preparation to its end. Its browser needs Options.Describe.
 type Replay struct {
 	// Plan is what its steps could do.
 	Plan []Planned
@@ -65,7 +66,7 @@ const (
 
 // roomFor is the least time with which a step is begun.
 func roomFor(step browser.Step) time.Duration {
-	if step.Kind == "wait" {
+	if kind.Of(step.Kind).Waits {
 		return waitRoom + time.Duration(step.MS)*time.Millisecond
 	}
 	return actionRoom + min(actionRoom, time.Duration(step.TimeoutMS)*time.Millisecond) + time.Duration(step.MS)*time.Millisecond

@@ -44,7 +44,7 @@ func (r *Replay) until() func(browser.Attempt) bool {
 		}
 	}
 	// The answer to a dialog is compared with the page before the step that opens it, however large.
-	if r.next+1 < len(r.steps) && r.source.Steps[r.next+1].Kind() == "dialog" {
+	if r.next+1 < len(r.steps) && r.source.Steps[r.next+1].Kind().Answers {
 		return func(browser.Attempt) bool { return true }
 	}
 	return nil
@@ -74,8 +74,8 @@ func (r *Replay) check(ctx context.Context, attempt browser.Attempt, before int,
 
 // answerIn quotes what a page has said, if it is little enough to be the reason.
 func answerIn(attempt browser.Attempt) string {
-	if news := checks.News(attempt); len(news) > 0 && len(news) <= 2 {
-		return "; it says " + quote(news[0].Text)
+	if said := checks.News(attempt); len(said) > 0 && len(said) <= 2 {
+		return "; it says " + quote(said[0].Text)
 	}
 	return ""
 }
@@ -161,10 +161,17 @@ func (r *Replay) count(ctx context.Context, tab, text string) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	// A quoted value has its line breaks as \n.
-	n := checks.Count(strings.ReplaceAll(withoutRefs(seen), `\n`, " "), text)
-	for _, ref := range seen.Refs {
-		n -= checks.Count(ref.Value, text)
+	var shown strings.Builder
+	for _, line := range seen.Lines {
+		if line.Note {
+			continue
+		}
+		shown.WriteString("\n" + line.Prefix)
+		for _, span := range line.Spans {
+			if shown.WriteString(span.Text); span.Control != nil {
+				shown.WriteString(" " + span.Control.Name + " " + strings.Join(span.Control.Options, " "))
+			}
+		}
 	}
-	return max(0, n), nil
+	return checks.Count(shown.String(), text), nil
 }

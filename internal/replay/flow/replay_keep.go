@@ -37,7 +37,7 @@ func (r *Replay) keep() error {
 	for _, v := range r.source.Vars {
 		plain := !v.Sensitive()
 		for i, step := range r.source.Steps {
-			plain = plain && (r.open[i] || (step.Kind() != "type" && step.Kind() != "dialog") || !slices.Contains(step.Vars("text"), v.Name))
+			plain = plain && (r.open[i] || !step.Kind().EntersText || !slices.Contains(step.Vars("text"), v.Name))
 		}
 		if plain {
 			r.run.Vars[v.Name] = r.hide(r.b.Redact(r.values[v.Name]))
@@ -67,6 +67,6 @@ func (r *Replay) look(ctx context.Context) {
 	defer cancel()
 	if r.Screen, _ = r.b.Observe(ctx, browser.ObserveRequest{}); r.Screen != nil {
 		r.Screen.URL, r.Screen.Title, r.Screen.Text = r.hide(r.Screen.URL), r.hide(r.Screen.Title), r.hide(r.Screen.Text)
-		r.run.Page = &Page{r.Screen.URL, r.Screen.Title, withoutRefs(r.Screen)}
+		r.run.Page = &Page{r.Screen.URL, r.Screen.Title, r.hide(withoutRefs(r.Screen))}
 	}
 }

@@ -4,27 +4,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/kind"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/checks"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/flowfile"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools/reply"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
-
-type listenerKey struct{}
-
-// Listen hands an attempt to the replay whose step it is. It belongs in Options.OnAttempt.
-func Listen(ctx context.Context, attempt browser.Attempt) {
-	if told, ok := ctx.Value(listenerKey{}).(*browser.Attempt); ok && attempt.Receipt != nil {
-		*told = attempt
-	}
-}
 
 // playStep does the next step and its check. The error is a *browser.Error.
 func (r *Replay) playStep(ctx context.Context, tab string) error {
@@ -53,7 +45,7 @@ func statusOf(steps []StepRun, err error, stopped bool) string {
 	switch receipt := step.Receipt; {
 	case !failed:
 		return Passed
-	case receipt != nil && receipt.Kind == "wait" && len(steps) > 1 && steps[len(steps)-2].unanswered():
+	case receipt != nil && kind.Of(receipt.Kind).Waits && len(steps) > 1 && steps[len(steps)-2].unanswered():
 		return Unknown
 	case receipt == nil || receipt.Outcome == receipts.Rejected:
 		return Failed
@@ -68,7 +60,7 @@ func statusOf(steps []StepRun, err error, stopped bool) string {
 
 // unanswered tells that the page was still waiting for what input had set off, so that a missing result shows nothing.
 func (s StepRun) unanswered() bool {
-	input := s.Receipt != nil && !slices.Contains([]string{"navigate", "new_tab", "wait"}, s.Receipt.Kind)
+	input := s.Receipt != nil && !kind.Of(s.Receipt.Kind).Loads && !kind.Of(s.Receipt.Kind).Waits
 	return input && slices.ContainsFunc(s.Notices, func(n browser.Notice) bool { return n.Kind == "loading" })
 }
 
@@ -100,14 +92,12 @@ func (r *Replay) sendAndCheck(ctx context.Context, tab string, kept *StepRun) er
 func (r *Replay) send(ctx context.Context, tab string, kept *StepRun) (browser.Attempt, error) {
 	bound := r.steps[r.next]
 	bound.Step.Until = r.until()
-	var attempt browser.Attempt
-	ctx = context.WithValue(ctx, listenerKey{}, &attempt)
-	result, err := r.b.Batch(ctx, browser.BatchRequest{Steps: []browser.Step{bound.Step}, TabID: tab})
+	result, attempt, err := r.runAlone(ctx, tab, bound.Step)
 	failure, _ := errors.AsType[*browser.Error](err)
 	if step := bound.Step; failure != nil && failure.Code == code.NotFound && bound.Fallback && attempt.Receipt != nil && attempt.Receipt.Outcome == receipts.Rejected {
 		step.CSS, step.Name, step.Role, step.Near, step.Intent = "", "", "", "", ""
 		step.Pick = r.options.Finder.Picker(*bound.Target)
-		result, err = r.b.Batch(ctx, browser.BatchRequest{Steps: []browser.Step{step}, TabID: tab})
+		result, attempt, err = r.runAlone(ctx, tab, step)
 		attempt.Healed = true
 	} else if failure != nil && failure.Code == code.TabNotFound && r.next == 0 {
 		failure.Message = "no page is open; begin the flow with a navigate step"
@@ -118,6 +108,15 @@ func (r *Replay) send(ctx context.Context, tab string, kept *StepRun) (browser.A
 	}
 	r.open[r.next] = attempt.Receipt != nil && !attempt.Concealed
 	return attempt, err
+}
+
+// runAlone runs a batch of one step. The Attempt is zero if the step only reads, or was not tried.
+func (r *Replay) runAlone(ctx context.Context, tab string, step browser.Step) (result *browser.BatchResult, attempt browser.Attempt, err error) {
+	result, err = r.b.Batch(ctx, browser.BatchRequest{Steps: []browser.Step{step}, TabID: tab})
+	if result != nil && len(result.Steps) > 0 && result.Steps[0].Attempt != nil {
+		attempt = *result.Steps[0].Attempt
+	}
+	return result, attempt, err
 }
 
 // noteHealing reports what was taken, and holds the step's new form until the run has passed.
@@ -152,8 +151,8 @@ func (r *Replay) note(kept *StepRun, result *browser.BatchResult, attempt browse
 		}
 	}
 	kept.Wrote = attempt.Wrote
-	news := checks.Brought(attempt)
-	for _, phrase := range news[:min(len(news), 5)] {
+	appeared := checks.Brought(attempt)
+	for _, phrase := range appeared[:min(len(appeared), 5)] {
 		kept.Appeared = append(kept.Appeared, r.hide(phrase.Text))
 	}
 	if r.tab = ""; result.Observation == nil {
@@ -172,9 +171,5 @@ func (r *Replay) note(kept *StepRun, result *browser.BatchResult, attempt browse
 
 // withoutRefs is an observation's text as two runs can compare it.
 func withoutRefs(o *browser.Observation) string {
-	var pairs []string
-	for _, ref := range o.Refs {
-		pairs = append(pairs, "["+ref.Ref+" ", "[", "["+ref.Ref+"]", "[]")
-	}
-	return strings.NewReplacer(pairs...).Replace(o.Text)
+	return snapshot.Render(o.Lines, snapshot.Position{}, math.MaxInt32, func(*snapshot.Control) string { return "" }).Text
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/kind"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools/reply"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
@@ -81,7 +82,7 @@ func (r *Result) wordEnd(reply *reply.Builder) {
 		reply.Line("%s: %s", notice.Kind, notice.Text)
 	}
 	for _, step := range slices.Backward(r.Run.Steps) {
-		if step.Receipt != nil && step.Receipt.Kind == "wait" {
+		if step.Receipt != nil && kind.Of(step.Receipt.Kind).Waits {
 			continue
 		}
 		var lines []string

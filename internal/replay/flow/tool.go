@@ -34,12 +34,10 @@ type Server struct {
 	limit time.Duration
 }
 
-type openingKey struct{}
-
 // Record belongs in Options.OnAttempt.
-func (s *Server) Record(ctx context.Context, attempt browser.Attempt) {
+func (s *Server) Record(_ context.Context, attempt browser.Attempt) {
 	// An open that is refused is never about to be sent. It leaves the page, and so the recording, as it was.
-	if ctx.Value(openingKey{}) != nil && attempt.Receipt == nil {
+	if attempt.StartsTask && attempt.Receipt == nil {
 		s.recorder.Reset()
 	}
 	s.recorder.Add(attempt)
@@ -49,13 +47,6 @@ func (s *Server) Record(ctx context.Context, attempt browser.Attempt) {
 func (s *Server) RecordSave(_ context.Context, attempt browser.Attempt) {
 	attempt.Receipt = &receipts.Receipt{Kind: attempt.Step.Kind, TabID: attempt.EndTabID, Outcome: receipts.Completed, Effect: receipts.None}
 	s.recorder.Add(attempt)
-}
-
-// Opening returns browser_open as the start of a recording.
-func Opening(open tools.Tool) tools.Tool {
-	return tools.Wrap(open, func(ctx context.Context, _ tools.Env, r browser.OpenRequest, call func(context.Context, browser.OpenRequest) (any, error)) (any, error) {
-		return call(context.WithValue(ctx, openingKey{}, true), r)
-	})
 }
 
 type request struct {
@@ -161,7 +152,7 @@ func (s *Server) run(ctx context.Context, b *browser.Browser, source *Source, va
 		return nil, code.Fail(code.RepeatedAction, "this run is paused with %d steps done, and a new one would repeat them; use op resume. If you mean it, send this once more", s.last.next)
 	}
 	// A run that opens a page starts a recording, as browser_open does.
-	if first := replay.steps[0].Step; first.Kind == "navigate" || first.As != "" {
+	if first := source.Steps[0].Kind(); first.Loads && (!first.OpensTab || replay.steps[0].Step.As != "") {
 		s.recorder.Reset()
 	}
 	s.last = replay

@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -51,15 +50,12 @@ func newRig(t *testing.T) *rig {
 	t.Cleanup(site.Close)
 	b, err := browser.Launch(t.Context(), browser.Options{Home: r.server.Library.Home, Allow: []string{site.Listener.Addr().String()}, Describe: true,
 		DownloadDir: filepath.Join(r.server.Library.Home, "downloads"), OnSave: r.server.RecordSave,
-		OnAttempt: func(ctx context.Context, attempt browser.Attempt) {
-			Listen(ctx, attempt)
-			r.server.Record(ctx, attempt)
-		}})
+		OnAttempt: r.server.Record})
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { b.Close() })
-	r.url, r.env, r.table[0] = site.URL, tools.Env{Browser: b}, Opening(r.table[0])
+	r.url, r.env = site.URL, tools.Env{Browser: b}
 	r.table = append(r.table, r.server.Tool())
 	return r
 }

@@ -2,9 +2,10 @@ package heal
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/urlid"
 )
 
 // sameDestination tells whether both are links to one address that says which link is meant. It does not when
@@ -28,14 +29,12 @@ func (p pair) sameDestination() bool {
 // mayCount tells whether the last number in a path is short enough to be a row's place. A longer one is an id or a hash.
 func mayCount(route string) bool {
 	for _, segment := range slices.Backward(strings.Split(route, "/")) {
-		if hasDigit(segment) {
-			return !longID.MatchString(segment)
+		if urlid.Of(segment) != urlid.Word {
+			return !urlid.Long(segment)
 		}
 	}
 	return false
 }
-
-var longID = regexp.MustCompile(`(?i)(^|[^0-9a-z])([0-9]{6,}|[0-9a-f]{12,})(\.[a-z]+)?$`)
 
 // sameField tells whether both are what one form sends under one name, which is all that its server knows a field by.
 // Of a group of boxes, that takes the value too. Twins that share a name are told apart elsewhere.

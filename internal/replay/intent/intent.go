@@ -5,7 +5,6 @@ package intent
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,11 +12,10 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/kind"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/heal"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
@@ -51,8 +49,9 @@ type entry struct {
 	Used     time.Time `json:"used"`
 }
 
+// find takes an intent that is folded. A stored one may have been folded less.
 func (s *site) find(intent, pattern string) int {
-	return slices.IndexFunc(s.Entries, func(e entry) bool { return e.Intent == intent && e.Pattern == pattern })
+	return slices.IndexFunc(s.Entries, func(e entry) bool { return e.Pattern == pattern && fold.Name(e.Intent) == intent })
 }
 
 // Memory keeps intents in a folder.
@@ -61,19 +60,11 @@ type Memory struct {
 	Finder heal.Finder
 }
 
-func normal(intent string) string {
-	return fold.Spaces(strings.ToLower(norm.NFKC.String(intent)))
-}
-
 const teach = "send the step with the intent and a ref or a name"
-
-func notFound(format string, args ...any) error {
-	return &browser.Error{Code: code.NotFound, Message: fmt.Sprintf(format, args...)}
-}
 
 // Recall is browser.Options.Recall. The page of the first look decides which entry is meant.
 func (m Memory) Recall(intent string) browser.Picker {
-	intent = normal(intent)
+	intent = fold.Name(intent)
 	var picker browser.Picker
 	var began place
 	return func(ctx context.Context, look browser.Look) (browser.Choice, error) {
@@ -86,7 +77,7 @@ func (m Memory) Recall(intent string) browser.Picker {
 			picker, began = m.Finder.Picker(target), at
 		}
 		if at.origin != began.origin {
-			return browser.Choice{}, notFound("the page went to another site while the target of %s was looked for", snapshot.Quote(intent))
+			return browser.Choice{}, code.Fail(code.NotFound, "the page went to another site while the target of %s was looked for", snapshot.Quote(intent))
 		}
 		choice, err := picker(ctx, look)
 		if len(choice.Matches) != 1 {
@@ -99,13 +90,13 @@ func (m Memory) Recall(intent string) browser.Picker {
 func (m Memory) target(intent string, at place) (heal.Fingerprint, error) {
 	var s site
 	if err := format.Load(filepath.Join(m.Dir, at.fileName()), &s); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return heal.Fingerprint{}, notFound("this site's intents cannot be read: %v", err)
+		return heal.Fingerprint{}, code.Fail(code.NotFound, "this site's intents cannot be read: %v", err)
 	}
 	switch i := s.find(intent, at.pattern); {
 	case i < 0 || s.Entries[i].Target.IsZero():
-		return heal.Fingerprint{}, notFound("no target is remembered for the intent %s on %s; to teach it, %s%s", snapshot.Quote(intent), snapshot.Quote(at.pattern), teach, s.known(at.pattern))
+		return heal.Fingerprint{}, code.Fail(code.NotFound, "no target is remembered for the intent %s on %s; to teach it, %s%s", snapshot.Quote(intent), snapshot.Quote(at.pattern), teach, s.known(at.pattern))
 	case s.Entries[i].Failures >= maxFailures:
-		return heal.Fingerprint{}, notFound("the intent %s failed %d times in a row here and is turned off; to teach it anew, %s", snapshot.Quote(intent), maxFailures, teach)
+		return heal.Fingerprint{}, code.Fail(code.NotFound, "the intent %s failed %d times in a row here and is turned off; to teach it anew, %s", snapshot.Quote(intent), maxFailures, teach)
 	default:
 		return s.Entries[i].Target, nil
 	}
@@ -158,7 +149,7 @@ func (m Memory) Learn(attempt browser.Attempt) error {
 // learn applies an attempt to the site, and tells whether that changed it. Entries stay in the order of their use.
 func (s *site) learn(attempt browser.Attempt, at place, now time.Time) bool {
 	step, code := attempt.Step, attempt.Receipt.ErrorCode
-	e := entry{Intent: normal(step.Intent), Pattern: at.pattern, Used: now}
+	e := entry{Intent: fold.Name(step.Intent), Pattern: at.pattern, Used: now}
 	i := s.find(e.Intent, e.Pattern)
 	named := step.Ref+step.Name+step.Role+step.CSS != ""
 	taught := named || step.X != nil
@@ -177,7 +168,7 @@ func (s *site) learn(attempt browser.Attempt, at place, now time.Time) bool {
 		}
 		s.Entries[i].Failures++
 		return true
-	case attempt.Healed && attempt.Target != nil && (step.Kind != "click" || attempt.Receipt.Effect != receipts.None):
+	case attempt.Healed && attempt.Target != nil && (!kind.Of(step.Kind).Clicks || attempt.Receipt.Effect != receipts.None):
 		e.Target = heal.Of(*attempt.Target)
 	case s.Entries[i].Failures == 0 && now.Sub(s.Entries[i].Used) < useGrain:
 		return false
@@ -196,7 +187,7 @@ func blames(attempt browser.Attempt) bool {
 	switch attempt.Receipt.ErrorCode {
 	case code.NotFound, code.Ambiguous:
 		// A wait is also a way to ask whether something is there.
-		return attempt.Step.Kind != "wait" && (attempt.Target == nil || attempt.Healed) && (attempt.Step.To == "" || attempt.To != nil)
+		return !kind.Of(attempt.Step.Kind).Waits && (attempt.Target == nil || attempt.Healed) && (attempt.Step.To == "" || attempt.To != nil)
 	case code.NotActionable, code.ExpectationFailed:
 		return true
 	case code.ValueRejected:

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
 
@@ -119,5 +120,12 @@ func TestWritersSideBySideLoseNothing(t *testing.T) {
 		if _, err := m.target(fmt.Sprint(i), home); err != nil {
 			t.Error(err)
 		}
+	}
+}
+
+func TestAnIntentIsFoundHoweverItWasFolded(t *testing.T) {
+	s := site{Entries: []entry{{Intent: "don’t save – now", Pattern: "/"}}}
+	if s.find(fold.Name("Don’t  Save – now"), "/") != 0 {
+		t.Error("it was not found")
 	}
 }

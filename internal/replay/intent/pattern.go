@@ -6,6 +6,8 @@ import (
 	"net/url"
 	"strings"
 	"unicode"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/urlid"
 )
 
 // place is where an intent holds: a site, and the pattern of its pages.
@@ -30,27 +32,11 @@ func patternOf(path string) string {
 	path, _, _ = strings.Cut(path, ";")
 	parts := strings.FieldsFunc(path, func(r rune) bool { return r == '/' })
 	for i, part := range parts {
-		if isID(part) {
+		if urlid.Of(part) >= urlid.Code {
 			parts[i] = ":id"
 		}
 	}
 	return "/" + strings.Join(parts, "/")
-}
-
-// isID is true of 42, 42.html, 42-a-title, PROJ-42, a date, a UUID and a hash, and false of v2, 2fa and oauth2.
-func isID(part string) bool {
-	digits := 0
-	for _, r := range part {
-		if unicode.IsDigit(r) {
-			digits++
-		}
-	}
-	for word := range strings.FieldsFuncSeq(part, func(r rune) bool { return strings.ContainsRune("-_.", r) }) {
-		if strings.TrimFunc(word, unicode.IsDigit) == "" {
-			return true
-		}
-	}
-	return digits >= 3 || (digits > 0 && (len(part) >= 16 || (len(part) >= 7 && strings.Trim(part, "0123456789abcdef") == "")))
 }
 
 // fileName is readable, and safe on every system. The hash keeps apart origins that read alike.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/urlid"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/flowfile"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
@@ -24,7 +25,7 @@ const fewPhrases = 5
 func Derive(earlier []flowfile.Step, step flowfile.Step, attempt browser.Attempt, values map[string]string) (check flowfile.Check) {
 	effect := attempt.Receipt.Effect
 	// The other kinds read their result back themselves, or have none.
-	sends := attempt.Step.Submit || step.AlwaysSends()
+	sends := attempt.Step.Submit || step.Kind().Triggers
 	if effect == receipts.None || (!sends && effect != receipts.Navigated) {
 		return check
 	}
@@ -87,7 +88,7 @@ func pattern(address string, values map[string]string, chosen bool) string {
 		case segment == "" || segment == "#":
 		case fromVar || (last && chosen):
 			segments[i] = "*"
-		case strings.Trim(plain, "0123456789") == "":
+		case urlid.Of(plain) == urlid.Number:
 			segments[i] = ":id"
 		case strings.ContainsFunc(plain, func(r rune) bool { return !unicode.IsLower(r) && !strings.ContainsRune("-_.", r) }), strings.Count(plain, "-") > 1:
 			segments[i] = "*"

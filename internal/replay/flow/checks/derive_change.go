@@ -43,7 +43,7 @@ func withChange(check flowfile.Check, steps []flowfile.Step, attempt browser.Att
 		check.Gone = first(varsIn(steps, "name", "css", "url"), func(text string) bool { return c.inPage(text) && went(text) })
 	}
 	// A button that ends no form, such as one that loads more, may go only with this run's data.
-	filled := len(steps) > 1 && slices.Contains([]string{"type", "select", "check"}, steps[1].Kind())
+	filled := len(steps) > 1 && steps[1].Kind().Fills
 	check.Closed = first(controlsIn(steps, attempt.Target), func(name string) bool {
 		floated := slices.ContainsFunc(c.lost, func(p browser.Phrase) bool { return p.Floating && named(name)(p) })
 		left := count(c.after, func(p browser.Phrase) bool { return named(name)(p) && (p.Floating || !floated) })
@@ -74,7 +74,7 @@ func enteredIn(steps []flowfile.Step, values map[string]string) (templates []str
 			form = len(templates)
 		}
 		for _, name := range step.Vars("text") {
-			if values[name] != "" && step.Kind() != "wait" {
+			if values[name] != "" && !step.Kind().Waits {
 				templates = slices.Insert(templates, form, flowfile.Reference(name))
 			}
 		}
@@ -114,7 +114,7 @@ func controlsIn(steps []flowfile.Step, target *browser.Element) (templates []str
 		}
 		// The next row's button may take the place of a row's own.
 		inRow := i == 0 && target != nil && target.InRow && len(target.Key) > 0
-		if !inRow && step.Kind() != "wait" && !strings.ContainsFunc(flowfile.Fill(name, nil), unicode.IsDigit) {
+		if !inRow && !step.Kind().Waits && !strings.ContainsFunc(flowfile.Fill(name, nil), unicode.IsDigit) {
 			templates = append(templates, name)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/urlid"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/flowfile"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
@@ -21,7 +22,7 @@ func Matches(pattern string, attempt browser.Attempt, address string) bool {
 		return false
 	}
 	return slices.EqualFunc(wanted, got, func(want, segment string) bool {
-		return (want == "*" && segment != "") || (want == ":id" && strings.ContainsFunc(segment, unicode.IsDigit)) || unescaped(want) == unescaped(segment)
+		return (want == "*" && segment != "") || (want == ":id" && urlid.Of(segment) != urlid.Word) || unescaped(want) == unescaped(segment)
 	})
 }
 

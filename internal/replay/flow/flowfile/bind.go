@@ -91,7 +91,7 @@ func (s Step) Bind(values map[string]string) (Bound, error) {
 		fit := place(inText)
 		if f.name == "css" {
 			fit = inCSS
-		} else if f.name == "url" && s.Kind() != "wait" {
+		} else if f.name == "url" && !s.Kind().Waits {
 			fit = inURL
 		}
 		var texts []string
@@ -102,7 +102,7 @@ func (s Step) Bind(values map[string]string) (Bound, error) {
 		case texts == nil:
 		case f.list:
 			args[f.name] = texts
-		case strings.TrimSpace(texts[0]) == "" && s.Vars(f.name) != nil && (f.flag || slices.Contains(narrowing, f.name) || (f.name == "text" && s.Kind() == "wait")):
+		case strings.TrimSpace(texts[0]) == "" && s.Vars(f.name) != nil && (f.flag || slices.Contains(narrowing, f.name) || (f.name == "text" && s.Kind().Waits)):
 			failures = append(failures, fmt.Errorf("%s would be empty; give %s a value", f.name, s.Vars(f.name)[0]))
 		case f.flag:
 			args[f.name] = plainFlag(texts[0])

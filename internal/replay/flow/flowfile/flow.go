@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/kind"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
@@ -78,14 +79,14 @@ func (c Check) Compares() bool { return c.Added+c.Gone+c.Closed != "" }
 // Arg returns a field that is no list, or "".
 func (s Step) Arg(key string) string { return strings.Join(s.Args[key], ", ") }
 
-// Kind is the step's kind in its plain form.
-func (s Step) Kind() string { return strings.ToLower(strings.TrimSpace(s.Arg("kind"))) }
+// Kind is the row of the step's kind.
+func (s Step) Kind() kind.Kind { return kind.Of(strings.ToLower(strings.TrimSpace(s.Arg("kind")))) }
 
 // String names the step on one line, without the text that it types.
 func (s Step) String() string {
-	words := []string{s.Kind()}
+	words := []string{s.Kind().Name}
 	keys := []string{"name", "css", "intent", "url", "key", "text", "save"}
-	if kind := s.Kind(); kind == "type" || kind == "dialog" {
+	if s.Kind().EntersText {
 		keys = keys[:3]
 	}
 	if at := slices.IndexFunc(keys, func(key string) bool { return s.Arg(key) != "" }); at >= 0 {
@@ -150,7 +151,7 @@ func StepOf(step browser.Step, abstract func(key, text string) string) Step {
 			s.Args[f.Name] = append(s.Args[f.Name], text)
 		}
 	}
-	if step.Kind == "type" && step.Text == "" && step.Secret == "" {
+	if row := s.Kind(); row.EntersText && row.Fills && step.Text == "" && step.Secret == "" {
 		s.Args["text"] = []string{""}
 	}
 	return s
@@ -169,9 +170,4 @@ func (s Step) Vars(keys ...string) (names []string) {
 		templates = slices.Concat(templates, s.Fingerprint.texts(), s.ToFingerprint.texts())
 	}
 	return varsIn(templates...)
-}
-
-// AlwaysSends tells the kinds of step whose result only the page can show. Another is such a step if it submits.
-func (s Step) AlwaysSends() bool {
-	return slices.Contains([]string{"click", "press", "drag", "upload", "dialog"}, s.Kind())
 }

@@ -271,11 +271,11 @@ func readStep(node *yaml.Node) (Step, error) {
 	switch kinds := browser.StepKinds(); {
 	case err != nil:
 		return s, err
-	case s.Kind() == "":
+	case kindOf(node) == "":
 		return s, at(node, "the step has no kind; it may be %s", strings.Join(kinds, ", "))
-	case !slices.Contains(kinds, s.Kind()):
-		return s, at(valueOf(node, "kind"), "unknown kind %.40q; did you mean %s? It may be %s", s.Arg("kind"), spell.Nearest(s.Kind(), kinds), strings.Join(kinds, ", "))
-	case s.Check.Compares() && s.Args["submit"] == nil && !s.AlwaysSends():
+	case s.Kind().Name == "":
+		return s, at(valueOf(node, "kind"), "unknown kind %.40q; did you mean %s? It may be %s", s.Arg("kind"), spell.Nearest(kindOf(node), kinds), strings.Join(kinds, ", "))
+	case s.Check.Compares() && s.Args["submit"] == nil && !s.Kind().Triggers:
 		return s, at(valueOf(node, "check"), "added, gone and closed are for a step that clicks, presses, drags, uploads, submits or answers a dialog; after another, use a wait step")
 	}
 	return s, nil

@@ -9,6 +9,7 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/kind"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/checks"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/flowfile"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
@@ -117,13 +118,13 @@ func (d *draft) unused() (names []string) {
 func (d *draft) add(attempt browser.Attempt) error {
 	given := attempt.Step
 	jar := cmp.Or(attempt.Jar, defaultJar)
-	switch opens := given.Kind == "navigate" || given.Kind == "new_tab"; {
-	case len(d.Steps) == 0 && opens:
+	switch row := kind.Of(given.Kind); {
+	case len(d.Steps) == 0 && row.Loads:
 		given = opening(given, jar)
 	case len(d.Steps) == 0:
 		// The work began on a page that was open already.
 		d.Steps = append(d.Steps, flowfile.StepOf(opening(browser.Step{URL: attempt.URL}, jar), d.abstract))
-	case given.Kind == "new_tab" && jar != d.jar:
+	case row.OpensTab && jar != d.jar:
 		// A replay opens it beside the tab that it is in, which the call may not have done.
 		given.As = jar
 	}
@@ -203,12 +204,12 @@ func (d *draft) aim(step flowfile.Step, attempt browser.Attempt) (flowfile.Step,
 		return step, errOnScreen
 	case element == nil && fleeting:
 		return step, errors.New("its element could not be described; do the task again, with a name or css for that step")
-	case onScreen && given.Kind != "scroll" && isSurface(*element):
+	case onScreen && !kind.Of(given.Kind).Scrolls && isSurface(*element):
 		return step, errOnScreen
 	case given.Nth != 0, !named && !onScreen && given.Intent == "":
 		// It means a place in an order, or the caret, whichever element is there.
 		return step, nil
-	case element == nil, given.Kind == "wait" && given.Name+given.Role+given.CSS != "":
+	case element == nil, kind.Of(given.Kind).Waits && given.Name+given.Role+given.CSS != "":
 		// What a wait names is an assertion, which healing would soften.
 		return step, nil
 	case given.CSS != "" || (given.Name != "" && element.Name == "") || (given.Role != "" && given.Name == ""):
@@ -273,7 +274,7 @@ func (d *draft) follow(attempt browser.Attempt) (number int, err error) {
 	// A step that goes to an address names the tab that it ended in, which may have replaced another.
 	if began := attempt.Receipt.TabID; len(d.tabs) == 0 {
 		d.tabs = []string{began}
-	} else if number = slices.Index(d.tabs, began) + 1; began == d.tab || attempt.Step.Kind == "new_tab" {
+	} else if number = slices.Index(d.tabs, began) + 1; began == d.tab || kind.Of(attempt.Step.Kind).OpensTab {
 		number = 0
 	} else if number == 0 && attempt.Step.URL == "" {
 		return 0, errors.New("it was done in a tab from before the last browser_open; open further pages with a new_tab step")
