@@ -10,6 +10,7 @@ import (
 	"github.com/posener/complete"
 	"github.com/willabides/kongplete"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
@@ -21,7 +22,7 @@ type completionCommand struct {
 // zshScript does without bashcompinit, which does not part a word at = as bash does.
 const zshScript = `(( $+functions[compdef] )) || { autoload -Uz compinit && compinit }
 _leanbrowser_complete() {
-  local -a found=(${(f)"$(COMP_LINE="${(j: :)words[1,CURRENT]}" %s)"})
+  local -a found=(${(a)"$(COMP_LINE="${(j: :)words[1,CURRENT]}" %s)"})
   compset -P 1 '-*='
   (( $#found )) || { _files; return }
   compadd -S '' -- ${(M)found:#*/}
@@ -53,7 +54,7 @@ func (c completionCommand) Run() error {
 func completeLine(parser *kong.Kong) {
 	stored := func(folder, suffix string) complete.Predictor {
 		return complete.PredictFunc(func(complete.Args) []string {
-			home, err := stateFolder()
+			home, err := app.StateFolder()
 			if err != nil {
 				return nil
 			}

@@ -2,13 +2,13 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/config"
 )
@@ -23,11 +23,11 @@ type configShow struct {
 	output
 }
 
-func (c configShow) Run(f *flags) error {
+func (c configShow) Run(a *app.App, line *kong.Context) error {
 	shown := struct {
 		File     config.File      `json:"file"`
 		Settings []config.Setting `json:"settings"`
-	}{config.In(f.home()), f.settings()}
+	}{config.In(a.Home), shownSettings(line)}
 	rows := [][]string{{"SETTING", "VALUE", "FROM"}}
 	for _, setting := range shown.Settings {
 		where := map[string]string{config.FromFile: string(shown.File), config.FromVariable: setting.Variable, config.FromFlag: "--" + setting.Name}[setting.Source]
@@ -41,37 +41,37 @@ type configSet struct {
 	Values []string `arg:"" sep:"none" help:"Its value; several for a list, which they replace."`
 }
 
-func (c configSet) Run(ctx context.Context, f *flags) error {
-	flag, err := settingNamed(f.parsed.Model, settingName(c.Name))
+func (c configSet) Run(ctx context.Context, a *app.App, line *kong.Context) error {
+	flag, err := settingNamed(line.Model, settingName(c.Name))
 	if err != nil {
-		return usageError{err}
+		return app.Usage(err)
 	}
-	file := config.In(f.home())
+	file := config.In(a.Home)
 	stored, err := file.Load()
 	if err != nil {
 		return err
 	}
 	values := c.Values
 	if flag.Group.Key == "Network" && strings.Trim(strings.Join(values, ""), ", \t") == "" {
-		return usageError{fmt.Errorf("the value is empty, so nothing was stored; 'config unset %s' removes the setting", flag.Name)}
+		return app.Usagef("the value is empty, so nothing was stored; 'config unset %s' removes the setting", flag.Name)
 	}
 	// A relative path would mean something else in each folder that a host starts us in.
 	if isPath(flag, values[0]) {
-		if values[0], err = filepath.Abs(expandHome(values[0])); err != nil {
+		if values[0], err = filepath.Abs(app.ExpandHome(values[0])); err != nil {
 			return err
 		}
 	}
 	// Some settings need another, and a fault in another must not stop this one.
 	before := stored[flag.Name]
 	stored[flag.Name] = values
-	tried, err := trySettings(ctx, f.parsed.Model, stored)
+	tried, err := trySettings(ctx, *a, line.Model, stored)
 	if err != nil {
-		tried, err = trySettings(ctx, f.parsed.Model, map[string][]string{flag.Name: values})
+		tried, err = trySettings(ctx, *a, line.Model, map[string][]string{flag.Name: values})
 	}
 	if err != nil {
-		return usageError{fmt.Errorf("%w; nothing was stored", err)}
+		return app.Usagef("%w; nothing was stored", err)
 	}
-	parsed, _ := settingNamed(tried.parsed.Model, flag.Name)
+	parsed, _ := settingNamed(tried.Model, flag.Name)
 	var value any = values[0]
 	if flag.IsBool() || flag.IsSlice() {
 		value = parsed.Target.Interface()
@@ -93,13 +93,13 @@ func (c configSet) Run(ctx context.Context, f *flags) error {
 	return nil
 }
 
-// trySettings returns the flags as these settings would leave them, and refuses what a server would.
-func trySettings(ctx context.Context, app *kong.Application, settings map[string][]string) (*flags, error) {
-	f, err := parseSettings(app, settings)
-	if err == nil {
-		err = f.vet(ctx)
+// trySettings refuses the values that a server would, and returns the line that they make.
+func trySettings(ctx context.Context, a app.App, model *kong.Application, values map[string][]string) (line *kong.Context, err error) {
+	if a.Settings, line, err = parseSettings(model, values); err != nil {
+		return nil, err
 	}
-	return f, err
+	a.Source = func(name string) string { return source(line, name) }
+	return line, a.Vet(ctx)
 }
 
 // settingName also reads a name as its variable spells it.
@@ -111,8 +111,8 @@ type configUnset struct {
 	Name string `arg:"" predictor:"setting" help:"A flag's name, without the dashes."`
 }
 
-func (c configUnset) Run(f *flags) error {
-	file := config.In(f.home())
+func (c configUnset) Run(a *app.App, line *kong.Context) error {
+	file := config.In(a.Home)
 	stored, err := file.Load()
 	if err != nil {
 		return err
@@ -123,8 +123,8 @@ func (c configUnset) Run(f *flags) error {
 			return file.Set(name, nil)
 		}
 	}
-	if _, err := settingNamed(f.parsed.Model, settingName(c.Name)); err != nil {
-		return usageError{err}
+	if _, err := settingNamed(line.Model, settingName(c.Name)); err != nil {
+		return app.Usage(err)
 	}
 	return nil
 }

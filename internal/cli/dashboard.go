@@ -3,37 +3,32 @@ package cli
 import (
 	"context"
 	"fmt"
-	"time"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/costs/journal"
+	"github.com/alecthomas/kong"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/serve/dashboard"
 )
 
 type dashboardCommand struct {
 	Port uint16 `env:"LEANBROWSER_DASHBOARD_PORT" placeholder:"N" help:"The port. The default is a free one."`
-	transcripts
-	budgets
+	app.Transcripts
+	app.Budgets
 	output
 }
 
-func (c dashboardCommand) Run(ctx context.Context, f *flags) error {
+func (c dashboardCommand) Run(ctx context.Context, a *app.App, line *kong.Context) error {
 	// Settings that no run could start with are refused now, where they can be mended.
-	model, err := c.emptyTask()
+	budgets, err := c.EmptyTask()
 	if err != nil {
-		return usageError{err}
+		return app.Usage(err)
 	}
-	if err := f.vet(ctx); err != nil {
+	if err := a.Vet(ctx); err != nil {
 		return err
 	}
 	collectOften()
-	commands := dashboard.Commands{
-		Stats: func(ctx context.Context, since time.Time) (*journal.Stats, error) {
-			return journal.Summarize(ctx, f.journalDir(), since)
-		},
-		Measure: c.measure, Doctor: f.diagnose, Judge: f.judge, Settings: f.settings(),
-		Flows: f.flows(), RunFlow: f.runFlow, Goals: f.goalJournal(), RunGoal: f.runGoal, Budgets: model,
-	}
-	return dashboard.Serve(ctx, int(c.Port), commands, func(address string) error {
+	served := dashboard.Config{App: a, Transcripts: c.Transcripts, Budgets: budgets, Shown: shownSettings(line), Vet: vetServerArgs}
+	return dashboard.Serve(ctx, int(c.Port), served, func(address string) error {
 		defer tell("Open that address in a browser, and keep it to yourself: it can run your flows. Ctrl+C stops the dashboard.")
 		return c.print(map[string]string{"url": address}, fmt.Sprintln(address))
 	})

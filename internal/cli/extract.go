@@ -3,11 +3,10 @@ package cli
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/reader"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools/reply"
@@ -26,7 +25,7 @@ type extractCommand struct {
 	rowFlags
 }
 
-func (c extractCommand) printRecords(ctx context.Context, f *flags) error {
+func (c extractCommand) printRecords(ctx context.Context, a *app.App) error {
 	request := reader.Request{Next: c.Next, SaveAs: c.SaveAs, ExtractRequest: browser.ExtractRequest{Format: c.Format, CSS: c.CSS}}
 	if c.Format == "markdown" {
 		request.Format = "records"
@@ -36,23 +35,23 @@ func (c extractCommand) printRecords(ctx context.Context, f *flags) error {
 		into       *ordered.Object
 	}{{"example", c.Example, &request.Example}, {"fields", c.Fields, &request.Fields}} {
 		if flag.text != "" && json.Unmarshal([]byte(flag.text), flag.into) != nil {
-			return usageError{fmt.Errorf(`--%s must be a JSON object, in quotes that the shell keeps: '{"title":"…"}'`, flag.name)}
+			return app.Usagef(`--%s must be a JSON object, in quotes that the shell keeps: '{"title":"…"}'`, flag.name)
 		}
 	}
 	if c.MaxChars != 0 {
-		return usageError{errors.New("records are printed whole; bound them with --max-pages, not --max-chars")}
+		return app.Usagef("records are printed whole; bound them with --max-pages, not --max-chars")
 	}
-	return c.printRows(ctx, f, c.output, c.URL, request)
+	return c.printRows(ctx, a, c.output, c.URL, request)
 }
 
-func (c extractCommand) Run(ctx context.Context, f *flags) error {
+func (c extractCommand) Run(ctx context.Context, a *app.App) error {
 	if c.Format == "records" || c.Example+c.Fields+c.Next+c.SaveAs != "" {
-		return c.printRecords(ctx, f)
+		return c.printRecords(ctx, a)
 	}
 	if c.CSV || c.MaxPages != 0 || len(c.Param) > 0 {
 		tell("--csv, --max-pages and --param count only with --example or --fields")
 	}
-	return c.printPage(ctx, f, c.URL, func(b *browser.Browser, maxChars int, cursor string) (part, error) {
+	return c.printPage(ctx, a, c.URL, func(b *browser.Browser, maxChars int, cursor string) (part, error) {
 		taken, err := b.Extract(ctx, browser.ExtractRequest{Format: c.Format, CSS: c.CSS, MaxChars: maxChars, Cursor: cursor})
 		if err != nil {
 			return part{}, err
@@ -61,7 +60,7 @@ func (c extractCommand) Run(ctx context.Context, f *flags) error {
 			tell("nothing was found in the format %s", c.Format)
 		}
 		if taken.Truncated && taken.Cursor == "" {
-			warn(browser.Notice{Kind: "limit", Text: "some of the page could not be read"})
+			a.Warn(browser.Notice{Kind: "limit", Text: "some of the page could not be read"})
 		}
 		return part{taken, reply.Content(taken), taken.Cursor}, nil
 	})

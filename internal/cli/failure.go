@@ -10,6 +10,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
@@ -20,9 +21,6 @@ const (
 	exitUsage     = 2
 	exitNeedsUser = 3
 )
-
-// usageError is a mistake in the command line or its variables.
-type usageError struct{ error }
 
 // exitCode ends the program with nothing more said, once a command has printed its own result.
 type exitCode int
@@ -57,7 +55,7 @@ func conclude(line *kong.Context, err error) int {
 
 // isUsage also knows the mistakes in a command line that only the work itself comes upon.
 func isUsage(err error) bool {
-	_, told := errors.AsType[usageError](err)
+	_, told := errors.AsType[app.UsageError](err)
 	_, badName := errors.AsType[store.NameError](err)
 	return told || (!printed && (badName || slices.Contains([]string{code.InvalidParams, code.InvalidURL}, code.Of(err))))
 }

@@ -1,16 +1,14 @@
 package cli
 
 import (
-	"context"
 	"fmt"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
@@ -24,53 +22,13 @@ type flowCommand struct {
 	Compare flowCompare `cmd:"" example:"flow compare new-issue" help:"Show how a run differs from the pinned one, or else from the one before it."`
 }
 
-func (f *flags) flows() flow.Library { return flow.Library{Home: f.home()} }
-
-func addFlows(f *flags, k *kit) error {
-	if !k.serves(tools.Flows) {
-		return nil
-	}
-	finder, err := f.finder()
-	server := &flow.Server{Library: f.flows(), Finder: finder}
-	k.options.Describe = true
-	k.onAttempt(server.Record)
-	k.options.OnSave = server.RecordSave
-	k.table = append(k.table, server.Tool())
-	return err
-}
-
-// withReplays is withBrowser for work that replays flows. It completes the options.
-func (f *flags) withReplays(ctx context.Context, options flow.Options, work func(*browser.Browser, flow.Options) error) error {
-	k, err := f.kit()
-	if err == nil {
-		options.Finder, err = f.finder()
-	}
-	if err != nil {
-		return err
-	}
-	k.options.Describe, k.options.WatchWrites, options.Span = true, options.EachRow, k.span
-	return k.run(ctx, func(b *browser.Browser) error { return work(b, options) })
-}
-
-// runFlow replays a flow that has been read in a browser of its own, and keeps the run. The error means that no step was run.
-func (f *flags) runFlow(ctx context.Context, source *flow.Source, options flow.Options) (run *flow.Run, err error) {
-	err = f.withReplays(ctx, options, func(b *browser.Browser, options flow.Options) error {
-		replay, err := flow.Prepare(b, source, options)
-		if err == nil {
-			run, err = replay.Play(ctx)
-		}
-		return err
-	})
-	return run, err
-}
-
 // flowArgument is the flow that a command is about.
 type flowArgument struct {
 	Flow string `arg:"" name:"name|file" predictor:"flow" help:"A saved flow's name, or a YAML file."`
 }
 
-func (a flowArgument) locate(f *flags) (*flow.Source, error) {
-	source, err := f.flows().Locate(expandHome(a.Flow))
+func (c flowArgument) locate(a *app.App) (*flow.Source, error) {
+	source, err := a.Flows().Locate(app.ExpandHome(c.Flow))
 	return source, withoutCode(err)
 }
 
@@ -78,8 +36,8 @@ type flowList struct {
 	output
 }
 
-func (c flowList) Run(f *flags) error {
-	flows, err := f.flows().List()
+func (c flowList) Run(a *app.App) error {
+	flows, err := a.Flows().List()
 	if err != nil {
 		return err
 	}
@@ -108,8 +66,8 @@ type flowShow struct {
 	output
 }
 
-func (c flowShow) Run(f *flags) error {
-	source, err := c.locate(f)
+func (c flowShow) Run(a *app.App) error {
+	source, err := c.locate(a)
 	if err != nil {
 		return err
 	}
@@ -134,4 +92,4 @@ type flowRemove struct {
 	Name string `arg:"" predictor:"flow" help:"The saved flow."`
 }
 
-func (c flowRemove) Run(f *flags) error { return withoutCode(f.flows().Remove(c.Name)) }
+func (c flowRemove) Run(a *app.App) error { return withoutCode(a.Flows().Remove(c.Name)) }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
@@ -17,7 +18,7 @@ import (
 
 func (c flowRun) runEach(ctx context.Context, b *browser.Browser, source *flow.Source, options flow.Options) error {
 	options.Progress = terminalProgress(false)
-	job, err := flow.PrepareEach(b, source, options, flow.Each{CSV: expandHome(c.Each), Key: c.Key, Restart: c.Restart, Redo: c.Redo, Preview: c.DryRun})
+	job, err := flow.PrepareEach(b, source, options, flow.Each{CSV: app.ExpandHome(c.Each), Key: c.Key, Restart: c.Restart, Redo: c.Redo, Preview: c.DryRun})
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
@@ -16,8 +17,8 @@ type flowRuns struct {
 	output
 }
 
-func (c flowRuns) Run(f *flags) error {
-	source, err := c.locate(f)
+func (c flowRuns) Run(a *app.App) error {
+	source, err := c.locate(a)
 	if err != nil {
 		return err
 	}
@@ -49,8 +50,8 @@ type flowPin struct {
 	Clear bool   `help:"Pin no run."`
 }
 
-func (c flowPin) Run(f *flags) error {
-	source, err := c.locate(f)
+func (c flowPin) Run(a *app.App) error {
+	source, err := c.locate(a)
 	if err != nil {
 		return err
 	} else if c.Clear {
@@ -73,8 +74,8 @@ type flowCompare struct {
 	output
 }
 
-func (c flowCompare) Run(f *flags) error {
-	source, err := c.locate(f)
+func (c flowCompare) Run(a *app.App) error {
+	source, err := c.locate(a)
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow"
@@ -29,10 +30,10 @@ type flowRun struct {
 	output
 }
 
-func (c flowRun) Run(ctx context.Context, f *flags) error {
-	err := c.run(ctx, f)
+func (c flowRun) Run(ctx context.Context, a *app.App) error {
+	err := c.run(ctx, a)
 	_, reported := errors.AsType[exitCode](err)
-	_, usage := errors.AsType[usageError](err)
+	_, usage := errors.AsType[app.UsageError](err)
 	if err != nil && !reported && !usage {
 		c.printNotRun(err)
 	}
@@ -59,15 +60,15 @@ func reportBrokenConfig(line *kong.Context, err error) {
 	}
 }
 
-func (c flowRun) run(ctx context.Context, f *flags) error {
+func (c flowRun) run(ctx context.Context, a *app.App) error {
 	if c.Each == "" && (c.Key != nil || c.Redo != nil || c.Restart) {
-		return usageError{errors.New("--key, --redo and --restart are about the rows of --each")}
+		return app.Usagef("--key, --redo and --restart are about the rows of --each")
 	}
 	vars, err := c.vars()
 	if err != nil {
-		return usageError{err}
+		return app.Usage(err)
 	}
-	source, err := f.flows().Locate(expandHome(c.Flow))
+	source, err := a.Flows().Locate(app.ExpandHome(c.Flow))
 	if err == nil {
 		err = source.Read()
 	}
@@ -76,16 +77,16 @@ func (c flowRun) run(ctx context.Context, f *flags) error {
 	}
 	options := flow.Options{Vars: vars, Pictures: c.Pictures, Update: c.Update, EachRow: c.Each != ""}
 	if c.Each != "" {
-		return f.withReplays(ctx, options, func(b *browser.Browser, options flow.Options) error { return c.runEach(ctx, b, source, options) })
+		return a.WithReplays(ctx, options, func(b *browser.Browser, options flow.Options) error { return c.runEach(ctx, b, source, options) })
 	}
 	if _, err := source.Values(vars); err != nil {
-		return usageError{fmt.Errorf("%w (--var NAME=VALUE)", err)}
+		return app.Usagef("%w (--var NAME=VALUE)", err)
 	}
 	if c.DryRun {
-		return f.withReplays(ctx, options, func(b *browser.Browser, options flow.Options) error { return c.plan(b, source, options) })
+		return a.WithReplays(ctx, options, func(b *browser.Browser, options flow.Options) error { return c.plan(b, source, options) })
 	}
 	options.Progress = terminalProgress(true)
-	run, err := f.runFlow(ctx, source, options)
+	run, err := a.RunFlow(ctx, source, options)
 	if err != nil {
 		return err
 	}

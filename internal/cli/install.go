@@ -7,14 +7,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/config"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/doctor"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/install"
 )
 
@@ -50,27 +49,27 @@ type installCommand struct {
 	hostChoice
 }
 
-func (c installCommand) Run(ctx context.Context, f *flags) error {
+func (c installCommand) Run(ctx context.Context, a *app.App, line *kong.Context) error {
 	var given []string
-	if at := slices.Index(f.parsed.Args, "--"); at >= 0 {
-		given = f.parsed.Args[at+1:]
+	if at := slices.Index(line.Args, "--"); at >= 0 {
+		given = line.Args[at+1:]
 		c.Hosts = c.Hosts[:max(0, len(c.Hosts)-len(given))]
 	}
-	for _, flag := range settingsOf(f.parsed.Model) {
-		if f.source(flag.Name) == config.FromFlag {
-			return usageError{fmt.Errorf("--%s is for the server, so it goes after --, as in: install -- --%[1]s …", flag.Name)}
+	for _, flag := range settingsOf(line.Model) {
+		if a.Source(flag.Name) == config.FromFlag {
+			return app.Usagef("--%s is for the server, so it goes after --, as in: install -- --%[1]s …", flag.Name)
 		}
 	}
-	machine, err := c.machine(f)
+	machine, err := c.machine(a)
 	if err != nil {
 		return err
 	}
-	server, err := newServerLine(given)
+	server, err := newServerLine(line.Model, given)
 	if err == nil {
 		err = vetServerArgs(ctx, server.Args)
 	}
 	if err != nil {
-		return usageError{fmt.Errorf("the server's flags: %w", err)}
+		return app.Usagef("the server's flags: %w", err)
 	}
 	if server.Command, err = ownPath(); err != nil {
 		return err
@@ -87,8 +86,8 @@ func (c installCommand) Run(ctx context.Context, f *flags) error {
 }
 
 // machine checks the hosts' names, which it puts into their usual form.
-func (c *hostChoice) machine(f *flags) (install.Machine, error) {
-	machine, err := userMachine(f)
+func (c *hostChoice) machine(a *app.App) (install.Machine, error) {
+	machine, err := a.Machine()
 	if err == nil && c.Project {
 		machine.Project, err = os.Getwd()
 	}
@@ -97,14 +96,9 @@ func (c *hostChoice) machine(f *flags) (install.Machine, error) {
 	}
 	c.Hosts = strings.Fields(strings.NewReplacer(",", " ", "_", "-").Replace(strings.ToLower(strings.Join(c.Hosts, " "))))
 	if err := machine.Check(c.Hosts); err != nil {
-		return machine, usageError{err}
+		return machine, app.Usage(err)
 	}
 	return machine, nil
-}
-
-func userMachine(f *flags) (install.Machine, error) {
-	home, err := os.UserHomeDir()
-	return install.Machine{OS: runtime.GOOS, Home: home, State: f.home(), Getenv: func(name string) string { return expandHome(os.Getenv(name)) }}, err
 }
 
 func (c hostChoice) printChanges(report *install.Report) error {
@@ -127,16 +121,4 @@ func ownPath() (string, error) {
 		}
 	}
 	return actual, nil
-}
-
-func checkHosts(ctx context.Context, f *flags, report *doctor.Report) {
-	machine, err := userMachine(f)
-	if err != nil {
-		report.Add("hosts", "not checked: "+err.Error(), nil)
-		return
-	}
-	self, _ := os.Executable()
-	for _, finding := range machine.Inspect(self, func(args []string) error { return vetServerArgs(ctx, args) }) {
-		report.Add(finding.Name, finding.Detail, finding.Err)
-	}
 }

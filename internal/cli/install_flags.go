@@ -8,6 +8,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/install"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
@@ -20,11 +21,6 @@ type serverLine struct {
 	notes []string
 }
 
-// serverParser reads the flags of the mcp command, and has no --help that would end the program.
-func serverParser(f *flags, file *configResolver) (*kong.Kong, error) {
-	return kong.New(f, kong.NoDefaultHelp(), kong.Resolvers(file))
-}
-
 func withoutCommand(args []string) []string {
 	if len(args) > 0 && args[0] == "mcp" {
 		return args[1:]
@@ -33,13 +29,9 @@ func withoutCommand(args []string) []string {
 }
 
 // newServerLine keeps the flags as given, but makes their paths absolute, since a host starts the server in a folder of its own choice.
-func newServerLine(given []string) (*serverLine, error) {
-	parser, err := serverParser(&flags{}, &configResolver{})
-	if err != nil {
-		return nil, err
-	}
+func newServerLine(model *kong.Application, given []string) (_ *serverLine, err error) {
 	line, known := &serverLine{}, map[string]*kong.Flag{}
-	for _, flag := range parser.Model.Flags {
+	for _, flag := range settingsOf(model) {
 		known["--"+flag.Name], line.Variables = flag, append(line.Variables, flag.Envs...)
 	}
 	args := slices.Concat([]string{"mcp"}, withoutCommand(given))
@@ -55,7 +47,7 @@ func newServerLine(given []string) (*serverLine, error) {
 			prefix, value = "", args[i]
 		}
 		// A leading ~ is left to the server.
-		if isPath(flag, value) && !filepath.IsAbs(expandHome(value)) {
+		if isPath(flag, value) && !filepath.IsAbs(app.ExpandHome(value)) {
 			if value, err = filepath.Abs(value); err != nil {
 				return nil, err
 			}
@@ -74,17 +66,15 @@ func newServerLine(given []string) (*serverLine, error) {
 
 // vetServerArgs goes through a server's start, up to where it would read its first request.
 func vetServerArgs(ctx context.Context, args []string) error {
-	var f flags
-	file := new(configResolver)
-	parser, err := serverParser(&f, file)
+	settings, file := new(app.Settings), new(configResolver)
+	// A --help would end the program.
+	line, err := kong.Must(settings, kong.NoDefaultHelp(), kong.Resolvers(file)).Parse(withoutCommand(args))
 	if err != nil {
 		return err
 	}
-	if f.parsed, err = parser.Parse(withoutCommand(args)); err != nil {
+	server, err := newApp(settings, line, file.stored)
+	if err != nil {
 		return err
 	}
-	if err := f.keepLimits(file.stored); err != nil {
-		return err
-	}
-	return f.vet(ctx)
+	return server.Vet(ctx)
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
@@ -26,7 +27,7 @@ type stated struct {
 
 func readInput(path string) (string, error) {
 	if path != "-" {
-		return store.ReadText(expandHome(path), maxQuestionBytes)
+		return store.ReadText(app.ExpandHome(path), maxQuestionBytes)
 	}
 	data, err := io.ReadAll(io.LimitReader(os.Stdin, maxQuestionBytes+1))
 	if err != nil {
@@ -38,11 +39,11 @@ func readInput(path string) (string, error) {
 }
 
 // ask prints the reply as JSON, or else its one answer as word gives it.
-func (s stated) ask(ctx context.Context, f *flags, q judge.Question, word func(judge.Answer) string) (err error) {
+func (s stated) ask(ctx context.Context, a *app.App, q judge.Question, word func(judge.Answer) string) (err error) {
 	text := ""
 	if s.State != nil {
 		if text = *s.State; strings.TrimSpace(text) == "" {
-			return usageError{errors.New("--state is empty, so there is nothing to ask about")}
+			return app.Usagef("--state is empty, so there is nothing to ask about")
 		}
 	} else if s.StateFile != "" {
 		if text, err = readInput(s.StateFile); err != nil {
@@ -57,17 +58,17 @@ func (s stated) ask(ctx context.Context, f *flags, q judge.Question, word func(j
 		request.State = value
 	}
 	if err := request.Check(); err != nil {
-		return usageError{err}
+		return app.Usage(err)
 	}
-	reply, err := f.ask(ctx, request)
+	reply, err := askJudge(ctx, a, request)
 	if err != nil {
 		return err
 	}
 	return s.print(reply, word(reply.Answers[q.ID])+"\n")
 }
 
-func (f *flags) ask(ctx context.Context, request judge.Request) (*judge.Reply, error) {
-	j, err := f.judge()
+func askJudge(ctx context.Context, a *app.App, request judge.Request) (*judge.Reply, error) {
+	j, err := a.Judge()
 	if err != nil {
 		return nil, err
 	}
@@ -82,21 +83,21 @@ type judgeCommand struct {
 	stated
 }
 
-func (c judgeCommand) Run(ctx context.Context, f *flags) error {
+func (c judgeCommand) Run(ctx context.Context, a *app.App) error {
 	if (c.Question == "") == (c.Request == "") || (c.Request != "" && len(c.Level) > 0) || (c.State == nil && c.StateFile+c.Request == "") {
-		return usageError{errors.New("give a question and its --state, or else --request FILE")}
+		return app.Usagef("give a question and its --state, or else --request FILE")
 	}
 	if c.Request != "" {
-		return c.sendRequest(ctx, f)
+		return c.sendRequest(ctx, a)
 	}
 	q := judge.Question{ID: "answer", Type: judge.Noul, Instructions: c.Question}
 	for _, level := range c.Level {
 		q.Type, q.Levels = judge.Score, append(q.Levels, level)
 	}
-	return c.ask(ctx, f, q, func(a judge.Answer) string { return fmt.Sprintf("%.3f", *cmp.Or(a.Noul, a.Score)) })
+	return c.ask(ctx, a, q, func(a judge.Answer) string { return fmt.Sprintf("%.3f", *cmp.Or(a.Noul, a.Score)) })
 }
 
-func (c judgeCommand) sendRequest(ctx context.Context, f *flags) error {
+func (c judgeCommand) sendRequest(ctx context.Context, a *app.App) error {
 	text, err := readInput(c.Request)
 	if err != nil {
 		return err
@@ -108,7 +109,7 @@ func (c judgeCommand) sendRequest(ctx context.Context, f *flags) error {
 	if err != nil {
 		return fmt.Errorf("--request %s: %w", c.Request, err)
 	}
-	reply, err := f.ask(ctx, request)
+	reply, err := askJudge(ctx, a, request)
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/login/sites"
 )
@@ -18,11 +19,11 @@ type loginCommand struct {
 	StorageState string `placeholder:"FILE" predictor:"file" help:"Import Playwright's storage state, and open no window."`
 }
 
-func (c loginCommand) Run(ctx context.Context, f *flags) error {
+func (c loginCommand) Run(ctx context.Context, a *app.App) error {
 	if name, account, both := strings.Cut(c.Name, "/"); both && c.As == "default" {
 		c.Name, c.As = name, account
 	}
-	book := f.sites()
+	book := a.Sites()
 	site, err := book.Site(c.Name)
 	if err == nil {
 		err = book.CheckSave(site, c.As)
@@ -32,9 +33,9 @@ func (c loginCommand) Run(ctx context.Context, f *flags) error {
 	}
 	var state *browser.StorageState
 	if c.StorageState != "" {
-		state, err = importState(expandHome(c.StorageState))
+		state, err = importState(app.ExpandHome(c.StorageState))
 	} else {
-		state, err = signIn(ctx, f, site)
+		state, err = a.SignIn(ctx, site, c.awaitEnter)
 	}
 	if err != nil {
 		return err
@@ -62,32 +63,15 @@ func importState(path string) (*browser.StorageState, error) {
 	return state, nil
 }
 
-func signIn(ctx context.Context, f *flags, site sites.Site) (state *browser.StorageState, err error) {
-	k := new(kit)
-	if k.options, err = f.options(); err == nil {
-		err = f.lookLike(site, &k.options)
-	}
-	if err != nil {
-		return nil, err
-	}
-	if f.AttachFlags.CDPURL != "" {
-		tell("login opens a window of its own, and does not use --cdp-url.")
-	}
-	// A kept profile would put every other site's cookies into this login.
-	k.options.Headed, k.options.Attended, k.options.Profile = true, true, ""
-	err = k.run(ctx, func(b *browser.Browser) error {
-		state, err = sites.SignIn(ctx, b, site, func() <-chan struct{} {
-			tell("Sign in to %s in the window. Then press Enter here, or close the window.", site.Name)
-			entered := make(chan struct{})
-			// A read of standard input cannot be cancelled; it ends with the process.
-			go func() {
-				if _, err := bufio.NewReader(os.Stdin).ReadString('\n'); err == nil {
-					close(entered)
-				}
-			}()
-			return entered
-		})
-		return err
-	})
-	return state, err
+// awaitEnter returns word that the person has signed in.
+func (c loginCommand) awaitEnter() <-chan struct{} {
+	tell("Sign in to %s in the window. Then press Enter here, or close the window.", c.Name)
+	entered := make(chan struct{})
+	// A read of standard input cannot be cancelled; it ends with the process.
+	go func() {
+		if _, err := bufio.NewReader(os.Stdin).ReadString('\n'); err == nil {
+			close(entered)
+		}
+	}()
+	return entered
 }

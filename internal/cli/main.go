@@ -14,13 +14,14 @@ import (
 	"github.com/alecthomas/kong"
 	"golang.org/x/term"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lines"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/version"
 )
 
 type commands struct {
-	Flags       flags            `embed:""`
+	Settings    app.Settings     `embed:""`
 	VersionFlag kong.VersionFlag `name:"version" hidden:""`
 
 	Install    installCommand    `cmd:"" group:"Set up" example:"install codex -- --allow localhost:3000" help:"Register this binary with your agents, and give them the skill. Flags after -- are the server's."`
@@ -58,19 +59,19 @@ type commands struct {
 
 // doors is all the grammar that a server's command line needs. A host waits for the start, and each command adds to it.
 type doors struct {
-	Flags flags        `embed:""`
-	MCP   mcpCommand   `cmd:"" name:"mcp"`
-	JSONL jsonlCommand `cmd:"" name:"jsonl"`
+	Settings app.Settings `embed:""`
+	MCP      mcpCommand   `cmd:"" name:"mcp"`
+	JSONL    jsonlCommand `cmd:"" name:"jsonl"`
 }
 
-func grammarFor(args []string) (grammar any, _ *flags) {
+func grammarFor(args []string) (grammar any, _ *app.Settings) {
 	asks := slices.ContainsFunc(args, func(arg string) bool { return arg == "-h" || arg == "--help" || arg == "--version" })
 	if len(args) > 0 && (args[0] == "mcp" || args[0] == "jsonl") && !asks {
 		few := new(doors)
-		return few, &few.Flags
+		return few, &few.Settings
 	}
 	all := new(commands)
-	return all, &all.Flags
+	return all, &all.Settings
 }
 
 const programName = "leanbrowser-mcp"
@@ -99,28 +100,29 @@ func Run(args []string) int {
 		err = broken.error
 		reportBrokenConfig(command, err)
 	} else if err != nil {
-		err = usageError{withoutStrayValue(err)}
-	} else if err = settings.adopt(command, file.stored); err == nil {
-		// Without a handler, a write to a host that has gone would end us before Chrome's profile is removed.
-		signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-		defer stop()
-		stdout = lines.Until(ctx, os.Stdout)
-		command.BindTo(ctx, (*context.Context)(nil))
-		if err = command.Run(settings); ctx.Err() != nil && slices.Contains([]string{code.Timeout, code.JudgeFailed}, code.Of(err)) {
-			err = errInterrupted
-		}
+		err = app.Usage(withoutStrayValue(err))
+	} else {
+		err = execute(command, settings, file.stored)
 	}
 	return conclude(command, err)
 }
 
-// adopt takes the line that has filled the flags.
-func (f *flags) adopt(line *kong.Context, stored map[string][]string) error {
-	f.parsed = line
-	if err := f.keepLimits(stored); err != nil {
-		return usageError{err}
+// execute runs the command of a line that has been parsed, until it ends or a signal comes.
+func execute(line *kong.Context, settings *app.Settings, stored map[string][]string) error {
+	a, err := newApp(settings, line, stored)
+	if err != nil {
+		return err
 	}
-	return nil
+	// Without a handler, a write to a host that has gone would end us before Chrome's profile is removed.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	stdout = lines.Until(ctx, os.Stdout)
+	line.BindTo(ctx, (*context.Context)(nil))
+	if err = line.Run(a); ctx.Err() != nil && code.Is(err, code.Timeout, code.JudgeFailed) {
+		return errInterrupted
+	}
+	return err
 }
 
 // withoutStrayValue keeps the value of a NAME=VALUE that lost its flag out of the message, as it may be a password.

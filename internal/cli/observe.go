@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
 )
 
 type observeCommand struct {
@@ -13,13 +14,13 @@ type observeCommand struct {
 	paging
 }
 
-func (c observeCommand) Run(ctx context.Context, f *flags) error {
-	return c.printPage(ctx, f, c.URL, func(b *browser.Browser, maxChars int, cursor string) (part, error) {
+func (c observeCommand) Run(ctx context.Context, a *app.App) error {
+	return c.printPage(ctx, a, c.URL, func(b *browser.Browser, maxChars int, cursor string) (part, error) {
 		seen, err := b.Observe(ctx, browser.ObserveRequest{Scope: c.Scope, Query: c.Query, MaxChars: maxChars, Cursor: cursor})
 		if err != nil {
 			return part{}, err
 		}
-		warn(seen.Notices...)
+		a.Warn(seen.Notices...)
 		return part{seen, seen.Text + "\n", seen.Cursor}, nil
 	})
 }

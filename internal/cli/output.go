@@ -50,13 +50,6 @@ func (o output) report(object any, text string, failure error) error {
 	return errors.Join(failure, err)
 }
 
-// warn puts notices on standard error, which leaves standard output to the data.
-func warn(notices ...browser.Notice) {
-	for _, notice := range notices {
-		fmt.Fprintf(os.Stderr, "%s: %s\n", notice.Kind, notice.Text)
-	}
-}
-
 // tell puts a line for the person on standard error.
 func tell(format string, args ...any) {
 	fmt.Fprintf(os.Stderr, format+"\n", args...)

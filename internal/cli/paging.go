@@ -3,12 +3,12 @@ package cli
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
@@ -25,17 +25,16 @@ type part struct {
 }
 
 // printPage opens a URL and prints what read gives, following cursors as far as --max-chars allows.
-func (p paging) printPage(ctx context.Context, f *flags, url string, read func(b *browser.Browser, maxChars int, cursor string) (part, error)) error {
+func (p paging) printPage(ctx context.Context, a *app.App, url string, read func(b *browser.Browser, maxChars int, cursor string) (part, error)) error {
 	left := cmp.Or(p.MaxChars, math.MaxInt)
 	if left < snapshot.MinBudget {
-		return usageError{fmt.Errorf("--max-chars %d: give %d or more", left, snapshot.MinBudget)}
+		return app.Usagef("--max-chars %d: give %d or more", left, snapshot.MinBudget)
 	}
-	return f.withBrowser(ctx, func(b *browser.Browser) error {
-		opened, err := b.Open(ctx, browser.OpenRequest{URL: url})
+	return a.WithBrowser(ctx, func(b *browser.Browser) error {
+		err := a.Open(ctx, b, url)
 		if err != nil {
 			return err
 		}
-		warn(opened.Observation.Notices...)
 		var got part
 		var parts []part
 		for more := true; more; {
@@ -57,7 +56,7 @@ func (p paging) printPage(ctx context.Context, f *flags, url string, read func(b
 			}
 		}
 		if got.cursor != "" {
-			warn(browser.Notice{Kind: "limit", Text: "there is more than --max-chars allows"})
+			a.Warn(browser.Notice{Kind: "limit", Text: "there is more than --max-chars allows"})
 		}
 		return nil
 	})

@@ -5,6 +5,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
 )
@@ -15,12 +16,12 @@ type pickCommand struct {
 	stated
 }
 
-func (c pickCommand) Run(ctx context.Context, f *flags) error {
+func (c pickCommand) Run(ctx context.Context, a *app.App) error {
 	q := judge.Question{ID: "answer", Type: judge.Choice, Instructions: c.Question}
 	for _, option := range c.Options {
 		key, description, _ := strings.Cut(option, "=")
 		key = strings.TrimSpace(key)
 		q.Options = append(q.Options, ordered.Field{Name: key, Value: cmp.Or(strings.TrimSpace(description), key)})
 	}
-	return c.ask(ctx, f, q, func(a judge.Answer) string { return a.Choice })
+	return c.ask(ctx, a, q, func(a judge.Answer) string { return a.Choice })
 }

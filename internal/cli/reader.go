@@ -3,11 +3,10 @@ package cli
 import (
 	"strings"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/reader"
 )
-
-func (f *flags) shelf() reader.Shelf { return reader.ShelfIn(f.home()) }
 
 type readerCommand struct {
 	List readerListCommand   `cmd:"" help:"List the saved readers." example:"reader list"`
@@ -17,14 +16,14 @@ type readerCommand struct {
 
 type readerListCommand struct{ output }
 
-func (c readerListCommand) Run(f *flags) error {
-	names, err := f.shelf().Names()
+func (c readerListCommand) Run(a *app.App) error {
+	names, err := a.Readers().Names()
 	if err != nil {
 		return err
 	}
 	list, rows := []reader.Overview{}, [][]string{{"NAME", "URL", "FIELDS"}}
 	for _, name := range names {
-		overview, err := f.shelf().Overview(name)
+		overview, err := a.Readers().Overview(name)
 		if err != nil {
 			tell("%v", err)
 			continue
@@ -43,8 +42,8 @@ type readerShowCommand struct {
 	output
 }
 
-func (c readerShowCommand) Run(f *flags) error {
-	overview, err := f.shelf().Overview(c.Name)
+func (c readerShowCommand) Run(a *app.App) error {
+	overview, err := a.Readers().Overview(c.Name)
 	if err != nil {
 		return readerError(err)
 	}
@@ -55,4 +54,4 @@ type readerRemoveCommand struct {
 	Name string `arg:"" predictor:"reader" help:"The reader's name."`
 }
 
-func (c readerRemoveCommand) Run(f *flags) error { return readerError(f.shelf().Remove(c.Name)) }
+func (c readerRemoveCommand) Run(a *app.App) error { return readerError(a.Readers().Remove(c.Name)) }

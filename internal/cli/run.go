@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/goal"
@@ -21,7 +22,7 @@ type runCommand struct {
 	Input  []string `sep:"none" placeholder:"NAME=VALUE" help:"A value that may be typed or chosen. Repeatable."`
 	Secret []string `predictor:"secret" placeholder:"NAME" help:"A stored secret that may be typed. Repeatable."`
 	Expect string   `placeholder:"TEXT" help:"Only this text on the page is success."`
-	budgets
+	app.Budgets
 	Pictures bool   `env:"LEANBROWSER_PICTURES" help:"Keep a picture of each step with the journal. Pixels are not redacted."`
 	SaveFlow string `placeholder:"NAME" help:"Keep a successful run as a flow, which needs no judge. Inputs become its vars."`
 	DryRun   bool   `env:"LEANBROWSER_DRY_RUN" help:"Open the page, print the first request, and send nothing."`
@@ -29,7 +30,7 @@ type runCommand struct {
 }
 
 func (c runCommand) task() (task goal.Task, err error) {
-	if task, err = c.emptyTask(); err != nil {
+	if task, err = c.EmptyTask(); err != nil {
 		return task, err
 	}
 	task.Goal, task.URL, task.Secrets, task.Expect, task.Pictures = c.Goal, c.URL, c.Secret, c.Expect, c.Pictures
@@ -54,34 +55,24 @@ func (c runCommand) task() (task goal.Task, err error) {
 	return task, task.Check()
 }
 
-func (c runCommand) Run(ctx context.Context, f *flags) error {
+func (c runCommand) Run(ctx context.Context, a *app.App) error {
 	task, err := c.task()
 	if err != nil {
-		return usageError{err}
+		return app.Usage(err)
 	}
 	if c.DryRun {
-		return f.withRun(ctx, task, runUse{dry: true}, func(run *goal.Run) error {
-			body, err := run.FirstRequest(ctx)
-			if err != nil {
-				return err
-			}
-			return output{JSON: true}.print(body, "")
-		})
-	}
-	var result goal.Result
-	var unsaved error
-	if err := f.withRun(ctx, task, runUse{progress: tellSteps(), recorded: c.SaveFlow != ""}, func(run *goal.Run) error {
-		if result = run.Finish(ctx); c.SaveFlow != "" && result.Status == goal.Success {
-			result.Flow, unsaved = saveGoalFlow(f, run, c.SaveFlow)
-		} else if c.SaveFlow != "" {
-			tell("no flow was saved, since the run did not succeed")
+		body, err := a.FirstRequest(ctx, task)
+		if err != nil {
+			return err
 		}
-		return nil
-	}); err != nil {
+		return output{JSON: true}.print(body, "")
+	}
+	result, unsaved, err := a.RunGoal(ctx, task, c.SaveFlow, tellSteps())
+	if err != nil {
 		return err
 	}
 	if result.Warning != "" {
-		warn(browser.Notice{Kind: "warning", Text: result.Warning})
+		a.Warn(browser.Notice{Kind: "warning", Text: result.Warning})
 	}
 	text := result.Headline() + "\n"
 	if result.FinalURL != "" {
@@ -109,24 +100,4 @@ func tellSteps() func(goal.Result) {
 			tell("%d %s", told+1, r.Steps[told])
 		}
 	}
-}
-
-// saveGoalFlow returns the flow's file.
-func saveGoalFlow(f *flags, run *goal.Run, name string) (string, error) {
-	recorded, notes, err := run.Flow()
-	if err != nil {
-		return "", fmt.Errorf("the goal was reached, but no flow could be made of the run: %w", err)
-	}
-	source, backup, err := f.flows().Save(name, recorded)
-	if err != nil {
-		return "", fmt.Errorf("the goal was reached, but its flow was not saved: %w", withoutCode(err))
-	}
-	if backup != "" {
-		notes = append(notes, "the flow that had this name is kept as "+backup)
-	}
-	for _, note := range notes {
-		tell("%s", note)
-	}
-	tell("saved %s; 'leanbrowser-mcp flow run %s' replays it", source.Path, name)
-	return source.Path, nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/login/vault"
@@ -29,17 +30,17 @@ type secretSet struct {
 	TOTP   bool     `name:"totp" help:"The value is a setup key or an otpauth:// address, and its current code is typed."`
 }
 
-func (c secretSet) Run(ctx context.Context, f *flags) error {
+func (c secretSet) Run(ctx context.Context, a *app.App) error {
 	if len(c.Stray) > 0 || strings.Contains(c.Name, "=") {
-		return usageError{errors.New("the value is never taken from arguments, which other programs and the shell's history can read; give only the name, and enter the value when asked")}
+		return app.Usagef("the value is never taken from arguments, which other programs and the shell's history can read; give only the name, and enter the value when asked")
 	}
 	secret, err := vault.NewSecret(c.Name, c.Origin, c.TOTP)
 	if err != nil {
-		return usageError{err}
+		return app.Usage(err)
 	}
 	value, err := readSecret(ctx, c.Name)
 	if err == nil {
-		err = f.vault().SetSecret(secret, value)
+		err = a.Vault().SetSecret(secret, value)
 	}
 	if err == nil {
 		tell("%s is stored, for %s only", c.Name, strings.Join(secret.Origins, ", "))
@@ -92,8 +93,8 @@ type secretList struct {
 	output
 }
 
-func (c secretList) Run(f *flags) error {
-	secrets, problems := f.vault().Secrets()
+func (c secretList) Run(a *app.App) error {
+	secrets, problems := a.Vault().Secrets()
 	rows := [][]string{{"NAME", "KIND", "AGE", "ORIGINS"}}
 	for _, secret := range secrets {
 		kind := "text"
@@ -113,4 +114,4 @@ type secretRemove struct {
 	Name string `arg:"" predictor:"secret" help:"The secret."`
 }
 
-func (c secretRemove) Run(f *flags) error { return f.vault().RemoveSecret(c.Name) }
+func (c secretRemove) Run(a *app.App) error { return a.Vault().RemoveSecret(c.Name) }

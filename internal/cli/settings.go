@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"net/url"
 	"os"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/spell"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/config"
@@ -18,13 +20,13 @@ import (
 )
 
 // settingsOf returns the flags that every command takes, and that the config file can set.
-func settingsOf(app *kong.Application) []*kong.Flag {
-	return slices.DeleteFunc(slices.Clone(app.Flags), func(flag *kong.Flag) bool { return len(flag.Envs) == 0 })
+func settingsOf(model *kong.Application) []*kong.Flag {
+	return slices.DeleteFunc(slices.Clone(model.Flags), func(flag *kong.Flag) bool { return len(flag.Envs) == 0 })
 }
 
-func settingNamed(app *kong.Application, name string) (*kong.Flag, error) {
+func settingNamed(model *kong.Application, name string) (*kong.Flag, error) {
 	var names []string
-	for _, flag := range settingsOf(app) {
+	for _, flag := range settingsOf(model) {
 		if flag.Name == name {
 			return flag, nil
 		}
@@ -82,7 +84,7 @@ func (r *configResolver) load(line *kong.Context) error {
 	if command == "version" || strings.HasPrefix(command, "completion") {
 		return nil
 	}
-	home, err := stateFolder()
+	home, err := app.StateFolder()
 	if err != nil || strings.HasPrefix(command, "config set") || strings.HasPrefix(command, "config unset") {
 		return err
 	}
@@ -91,42 +93,39 @@ func (r *configResolver) load(line *kong.Context) error {
 		return err
 	}
 	for name, values := range r.stored {
-		if _, err := parseSettings(line.Model, map[string][]string{name: values}); err != nil {
+		if _, _, err := parseSettings(line.Model, map[string][]string{name: values}); err != nil {
 			return store.Damaged(string(file), err)
 		}
 	}
 	return nil
 }
 
-// parseSettings returns the flags as these settings would leave them.
-func parseSettings(app *kong.Application, settings map[string][]string) (*flags, error) {
+// parseSettings returns the settings as these values would leave them, and the line that set them.
+func parseSettings(model *kong.Application, values map[string][]string) (*app.Settings, *kong.Context, error) {
 	var args []string
-	for name, values := range settings {
-		flag, err := settingNamed(app, name)
+	for name, list := range values {
+		flag, err := settingNamed(model, name)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		if len(values) > 1 && !flag.IsSlice() {
-			return nil, fmt.Errorf("%s takes one value", name)
+		if len(list) > 1 && !flag.IsSlice() {
+			return nil, nil, fmt.Errorf("%s takes one value", name)
 		}
-		for _, value := range values {
+		for _, value := range list {
 			args = append(args, "--"+name+"="+value)
 		}
 	}
-	f := new(flags)
-	var err error
-	if f.parsed, err = kong.Must(f).Parse(args); err != nil {
-		return f, err
+	settings := new(app.Settings)
+	line, err := kong.Must(settings).Parse(args)
+	if _, given := values["only"]; err == nil && given && len(settings.Only) == 0 {
+		err = errEmptyOnly
 	}
-	if _, given := settings["only"]; given && len(f.Only) == 0 {
-		return f, errEmptyOnly
-	}
-	return f, nil
+	return settings, line, err
 }
 
 // source says where a setting's value came from.
-func (f *flags) source(name string) string {
-	for _, step := range f.parsed.Path {
+func source(line *kong.Context, name string) string {
+	for _, step := range line.Path {
 		if step.Flag != nil && step.Flag.Name == name {
 			if step.Resolved {
 				return config.FromFile
@@ -134,15 +133,15 @@ func (f *flags) source(name string) string {
 			return config.FromFlag
 		}
 	}
-	if flag, err := settingNamed(f.parsed.Model, name); err == nil && inEnvironment(flag) {
+	if flag, err := settingNamed(line.Model, name); err == nil && inEnvironment(flag) {
 		return config.FromVariable
 	}
 	return config.FromDefault
 }
 
-// settings returns each one as it may be shown.
-func (f *flags) settings() (settings []config.Setting) {
-	for _, flag := range settingsOf(f.parsed.Model) {
+// shownSettings returns each setting as it may be shown.
+func shownSettings(line *kong.Context) (settings []config.Setting) {
+	for _, flag := range settingsOf(line.Model) {
 		values, isList := flag.Target.Interface().([]string)
 		if !isList {
 			values = []string{fmt.Sprint(flag.Target.Interface())}
@@ -151,7 +150,7 @@ func (f *flags) settings() (settings []config.Setting) {
 		for _, value := range values {
 			shown = append(shown, shownValue(flag, value))
 		}
-		settings = append(settings, config.Setting{Name: flag.Name, Value: strings.Join(shown, ","), Source: f.source(flag.Name), Variable: flag.Envs[0]})
+		settings = append(settings, config.Setting{Name: flag.Name, Value: strings.Join(shown, ","), Source: source(line, flag.Name), Variable: flag.Envs[0]})
 	}
 	return settings
 }
@@ -173,3 +172,21 @@ func shownValue(flag *kong.Flag, value string) string {
 	}
 	return snapshot.Clean(policy.RedactURL(value))
 }
+
+// newApp takes the settings that a line has filled. stored is what the config file has.
+// It refuses an empty value, as an unset shell variable leaves, that would widen what may be reached.
+func newApp(settings *app.Settings, line *kong.Context, stored map[string][]string) (*app.App, error) {
+	switch {
+	case len(settings.Only) == 0 && source(line, "only") != config.FromDefault:
+		return nil, app.Usage(errEmptyOnly)
+	case len(settings.Deny) == 0 && source(line, "deny") == config.FromFlag:
+		return nil, app.Usagef("--deny is empty; name a destination, or leave it out. 'config unset deny' removes a stored list")
+	case settings.Proxy == "" && strings.Join(stored["proxy"], "")+os.Getenv("LEANBROWSER_PROXY") != "":
+		return nil, app.Usagef("--proxy is empty, and would lift the proxy that is set; give its address, or unset it where it is set")
+	}
+	// The resolver has refused each command that needs a state folder and has none.
+	home, _ := app.StateFolder()
+	return &app.App{Settings: settings, Home: home, Command: commandName(line), Source: func(name string) string { return source(line, name) }, Tell: tell}, nil
+}
+
+var errEmptyOnly = errors.New("--only is empty, which would open every destination; name one, or leave it out. 'config unset only' removes a stored list")

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/login/sites"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/config"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 )
 
@@ -25,41 +25,7 @@ type siteAdd struct {
 	URL  string `name:"url" required:"" placeholder:"URL" help:"The page that login opens."`
 }
 
-func (c siteAdd) Run(ctx context.Context, f *flags) error {
-	options, err := f.options()
-	if err != nil {
-		return err
-	}
-	if err := (&kit{options: options}).vet(ctx); err != nil {
-		return err
-	}
-	rules, _ := policy.New(policy.Config{Authority: options.Authority, Allow: options.Allow, Only: options.Only, Deny: options.Deny})
-	address, refusal := rules.CheckURL(c.URL)
-	if address == "" {
-		return usageError{fmt.Errorf("--url: %w", refusal)}
-	}
-	// A file that cannot be read is refused by Add.
-	site, absent := f.sites().Site(c.Name)
-	site.URL = address
-	if f.source("viewport") == config.FromFlag {
-		site.Viewport = f.Viewport
-	}
-	if f.source("user-agent") == config.FromFlag {
-		site.UserAgent = f.UserAgent
-	}
-	if err := f.sites().Add(site); err != nil {
-		return err
-	}
-	if absent != nil {
-		tell("%s is added; sign in with 'login %[1]s'", c.Name)
-	} else {
-		tell("%s is changed; its logins, and whatever was not given, are as they were", c.Name)
-	}
-	if refusal != nil {
-		tell("A site opens no destination by itself, and as things are set: %v", refusal)
-	}
-	return nil
-}
+func (c siteAdd) Run(ctx context.Context, a *app.App) error { return a.AddSite(ctx, c.Name, c.URL) }
 
 // shownSite is a site as it may be shown.
 type shownSite struct {
@@ -91,15 +57,15 @@ type siteList struct {
 	output
 }
 
-func (c siteList) Run(f *flags) error {
-	names, problems := f.sites().Names()
+func (c siteList) Run(a *app.App) error {
+	names, problems := a.Sites().Names()
 	if len(names) == 0 && problems == nil && !c.JSON {
 		tell("There are no sites; name one with 'site add NAME --url URL'.")
 		return nil
 	}
 	shown, rows := []*shownSite{}, [][]string{{"SITE", "URL", "LOGIN", "AGE", "EXPIRES"}}
 	for _, name := range names {
-		site, err := showSite(f.sites(), name)
+		site, err := showSite(a.Sites(), name)
 		if problems = errors.Join(problems, err); site == nil {
 			continue
 		}
@@ -118,9 +84,9 @@ type siteShow struct {
 	output
 }
 
-func (c siteShow) Run(f *flags) error {
+func (c siteShow) Run(a *app.App) error {
 	name, _, _ := strings.Cut(c.Name, "/")
-	site, problems := showSite(f.sites(), name)
+	site, problems := showSite(a.Sites(), name)
 	if site == nil {
 		return problems
 	}
@@ -144,9 +110,9 @@ type siteRemove struct {
 	Name string `arg:"" predictor:"site" help:"NAME, or NAME/ACCOUNT for one login."`
 }
 
-func (c siteRemove) Run(f *flags) error {
+func (c siteRemove) Run(a *app.App) error {
 	if name, account, one := strings.Cut(c.Name, "/"); one {
-		return f.sites().RemoveLogin(name, account)
+		return a.Sites().RemoveLogin(name, account)
 	}
-	return f.sites().Remove(c.Name)
+	return a.Sites().Remove(c.Name)
 }

@@ -2,12 +2,11 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"runtime/debug"
 	"time"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/costs/journal"
 )
 
 // period is how far back a report goes.
@@ -18,7 +17,7 @@ type period struct {
 func (p period) start() (time.Time, error) {
 	since, err := figures.Since(p.Since, time.Now())
 	if err != nil {
-		return since, usageError{fmt.Errorf("--since %w", err)}
+		return since, app.Usagef("--since %w", err)
 	}
 	return since, nil
 }
@@ -31,13 +30,13 @@ type statsCommand struct {
 	output
 }
 
-func (c statsCommand) Run(ctx context.Context, f *flags) error {
+func (c statsCommand) Run(ctx context.Context, a *app.App) error {
 	since, err := c.start()
 	if err != nil {
 		return err
 	}
 	collectOften()
-	stats, err := journal.Summarize(ctx, f.journalDir(), since)
+	stats, err := a.Stats(ctx, since)
 	if err != nil {
 		return err
 	}

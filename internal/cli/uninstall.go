@@ -1,13 +1,17 @@
 package cli
 
-import "context"
+import (
+	"context"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
+)
 
 type uninstallCommand struct {
 	hostChoice
 }
 
-func (c uninstallCommand) Run(ctx context.Context, f *flags) error {
-	machine, err := c.machine(f)
+func (c uninstallCommand) Run(ctx context.Context, a *app.App) error {
+	machine, err := c.machine(a)
 	if err != nil {
 		return err
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/dev/seeded"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/tools/reply"
 )
 
 func toolNamed(t rapid.TB, name string) Tool {
@@ -83,7 +84,7 @@ func TestRefusalsNameTheKeyAndNeverTheValue(t *testing.T) {
 	for _, c := range refusedCases {
 		// With no browser, a call that got past decoding would fail in another way.
 		result, failure := toolNamed(t, c.tool).Call(t.Context(), Env{}, []byte(c.given))
-		if got := Text(result, failure); !strings.HasPrefix(got, "error invalid_params") || !strings.Contains(got, c.says) || strings.Contains(got, "hunter2") {
+		if got := reply.Text(result, failure); !strings.HasPrefix(got, "error invalid_params") || !strings.Contains(got, c.says) || strings.Contains(got, "hunter2") {
 			t.Errorf("%s: got %q, want %q", c.given, got, c.says)
 		}
 	}
@@ -148,7 +149,7 @@ func TestAFaultInAToolBecomesAnError(t *testing.T) {
 		"failed inside": func(context.Context, Env, none) (*none, error) { panic("hunter2") },
 	} {
 		result, failure := Define(Tool{}, call).Call(t.Context(), Env{Browser: new(browser.Browser)}, nil)
-		if got := Text(result, failure); result != nil || !strings.HasPrefix(got, "error internal_error") || !strings.Contains(got, says) || strings.Contains(got, "hunter2") {
+		if got := reply.Text(result, failure); result != nil || !strings.HasPrefix(got, "error internal_error") || !strings.Contains(got, says) || strings.Contains(got, "hunter2") {
 			t.Errorf("got %v and %q", result, got)
 		}
 	}

@@ -30,7 +30,7 @@ type flowView struct {
 }
 
 func (s *server) viewFlow(name string) (*flowView, error) {
-	source, err := s.Flows.Named(name)
+	source, err := s.App.Flows().Named(name)
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +56,7 @@ func (s *server) viewFlow(name string) (*flowView, error) {
 }
 
 func (s *server) listFlows(*http.Request) (any, error) {
-	summaries, err := s.Flows.List()
+	summaries, err := s.App.Flows().List()
 	views := []*flowView{}
 	for _, summary := range summaries {
 		if v, err := s.viewFlow(summary.Name); err == nil {
@@ -85,7 +85,7 @@ func addFlowRuns(list *runList, source *flow.Source) {
 }
 
 func (s *server) listFlowRuns(r *http.Request) (any, error) {
-	source, err := s.Flows.Named(r.PathValue("name"))
+	source, err := s.App.Flows().Named(r.PathValue("name"))
 	if err != nil {
 		return nil, err
 	}
@@ -145,7 +145,7 @@ func viewFlowRun(name string, run *flow.Run) *runView {
 }
 
 func (s *server) flowRun(r *http.Request) (*flow.Run, error) {
-	source, err := s.Flows.Named(r.PathValue("name"))
+	source, err := s.App.Flows().Named(r.PathValue("name"))
 	if err != nil {
 		return nil, err
 	}
@@ -187,7 +187,7 @@ func (s *server) startFlow(r *http.Request) (any, error) {
 	if err := decode(r, &request); err != nil {
 		return nil, err
 	}
-	source, err := s.Flows.Load(r.PathValue("name"))
+	source, err := s.App.Flows().Load(r.PathValue("name"))
 	if err != nil {
 		return nil, err
 	}
@@ -198,7 +198,7 @@ func (s *server) startFlow(r *http.Request) (any, error) {
 		s.jobs.show(viewFlowRun(source.Name, sofar))
 	}
 	return s.jobs.start(viewFlowRun(source.Name, sofar), func(ctx context.Context) (*runView, error) {
-		run, err := s.RunFlow(ctx, source, flow.Options{Vars: request.Vars, Pictures: request.Pictures, Progress: progress})
+		run, err := s.App.RunFlow(ctx, source, flow.Options{Vars: request.Vars, Pictures: request.Pictures, Progress: progress})
 		if err != nil {
 			return nil, err
 		}

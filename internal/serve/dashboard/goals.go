@@ -44,10 +44,10 @@ func viewGoal(record *goal.Record) *runView {
 
 func (s *server) goalRuns() runList {
 	list := newRunList()
-	ids, err := s.Goals.IDs()
+	ids, err := s.App.Goals().IDs()
 	list.problem(err)
 	for _, id := range ids {
-		record, err := s.Goals.Load(id)
+		record, err := s.App.Goals().Load(id)
 		if list.problem(err); err == nil {
 			list.Runs = append(list.Runs, goalHead(record))
 		}
@@ -65,7 +65,7 @@ func (s *server) listGoals(*http.Request) (any, error) {
 }
 
 func (s *server) showGoal(r *http.Request) (any, error) {
-	record, err := s.Goals.Load(r.PathValue("id"))
+	record, err := s.App.Goals().Load(r.PathValue("id"))
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +73,7 @@ func (s *server) showGoal(r *http.Request) (any, error) {
 }
 
 func (s *server) goalPicture(r *http.Request) (any, error) {
-	data, err := s.Goals.Picture(r.PathValue("id"), r.PathValue("file"))
+	data, err := s.App.Goals().Picture(r.PathValue("id"), r.PathValue("file"))
 	return picture(data), err
 }
 
@@ -104,7 +104,7 @@ func (s *server) taskOf(r *http.Request) (goal.Task, error) {
 func (s *server) startGoal(r *http.Request) (any, error) {
 	task, err := s.taskOf(r)
 	if err == nil {
-		_, err = s.Judge()
+		_, err = s.App.Judge()
 	}
 	if err != nil {
 		return nil, err
@@ -112,7 +112,7 @@ func (s *server) startGoal(r *http.Request) (any, error) {
 	// The goal is shown only as the run's record has it, which leaves out what was typed into a secret field.
 	first := newRunView(runHead{Kind: "goal", Title: "Goal", Status: running, Began: time.Now()})
 	return s.jobs.start(first, func(ctx context.Context) (*runView, error) {
-		result, err := s.RunGoal(ctx, task, func(sofar goal.Result) { s.jobs.show(viewGoal(&sofar.Record)) })
+		result, _, err := s.App.RunGoal(ctx, task, "", func(sofar goal.Result) { s.jobs.show(viewGoal(&sofar.Record)) })
 		v := viewGoal(&result.Record)
 		v.fact("Warning", result.Warning)
 		return v, err

@@ -25,8 +25,8 @@ func (s *server) routes() http.Handler {
 		"GET /api/stats":       s.stats,
 		"GET /api/measure":     s.measure,
 		"GET /api/failed-runs": s.failedRuns,
-		"GET /api/settings":    func(*http.Request) (any, error) { return s.Settings, nil },
-		"POST /api/doctor":     func(r *http.Request) (any, error) { return s.Doctor(r.Context()) },
+		"GET /api/settings":    func(*http.Request) (any, error) { return s.Shown, nil },
+		"POST /api/doctor":     func(r *http.Request) (any, error) { return s.App.Diagnose(r.Context(), s.Vet) },
 		"GET /api/judge":       s.judgeProfile,
 		"POST /api/judge":      s.askJudge,
 
@@ -118,7 +118,7 @@ func (s *server) stats(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.Stats(r.Context(), since)
+	return s.App.Stats(r.Context(), since)
 }
 
 func (s *server) measure(r *http.Request) (any, error) {
@@ -128,12 +128,12 @@ func (s *server) measure(r *http.Request) (any, error) {
 	}
 	s.heavy.Lock()
 	defer s.heavy.Unlock()
-	return s.Measure(r.Context(), since)
+	return s.Transcripts.Measure(r.Context(), since)
 }
 
 // judgeProfile is null when there is no judge.
 func (s *server) judgeProfile(r *http.Request) (any, error) {
-	j, err := s.Judge()
+	j, err := s.App.Judge()
 	switch {
 	case errors.Is(err, judge.ErrNone):
 		return nil, nil
@@ -152,7 +152,7 @@ func (s *server) askJudge(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	j, err := s.Judge()
+	j, err := s.App.Judge()
 	if err != nil {
 		return nil, err
 	}

@@ -96,10 +96,10 @@ func (s *server) failedRuns(r *http.Request) (any, error) {
 		return nil, err
 	}
 	list := s.goalRuns()
-	flows, err := s.Flows.List()
+	flows, err := s.App.Flows().List()
 	list.problem(err)
 	for _, summary := range flows {
-		if source, err := s.Flows.Named(summary.Name); err == nil {
+		if source, err := s.App.Flows().Named(summary.Name); err == nil {
 			addFlowRuns(&list, source)
 		}
 	}

@@ -18,36 +18,28 @@ import (
 	"sync"
 	"time"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/config"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/doctor"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/goal"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/costs/journal"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/costs/measure"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/config"
 )
 
 //go:embed page/*.html page/*.css page/*.svg page/*.js
 var page embed.FS
 
-// Commands is the code behind the commands, bound to the operator's settings.
-type Commands struct {
-	Stats    func(ctx context.Context, since time.Time) (*journal.Stats, error)
-	Measure  func(ctx context.Context, since time.Time) (*measure.Report, error)
-	Doctor   func(context.Context) (*doctor.Report, error)
-	Judge    func() (*judge.Judge, error)
-	Settings []config.Setting
-
-	Flows   flow.Library
-	RunFlow func(context.Context, *flow.Source, flow.Options) (*flow.Run, error)
-	Goals   goal.Journal
-	RunGoal func(context.Context, goal.Task, func(goal.Result)) (goal.Result, error)
+// Config is what the dashboard's command was started with.
+type Config struct {
+	App         *app.App
+	Transcripts app.Transcripts
 	// Budgets is the task that each goal's is made from.
 	Budgets goal.Task
+	// Shown is the settings as they may be shown.
+	Shown []config.Setting
+	// Vet is for App.Diagnose.
+	Vet func(ctx context.Context, args []string) error
 }
 
 type server struct {
-	Commands
+	Config
 	token, port string
 	jobs        jobs
 	// heavy is held while transcripts are read, so that reloads do not multiply the memory.
@@ -55,7 +47,7 @@ type server struct {
 }
 
 // Serve answers on a port of 127.0.0.1, any free one for 0, until ctx ends. ready is given the address to open.
-func Serve(ctx context.Context, port int, commands Commands, ready func(address string) error) error {
+func Serve(ctx context.Context, port int, started Config, ready func(address string) error) error {
 	listener, err := net.Listen("tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(port)))
 	if err != nil {
 		return fmt.Errorf("%w; give another --port, or none for a free one", err)
@@ -63,7 +55,7 @@ func Serve(ctx context.Context, port int, commands Commands, ready func(address 
 	defer listener.Close()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	s := &server{Commands: commands, token: rand.Text(), port: strconv.Itoa(listener.Addr().(*net.TCPAddr).Port), jobs: jobs{life: ctx}}
+	s := &server{Config: started, token: rand.Text(), port: strconv.Itoa(listener.Addr().(*net.TCPAddr).Port), jobs: jobs{life: ctx}}
 	if err := ready("http://" + listener.Addr().String() + "/?token=" + s.token); err != nil {
 		return err
 	}

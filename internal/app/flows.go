@@ -1,0 +1,74 @@
+package app
+
+import (
+	"context"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/mattn/go-shellwords"
+
+	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/heal"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/intent"
+)
+
+func (a *App) Flows() flow.Library { return flow.Library{Home: a.Home} }
+
+func (a *App) finder() (heal.Finder, error) {
+	command := a.RescueCmd
+	if runtime.GOOS == "windows" {
+		// There a backslash is part of a path.
+		command = strings.ReplaceAll(command, `\`, `\\`)
+	}
+	parser := &shellwords.Parser{}
+	words, err := parser.Parse(command)
+	switch {
+	case err != nil:
+		return heal.Finder{}, Usagef("--rescue-cmd %q: a quote or a bracket is not closed; give a program and its arguments", command)
+	case parser.Position >= 0:
+		return heal.Finder{}, Usagef("--rescue-cmd %q: it runs with no shell, so ; & | < > must be quoted; put a pipeline in a script", command)
+	case len(words) > 0:
+		words[0] = ExpandHome(words[0])
+	}
+	return heal.Finder{Rescue: words}, nil
+}
+
+func (a *App) addIntents(w *wiring) {
+	memory := intent.Memory{Dir: filepath.Join(a.Home, "intents"), Finder: w.finder}
+	w.options.Recall = memory.Recall
+	w.listen(func(_ context.Context, attempt browser.Attempt) {
+		if err := memory.Learn(attempt); err != nil {
+			a.Tell("an intent was not remembered: %v", err)
+		}
+	})
+}
+
+func (a *App) addFlows(w *wiring) {
+	server := &flow.Server{Library: a.Flows(), Finder: w.finder}
+	w.options.Describe, w.options.OnSave = true, server.RecordSave
+	w.listen(server.Record)
+	w.table = append(w.table, server.Tool())
+}
+
+// WithReplays is WithBrowser for work that replays flows. It completes the options.
+func (a *App) WithReplays(ctx context.Context, options flow.Options, work func(*browser.Browser, flow.Options) error) error {
+	return a.wired(nil, func(w *wiring) error {
+		options.Finder, options.Span = w.finder, w.span
+		w.options.Describe, w.options.WatchWrites = true, options.EachRow
+		return launch(ctx, w.options, func(b *browser.Browser) error { return work(b, options) })
+	})
+}
+
+// RunFlow replays a flow that has been read in a browser of its own, and keeps the run. The error means that no step was run.
+func (a *App) RunFlow(ctx context.Context, source *flow.Source, options flow.Options) (run *flow.Run, err error) {
+	err = a.WithReplays(ctx, options, func(b *browser.Browser, options flow.Options) error {
+		replay, err := flow.Prepare(b, source, options)
+		if err == nil {
+			run, err = replay.Play(ctx)
+		}
+		return err
+	})
+	return run, err
+}

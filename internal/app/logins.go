@@ -1,0 +1,127 @@
+package app
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/login/sites"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/login/vault"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/config"
+	"github.com/leanbrowser/leanbrowser-mcp/policy"
+)
+
+func (a *App) Vault() *vault.Vault { return vault.Open(a.Home, a.NoKeyring) }
+
+func (a *App) Sites() sites.Book { return sites.Book{Home: a.Home, Vault: a.Vault()} }
+
+// addSites gives each value of --site a cookie jar of that name, and the last one the default jar too.
+func (a *App) addSites(options *browser.Options) error {
+	for i, value := range a.Site {
+		if value == "" {
+			continue
+		}
+		site, state, err := a.savedLogin(value)
+		if err != nil {
+			return err
+		}
+		if options.Jars == nil {
+			options.Jars = map[string]*browser.StorageState{}
+		}
+		if options.Jars[value] = state; i == len(a.Site)-1 {
+			options.Storage, options.Site = state, site.URL
+			return a.lookLike(site, options)
+		}
+	}
+	return nil
+}
+
+func (a *App) savedLogin(value string) (sites.Site, *browser.StorageState, error) {
+	name, account, _ := strings.Cut(value, "/")
+	site, err := a.Sites().Site(name)
+	if err != nil {
+		return site, nil, err
+	}
+	state, login, err := a.Sites().State(name, account)
+	switch {
+	case err != nil:
+	case state == nil:
+		a.Tell("%s has no saved login; 'login %[1]s' saves one", name)
+	case login.Expires != nil && time.Now().After(*login.Expires):
+		a.Tell("the login %s/%s has expired; 'login %[1]s --as %[2]s' renews it", name, login.Account)
+	}
+	return site, state, err
+}
+
+// lookLike gives the browser a site's viewport and user agent, unless a flag or a variable sets them.
+func (a *App) lookLike(site sites.Site, options *browser.Options) (err error) {
+	unset := func(name string) bool {
+		return a.Source(name) == config.FromDefault || a.Source(name) == config.FromFile
+	}
+	if site.UserAgent != "" && unset("user-agent") {
+		options.UserAgent = site.UserAgent
+	}
+	if site.Viewport != "" && unset("viewport") {
+		options.Width, options.Height, err = parseViewport(site.Viewport)
+	}
+	return err
+}
+
+// AddSite names a site, or changes one. A viewport or a user agent is kept with it if a flag gave it.
+func (a *App) AddSite(ctx context.Context, name, url string) error {
+	options, err := a.options()
+	if err == nil {
+		err = launch(ctx, options, func(*browser.Browser) error { return nil })
+	}
+	if err != nil {
+		return err
+	}
+	rules, _ := policy.New(policy.Config{Authority: options.Authority, Allow: options.Allow, Only: options.Only, Deny: options.Deny})
+	address, refusal := rules.CheckURL(url)
+	if address == "" {
+		return Usagef("--url: %w", refusal)
+	}
+	// A file that cannot be read is refused by Add.
+	site, absent := a.Sites().Site(name)
+	site.URL = address
+	if a.Source("viewport") == config.FromFlag {
+		site.Viewport = a.Viewport
+	}
+	if a.Source("user-agent") == config.FromFlag {
+		site.UserAgent = a.UserAgent
+	}
+	if err := a.Sites().Add(site); err != nil {
+		return err
+	}
+	if absent != nil {
+		a.Tell("%s is added; sign in with 'login %[1]s'", name)
+	} else {
+		a.Tell("%s is changed; its logins, and whatever was not given, are as they were", name)
+	}
+	if refusal != nil {
+		a.Tell("A site opens no destination by itself, and as things are set: %v", refusal)
+	}
+	return nil
+}
+
+// SignIn opens a window on a site, and returns the state that the person leaves. opened is as for sites.SignIn.
+func (a *App) SignIn(ctx context.Context, site sites.Site, opened func() <-chan struct{}) (state *browser.StorageState, err error) {
+	options, err := a.options()
+	if err == nil {
+		err = a.lookLike(site, &options)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if a.CDPURL != "" {
+		a.Tell("login opens a window of its own, and does not use --cdp-url.")
+	}
+	// A kept profile would put every other site's cookies into this login.
+	options.Headed, options.Attended, options.Profile = true, true, ""
+	err = launch(ctx, options, func(b *browser.Browser) error {
+		state, err = sites.SignIn(ctx, b, site, opened)
+		return err
+	})
+	return state, err
+}

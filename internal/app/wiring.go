@@ -1,0 +1,87 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/debug"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/goal"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/reader"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/heal"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+)
+
+// wiring is what a browser is launched and served with.
+type wiring struct {
+	options browser.Options
+	table   []tools.Tool
+	// listeners are told of each step.
+	listeners []func(context.Context, browser.Attempt)
+	// span makes one line of the journal of a run that a command makes.
+	span   func(context.Context) (context.Context, func(error))
+	finder heal.Finder
+}
+
+// wired gives use the core with each feature added. groups are those whose tools will be served.
+// No feature touches a file or the network until it is used, since hosts wait for a server's start.
+func (a *App) wired(groups []string, use func(*wiring) error) error {
+	options, optionsErr := a.options()
+	sitesErr, attachErr := a.addSites(&options), a.addAttachment(&options)
+	finder, finderErr := a.finder()
+	searcher, searcherErr := a.searcher()
+	if err := cmp.Or(optionsErr, sitesErr, attachErr, finderErr, searcherErr); err != nil {
+		return err
+	}
+	options.Secrets, options.Diagnostics = a.Vault(), slices.Contains(groups, tools.Debug)
+	w := &wiring{options: options, table: tools.Core(), finder: finder}
+	w.options.OnAttempt = func(ctx context.Context, attempt browser.Attempt) {
+		for _, listener := range w.listeners {
+			listener(ctx, attempt)
+		}
+	}
+	a.addIntents(w)
+	if slices.Contains(groups, tools.Flows) {
+		a.addFlows(w)
+	}
+	w.change("browser_extract", func(tool tools.Tool) tools.Tool {
+		return reader.New(a.Readers()).Extend(tool, slices.Contains(groups, tools.Flows))
+	})
+	goals := goal.NewService(a.Judge, a.Goals())
+	defer goals.Close()
+	if slices.Contains(groups, tools.Goal) {
+		w.listen(goal.Notice)
+	}
+	w.table = append(w.table, debug.Tool(), searcher.Tool(), goals.Tool())
+	// The journal is last, as it meters the others' tools.
+	a.addJournal(w)
+	return use(w)
+}
+
+func (w *wiring) listen(listener func(context.Context, browser.Attempt)) {
+	w.listeners = append(w.listeners, listener)
+}
+
+// change replaces a tool of the table with one made from it.
+func (w *wiring) change(name string, change func(tools.Tool) tools.Tool) {
+	at := slices.IndexFunc(w.table, func(tool tools.Tool) bool { return tool.Name == name })
+	w.table[at] = change(w.table[at])
+}
+
+func (a *App) addAttachment(options *browser.Options) error {
+	if a.CDPURL == "" {
+		if a.ShareTabs || len(a.CDPHeader) > 0 {
+			return Usagef("--cdp-header and --share-tabs need --cdp-url, which names the running browser")
+		}
+		return nil
+	}
+	options.Attach = &browser.Attachment{URL: a.CDPURL, ShareTabs: a.ShareTabs}
+	for line := range strings.Lines(strings.Join(a.CDPHeader, "\n")) {
+		if line = strings.TrimSpace(line); line != "" {
+			options.Attach.Headers = append(options.Attach.Headers, line)
+		}
+	}
+	return nil
+}
