@@ -10,27 +10,11 @@ import (
 	"text/tabwriter"
 )
 
-// Sample is whole numbers, at four bytes each. They lie in runs, so that millions are never copied; joining the runs of two samples joins the samples.
-type Sample [][]uint32
-
-const maxRun = 1 << 14
+// Sample is whole numbers, at four bytes each.
+type Sample []uint32
 
 // Add takes in a value, held to the range that fits.
-func (s *Sample) Add(value int64) {
-	if n := len(*s); n == 0 || len((*s)[n-1]) == cap((*s)[n-1]) {
-		*s = append(*s, make([]uint32, 0, min(max(s.Len()/4, 8), maxRun)))
-	}
-	run := &(*s)[len(*s)-1]
-	*run = append(*run, uint32(min(max(value, 0), math.MaxUint32)))
-}
-
-// Len counts the values.
-func (s Sample) Len() (n int) {
-	for _, run := range s {
-		n += len(run)
-	}
-	return n
-}
+func (s *Sample) Add(value int64) { *s = append(*s, uint32(min(max(value, 0), math.MaxUint32))) }
 
 // Spread sums a sample up. All of it is 0 for an empty one.
 type Spread struct {
@@ -41,35 +25,16 @@ type Spread struct {
 	Total int64 `json:"total"`
 }
 
-// Spread sorts the sample's runs.
+// Spread sorts the sample.
 func (s Sample) Spread() (spread Spread) {
-	n := s.Len()
-	if n == 0 {
-		return spread
+	slices.Sort(s)
+	for _, value := range s {
+		spread.Total += int64(value)
 	}
-	for _, run := range s {
-		slices.Sort(run)
-		for _, value := range run {
-			spread.Total += int64(value)
-		}
+	if n := len(s); n > 0 {
+		spread.Median, spread.P90 = (float64(s[(n-1)/2])+float64(s[n/2]))/2, int64(s[(9*n+9)/10-1])
 	}
-	spread.Median, spread.P90 = (float64(s.at((n-1)/2))+float64(s.at(n/2)))/2, int64(s.at((9*n+9)/10-1))
 	return spread
-}
-
-// at is the value of a rank from 0: the largest that has no more than that many below it, found a bit at a time.
-func (s Sample) at(rank int) (value uint32) {
-	for bit := uint32(1) << 31; bit > 0; bit >>= 1 {
-		below := 0
-		for _, run := range s {
-			n, _ := slices.BinarySearch(run, value|bit)
-			below += n
-		}
-		if below <= rank {
-			value |= bit
-		}
-	}
-	return value
 }
 
 // Share is a part of a whole, from 0 to 1. Of nothing it is 0.

@@ -1,4 +1,4 @@
-// Package lines reads and writes the one-JSON-value-a-line framing that both doors use.
+// Package lines reads and writes the one-JSON-value-a-line framing of the doors, the journal and transcripts.
 package lines
 
 import (
@@ -16,7 +16,7 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// MaxBytes is the longest line that is read.
+// MaxBytes is the longest line that a door reads.
 const MaxBytes = 1 << 20
 
 // Line is one line of input that is not blank.
@@ -42,43 +42,47 @@ func (s *stamped) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// Read delivers the lines of r until it ends or ctx does. It takes CRLF, a last
-// line with no newline, and a byte order mark, also that of UTF-16, which is
-// what Windows PowerShell writes. The goroutine stays in a blocked Read until r gives way.
+// Read delivers the lines of r, as Scan finds them, until it ends or ctx does. The goroutine stays in a blocked Read until r gives way.
 func Read(ctx context.Context, r io.Reader) <-chan Line {
 	out := make(chan Line)
 	go func() {
 		defer close(out)
 		source := &stamped{Reader: r}
-		input := bufio.NewReader(transform.NewReader(source, unicode.BOMOverride(transform.Nop)))
-		for {
-			line, err := readLine(input)
-			if line.Arrived = source.last; len(line.Text) > 0 || line.TooLarge {
-				select {
-				case out <- line:
-				case <-ctx.Done():
-					return
-				}
+		_ = Scan(ctx, source, MaxBytes, func(text []byte, tooLarge bool) {
+			select {
+			case out <- Line{bytes.Clone(text), tooLarge, source.last}:
+			case <-ctx.Done():
 			}
-			if err != nil {
-				return
-			}
-		}
+		})
 	}()
 	return out
 }
 
-func readLine(input *bufio.Reader) (line Line, err error) {
-	for err = bufio.ErrBufferFull; errors.Is(err, bufio.ErrBufferFull); {
-		var part []byte
-		if part, err = input.ReadSlice('\n'); !line.TooLarge {
-			line.Text = append(line.Text, part...)
-			line.TooLarge = len(bytes.TrimRight(line.Text, "\r\n")) > MaxBytes || len(line.Text) > 2*MaxBytes
+// Scan lends visit each line of r that is not blank, or the start of one that has more than limit bytes. It takes CRLF,
+// a last line with no newline, and a byte order mark, also that of UTF-16, which is what Windows PowerShell writes.
+func Scan(ctx context.Context, r io.Reader, limit int, visit func(text []byte, tooLarge bool)) error {
+	input := bufio.NewReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+	var line []byte
+	for tooLarge := false; ctx.Err() == nil; {
+		part, err := input.ReadSlice('\n')
+		if !tooLarge {
+			line = append(line, part...)
+			tooLarge = len(bytes.TrimRight(line, "\r\n")) > limit || len(line) > 2*limit
+		}
+		if errors.Is(err, bufio.ErrBufferFull) {
+			continue
+		}
+		// Files that were joined bring their marks along.
+		if text := bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); len(text) > 0 || tooLarge {
+			visit(text, tooLarge)
+		}
+		if line, tooLarge = line[:0], false; errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
 		}
 	}
-	// Files that were joined bring their marks along.
-	line.Text = bytes.TrimSpace(bytes.TrimPrefix(line.Text, []byte("\ufeff")))
-	return line, err
+	return ctx.Err()
 }
 
 // ID returns the "id" of the object that text starts, even if text is cut short or broken further on.

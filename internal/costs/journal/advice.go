@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -59,7 +60,8 @@ func advise(h *habits, modes rows[failures]) []Advice {
 		}
 		offer("failures", f.cost, "call", finding, remedy(mode))
 	}
-	all = ranked(slices.DeleteFunc(all, func(a Advice) bool { return a.worth() < 1000 }), func(a Advice) (int, string) { return a.worth(), a.Finding })
+	all = slices.DeleteFunc(all, func(a Advice) bool { return a.worth() < 1000 })
+	slices.SortFunc(all, func(a, b Advice) int { return cmp.Or(b.worth()-a.worth(), cmp.Compare(a.Finding, b.Finding)) })
 	return all[:min(len(all), maxAdvice)]
 }
 

@@ -2,8 +2,8 @@ package journal
 
 import (
 	"hash/maphash"
-	"strings"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/kind"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
 
@@ -60,10 +60,6 @@ type routine struct {
 
 var kindsSeed = maphash.MakeSeed()
 
-func newHabits() *habits {
-	return &habits{traces: map[string]*trace{}, routines: map[routineKey]*routine{}}
-}
-
 func (h *habits) add(l *line, steps []facts) {
 	for _, step := range steps {
 		if step.Target == "time" && step.Failure == "" {
@@ -79,7 +75,7 @@ func (h *habits) add(l *line, steps []facts) {
 			h.endTraces()
 		}
 		t = &trace{}
-		h.traces[strings.Clone(l.TraceID)] = t
+		h.traces[l.TraceID] = t
 	}
 	acted := t.acted
 	if t.acted = l.Failure == "" && len(steps) > 0; l.Failure != "" {
@@ -90,7 +86,7 @@ func (h *habits) add(l *line, steps []facts) {
 		h.pictures.add(1, 0, l.DurationMS)
 	case l.Tool == "browser_observe" && acted:
 		h.looks.add(1, l.BytesOut, l.DurationMS)
-	case l.Tool == "browser_act" && l.Kind == "click" && l.Effect == receipts.None:
+	case l.Tool == "browser_act" && kind.Of(l.Kind).Clicks && l.Effect == receipts.None:
 		h.idleClicks.add(1, l.BytesOut, l.DurationMS)
 	case l.Tool == "browser_act" && acted:
 		h.unbatched.add(1, l.BytesOut, 0)
@@ -99,7 +95,7 @@ func (h *habits) add(l *line, steps []facts) {
 	}
 	if l.Tool == "browser_open" {
 		h.endRoutine(t)
-		t.host = strings.Clone(l.Host)
+		t.host = l.Host
 		t.kinds.SetSeed(kindsSeed)
 	}
 	if l.Tool == "browser_open" || l.Tool == "browser_act" || l.Tool == "browser_batch" {

@@ -4,12 +4,12 @@ package journal
 
 import (
 	"net/url"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/kind"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
@@ -59,12 +59,10 @@ type facts struct {
 
 func factsOf(attempt browser.Attempt, now time.Time) facts {
 	step := attempt.Step
-	f := facts{Host: hostOf(attempt.URL), Target: targetKind(step), Outcome: receipts.Unknown, Healed: attempt.Healed}
-	if slices.Contains(browser.StepKinds(), step.Kind) {
-		f.Kind = step.Kind
-	}
-	goes := step.Kind == "navigate" || step.Kind == "new_tab"
-	if goes {
+	// A kind that is none has no name in its row, so no caller's word is kept.
+	row := kind.Of(step.Kind)
+	f := facts{Kind: row.Name, Host: hostOf(attempt.URL), Target: targetKind(step), Outcome: receipts.Unknown, Healed: attempt.Healed}
+	if row.Loads {
 		f.Host = destination(step.URL)
 	}
 	receipt := attempt.Receipt
@@ -72,7 +70,7 @@ func factsOf(attempt browser.Attempt, now time.Time) facts {
 		return f
 	}
 	f.DurationMS, f.Outcome, f.Effect, f.Failure = now.Sub(attempt.Began).Milliseconds(), receipt.Outcome, receipt.Effect, receipt.ErrorCode
-	if goes && f.Failure == "" {
+	if row.Loads && f.Failure == "" {
 		f.Host = hostOf(attempt.EndURL)
 	}
 	if strings.TrimSpace(step.Expect) != "" && (f.Failure == "" || f.Failure == code.ExpectationFailed) {
@@ -101,7 +99,7 @@ func targetKind(step browser.Step) string {
 		return "url"
 	case step.MS > 0:
 		return "time"
-	case step.Text != "" && (step.Kind == "wait" || step.Kind == "scroll"):
+	case step.Text != "" && (kind.Of(step.Kind).Waits || kind.Of(step.Kind).Scrolls):
 		return "text"
 	}
 	return ""

@@ -2,6 +2,7 @@ package journal
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
@@ -79,13 +80,10 @@ type Period struct {
 
 // Summarize reads the calls that began at since or later. A journal that does not exist has none.
 func Summarize(ctx context.Context, dir string, since time.Time) (*Stats, error) {
-	r := reader{since: since}
-	t := tally{stats: Stats{Schema: "leanbrowser-stats/1"}, tools: rows[group]{}, sites: rows[group]{}, failures: rows[failures]{}, misses: rows[rows[int]]{},
-		timeline: figures.Timeline[Period]{}, habits: newHabits()}
-	if err := r.read(ctx, dir, t.add); err != nil {
-		return nil, err
+	t := tally{Stats: Stats{Schema: "leanbrowser-stats/1"}, misses: map[Miss]int{}, timeline: figures.Timeline[Period]{},
+		habits: habits{traces: map[string]*trace{}, routines: map[routineKey]*routine{}}}
+	if err := t.read(ctx, dir, since); err != nil {
+		return nil, fmt.Errorf("the journal cannot be read: %w", err)
 	}
-	stats := t.finish()
-	stats.SkippedLines, stats.NewerLines = r.skipped, r.newer
-	return stats, nil
+	return t.finish(), nil
 }

@@ -2,14 +2,14 @@ package journal
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
-	"reflect"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
@@ -47,27 +47,6 @@ func TestFormatOneOpensWhole(t *testing.T) {
 			t.Errorf("got %s, want %s", c[0], c[1])
 		}
 	}
-}
-
-func TestThePlainReaderTakesWhatIsWritten(t *testing.T) {
-	for text := range strings.Lines(string(sample(t))) {
-		var l line
-		if !readPlain(strings.TrimSpace(text), &l) || string(encode(l)) != text {
-			t.Errorf("read as\n%sfrom\n%s", encode(l), text)
-		}
-	}
-}
-
-func FuzzThePlainReaderAgreesWithJSON(f *testing.F) {
-	for text := range strings.Lines(string(sample(f)) + `{"host":"a\"b"}` + "\n" + `{"bytes_in":01}` + "\n" + `{"bytes_in":1.5}` + "\n" + `{"healed":true,}`) {
-		f.Add(strings.TrimSpace(text))
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		var fast, slow line
-		if err := json.Unmarshal([]byte(text), &slow); readPlain(text, &fast) && (err != nil || !reflect.DeepEqual(fast, slow)) {
-			t.Errorf("got %v, want %v (%v)", fast, slow, err)
-		}
-	})
 }
 
 func TestSinceLeavesOutOlderCalls(t *testing.T) {

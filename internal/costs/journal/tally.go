@@ -2,8 +2,8 @@ package journal
 
 import (
 	"cmp"
+	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
@@ -30,7 +30,7 @@ func (r *rows[Sums]) of(name string) *Sums {
 		*r = rows[Sums]{}
 	}
 	if (*r)[name] == nil {
-		(*r)[strings.Clone(name)] = new(Sums)
+		(*r)[name] = new(Sums)
 	}
 	return (*r)[name]
 }
@@ -72,23 +72,24 @@ func (f *failures) topHost() (top string) {
 }
 
 type tally struct {
-	stats        Stats
-	from, to     time.Time
+	Stats
+	all          group
 	tools, sites rows[group]
 	failures     rows[failures]
-	// misses are by kind, then by host.
-	misses   rows[rows[int]]
+	// misses counts the steps of each kind and host.
+	misses   map[Miss]int
 	timeline figures.Timeline[Period]
-	habits   *habits
+	habits   habits
 }
 
 func (t *tally) add(l *line) {
-	if t.from.IsZero() || l.Time.Before(t.from) {
-		t.from = l.Time
+	if t.From == nil || l.Time.Before(*t.From) {
+		t.From = &l.Time
 	}
-	if l.Time.After(t.to) {
-		t.to = l.Time
+	if t.To == nil || l.Time.After(*t.To) {
+		t.To = &l.Time
 	}
+	t.all.add(l)
 	t.tools.of(l.Tool).add(l)
 	if l.Host != "" {
 		t.sites.of(l.Host).add(l)
@@ -114,64 +115,47 @@ func (t *tally) add(l *line) {
 }
 
 func (t *tally) addStep(step facts) {
-	s := &t.stats
-	if s.Steps++; step.Outcome == receipts.Unknown {
-		s.Unknown++
+	if t.Steps++; step.Outcome == receipts.Unknown {
+		t.Unknown++
 	}
 	if step.Healed {
-		s.Healed++
+		t.Healed++
 	}
 	if step.ExpectHeld != nil && step.Outcome == receipts.Completed {
-		if s.ExpectChecked++; !*step.ExpectHeld {
-			s.ExpectMissed++
-			*t.misses.of(step.Kind).of(step.Host)++
+		if t.ExpectChecked++; !*step.ExpectHeld {
+			t.ExpectMissed++
+			t.misses[Miss{Host: figures.Name(step.Host), Kind: figures.Name(step.Kind)}]++
 		}
 	}
 }
 
-// listed makes a row of each of the sums, with the highest count first.
-func listed[Sums, Row any](sums rows[Sums], row func(string, *Sums) Row, key func(Row) (int, string)) []Row {
+// ranked makes a row of each of the sums, with the highest count first and then by name.
+func ranked[Sums, Row any](sums rows[Sums], count func(*Sums) int, row func(string, *Sums) Row) []Row {
 	list := []Row{}
-	for name, sum := range sums {
-		list = append(list, row(name, sum))
+	for _, name := range slices.SortedFunc(maps.Keys(sums), func(a, b string) int { return cmp.Or(count(sums[b])-count(sums[a]), cmp.Compare(a, b)) }) {
+		list = append(list, row(name, sums[name]))
 	}
-	return ranked(list, key)
-}
-
-func ranked[Row any](list []Row, key func(Row) (count int, name string)) []Row {
-	slices.SortFunc(list, func(a, b Row) int {
-		countA, nameA := key(a)
-		countB, nameB := key(b)
-		return cmp.Or(countB-countA, cmp.Compare(nameA, nameB))
-	})
 	return list
 }
 
 func (t *tally) finish() *Stats {
-	s := t.stats
-	s.BySite = listed(t.sites, func(host string, g *group) SiteTotals { return SiteTotals{host, g.totals()} }, func(r SiteTotals) (int, string) { return r.Calls, r.Host })
-	s.ByTool = listed(t.tools, func(tool string, g *group) ToolTotals { return ToolTotals{tool, g.totals()} }, func(r ToolTotals) (int, string) { return r.Calls, r.Tool })
-	s.FailureModes = listed(t.failures, func(mode string, f *failures) FailureMode {
+	calls := func(g *group) int { return g.calls }
+	t.Totals = t.all.totals()
+	t.BySite = ranked(t.sites, calls, func(host string, g *group) SiteTotals { return SiteTotals{host, g.totals()} })
+	t.ByTool = ranked(t.tools, calls, func(tool string, g *group) ToolTotals { return ToolTotals{tool, g.totals()} })
+	t.FailureModes = ranked(t.failures, func(f *failures) int { return f.calls }, func(mode string, f *failures) FailureMode {
 		return FailureMode{mode, f.calls, f.topHost(), remedy(mode)}
-	},
-		func(r FailureMode) (int, string) { return r.Calls, r.Mode })
-	var all group
-	for _, g := range t.tools {
-		all = group{all.calls + g.calls, all.failed + g.failed, append(all.times, g.times...), append(all.sizes, g.sizes...)}
+	})
+	t.MissedExpect = []Miss{}
+	for miss, steps := range t.misses {
+		t.MissedExpect = append(t.MissedExpect, Miss{miss.Host, miss.Kind, steps})
 	}
-	if s.Totals = all.totals(); s.Calls > 0 {
-		s.From, s.To = new(t.from), new(t.to)
-	}
-	s.MissedExpect = []Miss{}
-	for kind, hosts := range t.misses {
-		for host, steps := range *hosts {
-			s.MissedExpect = append(s.MissedExpect, Miss{host, kind, *steps})
-		}
-	}
-	ranked(s.MissedExpect, func(m Miss) (int, string) { return m.Steps, m.Host + " " + m.Kind })
-	s.OverTime = t.timeline.Series(time.Local, func(p *Period, start time.Time, more Period) {
+	slices.SortFunc(t.MissedExpect, func(a, b Miss) int {
+		return cmp.Or(b.Steps-a.Steps, cmp.Compare(a.Host, b.Host), cmp.Compare(a.Kind, b.Kind))
+	})
+	t.OverTime = t.timeline.Series(time.Local, func(p *Period, start time.Time, more Period) {
 		*p = Period{start, p.Calls + more.Calls, p.Failed + more.Failed, p.BytesOut + more.BytesOut}
 	})
-	s.Advice = advise(t.habits, t.failures)
-	return &s
+	t.Advice = advise(&t.habits, t.failures)
+	return new(t.Stats)
 }

@@ -5,6 +5,7 @@ package measure
 import (
 	"cmp"
 	"context"
+	"hash/maphash"
 	"math"
 	"os"
 	"path/filepath"
@@ -71,15 +72,11 @@ type Period struct {
 	RunnerDollars float64   `json:"runner_dollars"`
 }
 
-// Read measures the steps from since on. path is Claude Code's folder, any folder of transcripts, or one transcript.
-func Read(ctx context.Context, path string, since time.Time, prices *Prices) (*Report, error) {
-	return read(ctx, path, since, prices, maxHeld)
-}
-
 // Empty is the report of no transcripts.
 func Empty(prices *Prices) *Report { return newTally(prices).report() }
 
-func read(ctx context.Context, path string, since time.Time, prices *Prices, room int) (*Report, error) {
+// Read measures the steps from since on. path is Claude Code's folder, any folder of transcripts, or one transcript.
+func Read(ctx context.Context, path string, since time.Time, prices *Prices) (*Report, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
@@ -87,30 +84,29 @@ func read(ctx context.Context, path string, since time.Time, prices *Prices, roo
 	if info, err := os.Stat(filepath.Join(path, "projects")); err == nil && info.IsDir() {
 		path = filepath.Join(path, "projects")
 	}
-	found := finder{seen: map[string]bool{}}
+	s := scan{messages: map[uint64]message{}, seed: maphash.MakeSeed(), seen: map[string]bool{}}
 	if info, err := os.Stat(path); err != nil {
 		return nil, err
 	} else if info.IsDir() {
-		found.walk(ctx, path)
+		s.walk(ctx, path, false)
 	} else {
-		found.paths, path = []string{path}, filepath.Dir(path)
+		s.file(ctx, path, holdsSubagents(filepath.Dir(path)))
 	}
-	s, t, undated := newScan(room), newTally(prices), 0
-	err = s.run(ctx, path, found.paths, func(m message) {
+	t, undated := newTally(prices), 0
+	for _, m := range s.messages {
+		if m.server == noServer {
+			continue
+		}
 		if m.at == 0 {
 			undated++
 		}
 		if since.IsZero() || int64(m.at) >= since.Unix() {
-			t.add(servers[m.server], s.models[m.model], m)
+			t.add(servers[m.server], m.model.Value(), m)
 		}
-	})
-	if err != nil {
-		return nil, err
 	}
 	r := t.report()
-	r.UndatedSteps = undated
-	r.SkippedLines, r.Files, r.UnreadableFiles = s.skippedLines, len(found.paths)-s.unreadable, found.unreadable+s.unreadable
-	return r, nil
+	r.UndatedSteps, r.SkippedLines, r.Files, r.UnreadableFiles = undated, s.skippedLines, s.files, s.unreadable
+	return r, ctx.Err()
 }
 
 // contexts gathers what steps read.
@@ -126,7 +122,7 @@ func summed(parts ...*contexts) Context {
 		all, reread = append(all, part.tokens...), reread+part.reread
 	}
 	spread := all.Spread()
-	return Context{all.Len(), spread, figures.Share(reread, spread.Total)}
+	return Context{len(all), spread, figures.Share(reread, spread.Total)}
 }
 
 type partTally struct {
@@ -181,7 +177,7 @@ func (t *tally) report() *Report {
 	var main, runner []*contexts
 	for _, p := range t.parts {
 		main, runner = append(main, &p.main), append(runner, &p.runner)
-		p.Context, p.RunnerSteps = summed(&p.main, &p.runner), p.runner.tokens.Len()
+		p.Context, p.RunnerSteps = summed(&p.main, &p.runner), len(p.runner.tokens)
 		if priced := p.Steps - p.UnpricedSteps; priced > 0 {
 			p.Dollars, p.DollarsPerStep = new(exact(p.dollars)), new(exact(p.dollars/float64(priced)))
 		}

@@ -1,17 +1,13 @@
 package measure
 
 import (
-	"bufio"
 	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
-	"reflect"
 	"strings"
 	"testing"
 	"time"
-
-	"pgregory.net/rapid"
 )
 
 func check(t testing.TB, err error) {
@@ -49,11 +45,11 @@ func folder(t *testing.T, files map[string]string) string {
 	return dir
 }
 
-func measured(t *testing.T, dir string, since time.Time, room int) *Report {
+func measured(t *testing.T, dir string, since time.Time) *Report {
 	t.Helper()
 	prices, err := LoadPrices("../../../testdata/formats/prices-1.json")
 	check(t, err)
-	r, err := read(t.Context(), dir, since, prices, room)
+	r, err := Read(t.Context(), dir, since, prices)
 	check(t, err)
 	if data, _ := json.Marshal(r); strings.Contains(string(data)+r.String(), "PRIVATE") {
 		t.Errorf("a message's text is in %s", data)
@@ -63,7 +59,7 @@ func measured(t *testing.T, dir string, since time.Time, room int) *Report {
 
 func ofRows(t *testing.T, rows ...string) *Report {
 	t.Helper()
-	return measured(t, folder(t, map[string]string{"a.jsonl": strings.Join(rows, "")}), time.Time{}, maxHeld)
+	return measured(t, folder(t, map[string]string{"a.jsonl": strings.Join(rows, "")}), time.Time{})
 }
 
 func want(t *testing.T, want string, got ...any) {
@@ -84,11 +80,11 @@ func TestEachMessageCountsOnceWithItsLargestFigures(t *testing.T) {
 		"projects/q/resumed.jsonl":       assistant("m1", sonnet, "", `"cache_creation_input_tokens":90,"output_tokens":40`),
 		"projects/p/a/subagents/b.jsonl": assistant("r2", sonnet, ours, reading(200)) + assistant("r3", sonnet, ours, reading(900)) + assistant("m2", sonnet, ours, reading(2000)),
 	})
-	r := measured(t, dir, time.Time{}, maxHeld)
+	r := measured(t, dir, time.Time{})
 	want(t, "{3 {2000 6000 9000} 0.7666666666666667} {3 {200 900 1200} 0} 10 0 3 40", r.Main, r.Runner, *r.Ratio, r.SkippedLines, r.Files, r.Breakdown[0].OutputTokens)
-	want(t, "0", measured(t, dir, time.Date(2026, 10, 25, 9, 0, 1, 0, time.UTC), maxHeld).Main.Steps)
-	want(t, "3", measured(t, dir, time.Date(2026, 10, 25, 9, 0, 0, 0, time.UTC), maxHeld).Main.Steps)
-	one := measured(t, filepath.Join(dir, "projects/p/a.jsonl"), time.Time{}, maxHeld)
+	want(t, "0", measured(t, dir, time.Date(2026, 10, 25, 9, 0, 1, 0, time.UTC)).Main.Steps)
+	want(t, "3", measured(t, dir, time.Date(2026, 10, 25, 9, 0, 0, 0, time.UTC)).Main.Steps)
+	one := measured(t, filepath.Join(dir, "projects/p/a.jsonl"), time.Time{})
 	want(t, "3 1 <nil>", one.Main.Steps, one.Runner.Steps, one.Ratio)
 }
 
@@ -97,26 +93,24 @@ func TestFormsOfTime(t *testing.T) {
 	for _, at := range []string{"2026-10-25 09:00:00Z", "2026-10-25T11:00:00.5+0200", "2026-10-25T09:00:00", "2026-10-25T09:00:00+02:00", "soon"} {
 		rows += strings.Replace(assistant(at, sonnet, ours, ""), "2026-10-25T09:00:00.000Z", at, 1)
 	}
-	r := measured(t, folder(t, map[string]string{"a.jsonl": rows}), time.Date(2026, 10, 25, 8, 0, 0, 0, time.UTC), maxHeld)
+	r := measured(t, folder(t, map[string]string{"a.jsonl": rows}), time.Date(2026, 10, 25, 8, 0, 0, 0, time.UTC))
 	want(t, "3 1", r.Main.Steps, r.UndatedSteps)
 }
 
 func TestAFolderAboveTheTranscriptsMakesNoRunner(t *testing.T) {
 	dir := folder(t, map[string]string{"subagents/copy/a.jsonl": assistant("m", sonnet, ours, reading(1))})
-	want(t, "1", measured(t, filepath.Join(dir, "subagents/copy"), time.Time{}, maxHeld).Main.Steps)
+	want(t, "1", measured(t, filepath.Join(dir, "subagents/copy"), time.Time{}).Main.Steps)
 }
 
-func TestLittleMemoryGivesTheSameReport(t *testing.T) {
+func TestRowsOfAMessageAreJoinedAcrossFiles(t *testing.T) {
 	var first, second string
 	for i := range 200 {
 		first, second = first+assistant(fmt.Sprint(i), sonnet, "", reading(i)), second+assistant(fmt.Sprint(i), sonnet, ours, `"output_tokens":7`)
 		second += sidechain(assistant(fmt.Sprint("r", i), "claude-opus-4-7", "mcp__playwright__x", `"cache_read_input_tokens":9,"cache_creation":{"ephemeral_5m_input_tokens":3,"ephemeral_1h_input_tokens":5}`))
 	}
 	dir := folder(t, map[string]string{"a.jsonl": first + "torn\n", "b.jsonl": second})
-	whole, parted := measured(t, dir, time.Time{}, maxHeld), measured(t, dir, time.Time{}, 30)
-	if want(t, "200 19900 1", parted.Main.Steps, parted.Main.Total, parted.SkippedLines); !reflect.DeepEqual(whole, parted) {
-		t.Errorf("got %v, want %v", parted, whole)
-	}
+	r := measured(t, dir, time.Time{})
+	want(t, "200 19900 200 3400 1", r.Main.Steps, r.Main.Total, r.Runner.Steps, r.Runner.Total, r.SkippedLines)
 }
 
 func TestDamagedAndHugeLines(t *testing.T) {
@@ -125,19 +119,6 @@ func TestDamagedAndHugeLines(t *testing.T) {
 	r := ofRows(t, "\ufeff\r\n", huge, huge[:len(huge)/2]+"\n", "[]\n", "null\n", `{"type":"assistant"}`+"\n", assistant("x", sonnet, ours, reading(-1)),
 		assistant("y", sonnet, ours, `"input_tokens":"many"`), strings.Repeat("\x00", 5<<20)+"\n", strings.Replace(whole, "\n", "\r\n", 1), whole[:40])
 	want(t, "2 12 8", r.Main.Steps, r.Main.Total, r.SkippedLines)
-}
-
-func TestAnOutlineKeepsWhatIsShortAndShallow(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		text := rapid.StringOfN(rapid.RuneFrom([]rune(`\"a{]é`)), 0, 60, -1)
-		short, bulk := text.Draw(t, "short"), strings.Repeat(text.Draw(t, "bulk")+`\`, maxString)
-		line, _ := json.Marshal([]any{bulk, short, [][][]any{{{[]string{short, bulk}, short}}}})
-		wanted, _ := json.Marshal([]any{"", short, [][][]any{{{[]string{}, short}}}})
-		var o outline
-		if _ = o.read(bufio.NewReaderSize(strings.NewReader(string(line)), rapid.IntRange(16, 40).Draw(t, "buffer"))); string(o.text) != string(wanted) {
-			t.Fatalf("got %s, want %s", o.text, wanted)
-		}
-	})
 }
 
 func TestServers(t *testing.T) {
@@ -206,4 +187,10 @@ func TestPricesFiles(t *testing.T) {
 			t.Errorf("%s: got %v, want %q", text, err, wanted)
 		}
 	}
+}
+
+func TestRowsWithoutAnIDCountApart(t *testing.T) {
+	bare := assistant("", sonnet, ours, reading(1))
+	requested := `{"requestId":"r",` + bare[1:]
+	want(t, "3", ofRows(t, bare, bare, requested, requested).Main.Steps)
 }

@@ -1,10 +1,13 @@
 package measure
 
 import (
+	"bytes"
 	"cmp"
+	"fmt"
 	"math"
 	"strings"
 	"time"
+	"unique"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -45,103 +48,91 @@ type usage struct {
 
 func (u usage) context() int64 { return int64(u.input) + int64(u.written) + int64(u.reread) }
 
-func (u usage) largest(v usage) usage {
-	return usage{max(u.input, v.input), max(u.written, v.written), max(u.writtenForHour, v.writtenForHour), max(u.reread, v.reread), max(u.output, v.output)}
-}
-
-// row is what one line tells of a model call.
-type row struct {
-	id, model string
-	at        time.Time
-	sidechain bool
-	server    uint8
-	usage     usage
-}
-
-// verdict is what a line turned out to be.
-type verdict int
-
-const (
-	modelCall verdict = iota
-	otherRow
-	damaged
-)
-
-// rowReader decodes lines, and reuses its buffers.
-type rowReader struct {
-	// The rows of other types have these fields in other shapes.
-	head struct {
-		Type      jsontext.Value `json:"type"`
-		Timestamp jsontext.Value `json:"timestamp"`
-		Sidechain jsontext.Value `json:"isSidechain"`
-		RequestID jsontext.Value `json:"requestId"`
-		UUID      jsontext.Value `json:"uuid"`
-		Message   jsontext.Value `json:"message"`
-	}
-}
-
-type wireMessage struct {
-	ID      string         `json:"id"`
-	Model   string         `json:"model"`
-	Content jsontext.Value `json:"content"`
-	Usage   struct {
-		Input   float64 `json:"input_tokens"`
-		Written float64 `json:"cache_creation_input_tokens"`
-		Reread  float64 `json:"cache_read_input_tokens"`
-		Output  float64 `json:"output_tokens"`
-		Split   struct {
-			Minutes float64 `json:"ephemeral_5m_input_tokens"`
-			Hour    float64 `json:"ephemeral_1h_input_tokens"`
-		} `json:"cache_creation"`
-	} `json:"usage"`
-}
-
 // decode takes what JavaScript writes, which may be half of a surrogate pair.
 func decode(text []byte, into any) bool {
 	return json.Unmarshal(text, into, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)) == nil
 }
 
-func (r *rowReader) read(text []byte) (row, verdict) {
-	h := &r.head
-	h.Type, h.Timestamp, h.Sidechain, h.RequestID, h.UUID, h.Message = h.Type[:0], h.Timestamp[:0], h.Sidechain[:0], h.RequestID[:0], h.UUID[:0], h.Message[:0]
-	if len(text) == 0 || text[0] != '{' || !decode(text, h) {
-		return row{}, damaged
-	}
-	if string(h.Type) != `"assistant"` {
-		return row{}, otherRow
-	}
-	var m wireMessage
-	if h.Message.Kind() != '{' || !decode(h.Message, &m) {
-		return row{}, damaged
-	}
-	if m.Model == "<synthetic>" {
-		return row{}, otherRow
-	}
-	u := m.Usage
-	u.Written = max(u.Written, u.Split.Minutes+u.Split.Hour)
-	if min(u.Input, m.Usage.Written, u.Split.Minutes, u.Split.Hour, u.Reread, u.Output) < 0 || u.Input+u.Written+u.Reread+u.Output > math.MaxUint32 {
-		return row{}, damaged
-	}
-	call := row{id: m.ID, model: m.Model, at: timeIn(h.Timestamp), sidechain: string(h.Sidechain) == "true", server: serverIn(m.Content),
-		usage: usage{uint32(u.Input), uint32(u.Written), uint32(u.Split.Hour), uint32(u.Reread), uint32(u.Output)}}
-	if call.id == "" {
-		var request, uuid string
-		decode(h.RequestID, &request)
-		decode(h.UUID, &uuid)
-		call.id = cmp.Or(request, uuid)
-	}
-	return call, modelCall
+// message is what some rows tell of one model call.
+type message struct {
+	usage
+	// at is the Unix time of the earliest row, or 0.
+	at     uint32
+	model  unique.Handle[string]
+	server uint8
+	// main means that a row lies outside the subagents', which may hold copies of their parent's.
+	main bool
 }
 
-// timeIn also reads the forms that a tool leaves which has written a transcript again. Any other is the zero time.
-func timeIn(timestamp jsontext.Value) time.Time {
-	text := strings.Replace(strings.Trim(string(timestamp), `"`), " ", "T", 1)
+var noModel = unique.Make("(unknown)")
+
+// with joins two rows of one message.
+func (m message) with(n message) message {
+	if m.model == noModel {
+		m.model = n.model
+	}
+	largest := usage{max(m.input, n.input), max(m.written, n.written), max(m.writtenForHour, n.writtenForHour), max(m.reread, n.reread), max(m.output, n.output)}
+	return message{largest, min(cmp.Or(m.at, n.at), cmp.Or(n.at, m.at)), m.model, min(m.server, n.server), m.main || n.main}
+}
+
+// assistantRow is a line of a model call. The fields that are not typed come in several shapes.
+type assistantRow struct {
+	Timestamp any `json:"timestamp"`
+	Sidechain any `json:"isSidechain"`
+	RequestID any `json:"requestId"`
+	UUID      any `json:"uuid"`
+	Message   *struct {
+		ID      string         `json:"id"`
+		Model   string         `json:"model"`
+		Content jsontext.Value `json:"content"`
+		Usage   struct {
+			Input   float64 `json:"input_tokens"`
+			Written float64 `json:"cache_creation_input_tokens"`
+			Reread  float64 `json:"cache_read_input_tokens"`
+			Output  float64 `json:"output_tokens"`
+			Split   struct {
+				Minutes float64 `json:"ephemeral_5m_input_tokens"`
+				Hour    float64 `json:"ephemeral_1h_input_tokens"`
+			} `json:"cache_creation"`
+		} `json:"usage"`
+	} `json:"message"`
+}
+
+// readRow returns what a line tells of a model call, or nil if it is of another type. ok is false for a line that is damaged.
+func readRow(text []byte) (id string, _ *message, ok bool) {
+	var head struct {
+		Type any `json:"type"`
+	}
+	if ok = bytes.HasPrefix(text, []byte("{")) && decode(text, &head); !ok || head.Type != "assistant" {
+		return "", nil, ok
+	}
+	var row assistantRow
+	if ok = decode(text, &row) && row.Message != nil; !ok || row.Message.Model == "<synthetic>" {
+		return "", nil, ok
+	}
+	u := row.Message.Usage
+	written := max(u.Written, u.Split.Minutes+u.Split.Hour)
+	if min(u.Input, u.Written, u.Split.Minutes, u.Split.Hour, u.Reread, u.Output) < 0 || u.Input+written+u.Reread+u.Output > math.MaxUint32 {
+		return "", nil, false
+	}
+	request, _ := row.RequestID.(string)
+	uuid, _ := row.UUID.(string)
+	return cmp.Or(row.Message.ID, request, uuid), &message{
+		usage: usage{uint32(u.Input), uint32(written), uint32(u.Split.Hour), uint32(u.Reread), uint32(u.Output)},
+		at:    timeIn(row.Timestamp), model: unique.Make(cmp.Or(figures.Name(row.Message.Model), noModel.Value())),
+		server: serverIn(row.Message.Content), main: row.Sidechain != true,
+	}, true
+}
+
+// timeIn also reads the forms that a tool leaves which has written a transcript again. Any other is 0.
+func timeIn(timestamp any) uint32 {
+	text := strings.Replace(fmt.Sprint(timestamp), " ", "T", 1)
 	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05"} {
 		if at, err := time.Parse(layout, text); err == nil && figures.Plausible(at) {
-			return at
+			return uint32(at.Unix())
 		}
 	}
-	return time.Time{}
+	return 0
 }
 
 func serverIn(content jsontext.Value) uint8 {
