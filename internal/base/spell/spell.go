@@ -13,7 +13,8 @@ func Nearest(word string, names []string) string {
 }
 
 // Distance counts insertions, deletions, replacements and swaps of neighbours.
-func Distance(a, b string) int {
+func Distance(from, to string) int {
+	a, b := []rune(from), []rune(to)
 	d := make([][]int, len(a)+1)
 	for i := range d {
 		d[i] = make([]int, len(b)+1)

@@ -76,7 +76,7 @@ type Job struct {
 	source  *Source
 	options Options
 	table   *rows.Table
-	ledger  *rows.Ledger
+	marks   *rows.Marks
 	entries []*rows.Entry
 }
 
@@ -106,20 +106,20 @@ func PrepareEach(b *browser.Browser, source *Source, options Options, each Each)
 	if err != nil {
 		return nil, code.Fail(code.InvalidParams, "%v", err)
 	}
-	if j.ledger, err = rows.Open(source.rowsPath(withoutLinks(path)), !each.Preview); err != nil {
+	if j.marks, err = rows.Open(source.rowsPath(withoutLinks(path)), !each.Preview); err != nil {
 		return nil, err
 	}
 	if each.Restart {
-		j.ledger.Forget()
+		j.marks.Forget()
 	}
-	j.entries = j.ledger.Match(identities, key)
+	j.entries = j.marks.Match(identities, key)
 	if err := j.refuseOtherVars(identities, each); err != nil {
 		j.Close()
 		return nil, err
 	}
 	for i, row := range j.table.Rows {
 		report := RowReport{Row: row.Number, Line: row.Line, Status: NotRun}
-		if entry := j.entries[i]; isDone(entry) && !slices.Contains(each.Redo, row.Number) {
+		if entry := j.entries[i]; mayBeWritten(entry) && !slices.Contains(each.Redo, row.Number) {
 			report.Status, report.Skipped, report.Wrote, report.Run = entry.Status, true, entry.Wrote, entry.Run
 			if run, err := source.History.load(entry.Run, ""); err == nil {
 				report.Read = readingsOf(run)
@@ -133,22 +133,17 @@ func PrepareEach(b *browser.Browser, source *Source, options Options, each Each)
 	return j, nil
 }
 
-// isDone tells a row that the site has, or may have.
-func isDone(entry *rows.Entry) bool {
-	return entry.Status != "" && (entry.Status != Failed || entry.Wrote)
-}
-
 // refuseOtherVars stops rows that were run with other values of --var. They may be a new day's work or the same again, and only the user knows.
 func (j *Job) refuseOtherVars(identities []map[string]string, each Each) error {
 	columns := slices.DeleteFunc(slices.Clone(j.table.Vars), func(name string) bool { _, known := identities[0][name]; return !known })
 	if each.Key != nil || len(columns) == len(identities[0]) {
 		return nil
 	}
-	for i, earlier := range j.ledger.Alike(identities, columns) {
+	for i, earlier := range j.marks.Alike(identities, columns) {
 		row := j.table.Rows[i]
 		for _, entry := range earlier {
 			changed := j.entries[i].Differences(entry)
-			if changed == nil || isDone(j.entries[i]) || !isDone(entry) || slices.Contains(each.Redo, row.Number) {
+			if changed == nil || mayBeWritten(j.entries[i]) || !mayBeWritten(entry) || slices.Contains(each.Redo, row.Number) {
 				continue
 			}
 			skip := ""
@@ -244,7 +239,7 @@ func (j *Job) key(columns []string, identity map[string]string) (key []string, e
 }
 
 // Close lets another process take the job up.
-func (j *Job) Close() { j.ledger.Close() }
+func (j *Job) Close() { j.marks.Close() }
 
 // Play runs the rows that are not skipped, each in a new browser, and tells of every row in turn; run is nil for one
 // that was not run. A row that fails stops no other. The error is what kept the rest from running.
@@ -252,47 +247,9 @@ func (j *Job) Play(ctx context.Context, tell func(report RowReport, run *Run)) (
 	for i := range j.Reports {
 		var run *Run
 		if !j.Reports[i].Skipped && err == nil && ctx.Err() == nil {
-			run, err = j.playRow(ctx, i)
+			run, err = j.playAndMarkRow(ctx, i)
 		}
 		tell(j.Reports[i], run)
 	}
 	return err
-}
-
-func (j *Job) playRow(ctx context.Context, i int) (*Run, error) {
-	replay, err := j.prepare(j.table.Rows[i])
-	if err != nil {
-		return nil, err
-	}
-	// A kill from here on leaves the row unknown.
-	if err := j.ledger.Mark(j.entries[i], Unknown, "", false); err != nil {
-		return nil, err
-	}
-	defer j.b.Close()
-	run, err := replay.Play(ctx)
-	if err != nil {
-		return nil, errors.Join(err, j.ledger.Mark(j.entries[i], Failed, "", false))
-	}
-	report := &j.Reports[i]
-	report.Status, report.Run, report.Error, report.Screenshot = run.Status, run.ID, run.Error, run.Screenshot
-	report.Wrote, report.Read = replay.wroteFor(j.table.Vars), readingsOf(run)
-	if err = j.ledger.Mark(j.entries[i], run.Status, run.ID, report.Wrote); err == nil && run.Error != nil && run.Error.Code == code.LaunchFailed {
-		err = errors.New("the other rows were not run, since the browser does not start")
-	}
-	return run, err
-}
-
-// wroteFor tells whether the run has sent a write that another run of its row would repeat. While no step has used one of
-// the row's columns, what the first page sends as it loads is none. Nor is a sign-in: the first write after a secret was typed, with all before it.
-func (r *Replay) wroteFor(columns []string) (wrote bool) {
-	var used, signingIn bool
-	for i, step := range r.run.Steps {
-		written := r.source.Steps[i]
-		used = used || slices.ContainsFunc(written.Vars(), func(name string) bool { return slices.Contains(columns, name) })
-		signingIn = signingIn || (written.Kind().EntersText && written.Kind().Fills && (written.Arg("secret") != "" || !r.open[i]))
-		if opening := i == 0 && written.Arg("url") != ""; step.Wrote && (used || !opening) {
-			wrote, signingIn = used || !signingIn, false
-		}
-	}
-	return wrote
 }

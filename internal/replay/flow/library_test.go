@@ -102,8 +102,8 @@ func TestAUsersFileIsHealedOnlyOnRequest(t *testing.T) {
 		check(t, err)
 		check(t, source.Read())
 		r := newReplay(nil, source, Options{Update: c.update}, nil)
-		r.healed[0] = source.Steps[0].Aimed(browser.Element{Name: "Store"}, flowfile.Abstractor{})
-		r.adopt()
+		r.healed[0] = source.Steps[0].WithTarget(browser.Element{Name: "Store"}, flowfile.Templater{})
+		r.storeHealedTargets()
 		if left, _ := os.ReadDir(dir); contents(t, path) != c.want || r.run.Updated != c.update || len(left) != 1 {
 			t.Errorf("update %t: %q, %q, %v", c.update, contents(t, path), r.run.Notes, left)
 		}

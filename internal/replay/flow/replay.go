@@ -40,15 +40,15 @@ type Replay struct {
 	// tabs are those that the run has been in, and tab is the one that it is in.
 	tabs []string
 	tab  string
-	// open are the steps that have been seen to type into a field that is not secret.
-	open   map[int]bool
-	healed map[int]flowfile.Step
+	// typedPlain are the steps that have been seen to type into a field that is not secret.
+	typedPlain map[int]bool
+	healed     map[int]flowfile.Step
 	// renamed has the present name of each target that was healed, by its recorded one.
 	renamed map[string]string
 }
 
 func newReplay(b *browser.Browser, source *Source, options Options, values map[string]string) *Replay {
-	r := &Replay{b: b, source: source, options: options, values: values, open: map[int]bool{}, healed: map[int]flowfile.Step{}, renamed: map[string]string{}}
+	r := &Replay{b: b, source: source, options: options, values: values, typedPlain: map[int]bool{}, healed: map[int]flowfile.Step{}, renamed: map[string]string{}}
 	for _, v := range source.Vars {
 		if v.Sensitive() {
 			r.secrets.Keep(values[v.Name])
@@ -159,7 +159,7 @@ func (r *Replay) end(ctx context.Context, err error) {
 	switch failure, _ := errors.AsType[*browser.Error](err); {
 	case err == nil:
 		r.run.Status = Passed
-		r.adopt()
+		r.storeHealedTargets()
 	case failure == nil:
 		r.run.Status = Paused
 		r.run.Error = code.Fail(code.Timeout, "the call ran out of time, with %d of %d steps done. Go on with op resume, which repeats none", at, len(r.steps))
@@ -188,8 +188,8 @@ func (r *Replay) noteWrites() {
 	}
 }
 
-// adopt makes the healed targets of a run that has passed the flow's own.
-func (r *Replay) adopt() {
+// storeHealedTargets makes the healed targets of a run that has passed the flow's own.
+func (r *Replay) storeHealedTargets() {
 	if len(r.healed) == 0 {
 		return
 	}

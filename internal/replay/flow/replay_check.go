@@ -40,7 +40,7 @@ func (r *Replay) until() func(browser.Attempt) bool {
 	if r.steps[r.next].Check.Compares() {
 		return func(attempt browser.Attempt) bool {
 			want := r.wanted(attempt)
-			return checks.Unmet(want, attempt) == "" || (want.NoError && checks.Trouble(attempt, r.values, want.Despite...) != "")
+			return checks.Unmet(want, attempt) == "" || (want.NoError && checks.ErrorShown(attempt, r.values, want.Despite...) != "")
 		}
 	}
 	// The answer to a dialog is compared with the page before the step that opens it, however large.
@@ -59,7 +59,7 @@ func (r *Replay) check(ctx context.Context, attempt browser.Attempt, before int,
 	if unmet := checks.Unmet(want, attempt); unmet != "" {
 		return checkFailed("%s%s", unmet, answerIn(attempt))
 	}
-	for _, text := range checks.Unseen(want, attempt) {
+	for _, text := range checks.AbsentBefore(want, attempt) {
 		kept.Notices = append(kept.Notices, browser.Notice{Kind: "unverified", Text: r.hide(quote(text) + " was to go, but the page did not show it before the step")})
 	}
 	if step := r.source.Steps[r.next]; want.Closed != r.steps[r.next].Check.Closed && flowfile.Fill(step.Check.Closed, nil) == step.Check.Closed {
@@ -74,7 +74,7 @@ func (r *Replay) check(ctx context.Context, attempt browser.Attempt, before int,
 
 // answerIn quotes what a page has said, if it is little enough to be the reason.
 func answerIn(attempt browser.Attempt) string {
-	if said := checks.News(attempt); len(said) > 0 && len(said) <= 2 {
+	if said := checks.NewText(attempt); len(said) > 0 && len(said) <= 2 {
 		return "; it says " + quote(said[0].Text)
 	}
 	return ""
@@ -86,7 +86,7 @@ func (r *Replay) checkShown(ctx context.Context, want flowfile.Check, attempt br
 	if attempt.Receipt != nil {
 		effect = attempt.Receipt.Effect
 	}
-	if trouble := checks.Trouble(attempt, r.values, want.Despite...); want.NoError && trouble != "" {
+	if trouble := checks.ErrorShown(attempt, r.values, want.Despite...); want.NoError && trouble != "" {
 		return checkFailed("%s", trouble)
 	}
 	// A slow page may yet show what it did, but only by what is not there already.

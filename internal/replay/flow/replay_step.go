@@ -106,7 +106,7 @@ func (r *Replay) send(ctx context.Context, tab string, kept *StepRun) (browser.A
 	if attempt.Healed && attempt.Target != nil && attempt.Receipt.Outcome != receipts.Rejected {
 		r.noteHealing(kept, attempt)
 	}
-	r.open[r.next] = attempt.Receipt != nil && !attempt.Concealed
+	r.typedPlain[r.next] = attempt.Receipt != nil && !attempt.Concealed
 	return attempt, err
 }
 
@@ -121,10 +121,10 @@ func (r *Replay) runAlone(ctx context.Context, tab string, step browser.Step) (r
 
 // noteHealing reports what was taken, and holds the step's new form until the run has passed.
 func (r *Replay) noteHealing(kept *StepRun, attempt browser.Attempt) {
-	step, vars := r.source.Steps[r.next], flowfile.Abstractor{Values: r.values}.Known(r.source.Steps[:r.next+1])
-	healed := step.Aimed(*attempt.Target, vars)
+	step, vars := r.source.Steps[r.next], flowfile.Templater{Values: r.values}.Known(r.source.Steps[:r.next+1])
+	healed := step.WithTarget(*attempt.Target, vars)
 	if attempt.To != nil && r.steps[r.next].To != nil {
-		healed = healed.AimedTo(*attempt.To, vars)
+		healed = healed.WithDropTarget(*attempt.To, vars)
 	}
 	kept.Healed = r.hide(fmt.Sprintf("took %s %s", attempt.Target.Role, quote(attempt.Target.Name)))
 	// A new form that lost a var would tie the flow to this run's element. An intent keeps its own memory.
@@ -151,7 +151,7 @@ func (r *Replay) note(kept *StepRun, result *browser.BatchResult, attempt browse
 		}
 	}
 	kept.Wrote = attempt.Wrote
-	appeared := checks.Brought(attempt)
+	appeared := checks.Appeared(attempt)
 	for _, phrase := range appeared[:min(len(appeared), 5)] {
 		kept.Appeared = append(kept.Appeared, r.hide(phrase.Text))
 	}

@@ -163,9 +163,9 @@ func TestAWriteThatTheSiteRefusesFailsItsStep(t *testing.T) {
 	r.call("batch", `{"steps":[{"kind":"type","name":"Who","text":"Bob"},{"kind":"click","name":"Remove"}]}`, "")
 	r.call("flow", `{"op":"save","name":"remove","vars":{"who":"Bob"}}`, "")
 	r.call("flow", `{"op":"run","name":"remove","vars":{"who":"Ann"}}`, "passed")
-	accepted := r.server.last.wroteFor(nil)
+	accepted := r.server.last.wroteRow(nil)
 	r.call("flow", `{"op":"run","name":"remove","vars":{"who":"Locked"}}`, "error expectation_failed at step 2|HTTP 409")
-	if refused := r.server.last.wroteFor(nil); !accepted || refused {
+	if refused := r.server.last.wroteRow(nil); !accepted || refused {
 		t.Errorf("counted as a write: the accepted one %t, the refused one %t", accepted, refused)
 	}
 	r.call("act", `{"kind":"click","name":"Remove"}`, "http_error: the page's POST to|/remove/Locked|got HTTP 409")

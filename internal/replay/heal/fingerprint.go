@@ -14,8 +14,14 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
-// Fingerprint is what is kept of a target. Every part is optional; browser.Element says what each means.
+// Fingerprint is the stored form of a browser.Element, which says what each part means.
+// Flows, intents and the rescue command all use it. Every part is optional.
 type Fingerprint struct {
+	// For, in a flow, is the selector or the label that found the element, and that is tried first.
+	For string `yaml:"for,omitempty" json:"-"`
+	// Inside, in a flow, means that the step's x, y and path are measured from the element, and not on the screen.
+	Inside bool `yaml:"inside,omitempty" json:"-"`
+
 	Role  string `yaml:"role,omitempty" json:"role,omitempty"`
 	Name  string `yaml:"name,omitempty" json:"name,omitempty"`
 	Label string `yaml:"label,omitempty" json:"label,omitempty"`
@@ -104,6 +110,14 @@ func (f Fingerprint) Map(change func(string) string) Fingerprint {
 		}
 	}
 	return f
+}
+
+// Texts lists the texts that Map rewrites. A nil fingerprint has none.
+func (f *Fingerprint) Texts() (texts []string) {
+	if f != nil {
+		f.Map(func(text string) string { texts = append(texts, text); return text })
+	}
+	return texts
 }
 
 // Fill is Map for putting in the values of vars; expand also returns the values

@@ -34,7 +34,7 @@ func TestACheckKeepsOnlyWhatWillShowAgain(t *testing.T) {
 		"item: Rain due, says minister":                          "",
 		"text: Costs ${x} now":                                   "Costs $${x}",
 	} {
-		if got := telling(phrases(appeared), values); got != want {
+		if got := successText(phrases(appeared), values); got != want {
 			t.Errorf("%q: got %q, want %q", appeared, got, want)
 		}
 	}
@@ -74,11 +74,11 @@ func TestErrorsAreToldFromWordsAboutThem(t *testing.T) {
 		"message: 5 imported, 0 failed":         false,
 		"text: A terror of a cat":               false,
 	} {
-		if got := Trouble(browser.Attempt{Appeared: phrases(appeared)}, map[string]string{"title": "Error handling"}); (got != "") != bad {
+		if got := ErrorShown(browser.Attempt{Appeared: phrases(appeared)}, map[string]string{"title": "Error handling"}); (got != "") != bad {
 			t.Errorf("%q: got %q", appeared, got)
 		}
 	}
-	if Trouble(browser.Attempt{Status: 500}, nil) == "" {
+	if ErrorShown(browser.Attempt{Status: 500}, nil) == "" {
 		t.Error("HTTP 500 is no trouble")
 	}
 }

@@ -42,18 +42,18 @@ func without(phrases, others []browser.Phrase) []browser.Phrase {
 	})
 }
 
-// News is what a step brought onto its page. Of a page that was loaded again, that is only what differs.
-func News(attempt browser.Attempt) []browser.Phrase {
+// NewText is what a step brought onto its page. Of a page that was loaded again, that is only what differs.
+func NewText(attempt browser.Attempt) []browser.Phrase {
 	if c, known := changeOf(attempt); known && stayed(attempt) {
 		return c.gained
 	}
 	return attempt.Appeared
 }
 
-// Brought is what appeared in a step, but for what a page shows each time that it is loaded.
-func Brought(attempt browser.Attempt) []browser.Phrase {
+// Appeared is what appeared in a step, but for what a page shows each time that it is loaded.
+func Appeared(attempt browser.Attempt) []browser.Phrase {
 	if len(attempt.Appeared) > 0 && attempt.Receipt.Effect == receipts.Navigated {
-		return News(attempt)
+		return NewText(attempt)
 	}
 	return attempt.Appeared
 }
@@ -79,8 +79,8 @@ func Unmet(want flowfile.Check, attempt browser.Attempt) string {
 	return ""
 }
 
-// Unseen lists what a check wants to see go, and was not there to begin with.
-func Unseen(want flowfile.Check, attempt browser.Attempt) (texts []string) {
+// AbsentBefore lists what a check wants to see go, and was not there to begin with.
+func AbsentBefore(want flowfile.Check, attempt browser.Attempt) (texts []string) {
 	if want.Gone != "" && count(attempt.Before, showing(want.Gone)) == 0 {
 		texts = append(texts, want.Gone)
 	}
@@ -110,7 +110,7 @@ func (c change) added(text string) bool {
 
 // confirmed tells that the entry was there already, and that the page has said again that all went well.
 func (c change) confirmed(want flowfile.Check) bool {
-	good := slices.ContainsFunc(strings.Fields(want.Text), func(word string) bool { return isAmong(goodNews, word) && Count(want.Added, word) == 0 })
+	good := slices.ContainsFunc(strings.Fields(want.Text), func(word string) bool { return isAmong(successWords, word) && Count(want.Added, word) == 0 })
 	return good && count(c.after, listing(want.Added)) > 0 && count(c.gained, showing(want.Text)) > 0
 }
 
@@ -163,12 +163,12 @@ func listing(text string) func(browser.Phrase) bool {
 			return found
 		}
 		apart := func(gap, rest string) bool { return rest == "" || strings.ContainsAny(gap, separators) }
-		head, tail := strings.TrimRightFunc(before, isFiller), strings.TrimLeftFunc(after, isFiller)
+		head, tail := strings.TrimRightFunc(before, isPunctuation), strings.TrimLeftFunc(after, isPunctuation)
 		return apart(before[len(head):], head) && apart(after[:len(after)-len(tail)], tail)
 	}
 }
 
-func isFiller(r rune) bool { return fold.Letters(string(r)) == "" }
+func isPunctuation(r rune) bool { return fold.Letters(string(r)) == "" }
 
 // around finds a text as whole words of a line, and returns what stands on either side.
 // Only letters and digits count, and a long text may be cut short.

@@ -63,7 +63,7 @@ func TestWhatComesAndGoesIsToldFromTalkOfIt(t *testing.T) {
 			t.Errorf("%+v: got %q", c, unmet)
 		}
 	}
-	if Unmet(gone, browser.Attempt{}) == "" || Unseen(gone, across("Bob => Eve")) == nil {
+	if Unmet(gone, browser.Attempt{}) == "" || AbsentBefore(gone, across("Bob => Eve")) == nil {
 		t.Error("a check that could not be made went untold")
 	}
 }
@@ -101,7 +101,7 @@ func TestARefusalIsFoundOnAPageThatCameAgain(t *testing.T) {
 	page := strings.Repeat("text: Errors are listed below;", 50)
 	attempt := across(page + "=>" + page + "text: That name is already in use")
 	attempt.Wrote, attempt.Receipt.Effect, attempt.Appeared = true, receipts.Navigated, attempt.After[:40]
-	if got := Trouble(attempt, nil); !strings.Contains(got, "already in use") {
+	if got := ErrorShown(attempt, nil); !strings.Contains(got, "already in use") {
 		t.Errorf("got %q", got)
 	}
 }

@@ -32,8 +32,8 @@ func Derive(earlier []flowfile.Step, step flowfile.Step, attempt browser.Attempt
 	check.Changed = sends
 	if check.NoError = attempt.Status < 400; check.NoError {
 		for _, text := range errorsOf(attempt, values) {
-			if gist := gistOf(text, values); !slices.Contains(check.Despite, gist) {
-				check.Despite = append(check.Despite, gist)
+			if summary := errorSummary(text, values); !slices.Contains(check.Despite, summary) {
+				check.Despite = append(check.Despite, summary)
 			}
 		}
 	}
@@ -47,7 +47,7 @@ func Derive(earlier []flowfile.Step, step flowfile.Step, attempt browser.Attempt
 	}
 	// A text that the caller expected says it better.
 	if step.Arg("expect") == "" {
-		check.Text = telling(Brought(attempt), values)
+		check.Text = successText(Appeared(attempt), values)
 	}
 	return withChange(check, append(slices.Clip(earlier), step), attempt, values)
 }
@@ -97,17 +97,17 @@ func pattern(address string, values map[string]string, chosen bool) string {
 	return strings.Join(segments, "/")
 }
 
-// telling picks, from what appeared, the words that best show that the step worked.
-func telling(appeared []browser.Phrase, values map[string]string) (best string) {
+// successText picks, from what appeared, the words that best show that the step worked.
+func successText(appeared []browser.Phrase, values map[string]string) (best string) {
 	// A page writes numbers and dates in its own way.
-	vars := flowfile.Abstractor{Values: maps.Clone(values), AnyCase: true}
+	vars := flowfile.Templater{Values: maps.Clone(values), AnyCase: true}
 	maps.DeleteFunc(vars.Values, func(_, value string) bool { return !strings.ContainsFunc(value, unicode.IsLetter) })
 	top := 0
 	for _, phrase := range appeared {
-		if phrase.Kind == "error" || phrase.Kind == "control" || isPassing(phrase.Text) {
+		if phrase.Kind == "error" || phrase.Kind == "control" || isProgressText(phrase.Text) {
 			continue
 		}
-		for _, run := range steadyRuns(words(vars.Text(phrase.Text))) {
+		for _, run := range stableClauses(words(vars.Text(phrase.Text))) {
 			if text, rank := rate(run, phrase.Kind, len(appeared), len(values) > 0); rank > top {
 				best, top = text, rank
 			}
@@ -118,7 +118,7 @@ func telling(appeared []browser.Phrase, values map[string]string) (best string) 
 
 // rate ranks a run of words as evidence, and trims it to the part that is.
 func rate(run []string, kind string, among int, varied bool) (text string, rank int) {
-	first, good := slices.IndexFunc(run, isVar), slices.IndexFunc(run, func(word string) bool { return isAmong(goodNews, word) })
+	first, good := slices.IndexFunc(run, isVar), slices.IndexFunc(run, func(word string) bool { return isAmong(successWords, word) })
 	answer := kind == "message" || (kind != "item" && among <= fewPhrases)
 	switch {
 	case good >= 0 && (answer || kind == "heading"):
@@ -163,16 +163,16 @@ func words(template string) (list []string) {
 
 func isVar(word string) bool { return flowfile.Fill(word, nil) != strings.ReplaceAll(word, "$$", "$") }
 
-// steadyRuns returns the clauses of a line, cut at each word that another run may change.
-func steadyRuns(words []string) (runs [][]string) {
+// stableClauses returns the clauses of a line, cut at each word that another run may change.
+func stableClauses(words []string) (runs [][]string) {
 	var run []string
 	afterNumber := false
 	for _, word := range words {
 		literal := flowfile.Fill(word, nil)
 		number := strings.ContainsFunc(literal, unicode.IsDigit)
 		// The word after a number is its unit, which is plural or not.
-		unit := afterNumber && !isVar(word) && !isAmong(goodNews, word)
-		changing := number || unit || strings.ContainsAny(literal, "@/•…") || isAmong(timeWords, literal) || looksMadeUp(literal)
+		unit := afterNumber && !isVar(word) && !isAmong(successWords, word)
+		changing := number || unit || strings.ContainsAny(literal, "@/•…") || isAmong(timeWords, literal) || looksLikeCode(literal)
 		if afterNumber = number; !changing {
 			run = append(run, word)
 		}
@@ -186,19 +186,19 @@ func steadyRuns(words []string) (runs [][]string) {
 	return runs
 }
 
-// looksMadeUp tells a code of letters alone, such as a booking's, from a word.
-func looksMadeUp(word string) bool {
+// looksLikeCode tells a code of letters alone, such as a booking's, from a word.
+func looksLikeCode(word string) bool {
 	capitals := 0
 	for _, r := range word {
 		if unicode.IsUpper(r) {
 			capitals++
 		}
 	}
-	return capitals > 2 && !isAmong(goodNews, word)
+	return capitals > 2 && !isAmong(successWords, word)
 }
 
-// isPassing tells the words that show only while a page works.
-func isPassing(text string) bool {
+// isProgressText tells the words that show only while a page works.
+func isProgressText(text string) bool {
 	text = strings.ToLower(text)
 	return strings.HasSuffix(text, "…") || strings.HasSuffix(text, "...") || strings.Contains(text, "loading") || strings.Contains(text, "please wait")
 }
@@ -208,7 +208,7 @@ func isAmong(list, word string) bool {
 }
 
 const (
-	goodNews = "accepted added approved booked cancelled changed complete completed confirmed created deleted done placed posted published received " +
+	successWords = "accepted added approved booked cancelled changed complete completed confirmed created deleted done placed posted published received " +
 		"registered removed saved sent submitted subscribed success successful successfully thank thanks updated uploaded welcome"
 	timeWords = "january february march april may june july august september october november december jan feb mar apr jun jul aug sep sept oct nov dec " +
 		"monday tuesday wednesday thursday friday saturday sunday mon tue wed thu fri sat sun today yesterday tomorrow now ago am pm utc " +

@@ -34,22 +34,27 @@ func withChange(check flowfile.Check, steps []flowfile.Step, attempt browser.Att
 	check.Added = first(entered, func(text string) bool {
 		return c.added(text) && !c.edited(text) && (attempt.Wrote || count(c.before, showing(text)) == 0)
 	})
-	went := func(text string) bool {
-		// That a text is only shown less often may be an accident of the data, unless the site was told something.
-		listed := func(p browser.Phrase) bool { return p.Kind != "message" && !p.Floating && listing(text)(p) }
-		return c.gone(text) && count(c.gained, listed) == 0 && ((attempt.Wrote && stayed(attempt)) || count(c.after, listed) == 0)
-	}
+	went := func(text string) bool { return c.surelyGone(text, attempt.Wrote && stayed(attempt)) }
 	if check.Gone = first(rowsIn(steps), went); check.Gone == "" && attempt.Wrote {
 		check.Gone = first(varsIn(steps, "name", "css", "url"), func(text string) bool { return c.inPage(text) && went(text) })
 	}
 	// A button that ends no form, such as one that loads more, may go only with this run's data.
-	filled := len(steps) > 1 && steps[1].Kind().Fills
-	check.Closed = first(controlsIn(steps, attempt.Target), func(name string) bool {
-		floated := slices.ContainsFunc(c.lost, func(p browser.Phrase) bool { return p.Floating && named(name)(p) })
-		left := count(c.after, func(p browser.Phrase) bool { return named(name)(p) && (p.Floating || !floated) })
-		return c.closed(name) && left == 0 && (floated || filled || attempt.Wrote || attempt.Step.Submit)
-	})
+	endsForm := attempt.Wrote || attempt.Step.Submit || (len(steps) > 1 && steps[1].Kind().Fills)
+	check.Closed = first(controlsIn(steps, attempt.Target), func(name string) bool { return c.surelyClosed(name, endsForm) })
 	return check
+}
+
+// surelyGone is gone for a recording. That a text is only shown less often may be an accident of the data, unless the step wrote.
+func (c change) surelyGone(text string, wrote bool) bool {
+	listed := func(p browser.Phrase) bool { return p.Kind != "message" && !p.Floating && listing(text)(p) }
+	return c.gone(text) && count(c.gained, listed) == 0 && (wrote || count(c.after, listed) == 0)
+}
+
+// surelyClosed is closed for a recording: the control was in a dialog or ended a form, and none of its name is left there.
+func (c change) surelyClosed(name string, endsForm bool) bool {
+	floated := slices.ContainsFunc(c.lost, func(p browser.Phrase) bool { return p.Floating && named(name)(p) })
+	left := count(c.after, func(p browser.Phrase) bool { return named(name)(p) && (p.Floating || !floated) })
+	return c.closed(name) && left == 0 && (floated || endsForm)
 }
 
 // edited tells that a text took the place of another, as it will not when a run sets what is set already.
@@ -58,8 +63,10 @@ func (c change) edited(text string) bool {
 	return at >= 0 && len(c.before) == len(c.after) && c.before[at].Kind == c.after[at].Kind && slices.Contains(c.lost, c.before[at])
 }
 
-// isBusy is narrower than isPassing, since it is asked of content too.
-func isBusy(p browser.Phrase) bool { return len(p.Text) < 25 && p.Kind != "item" && isPassing(p.Text) }
+// isBusy is narrower than isProgressText, since it is asked of content too.
+func isBusy(p browser.Phrase) bool {
+	return len(p.Text) < 25 && p.Kind != "item" && isProgressText(p.Text)
+}
 
 // enteredIn lists the vars that were typed, the first field of the latest form first, as that is what names a thing.
 // A page writes numbers and dates in its own way, and may do anything to the lines of a long text.

@@ -118,11 +118,11 @@ func (s Step) Bind(values map[string]string) (Bound, error) {
 	if at := slices.IndexFunc(failures, func(err error) bool { return err != nil }); at >= 0 {
 		return bound, failures[at]
 	}
-	if s.Fingerprint.standsFor(s) {
-		bound.Target, bound.Fallback = s.Fingerprint.filled(values), s.Fingerprint.For != ""
+	if s.usesFingerprint() {
+		bound.Target, bound.Fallback = fillFingerprint(s.Fingerprint, values), s.Fingerprint.For != ""
 	}
 	if s.ToFingerprint != nil && s.ToFingerprint.Name == s.Arg("to") {
-		bound.To = s.ToFingerprint.filled(values)
+		bound.To = fillFingerprint(s.ToFingerprint, values)
 	}
 	data, _ := json.Marshal(args)
 	step, failure := stepTool().Call(context.Background(), tools.Env{}, data)

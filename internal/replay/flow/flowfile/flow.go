@@ -15,6 +15,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/kind"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/heal"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
@@ -47,30 +48,33 @@ type Var struct {
 // Step is a batch step, and what a replay needs beside it.
 type Step struct {
 	// Line is where it starts in its file, or zero.
-	Line int
+	Line int `yaml:"-"`
 	// Args are the batch step's fields.
-	Args map[string][]string
+	Args map[string][]string `yaml:"-"`
 	// Tab switches first to the nth tab that the run has been in, counting from 1.
-	Tab   int
-	Check Check
-	// Fingerprint is what healing knows of the target, and ToFingerprint of what a drag ends on.
-	Fingerprint, ToFingerprint *Fingerprint
+	Tab   int   `yaml:"tab,omitempty"`
+	Check Check `yaml:"check,omitempty,flow"`
+	// Fingerprint is what healing knows of the target, and ToFingerprint of what a drag ends on. Their texts are templates.
+	Fingerprint   *heal.Fingerprint `yaml:"fingerprint,omitempty,flow"`
+	ToFingerprint *heal.Fingerprint `yaml:"to_fingerprint,omitempty,flow"`
 }
 
 // Check is what must hold after a step. The zero value asks nothing.
 type Check struct {
 	// URL is the path that the page must have; * stands for any one segment, and :id for one with a digit.
-	URL string
+	URL string `yaml:"url,omitempty"`
 	// Text must be shown, and not only in a field.
-	Text string
+	Text string `yaml:"text,omitempty"`
 	// Added must be in a new row or line, and a line that showed Gone must have left the page.
-	Added, Gone string
+	Added string `yaml:"added,omitempty"`
+	Gone  string `yaml:"gone,omitempty"`
 	// Closed names a button or a field that must have left the page, with its form or dialog.
-	Closed string
+	Closed string `yaml:"closed,omitempty"`
 	// Changed asks that the step had an effect, and NoError that it brought no error status or message.
-	Changed, NoError bool
+	Changed bool `yaml:"changed,omitempty"`
+	NoError bool `yaml:"no_error,omitempty"`
 	// Despite are the errors that NoError lets pass, such as a banner that is always there.
-	Despite []string
+	Despite []string `yaml:"despite,omitempty"`
 }
 
 // Compares tells whether the check needs the page as it was before the step.
@@ -131,8 +135,8 @@ var stepFields = sync.OnceValue(func() (fields []field) {
 	return fields
 })
 
-// StepOf is a batch step as a flow holds it, each of its strings made a template by abstract.
-func StepOf(step browser.Step, abstract func(key, text string) string) Step {
+// StepOf is a batch step as a flow holds it, each of its strings made a template by toTemplate.
+func StepOf(step browser.Step, toTemplate func(key, text string) string) Step {
 	data, _ := json.Marshal(step)
 	given, _ := ordered.Parse(string(data))
 	s := Step{Args: map[string][]string{}}
@@ -144,7 +148,7 @@ func StepOf(step browser.Step, abstract func(key, text string) string) Step {
 		for _, item := range items {
 			text, isText := item.(string)
 			if isText && f.Name != "kind" {
-				text = abstract(f.Name, text)
+				text = toTemplate(f.Name, text)
 			} else {
 				text = fmt.Sprint(item)
 			}
@@ -167,7 +171,7 @@ func (s Step) Vars(keys ...string) (names []string) {
 	}
 	if len(keys) == 0 {
 		templates = append(templates, s.Check.URL, s.Check.Text, s.Check.Added, s.Check.Gone, s.Check.Closed)
-		templates = slices.Concat(templates, s.Fingerprint.texts(), s.ToFingerprint.texts())
+		templates = slices.Concat(templates, s.Fingerprint.Texts(), s.ToFingerprint.Texts())
 	}
-	return varsIn(templates...)
+	return VarsIn(templates...)
 }

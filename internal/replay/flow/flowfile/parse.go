@@ -148,6 +148,22 @@ func template(key string, node *yaml.Node) (string, error) {
 	return text, nil
 }
 
+// readList reads one value, or several if they may be a list.
+func readList(key string, node *yaml.Node, list bool, read func(string, *yaml.Node) (string, error)) (texts []string, err error) {
+	items := []*yaml.Node{node}
+	if list && node.Kind == yaml.SequenceNode {
+		items = node.Content
+	}
+	for _, item := range items {
+		text, err := read(key, resolved(item))
+		if err != nil {
+			return nil, err
+		}
+		texts = append(texts, text)
+	}
+	return texts, nil
+}
+
 func flag(key string, node *yaml.Node) (bool, error) {
 	set, err := strconv.ParseBool(plainFlag(node.Value))
 	if err != nil {
@@ -254,17 +270,7 @@ func readStep(node *yaml.Node) (Step, error) {
 		case "to_fingerprint":
 			s.ToFingerprint, err = readFingerprint(value)
 		default:
-			items := []*yaml.Node{value}
-			if value.Kind == yaml.SequenceNode && stepFields()[slices.Index(known, key)].list {
-				items = value.Content
-			}
-			for _, item := range items {
-				text, err := template(key, resolved(item))
-				if err != nil {
-					return err
-				}
-				s.Args[key] = append(s.Args[key], text)
-			}
+			s.Args[key], err = readList(key, value, stepFields()[slices.Index(known, key)].list, template)
 		}
 		return err
 	})
@@ -281,45 +287,22 @@ func readStep(node *yaml.Node) (Step, error) {
 	return s, nil
 }
 
-// checkedText refuses what would be read as a word of the page, and was meant as a flag.
-func checkedText(key string, node *yaml.Node) (string, error) {
-	if node.Tag == "!!bool" {
-		return "", at(node, "a check's %s is a text of the page, such as '${title}' or Save, not true or false", key)
-	}
-	return template(key, node)
-}
-
 func readCheck(node *yaml.Node) (c Check, err error) {
+	texts := map[string]*string{"text": &c.Text, "url": &c.URL, "added": &c.Added, "gone": &c.Gone, "closed": &c.Closed}
 	err = eachKey(node, "a check", []string{"text", "url", "added", "gone", "closed", "changed", "no_error", "despite"}, func(key string, value *yaml.Node) (err error) {
-		switch key {
-		case "text":
-			c.Text, err = template(key, value)
-		case "added":
-			c.Added, err = checkedText(key, value)
-		case "gone":
-			c.Gone, err = checkedText(key, value)
-		case "closed":
-			c.Closed, err = checkedText(key, value)
-		case "url":
-			if c.URL, err = template(key, value); err == nil && !strings.HasPrefix(c.URL, "/") {
+		switch {
+		case key == "changed":
+			c.Changed, err = flag(key, value)
+		case key == "no_error":
+			c.NoError, err = flag(key, value)
+		case key == "despite":
+			c.Despite, err = readList(key, value, true, scalar)
+		case value.Tag == "!!bool" && key != "text" && key != "url":
+			err = at(value, "a check's %s is a text of the page, such as '${title}' or Save, not true or false", key)
+		default:
+			if *texts[key], err = template(key, value); err == nil && key == "url" && !strings.HasPrefix(c.URL, "/") {
 				err = at(value, "a check's url is a path, such as /orders/:id")
 			}
-		case "changed":
-			c.Changed, err = flag(key, value)
-		case "despite":
-			items := value.Content
-			if value.Kind != yaml.SequenceNode {
-				items = []*yaml.Node{value}
-			}
-			for _, item := range items {
-				text, err := scalar(key, resolved(item))
-				if err != nil {
-					return err
-				}
-				c.Despite = append(c.Despite, text)
-			}
-		default:
-			c.NoError, err = flag(key, value)
 		}
 		return err
 	})

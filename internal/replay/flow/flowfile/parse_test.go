@@ -127,7 +127,7 @@ vars: {}
 		"[{kind: back}, {kind: click, name: Store, role: button, fingerprint: {role: button, name: Store, position: [0, 0]}}] # one line\n",
 	}} {
 		old := parsed(t, c.before).Steps[1]
-		now := old.Aimed(browser.Element{Role: "button", Name: "Store"}, Abstractor{})
+		now := old.WithTarget(browser.Element{Role: "button", Name: "Store"}, Templater{})
 		if got, err := Update("f.yaml", c.before, 1, old, now); got != c.after {
 			t.Errorf("got %v:\n%s", err, got)
 		}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -44,7 +45,8 @@ func split(template string) (pieces []piece, err error) {
 	}
 }
 
-func varsIn(templates ...string) (names []string) {
+// VarsIn lists the vars that some templates name.
+func VarsIn(templates ...string) (names []string) {
 	for _, template := range templates {
 		pieces, _ := split(template)
 		for _, p := range pieces {
@@ -56,33 +58,10 @@ func varsIn(templates ...string) (names []string) {
 	return names
 }
 
-// join is the reverse of split.
-func join(pieces []piece) string {
-	var out strings.Builder
-	dollars := 0
-	for _, p := range pieces {
-		if p.name != "" {
-			out.WriteString(strings.Repeat("$", dollars) + "${" + p.name)
-			if dollars = 0; p.raw {
-				out.WriteString(":raw")
-			}
-			out.WriteByte('}')
-		}
-		for _, r := range p.text {
-			if r == '{' {
-				out.WriteString(strings.Repeat("$", dollars))
-			}
-			if dollars++; r != '$' {
-				dollars = 0
-			}
-			out.WriteRune(r)
-		}
-	}
-	return out.String()
-}
+var dollarsBeforeBrace = regexp.MustCompile(`(\$+)\{`)
 
 // Literal is the template that stands for just this text.
-func Literal(text string) string { return join([]piece{{text: text}}) }
+func Literal(text string) string { return dollarsBeforeBrace.ReplaceAllString(text, "$1$1{") }
 
 // Fill is a template with its vars' values put in as they are.
 func Fill(template string, values map[string]string) string {
@@ -91,7 +70,7 @@ func Fill(template string, values map[string]string) string {
 }
 
 // Reference is the template that stands for a var's value.
-func Reference(name string) string { return join([]piece{{name: name}}) }
+func Reference(name string) string { return "${" + name + "}" }
 
 // CheckVarName refuses a name that could not stand between ${ and }.
 func CheckVarName(name string) error {

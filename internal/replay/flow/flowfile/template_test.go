@@ -29,7 +29,7 @@ func TestValuesAreEscapedAsTheirPlaceNeeds(t *testing.T) {
 }
 
 func TestValuesAreFoundWhereTheyStandAlone(t *testing.T) {
-	vars := Abstractor{Values: map[string]string{"title": "First post", "word": "post", "n": "1", "repo": "u/demo", "base": "http://b.test:81"}}
+	vars := Templater{Values: map[string]string{"title": "First post", "word": "post", "n": "1", "repo": "u/demo", "base": "http://b.test:81"}}
 	for text, want := range map[string]string{
 		"First post":              "${title}",
 		"Edit First post, a post": "Edit ${title}, a ${word}",
@@ -59,7 +59,7 @@ func TestAnyTextSurvivesItsFile(t *testing.T) {
 		awkward := rapid.StringOf(rapid.RuneFrom([]rune("${}ab #:-'\"\n\t\\é~1")))
 		text, value := awkward.Draw(t, "text"), awkward.Draw(t, "value")
 		values := map[string]string{"v": value}
-		step := Step{Args: map[string][]string{"kind": {"type"}, "name": {"A"}, "text": {Abstractor{Values: values}.Text(text + value)}}}
+		step := Step{Args: map[string][]string{"kind": {"type"}, "name": {"A"}, "text": {Templater{Values: values}.Text(text + value)}}}
 		f, err := Parse("f", Encode(&Flow{Vars: []Var{{Name: "v", Default: &value}}, Steps: []Step{step, step}}))
 		if err != nil {
 			t.Fatal(err)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -95,41 +94,9 @@ func stepNode(s Step) *yaml.Node {
 			put(node, f.name, textNode(values[0]))
 		}
 	}
-	if s.Tab > 0 {
-		put(node, "tab", bareNode(strconv.Itoa(s.Tab)))
-	}
-	if check := checkNode(s.Check); len(check.Content) > 0 {
-		put(node, "check", check)
-	}
-	if s.Fingerprint != nil {
-		put(node, "fingerprint", s.Fingerprint.node())
-	}
-	if s.ToFingerprint != nil {
-		put(node, "to_fingerprint", s.ToFingerprint.node())
-	}
-	return node
-}
-
-func checkNode(c Check) *yaml.Node {
-	node := &yaml.Node{Kind: yaml.MappingNode, Style: yaml.FlowStyle}
-	for _, pair := range [][2]string{{"url", c.URL}, {"text", c.Text}, {"added", c.Added}, {"gone", c.Gone}, {"closed", c.Closed}} {
-		if pair[1] != "" {
-			put(node, pair[0], textNode(pair[1]))
-		}
-	}
-	if c.Changed {
-		put(node, "changed", bareNode("true"))
-	}
-	if c.NoError {
-		put(node, "no_error", bareNode("true"))
-	}
-	if len(c.Despite) > 0 {
-		list := &yaml.Node{Kind: yaml.SequenceNode}
-		for _, text := range c.Despite {
-			list.Content = append(list.Content, textNode(text))
-		}
-		put(node, "despite", list)
-	}
+	var own yaml.Node
+	_ = own.Encode(s) // it holds only strings, numbers and flags
+	node.Content = append(node.Content, own.Content...)
 	return node
 }
 

@@ -18,7 +18,7 @@ import (
 // draft is a flow in the making.
 type draft struct {
 	flowfile.Flow
-	vars   flowfile.Abstractor
+	vars   flowfile.Templater
 	redact func(string) string
 	notes  []string
 	// tabs are those that the steps have been in, and tab the one that the last ended in.
@@ -41,7 +41,7 @@ func build(attempts []browser.Attempt, vars []flowfile.Var, redact func(string) 
 		d, err = compose(attempts, vars, d.unused(), redact)
 	}
 	if err == nil {
-		err = d.settleConcealed()
+		err = d.nameConcealed()
 	}
 	if err != nil {
 		return nil, nil, err
@@ -73,7 +73,7 @@ func checkVars(vars []flowfile.Var) error {
 }
 
 func compose(attempts []browser.Attempt, vars []flowfile.Var, eager []string, redact func(string) string) (*draft, error) {
-	d := &draft{redact: redact, vars: flowfile.Abstractor{Values: map[string]string{}, Eager: eager}}
+	d := &draft{redact: redact, vars: flowfile.Templater{Values: map[string]string{}, Eager: eager}}
 	for _, v := range vars {
 		if d.vars.Values[v.Name] = *v.Default; d.isSecret(*v.Default) || holdsSecretLink(*v.Default) {
 			v.Default, v.Concealed = nil, true
@@ -123,17 +123,17 @@ func (d *draft) add(attempt browser.Attempt) error {
 		given = opening(given, jar)
 	case len(d.Steps) == 0:
 		// The work began on a page that was open already.
-		d.Steps = append(d.Steps, flowfile.StepOf(opening(browser.Step{URL: attempt.URL}, jar), d.abstract))
+		d.Steps = append(d.Steps, flowfile.StepOf(opening(browser.Step{URL: attempt.URL}, jar), d.toTemplate))
 	case row.OpensTab && jar != d.jar:
 		// A replay opens it beside the tab that it is in, which the call may not have done.
 		given.As = jar
 	}
 	d.jar = jar
-	step := flowfile.StepOf(given, d.abstract)
+	step := flowfile.StepOf(given, d.toTemplate)
 	if attempt.Concealed {
 		step.Args["text"] = []string{d.conceal(fieldName(attempt))}
 	}
-	step, err := d.aim(step, attempt)
+	step, err := d.giveTarget(step, attempt)
 	if err != nil {
 		return err
 	}
@@ -156,7 +156,7 @@ func opening(step browser.Step, jar string) browser.Step {
 }
 
 // known is the vars that the page can know of by this step, and those that say which of its elements is meant.
-func (d *draft) known(step flowfile.Step, elements ...*browser.Element) flowfile.Abstractor {
+func (d *draft) known(step flowfile.Step, elements ...*browser.Element) flowfile.Templater {
 	names := step.Vars()
 	for _, e := range elements {
 		names = slices.Concat(names, d.vars.Found(e.Name), d.vars.Found(e.Key...))
@@ -167,8 +167,8 @@ func (d *draft) known(step flowfile.Step, elements ...*browser.Element) flowfile
 	return d.vars.Known(d.Steps, names...)
 }
 
-// abstract makes a template of one field of a step.
-func (d *draft) abstract(key, text string) string {
+// toTemplate makes a template of one field of a step.
+func (d *draft) toTemplate(key, text string) string {
 	switch key {
 	case "url":
 		return d.address(text)
@@ -180,93 +180,6 @@ func (d *draft) abstract(key, text string) string {
 		return template
 	}
 	return flowfile.Literal(text)
-}
-
-var errOnScreen = errors.New("it rests on a point of the screen; do the task again, with a name, a ref or css for that step, from which x, y and path are then measured")
-
-// aim gives a step a target that outlasts the session.
-func (d *draft) aim(step flowfile.Step, attempt browser.Attempt) (flowfile.Step, error) {
-	given, element := attempt.Step, d.withoutEchoes(attempt)
-	if attempt.To != nil {
-		step = step.AimedTo(*attempt.To, d.known(step, attempt.To))
-	} else if isRef(given.To) {
-		return step, errors.New("what it was dragged onto could not be described; give to as a name")
-	}
-	named := given.Ref+given.Name+given.Role+given.CSS != "" || given.Pick != nil
-	onScreen := given.X != nil && !named
-	if onScreen {
-		delete(step.Args, "x")
-		delete(step.Args, "y")
-	}
-	fleeting := given.Ref != "" || onScreen || given.Pick != nil
-	switch {
-	case given.Path != "" && !named && (onScreen || given.Intent == ""):
-		return step, errOnScreen
-	case element == nil && fleeting:
-		return step, errors.New("its element could not be described; do the task again, with a name or css for that step")
-	case onScreen && !kind.Of(given.Kind).Scrolls && isSurface(*element):
-		return step, errOnScreen
-	case given.Nth != 0, !named && !onScreen && given.Intent == "":
-		// It means a place in an order, or the caret, whichever element is there.
-		return step, nil
-	case element == nil, kind.Of(given.Kind).Waits && given.Name+given.Role+given.CSS != "":
-		// What a wait names is an assertion, which healing would soften.
-		return step, nil
-	case given.CSS != "" || (given.Name != "" && element.Name == "") || (given.Role != "" && given.Name == ""):
-		if step.Vars("css", "name", "near") != nil {
-			return step, nil
-		}
-		return step.Backed(*element, d.known(step)), nil
-	}
-	vars := d.known(step, element)
-	if given.Near != "" {
-		// The caller has said which row is meant, whatever other values it shows.
-		vars = d.vars.Known(nil, step.Vars("name", "near")...)
-	}
-	// A fingerprint that missed one of the target's vars would lead back to the recorded element.
-	aimed, entered := step.Aimed(*element, vars), step.Vars("text", "values", "files")
-	for _, name := range step.Vars("name", "near") {
-		if !slices.Contains(aimed.Fingerprint.Vars(), name) && !slices.Contains(entered, name) {
-			return step, nil
-		}
-	}
-	return aimed, nil
-}
-
-// withoutEchoes is a step's target without the text around it that holds what was just typed, if it is the button of that
-// field: a list that is about to be searched shows the value by chance, and another value would not find the button.
-func (d *draft) withoutEchoes(attempt browser.Attempt) *browser.Element {
-	const sameLine = 20
-	e := attempt.Target
-	if e == nil || e.InRow || e.Namesakes > 0 || attempt.Step.Near != "" {
-		return e
-	}
-	e = new(*e)
-	for _, step := range slices.Backward(d.Steps) {
-		if step.Check.Changed {
-			break
-		}
-		field := step.Fingerprint
-		if field == nil || len(field.Position) < 2 {
-			continue
-		}
-		if slices.Contains(strings.Split(e.Path, "/"), "form") || max(e.Y-field.Position[1], field.Position[1]-e.Y) <= sameLine {
-			typed := d.vars.Known(nil, step.Vars("text")...)
-			e.Near = slices.DeleteFunc(slices.Clone(e.Near), func(text string) bool { return typed.Found(text) != nil })
-		}
-	}
-	return e
-}
-
-func isRef(to string) bool {
-	digits, ok := strings.CutPrefix(strings.Trim(to, "@[] "), "e")
-	return ok && digits != "" && strings.Trim(digits, "0123456789") == ""
-}
-
-// isSurface tells whether it matters where on an element a click lands.
-func isSurface(e browser.Element) bool {
-	tag := e.Path[strings.LastIndexAny(e.Path, "> /")+1:]
-	return e.Role == "slider" || e.Role == "scrollable" || (e.Role == "text" && e.Name == "") || strings.HasPrefix(tag, "canvas")
 }
 
 // follow returns the number of the tab that a step has to switch to, or zero.

@@ -106,8 +106,8 @@ func (d *draft) addressPart(template string) string {
 	return template[:1] + key + "=" + d.conceal(name)
 }
 
-// settleConcealed gives the one concealed text the name that the caller chose for it, and notes what each run must be given.
-func (d *draft) settleConcealed() error {
+// nameConcealed gives the one concealed text the name that the caller chose for it, and notes what each run must be given.
+func (d *draft) nameConcealed() error {
 	var made, names []string
 	for _, v := range d.Vars {
 		if _, given := d.vars.Values[v.Name]; !given {
@@ -120,15 +120,9 @@ func (d *draft) settleConcealed() error {
 		} else if len(made) > 1 {
 			return fmt.Errorf("it is not known which secret field %s is for, so nothing was saved; leave it out, as those fields become the vars %s", name, strings.Join(made, ", "))
 		}
-		for _, step := range d.Steps {
-			for _, templates := range step.Args {
-				for i := range templates {
-					templates[i] = strings.ReplaceAll(templates[i], flowfile.Reference(made[0]), flowfile.Reference(name))
-				}
-			}
-		}
+		d.replaceVar(made[0], name)
 		d.hide(name)
-		d.Vars, made = slices.DeleteFunc(d.Vars, func(v flowfile.Var) bool { return v.Name == made[0] }), nil
+		made = nil
 	}
 	for _, v := range d.Vars {
 		if v.Concealed {
@@ -140,4 +134,15 @@ func (d *draft) settleConcealed() error {
 			strings.Join(names, ", ")))
 	}
 	return nil
+}
+
+func (d *draft) replaceVar(old, name string) {
+	for _, step := range d.Steps {
+		for _, templates := range step.Args {
+			for i := range templates {
+				templates[i] = strings.ReplaceAll(templates[i], flowfile.Reference(old), flowfile.Reference(name))
+			}
+		}
+	}
+	d.Vars = slices.DeleteFunc(d.Vars, func(v flowfile.Var) bool { return v.Name == old })
 }

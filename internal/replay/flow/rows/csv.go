@@ -88,21 +88,22 @@ func findHeader(text string, vars []string) (separator rune, line int) {
 			if len(records) == 0 || records[0].line != i+1 {
 				continue
 			}
-			named := 0
-			for _, name := range vars {
-				if slices.ContainsFunc(records[0].cells, func(cell string) bool { return fold.Letters(cell) == fold.Letters(name) }) {
-					named++
-				}
+			cells := records[0].cells
+			named := len(slices.DeleteFunc(slices.Clone(vars), func(name string) bool { return indexOfName(cells, name) < 0 }))
+			if len(cells) == 1 {
+				candidate = noSeparator
 			}
 			// With a wrong separator, a header of one column and an empty one would pass too.
-			if named > most || (named == most && line == i+1 && len(records[0].cells) > 1 && separator == noSeparator) {
-				if most, separator, line = named, candidate, i+1; len(records[0].cells) == 1 {
-					separator = noSeparator
-				}
+			if named > most || (named == most && line == i+1 && separator == noSeparator) {
+				most, separator, line = named, candidate, i+1
 			}
 		}
 	}
 	return separator, line
+}
+
+func indexOfName(names []string, name string) int {
+	return slices.IndexFunc(names, func(other string) bool { return fold.Letters(other) == fold.Letters(name) })
 }
 
 // read returns up to limit records that are not blank, after the first skip lines.
@@ -146,7 +147,7 @@ func read(lines []string, skip int, separator rune, limit int) (records []record
 func tabulate(header record, records []record, vars []string) (*Table, error) {
 	t, columns := &Table{}, map[string]int{}
 	for i, cell := range header.cells {
-		at := slices.IndexFunc(vars, func(name string) bool { return fold.Letters(name) == fold.Letters(cell) })
+		at := indexOfName(vars, cell)
 		if at < 0 && cell != "" {
 			t.Unused = append(t.Unused, cell)
 		} else if at >= 0 && slices.Contains(t.Vars, vars[at]) {
@@ -222,13 +223,7 @@ func isTotals(cells []string) bool {
 	return len(cells) > 1 && slices.Contains([]string{"total", "totals", "grandtotal", "subtotal", "sum", "summe", "gesamt"}, fold.Letters(first))
 }
 
-// resembles tells whether two names are one slip apart: a letter added, dropped or changed, or two swapped.
-func resembles(a, b string) bool {
-	for a != "" && b != "" && a[0] == b[0] {
-		a, b = a[1:], b[1:]
-	}
-	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
-		a, b = a[:len(a)-1], b[:len(b)-1]
-	}
-	return max(utf8.RuneCountInString(a), utf8.RuneCountInString(b)) <= 1 || (len(a) == 2 && b == a[1:]+a[:1])
+// resembles tells whether a cell is one slip away from a var's name.
+func resembles(cell, name string) bool {
+	return len(cell) <= len(name)+utf8.UTFMax && spell.Distance(cell, name) <= 1
 }

@@ -58,8 +58,8 @@ func TestCSVsAsPeopleSaveThem(t *testing.T) {
 func TestRowsAreKnownByTheirValues(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "rows.json")
 	// match takes rows as "id,note" or "id,note,tag".
-	match := func(key string, rows ...string) (*Ledger, []*Entry) {
-		ledger, err := Open(path, false)
+	match := func(key string, rows ...string) (*Marks, []*Entry) {
+		marks, err := Open(path, false)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -71,11 +71,11 @@ func TestRowsAreKnownByTheirValues(t *testing.T) {
 			}
 			all = append(all, values)
 		}
-		return ledger, ledger.Match(all, strings.Fields(key))
+		return marks, marks.Match(all, strings.Fields(key))
 	}
-	ledger, entries := match("id note", "1,a", "2,b", "1,a")
+	marks, entries := match("id note", "1,a", "2,b", "1,a")
 	for i, status := range []string{"passed", "unknown"} {
-		if err := ledger.Mark(entries[i], status, "", false); err != nil {
+		if err := marks.Mark(entries[i], status, "", false); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -98,11 +98,11 @@ func TestRowsAreKnownByTheirValues(t *testing.T) {
 }
 
 func TestTheFirstFormatOpens(t *testing.T) {
-	ledger, err := Open("../../../../testdata/formats/flow-rows-1.json", false)
+	marks, err := Open("../../../../testdata/formats/flow-rows-1.json", false)
 	if err != nil {
 		t.Fatal(err)
 	}
-	entries := ledger.Match([]map[string]string{{"title": "Ponds"}, {"title": "Hedges"}}, []string{"title"})
+	entries := marks.Match([]map[string]string{{"title": "Ponds"}, {"title": "Hedges"}}, []string{"title"})
 	if entries[0].Status != "unknown" || !entries[1].Wrote || entries[1].Status != "passed" || entries[1].Run != "20310309-143000123-k3qa" {
 		t.Errorf("%+v, %+v", entries[0], entries[1])
 	}

@@ -28,7 +28,7 @@ func (r *Replay) hide(text string) string {
 			short[v.Name], marks[v.Name] = r.values[v.Name], hiddenMark
 		}
 	}
-	return flowfile.Fill(flowfile.Abstractor{Values: short}.Text(text), marks)
+	return flowfile.Fill(flowfile.Templater{Values: short}.Text(text), marks)
 }
 
 // keep stores the run as it stands. A value that is typed is stored only once its field is known not to be secret.
@@ -37,7 +37,7 @@ func (r *Replay) keep() error {
 	for _, v := range r.source.Vars {
 		plain := !v.Sensitive()
 		for i, step := range r.source.Steps {
-			plain = plain && (r.open[i] || !step.Kind().EntersText || !slices.Contains(step.Vars("text"), v.Name))
+			plain = plain && (r.typedPlain[i] || !step.Kind().EntersText || !slices.Contains(step.Vars("text"), v.Name))
 		}
 		if plain {
 			r.run.Vars[v.Name] = r.hide(r.b.Redact(r.values[v.Name]))

@@ -15,7 +15,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
 )
 
-var ledgerFormat = store.Format{Name: "flow-rows", Version: 1}
+var marksFormat = store.Format{Name: "flow-rows", Version: 1}
 
 // Entry is what became of a row.
 type Entry struct {
@@ -30,58 +30,59 @@ type Entry struct {
 	present map[string]string
 }
 
-type ledgerFile struct {
+type marksFile struct {
 	Salt    string   `json:"salt"`
 	Entries []*Entry `json:"rows"`
 }
 
-// Ledger knows a row by its values, not by its place, so a CSV may be sorted or added to between runs.
-type Ledger struct {
+// Marks are the stored statuses of a CSV's rows. They know a row by its values, not by its place,
+// so a CSV may be sorted or added to between runs.
+type Marks struct {
 	path string
 	lock *flock.Flock
-	file ledgerFile
+	file marksFile
 }
 
-// Open reads a ledger, which may not be there yet. With hold, no other process can hold it until Close.
-func Open(path string, hold bool) (*Ledger, error) {
-	l := &Ledger{path: path, lock: flock.New(filepath.Join(filepath.Dir(path), ".running")), file: ledgerFile{Salt: rand.Text()}}
+// Open reads the marks, which may not be there yet. With hold, no other process can hold them until Close.
+func Open(path string, hold bool) (*Marks, error) {
+	m := &Marks{path: path, lock: flock.New(filepath.Join(filepath.Dir(path), ".running")), file: marksFile{Salt: rand.Text()}}
 	if hold {
 		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 			return nil, err
 		}
-		if held, err := l.lock.TryLock(); err != nil {
+		if held, err := m.lock.TryLock(); err != nil {
 			return nil, err
 		} else if !held {
 			return nil, errors.New("another process is running this flow for this CSV; wait for it to end")
 		}
 	}
-	err := ledgerFormat.Load(path, &l.file)
-	if err == nil && slices.Contains(l.file.Entries, nil) {
+	err := marksFormat.Load(path, &m.file)
+	if err == nil && slices.Contains(m.file.Entries, nil) {
 		err = store.Damaged(path, "a row is null")
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		l.Close()
+		m.Close()
 		return nil, err
 	}
-	return l, nil
+	return m, nil
 }
 
-// Close lets another process hold the ledger.
-func (l *Ledger) Close() { _ = l.lock.Close() }
+// Close lets another process hold the marks.
+func (m *Marks) Close() { _ = m.lock.Close() }
 
 // Forget drops all entries, from the next Mark on.
-func (l *Ledger) Forget() { l.file.Entries = nil }
+func (m *Marks) Forget() { m.file.Entries = nil }
 
 // Match returns the entry of each row, given as its values; a new row's has no Status. Two rows are
 // the same when they agree in each var of key that both have, and rows that are alike are paired in order.
-func (l *Ledger) Match(rows []map[string]string, key []string) []*Entry {
+func (m *Marks) Match(rows []map[string]string, key []string) []*Entry {
 	// An entry from before a var was added is compared without it.
 	type group struct {
 		vars    []string
 		entries map[string][]*Entry
 	}
 	var groups []group
-	for _, entry := range l.file.Entries {
+	for _, entry := range m.file.Entries {
 		vars := slices.DeleteFunc(slices.Clone(key), func(name string) bool { return entry.Digests[name] == "" })
 		at := slices.IndexFunc(groups, func(g group) bool { return slices.Equal(g.vars, vars) })
 		if at < 0 {
@@ -93,7 +94,7 @@ func (l *Ledger) Match(rows []map[string]string, key []string) []*Entry {
 	slices.SortStableFunc(groups, func(a, b group) int { return len(b.vars) - len(a.vars) })
 	entries := make([]*Entry, len(rows))
 	for i, values := range rows {
-		digests := l.digests(values)
+		digests := m.digests(values)
 		entries[i] = &Entry{}
 		for _, g := range groups {
 			if id := identity(digests, g.vars); len(g.entries[id]) > 0 && (len(g.vars) > 0 || len(key) == 0) {
@@ -106,23 +107,23 @@ func (l *Ledger) Match(rows []map[string]string, key []string) []*Entry {
 	return entries
 }
 
-func (l *Ledger) digests(values map[string]string) map[string]string {
+func (m *Marks) digests(values map[string]string) map[string]string {
 	digests := map[string]string{}
 	for name, value := range values {
-		digests[name] = fmt.Sprintf("%.8x", sha256.Sum256([]byte(l.file.Salt+value)))
+		digests[name] = fmt.Sprintf("%.8x", sha256.Sum256([]byte(m.file.Salt+value)))
 	}
 	return digests
 }
 
 // Alike returns for each row all the entries that agree with it in the vars of key.
-func (l *Ledger) Alike(rows []map[string]string, key []string) (alike [][]*Entry) {
+func (m *Marks) Alike(rows []map[string]string, key []string) (alike [][]*Entry) {
 	entries := map[string][]*Entry{}
-	for _, entry := range l.file.Entries {
+	for _, entry := range m.file.Entries {
 		id := identity(entry.Digests, key)
 		entries[id] = append(entries[id], entry)
 	}
 	for _, values := range rows {
-		alike = append(alike, entries[identity(l.digests(values), key)])
+		alike = append(alike, entries[identity(m.digests(values), key)])
 	}
 	return alike
 }
@@ -146,10 +147,10 @@ func identity(digests map[string]string, vars []string) (id string) {
 }
 
 // Mark stores the status of an entry that Match gave, and returns once that is on the disk.
-func (l *Ledger) Mark(entry *Entry, status, run string, wrote bool) error {
+func (m *Marks) Mark(entry *Entry, status, run string, wrote bool) error {
 	if entry.Status == "" {
-		l.file.Entries = append(l.file.Entries, entry)
+		m.file.Entries = append(m.file.Entries, entry)
 	}
 	entry.Digests, entry.Status, entry.Run, entry.Wrote = entry.present, status, run, wrote
-	return store.Save(ledgerFormat, l.path, l.file)
+	return store.Save(marksFormat, m.path, m.file)
 }

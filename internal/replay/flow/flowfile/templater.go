@@ -13,8 +13,8 @@ import (
 // minPart is the length from which a value is looked for inside longer text. "1" is in too much.
 const minPart = 3
 
-// Abstractor makes templates of text that holds the values of vars.
-type Abstractor struct {
+// Templater makes templates of text that holds the values of vars.
+type Templater struct {
 	// Values are by the vars' names.
 	Values map[string]string
 	// Eager are the vars whose values are looked for inside longer text however short they are.
@@ -23,8 +23,8 @@ type Abstractor struct {
 	AnyCase bool
 }
 
-// Known returns the abstractor of just the vars that some steps use. A page that shows the value of another does so by chance.
-func (a Abstractor) Known(steps []Step, more ...string) Abstractor {
+// Known returns the templater of just the vars that some steps use. A page that shows the value of another does so by chance.
+func (a Templater) Known(steps []Step, more ...string) Templater {
 	for _, step := range steps {
 		more = append(more, step.Vars()...)
 	}
@@ -34,39 +34,39 @@ func (a Abstractor) Known(steps []Step, more ...string) Abstractor {
 }
 
 // Found lists the vars whose values are in some texts, in any case.
-func (a Abstractor) Found(texts ...string) (names []string) {
+func (a Templater) Found(texts ...string) (names []string) {
 	a.AnyCase = true
 	for _, text := range texts {
-		names = append(names, varsIn(a.Text(text))...)
+		names = append(names, VarsIn(a.Text(text))...)
 	}
 	return names
 }
 
 // spelling is one way in which a var's value may be written.
 type spelling struct {
-	piece
-	written string
+	// reference is what takes its place.
+	reference, written string
 	// fits tells whether it may stand between two pieces of text.
 	fits func(before, after string) bool
 }
 
 // names puts the longest value first, so that one that holds another is found whole.
-func (a Abstractor) names() []string {
+func (a Templater) names() []string {
 	names := slices.DeleteFunc(slices.Sorted(maps.Keys(a.Values)), func(name string) bool { return strings.TrimSpace(a.Values[name]) == "" })
 	slices.SortStableFunc(names, func(x, y string) int { return cmp.Compare(len(a.Values[y]), len(a.Values[x])) })
 	return names
 }
 
-func (a Abstractor) mayBePart(name string) bool {
+func (a Templater) mayBePart(name string) bool {
 	return utf8.RuneCountInString(a.Values[name]) >= minPart || slices.Contains(a.Eager, name)
 }
 
 // Text replaces each value that is all of the text, or whole words of it.
-func (a Abstractor) Text(text string) string {
+func (a Templater) Text(text string) string {
 	var spellings []spelling
 	for _, name := range a.names() {
 		value := a.Values[name]
-		spellings = append(spellings, spelling{piece{name: name}, value, func(before, after string) bool {
+		spellings = append(spellings, spelling{Reference(name), value, func(before, after string) bool {
 			return before+after == "" || (a.mayBePart(name) && StandsApart(before, value, after))
 		}})
 	}
@@ -74,7 +74,7 @@ func (a Abstractor) Text(text string) string {
 }
 
 // URL replaces each value that is the start, the host or a port of an address, or words of its path or its query's values.
-func (a Abstractor) URL(address string) string {
+func (a Templater) URL(address string) string {
 	var spellings []spelling
 	for _, name := range a.names() {
 		value := a.Values[name]
@@ -90,10 +90,10 @@ func (a Abstractor) URL(address string) string {
 			}
 		}
 		for _, written := range []string{escapeForURL(value), url.QueryEscape(value), url.PathEscape(value)} {
-			spellings = append(spellings, spelling{piece{name: name}, written, within(written)})
+			spellings = append(spellings, spelling{Reference(name), written, within(written)})
 		}
 		spellings = append(spellings,
-			spelling{piece{name: name}, value, func(before, after string) bool {
+			spelling{Reference(name), value, func(before, after string) bool {
 				ends := after == "" || strings.ContainsAny(after[:1], "/?#:") || strings.HasSuffix(value, "/")
 				if partAfter(before) == urlHost {
 					return !strings.Contains(value, "/") && ((ends && strings.ContainsAny(before[len(before)-1:], "/:")) ||
@@ -101,10 +101,10 @@ func (a Abstractor) URL(address string) string {
 				}
 				return before == "" && ends && !strings.HasPrefix(after, "://")
 			}},
-			spelling{piece{name: name, raw: true}, value, func(before, after string) bool {
+			spelling{Reference(name + ":raw"), value, func(before, after string) bool {
 				return strings.Contains(value, "/") && partAfter(before+value[:1]) == urlPath && !strings.HasSuffix(before, ":/") && StandsApart(before, value, after)
 			}},
-			spelling{piece{name: name}, value, within(value)})
+			spelling{Reference(name), value, within(value)})
 	}
 	return replace(address, spellings, false)
 }
@@ -124,17 +124,18 @@ func inWord(r rune) bool {
 }
 
 func replace(text string, spellings []spelling, anyCase bool) string {
-	var pieces []piece
+	var template strings.Builder
 	copied := 0
 	for at := 0; at < len(text); at++ {
 		for _, s := range spellings {
 			end := min(at+len(s.written), len(text))
 			if (text[at:end] == s.written || (anyCase && strings.EqualFold(text[at:end], s.written))) && s.fits(text[:at], text[end:]) {
-				pieces = append(pieces, piece{text: text[copied:at]}, s.piece)
+				// Dollar signs before a var are doubled, as before any brace.
+				template.WriteString(strings.TrimSuffix(Literal(text[copied:at]+"{"), "{") + s.reference)
 				copied, at = end, end-1
 				break
 			}
 		}
 	}
-	return join(append(pieces, piece{text: text[copied:]}))
+	return template.String() + Literal(text[copied:])
 }

@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/flowfile"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/flowfile"
 )
 
 // update writes healed steps, by their index, into the file as it now is. It keeps the file's mode, line endings and UTF-8 mark.
