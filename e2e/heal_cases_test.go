@@ -191,7 +191,7 @@ func TestHealingTakesTheTargetOrNothing(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			f := h.record(t, c.was)
 			for html, want := range c.now {
-				if got := h.replay(t, html, f); got != want {
+				if got := h.replay(t, html, healLook{Target: f}); got != want {
 					t.Errorf("%s\ngot %s, want %s, for %#v", html, got, want, f)
 				}
 			}

@@ -178,7 +178,8 @@ func (r *healRig) measure(path string, seed, targets int, cases [][]string) {
 			}
 			count := healCount{tried: 1}
 			recorded, _ := json.Marshal(prints[i])
-			switch pressed, err := r.click(browser.Step{Pick: heal.Finder{}.Picker(prints[i])}); {
+			look := healLook{Name: fmt.Sprintf("%s, seed %d, %s: target %d", path, seed, name, i), Target: prints[i]}
+			switch pressed, err := r.click(browser.Step{Pick: healPicker(r.T, look)}); {
 			case healLists(pressed, "targets", i):
 				count.found++
 			case healLists(pressed, "links", i):

@@ -98,9 +98,10 @@ func (h *healBench) record(t *testing.T, html string) heal.Fingerprint {
 }
 
 // replay clicks a fingerprint's element, and returns "exact", "healed" or the error's code.
-func (h *healBench) replay(t *testing.T, html string, f heal.Fingerprint) string {
+func (h *healBench) replay(t *testing.T, html string, look healLook) string {
 	t.Helper()
-	result, err := h.on(t, html, browser.Step{Kind: "click", Pick: heal.Finder{}.Picker(f), TimeoutMS: 1})
+	look.Name = t.Name() + ": " + html
+	result, err := h.on(t, html, browser.Step{Kind: "click", Pick: healPicker(t, look), TimeoutMS: 1})
 	if failure, ok := errors.AsType[*browser.Error](err); ok {
 		t.Log(failure.Message)
 		return failure.Code
@@ -156,7 +157,7 @@ func TestAVarDecidesTheRow(t *testing.T) {
 		for html, want := range map[string]string{
 			healRows(pattern, "First post", "Second post again", "*Second post"): "exact", healRows(pattern, "First post", "Second post again"): "not_found",
 		} {
-			if got := h.replay(t, html, f); got != want {
+			if got := h.replay(t, html, healLook{Target: f, Value: "Second post"}); got != want {
 				t.Errorf("%s\ngot %s, want %s, for %#v", html, got, want, f)
 			}
 		}
@@ -173,7 +174,7 @@ func TestPickersServeEveryKindOfTarget(t *testing.T) {
 	if h.last.Target.Frame != "Right" {
 		t.Errorf("typed into %+v", h.last.Target)
 	}
-	if got := h.replay(t, frames[:strings.LastIndex(frames, "<iframe")], inFrame); got != "not_found" {
+	if got := h.replay(t, frames[:strings.LastIndex(frames, "<iframe")], healLook{Target: inFrame}); got != "not_found" {
 		t.Errorf("with its frame gone: %s", got)
 	}
 
