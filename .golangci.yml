@@ -9,6 +9,7 @@ linters:
     - bidichk
     - bodyclose
     - copyloopvar
+    - depguard
     - durationcheck
     - errorlint
     - gocheckcompilerdirectives
@@ -26,6 +27,68 @@ linters:
     - usestdlibvars
     - wastedassign
   settings:
+    # The import order of docs/architecture.md. Each rule names a layer, and the folders that may not import it
+    # or, after a "!", the only ones that may.
+    depguard:
+      rules:
+        cli:
+          files: ["!${base-path}/cmd/**"]
+          deny:
+            - pkg: github.com/leanbrowser/leanbrowser-mcp/internal/cli
+        mcp:
+          files: ["!${base-path}/internal/cli/**"]
+          deny:
+            - pkg: github.com/leanbrowser/leanbrowser-mcp/mcp
+        serve:
+          files: ["!${base-path}/mcp/**", "!${base-path}/internal/{cli,serve}/**"]
+          deny:
+            - pkg: github.com/leanbrowser/leanbrowser-mcp/internal/serve
+        app:
+          files: ["!${base-path}/internal/{cli,serve}/**"]
+          deny:
+            - pkg: github.com/leanbrowser/leanbrowser-mcp/internal/app
+        goal:
+          files: ["!${base-path}/internal/{cli,serve,app,goal}/**"]
+          deny:
+            - pkg: github.com/leanbrowser/leanbrowser-mcp/internal/goal
+        replay:
+          files: ["!${base-path}/internal/{cli,serve,app,goal,replay}/**"]
+          deny:
+            - pkg: github.com/leanbrowser/leanbrowser-mcp/internal/replay
+        reader:
+          files: ["!${base-path}/internal/{cli,serve,app,goal,replay,reader}/**"]
+          deny:
+            - pkg: github.com/leanbrowser/leanbrowser-mcp/internal/reader
+        services:
+          files: ["!${base-path}/internal/{cli,serve,app,goal,replay,reader,login,costs,setup,debug,search}/**"]
+          deny:
+            - pkg: github.com/leanbrowser/leanbrowser-mcp/internal/login
+            - pkg: github.com/leanbrowser/leanbrowser-mcp/internal/costs
+            - pkg: github.com/leanbrowser/leanbrowser-mcp/internal/setup
+            - pkg: github.com/leanbrowser/leanbrowser-mcp/internal/debug
+            - pkg: github.com/leanbrowser/leanbrowser-mcp/internal/search
+        tools:
+          files: ["${base-path}/{browser,snapshot,receipts,policy}/**", "${base-path}/internal/{engine,base}/**"]
+          deny:
+            - pkg: github.com/leanbrowser/leanbrowser-mcp/internal/tools
+        browser:
+          files: ["${base-path}/{snapshot,receipts,policy}/**", "${base-path}/internal/{engine,base}/**"]
+          deny:
+            - pkg: github.com/leanbrowser/leanbrowser-mcp/browser
+        engine:
+          files: ["${base-path}/{snapshot,receipts,policy}/**", "${base-path}/internal/base/**"]
+          deny:
+            - pkg: github.com/leanbrowser/leanbrowser-mcp/internal/engine
+        pure:
+          files: ["${base-path}/internal/base/**"]
+          deny:
+            - pkg: github.com/leanbrowser/leanbrowser-mcp/snapshot
+            - pkg: github.com/leanbrowser/leanbrowser-mcp/receipts
+            - pkg: github.com/leanbrowser/leanbrowser-mcp/policy
+        dev:
+          files: ["$all"]
+          deny:
+            - pkg: github.com/leanbrowser/leanbrowser-mcp/internal/dev
     gocognit:
       min-complexity: 20
     gocritic:
@@ -53,6 +116,9 @@ linters:
       - path: (^|/)(internal|cmd|bench|e2e)/
         linters: [revive]
         text: "^exported:"
+      # Tests and the developers' tools stand outside the import order.
+      - path: _test\.go$|(^|/)(internal/dev|bench|e2e)/
+        linters: [depguard]
       # A test's cases stand side by side in one function.
       - path: _test\.go$
         linters: [gocognit]
