@@ -5,6 +5,7 @@ package testapps
 import (
 	"net/url"
 	"path/filepath"
+	"testing"
 )
 
 // A CodeServerApp is a running code-server with an empty folder open, and no login.
@@ -14,7 +15,7 @@ type CodeServerApp struct {
 }
 
 // CodeServer starts code-server, and stops it and its terminals at cleanup.
-func CodeServer(t TB) *CodeServerApp {
+func CodeServer(t testing.TB) *CodeServerApp {
 	t.Helper()
 	s := newSite(t, "code-server")
 	s.bin = filepath.Join(s.cache, "code-server", "bin")

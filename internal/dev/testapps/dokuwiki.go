@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"testing"
 )
 
 const dokuWikiShare = "/usr/share/dokuwiki"
@@ -37,7 +38,7 @@ type WikiChange struct {
 }
 
 // DokuWiki starts Debian's DokuWiki on PHP's own web server, and stops it at cleanup.
-func DokuWiki(t TB) *WikiApp {
+func DokuWiki(t testing.TB) *WikiApp {
 	t.Helper()
 	s := newSite(t, "dokuwiki")
 	app := &WikiApp{URL: "http://" + s.addr(), data: s.mkdir("data")}

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"syscall"
+	"testing"
 )
 
 // A GiteaApp is a running Gitea with one ordinary user and no repository.
@@ -42,7 +43,7 @@ ENABLED = false
 `
 
 // Gitea starts Gitea, and stops it at cleanup.
-func Gitea(t TB) *GiteaApp {
+func Gitea(t testing.TB) *GiteaApp {
 	t.Helper()
 	s := newSite(t, "gitea")
 	app := &GiteaApp{URL: "http://" + s.addr(), User: "u", Password: rand.Text()}
@@ -52,8 +53,8 @@ func Gitea(t TB) *GiteaApp {
 	s.check(err)
 	if os.Geteuid() == 0 {
 		// Gitea refuses to run as root, and the checkout may be closed to others.
-		account = s.handTo("nobody")
-		program = s.adopt(program)
+		account = s.runAs("nobody")
+		program = s.copyIn(program)
 	}
 
 	config := s.write("app.ini", fmt.Sprintf(giteaConfig, account.Username, s.dir, s.port, app.URL))
@@ -78,8 +79,8 @@ func (a *GiteaApp) API(path string, v any) error {
 	return json.Unmarshal(body, v)
 }
 
-// handTo makes the named user own the site's folder and run its commands.
-func (s *site) handTo(name string) *user.User {
+// runAs makes the named user own the site's folder and run its commands.
+func (s *site) runAs(name string) *user.User {
 	s.t.Helper()
 	account, err := user.Lookup(name)
 	s.check(err)
@@ -92,8 +93,8 @@ func (s *site) handTo(name string) *user.User {
 	return account
 }
 
-// adopt links or copies a program into the site's folder and returns its path there.
-func (s *site) adopt(program string) string {
+// copyIn links or copies a program into the site's folder and returns its path there.
+func (s *site) copyIn(program string) string {
 	s.t.Helper()
 	path := filepath.Join(s.dir, filepath.Base(program))
 	if os.Link(program, path) != nil {

@@ -5,6 +5,7 @@ package testapps
 import (
 	"crypto/rand"
 	"path/filepath"
+	"testing"
 )
 
 // A JupyterApp is a running JupyterLab with a Python kernel and no files.
@@ -14,7 +15,7 @@ type JupyterApp struct {
 }
 
 // Jupyter starts JupyterLab, and stops it and its kernels at cleanup.
-func Jupyter(t TB) *JupyterApp {
+func Jupyter(t testing.TB) *JupyterApp {
 	t.Helper()
 	s := newSite(t, "jupyter")
 	base, token := "http://"+s.addr(), "t"+rand.Text()

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"path/filepath"
+	"testing"
 )
 
 const nodeREDConfig = `module.exports = {
@@ -34,7 +35,7 @@ type RedNode struct {
 }
 
 // NodeRED starts Node-RED, and stops it at cleanup.
-func NodeRED(t TB) *NodeREDApp {
+func NodeRED(t testing.TB) *NodeREDApp {
 	t.Helper()
 	s := newSite(t, "node-red")
 	app := &NodeREDApp{URL: "http://" + s.addr()}

@@ -14,6 +14,7 @@ import (
 	"runtime"
 	"strconv"
 	"syscall"
+	"testing"
 	"time"
 )
 
@@ -23,14 +24,6 @@ const (
 	installHint  = "run scripts/install-apps.sh"
 )
 
-// TB is the part of [testing.TB] that starting an application needs.
-// Fatalf must not return.
-type TB interface {
-	Helper()
-	Fatalf(format string, args ...any)
-	Cleanup(func())
-}
-
 // client ignores the proxy variables and keeps no idle connection.
 var client = &http.Client{
 	Transport: &http.Transport{DisableKeepAlives: true},
@@ -39,7 +32,7 @@ var client = &http.Client{
 
 // A site is the folder, port and user of one application.
 type site struct {
-	t     TB
+	t     testing.TB
 	name  string
 	dir   string // also HOME and TMPDIR
 	cache string // where scripts/install-apps.sh installs
@@ -48,7 +41,7 @@ type site struct {
 	user  *syscall.Credential // nil for the current user
 }
 
-func newSite(t TB, name string) *site {
+func newSite(t testing.TB, name string) *site {
 	t.Helper()
 	s := &site{t: t, name: name}
 

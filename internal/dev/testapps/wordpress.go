@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os/user"
 	"path/filepath"
+	"testing"
 )
 
 const wordPressShare = "/usr/share/wordpress"
@@ -69,7 +70,7 @@ type WordPressPost struct {
 }
 
 // WordPress starts Debian's WordPress on PHP's own web server, with a MariaDB of its own, and stops both at cleanup.
-func WordPress(t TB) *WordPressApp {
+func WordPress(t testing.TB) *WordPressApp {
 	t.Helper()
 	s := newSite(t, "wordpress")
 	app := &WordPressApp{URL: "http://" + s.addr(), User: "u", Password: rand.Text(), site: s}
