@@ -28,13 +28,13 @@ type Line struct {
 	Arrived time.Time
 }
 
-// stamped is a reader that notes when it last gave something.
-type stamped struct {
+// timedReader is a reader that notes when it last gave something.
+type timedReader struct {
 	io.Reader
 	last time.Time
 }
 
-func (s *stamped) Read(p []byte) (int, error) {
+func (s *timedReader) Read(p []byte) (int, error) {
 	n, err := s.Reader.Read(p)
 	if n > 0 {
 		s.last = time.Now()
@@ -47,7 +47,7 @@ func Read(ctx context.Context, r io.Reader) <-chan Line {
 	out := make(chan Line)
 	go func() {
 		defer close(out)
-		source := &stamped{Reader: r}
+		source := &timedReader{Reader: r}
 		_ = Scan(ctx, source, MaxBytes, func(text []byte, tooLarge bool) {
 			select {
 			case out <- Line{bytes.Clone(text), tooLarge, source.last}:
@@ -58,10 +58,13 @@ func Read(ctx context.Context, r io.Reader) <-chan Line {
 	return out
 }
 
-// Scan lends visit each line of r that is not blank, or the start of one that has more than limit bytes. It takes CRLF,
-// a last line with no newline, and a byte order mark, also that of UTF-16, which is what Windows PowerShell writes.
+// UTF8 drops a byte order mark, and decodes the text if the mark is that of UTF-16, which Windows PowerShell writes.
+func UTF8(r io.Reader) io.Reader { return transform.NewReader(r, unicode.BOMOverride(transform.Nop)) }
+
+// Scan calls visit with each line of r that is not blank, or with the start of one that has more than limit bytes.
+// The text is valid only during the call. Scan takes what UTF8 does, CRLF, and a last line with no newline.
 func Scan(ctx context.Context, r io.Reader, limit int, visit func(text []byte, tooLarge bool)) error {
-	input := bufio.NewReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+	input := bufio.NewReader(UTF8(r))
 	var line []byte
 	for tooLarge := false; ctx.Err() == nil; {
 		part, err := input.ReadSlice('\n')
@@ -72,7 +75,7 @@ func Scan(ctx context.Context, r io.Reader, limit int, visit func(text []byte, t
 		if errors.Is(err, bufio.ErrBufferFull) {
 			continue
 		}
-		// Files that were joined bring their marks along.
+		// Where files were concatenated, a byte order mark can start any line.
 		if text := bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); len(text) > 0 || tooLarge {
 			visit(text, tooLarge)
 		}

@@ -11,8 +11,8 @@ import (
 // lastWrite is how long a write may still take once the context has ended.
 const lastWrite = time.Second
 
-// Until returns a writer that does not outlast ctx for a reader that has stopped reading. A write that is
-// still blocked soon after ctx ends is left to itself, and it and all later ones are dropped without an error.
+// Until returns a writer that cannot block for long once ctx has ended. If a write is still blocked
+// lastWrite after that, it is abandoned, and it and all later ones are dropped without an error.
 func Until(ctx context.Context, w io.Writer) io.Writer { return &untilWriter{ended: ctx.Done(), w: w} }
 
 type untilWriter struct {

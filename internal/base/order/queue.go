@@ -13,7 +13,7 @@ type Queue struct {
 	mu      sync.Mutex
 	last    int64
 	tickets []*Ticket
-	moved   chan struct{} // closed when a ticket is bound or leaves
+	changed sync.Cond // signalled when a ticket is bound or leaves
 }
 
 // Ticket is one call's place in a Queue.
@@ -70,23 +70,17 @@ func (q *Queue) Enter(ctx context.Context, tab string) (*Ticket, error) {
 
 // await waits until done, which runs under the lock, holds.
 func (q *Queue) await(ctx context.Context, done func() bool) error {
-	for {
-		q.mu.Lock()
-		finished := done()
-		if q.moved == nil {
-			q.moved = make(chan struct{})
-		}
-		moved := q.moved
-		q.mu.Unlock()
-		if finished {
-			return context.Cause(ctx)
-		}
-		select {
-		case <-moved:
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		}
+	stop := context.AfterFunc(ctx, func() { q.change(func() {}) })
+	defer stop()
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.changed.L == nil {
+		q.changed.L = &q.mu
 	}
+	for !done() && ctx.Err() == nil {
+		q.changed.Wait()
+	}
+	return context.Cause(ctx)
 }
 
 func (t *Ticket) waitsFor(earlier *Ticket) bool {
@@ -122,8 +116,5 @@ func (q *Queue) change(change func()) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	change()
-	if q.moved != nil {
-		close(q.moved)
-		q.moved = nil
-	}
+	q.changed.Broadcast()
 }

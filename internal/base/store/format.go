@@ -11,6 +11,8 @@ import (
 	"io/fs"
 	"strconv"
 	"strings"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lines"
 )
 
 // maxStored bounds a stored file, so that a stray huge one is refused quickly.
@@ -102,16 +104,15 @@ func Update[T any](f Format, path string, change func(*T) error) error {
 }
 
 func (f Format) encode(value any) ([]byte, error) {
-	var body, out bytes.Buffer
-	encoder := json.NewEncoder(&body)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
+	body, err := lines.Marshal(value)
+	if err != nil {
 		return nil, err
 	}
-	fields := body.String()[1:]
+	fields := string(body[1:]) + "\n"
 	if fields[0] != '}' {
 		fields = "," + fields
 	}
-	err := json.Indent(&out, fmt.Appendf(nil, `{"schema":%q%s`, f, fields), "", "  ")
+	var out bytes.Buffer
+	err = json.Indent(&out, fmt.Appendf(nil, `{"schema":%q%s`, f, fields), "", "  ")
 	return out.Bytes(), err
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,8 +11,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/tailscale/hujson"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lines"
 )
 
 var errNotText = errors.New("not UTF-8 text")
@@ -46,7 +47,7 @@ func ReadText(path string, limit int64) (string, error) {
 // Text reads bytes as editors save them: UTF-8 or UTF-16, with or without a
 // byte order mark, with any line ending. Lines then end in \n.
 func Text(data []byte) (string, error) {
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	data, err := io.ReadAll(lines.UTF8(bytes.NewReader(data)))
 	if err != nil {
 		return "", err
 	}

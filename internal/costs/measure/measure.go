@@ -169,8 +169,8 @@ func (t *tally) add(server, model string, m message) {
 	}
 }
 
-// exact drops the noise that the order of adding leaves in a sum of dollars.
-func exact(usd float64) float64 { return math.Round(usd*1e9) / 1e9 }
+// rounded drops the noise that the order of adding leaves in a sum of dollars.
+func rounded(usd float64) float64 { return math.Round(usd*1e9) / 1e9 }
 
 func (t *tally) report() *Report {
 	r := &Report{Schema: "leanbrowser-measure/1", Breakdown: []Part{}, PricesAsOf: t.prices.asOf}
@@ -179,9 +179,9 @@ func (t *tally) report() *Report {
 		main, runner = append(main, &p.main), append(runner, &p.runner)
 		p.Context, p.RunnerSteps = summed(&p.main, &p.runner), len(p.runner.tokens)
 		if priced := p.Steps - p.UnpricedSteps; priced > 0 {
-			p.Dollars, p.DollarsPerStep = new(exact(p.dollars)), new(exact(p.dollars/float64(priced)))
+			p.Dollars, p.DollarsPerStep = new(rounded(p.dollars)), new(rounded(p.dollars/float64(priced)))
 		}
-		r.Breakdown, r.Dollars, r.UnpricedSteps = append(r.Breakdown, p.Part), exact(r.Dollars+p.dollars), r.UnpricedSteps+p.UnpricedSteps
+		r.Breakdown, r.Dollars, r.UnpricedSteps = append(r.Breakdown, p.Part), rounded(r.Dollars+p.dollars), r.UnpricedSteps+p.UnpricedSteps
 	}
 	slices.SortFunc(r.Breakdown, func(a, b Part) int {
 		return cmp.Or(b.Steps-a.Steps, cmp.Compare(a.Server, b.Server), cmp.Compare(a.Model, b.Model))
@@ -191,7 +191,7 @@ func (t *tally) report() *Report {
 	}
 	r.OverTime = t.timeline.Series(time.Local, func(p *Period, start time.Time, more Period) {
 		*p = Period{start, p.Steps + more.Steps, p.UnpricedSteps + more.UnpricedSteps, p.Tokens + more.Tokens,
-			exact(p.MainDollars + more.MainDollars), exact(p.RunnerDollars + more.RunnerDollars)}
+			rounded(p.MainDollars + more.MainDollars), rounded(p.RunnerDollars + more.RunnerDollars)}
 	})
 	return r
 }

@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
 )
 
@@ -118,7 +119,7 @@ func (ps *Prices) add(p price) error {
 			return fmt.Errorf("%s must be the dollars for a million tokens, from 0 to 1000000", names[i])
 		}
 	}
-	model := strings.ToLower(strings.TrimSpace(p.Model))
+	model := fold.Name(p.Model)
 	switch p.UpToTokens = cmp.Or(p.UpToTokens, math.Inf(1)); {
 	case model == "":
 		return errors.New("model must be the id that transcripts give")
@@ -132,18 +133,18 @@ func (ps *Prices) add(p price) error {
 	return checkDate(p.AsOf)
 }
 
-// trimmings are what snapshots and cloud providers put around a model's id.
-var trimmings = sync.OnceValue(func() *regexp.Regexp {
+// idAffixes are what snapshots and cloud providers put around a model's id.
+var idAffixes = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^([a-z-]+\.)?anthropic[./]|([-@]\d{8})?(-v\d+(:\d+)?)?(\[1m\])?$`)
 })
 
-// of returns a model's prices. A model is never priced as one that only has a like name.
+// of returns a model's prices. A model is never priced as one whose name is only similar.
 func (ps *Prices) of(model string) []price {
-	model = strings.ToLower(model)
+	model = fold.Name(model)
 	if tiers, ok := ps.tiers[model]; ok {
 		return tiers
 	}
-	return ps.tiers[trimmings().ReplaceAllString(model, "")]
+	return ps.tiers[idAffixes().ReplaceAllString(model, "")]
 }
 
 // dollars is what a call cost, and the date of its price, which is empty if it has none.

@@ -12,8 +12,8 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lines"
 )
 
-// maxLineBytes bounds the memory that one row takes. A longer one counts as damaged.
-const maxLineBytes = 256 << 20
+// maxLineBytes bounds a row once its strings have been cut. A longer one counts as damaged.
+const maxLineBytes = 64 << 20
 
 // scan reads transcripts, and joins the rows of each message.
 type scan struct {
@@ -57,7 +57,7 @@ func (s *scan) file(ctx context.Context, path string, ofSubagent bool) {
 	file, err := os.Open(path)
 	if err == nil {
 		defer file.Close()
-		err = lines.Scan(ctx, file, maxLineBytes, func(text []byte, _ bool) { s.add(text, ofSubagent) })
+		err = lines.Scan(ctx, &shortener{source: lines.UTF8(file)}, maxLineBytes, func(text []byte, _ bool) { s.add(text, ofSubagent) })
 	}
 	if err != nil {
 		s.unreadable++
