@@ -70,8 +70,8 @@ func (a *App) ServeScript(ctx context.Context, door Door) error {
 	})
 }
 
-// Vet refuses the settings that a server would refuse at its start. It starts no Chrome.
-func (a *App) Vet(ctx context.Context) error {
+// CheckSettings refuses the settings that a server would refuse at its start. It starts no Chrome.
+func (a *App) CheckSettings(ctx context.Context) error {
 	return a.ServeAgent(ctx, func(context.Context, *browser.Browser, []tools.Tool, io.Reader, io.Writer) error { return nil })
 }
 

@@ -18,8 +18,8 @@ func (a *App) Machine() (install.Machine, error) {
 	return install.Machine{OS: runtime.GOOS, Home: home, State: a.Home, Getenv: func(name string) string { return ExpandHome(os.Getenv(name)) }}, err
 }
 
-// Diagnose runs the checks of the browser, and then each feature's. vet judges the server's arguments in a host's config.
-func (a *App) Diagnose(ctx context.Context, vet func(ctx context.Context, args []string) error) (*doctor.Report, error) {
+// Diagnose runs the checks of the browser, and then each feature's. checkArgs checks the server's arguments in a host's config.
+func (a *App) Diagnose(ctx context.Context, checkArgs func(ctx context.Context, args []string) error) (*doctor.Report, error) {
 	options, err := a.options()
 	if err = cmp.Or(err, a.addAttachment(&options)); err != nil {
 		return nil, err
@@ -36,12 +36,12 @@ func (a *App) Diagnose(ctx context.Context, vet func(ctx context.Context, args [
 		report.Add("hosts", "not checked: "+err.Error(), nil)
 	} else {
 		self, _ := os.Executable()
-		for _, finding := range machine.Inspect(self, func(args []string) error { return vet(ctx, args) }) {
+		for _, finding := range machine.Inspect(self, func(args []string) error { return checkArgs(ctx, args) }) {
 			report.Add(finding.Name, finding.Detail, finding.Err)
 		}
 	}
 
-	// Only settings that cannot work are a failure. A judge that is away now may be there for a run.
+	// Only settings that cannot work are a failure. A judge that does not answer now may be running later.
 	switch j, err := a.Judge(); {
 	case errors.Is(err, judge.ErrNone):
 		report.Add("judge", "only goals need one, and "+err.Error(), nil)

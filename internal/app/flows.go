@@ -45,13 +45,6 @@ func (a *App) addIntents(w *wiring) {
 	})
 }
 
-func (a *App) addFlows(w *wiring) {
-	server := &flow.Server{Library: a.Flows(), Finder: w.finder}
-	w.options.Describe, w.options.OnSave = true, server.RecordSave
-	w.listen(server.Record)
-	w.table = append(w.table, server.Tool())
-}
-
 // WithReplays is WithBrowser for work that replays flows. It completes the options.
 func (a *App) WithReplays(ctx context.Context, options flow.Options, work func(*browser.Browser, flow.Options) error) error {
 	return a.wired(nil, func(w *wiring) error {

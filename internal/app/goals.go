@@ -1,13 +1,9 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"strconv"
-	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
@@ -16,32 +12,6 @@ import (
 )
 
 func (a *App) Goals() goal.Journal { return goal.NewJournal(a.Home) }
-
-// Judge is the one that the operator has set. It contacts nothing, and without one gives judge.ErrNone.
-func (a *App) Judge() (*judge.Judge, error) {
-	price, priceErr := optionalNumber("--judge-price", a.JudgePrice)
-	bar, barErr := optionalNumber("--judge-bar", a.JudgeBar)
-	if err := cmp.Or(priceErr, barErr); err != nil {
-		return nil, Usage(err)
-	}
-	chosen, err := judge.New(judge.Config{URL: a.JudgeURL, LlamaURL: a.LlamaURL, Model: a.JudgeModel, Price: price, Bar: bar, Proxy: a.Proxy,
-		Key: os.Getenv("LEANBROWSER_JUDGE_KEY"), HostedKey: os.Getenv("TYPESAFE_API_KEY"), HostedURL: os.Getenv("TYPESAFE_BASE_URL")})
-	if err != nil && !errors.Is(err, judge.ErrNone) {
-		err = Usage(err)
-	}
-	return chosen, err
-}
-
-func optionalNumber(flag, text string) (*float64, error) {
-	if text = strings.TrimSpace(text); text == "" {
-		return nil, nil
-	}
-	number, err := strconv.ParseFloat(text, 64)
-	if err != nil {
-		return nil, fmt.Errorf("%s %.40q: give a number, as in 0.5", flag, text)
-	}
-	return &number, nil
-}
 
 // Budgets are what a goal may use, from the command line or the dashboard.
 type Budgets struct {

@@ -2,10 +2,12 @@ package app
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/login/sites"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/login/vault"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/config"
@@ -14,7 +16,7 @@ import (
 
 func (a *App) Vault() *vault.Vault { return vault.Open(a.Home, a.NoKeyring) }
 
-func (a *App) Sites() sites.Book { return sites.Book{Home: a.Home, Vault: a.Vault()} }
+func (a *App) Sites() sites.Store { return sites.Store{Home: a.Home, Vault: a.Vault()} }
 
 // addSites gives each value of --site a cookie jar of that name, and the last one the default jar too.
 func (a *App) addSites(options *browser.Options) error {
@@ -31,7 +33,7 @@ func (a *App) addSites(options *browser.Options) error {
 		}
 		if options.Jars[value] = state; i == len(a.Site)-1 {
 			options.Storage, options.Site = state, site.URL
-			return a.lookLike(site, options)
+			return a.applySite(site, options)
 		}
 	}
 	return nil
@@ -54,8 +56,8 @@ func (a *App) savedLogin(value string) (sites.Site, *browser.StorageState, error
 	return site, state, err
 }
 
-// lookLike gives the browser a site's viewport and user agent, unless a flag or a variable sets them.
-func (a *App) lookLike(site sites.Site, options *browser.Options) (err error) {
+// applySite gives the browser a site's viewport and user agent, unless a flag or a variable sets them.
+func (a *App) applySite(site sites.Site, options *browser.Options) (err error) {
 	unset := func(name string) bool {
 		return a.Source(name) == config.FromDefault || a.Source(name) == config.FromFile
 	}
@@ -105,11 +107,48 @@ func (a *App) AddSite(ctx context.Context, name, url string) error {
 	return nil
 }
 
-// SignIn opens a window on a site, and returns the state that the person leaves. opened is as for sites.SignIn.
-func (a *App) SignIn(ctx context.Context, site sites.Site, opened func() <-chan struct{}) (state *browser.StorageState, err error) {
+// Login saves an account's login: the storage state in a file, or with no file what the person leaves in a window. opened is as for sites.SignIn.
+func (a *App) Login(ctx context.Context, name, account, stateFile string, opened func() <-chan struct{}) (sites.Login, error) {
+	saved := a.Sites()
+	site, err := saved.Site(name)
+	if err == nil {
+		err = saved.CheckSave(site, account)
+	}
+	if err != nil {
+		return sites.Login{}, err
+	}
+	var state *browser.StorageState
+	if stateFile != "" {
+		state, err = a.importState(ExpandHome(stateFile))
+	} else {
+		state, err = a.signIn(ctx, site, opened)
+	}
+	if err != nil {
+		return sites.Login{}, err
+	}
+	return saved.SaveLogin(site, account, state)
+}
+
+func (a *App) importState(path string) (*browser.StorageState, error) {
+	text, err := store.ReadText(path, sites.MaxStateBytes)
+	if err != nil {
+		return nil, err
+	}
+	state, leftOut, err := sites.ParseState(text)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	for _, part := range leftOut {
+		a.Tell("%s is not kept", part)
+	}
+	a.Tell("%s holds the login as plain text; delete it if you no longer need it.", path)
+	return state, nil
+}
+
+func (a *App) signIn(ctx context.Context, site sites.Site, opened func() <-chan struct{}) (state *browser.StorageState, err error) {
 	options, err := a.options()
 	if err == nil {
-		err = a.lookLike(site, &options)
+		err = a.applySite(site, &options)
 	}
 	if err != nil {
 		return nil, err

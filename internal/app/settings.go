@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 )
@@ -98,7 +99,7 @@ func (a *App) options() (browser.Options, error) {
 // groups returns what --tools asks for.
 func (a *App) groups() (groups []string, err error) {
 	for _, word := range a.Tools {
-		switch word = strings.ToLower(strings.TrimSpace(word)); {
+		switch word = fold.Name(word); {
 		case word == "all":
 			groups = append(groups, tools.Groups()...)
 		case slices.Contains(tools.Groups(), word):

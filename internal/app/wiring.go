@@ -10,6 +10,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/debug"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/goal"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/reader"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/heal"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
@@ -43,18 +44,20 @@ func (a *App) wired(groups []string, use func(*wiring) error) error {
 		}
 	}
 	a.addIntents(w)
-	if slices.Contains(groups, tools.Flows) {
-		a.addFlows(w)
+	flows, servesFlows := &flow.Server{Library: a.Flows(), Finder: finder}, slices.Contains(groups, tools.Flows)
+	if servesFlows {
+		w.options.Describe, w.options.OnSave = true, flows.RecordSave
+		w.listen(flows.Record)
 	}
-	w.change("browser_extract", func(tool tools.Tool) tools.Tool {
-		return reader.New(a.Readers()).Extend(tool, slices.Contains(groups, tools.Flows))
-	})
+	extract := slices.IndexFunc(w.table, func(tool tools.Tool) bool { return tool.Name == "browser_extract" })
+	w.table[extract] = reader.New(a.Readers()).Extend(w.table[extract], servesFlows)
 	goals := goal.NewService(a.Judge, a.Goals())
 	defer goals.Close()
 	if slices.Contains(groups, tools.Goal) {
 		w.listen(goal.Notice)
 	}
-	w.table = append(w.table, debug.Tool(), searcher.Tool(), goals.Tool())
+	// A feature's tool is a file in its own package, and an entry here.
+	w.table = append(w.table, flows.Tool(), debug.Tool(), searcher.Tool(), goals.Tool())
 	// The journal is last, as it meters the others' tools.
 	a.addJournal(w)
 	return use(w)
@@ -62,12 +65,6 @@ func (a *App) wired(groups []string, use func(*wiring) error) error {
 
 func (w *wiring) listen(listener func(context.Context, browser.Attempt)) {
 	w.listeners = append(w.listeners, listener)
-}
-
-// change replaces a tool of the table with one made from it.
-func (w *wiring) change(name string, change func(tools.Tool) tools.Tool) {
-	at := slices.IndexFunc(w.table, func(tool tools.Tool) bool { return tool.Name == name })
-	w.table[at] = change(w.table[at])
 }
 
 func (a *App) addAttachment(options *browser.Options) error {

@@ -18,23 +18,13 @@ type checkCommand struct {
 }
 
 func (c checkCommand) Run(ctx context.Context, a *app.App) error {
-	j, err := a.Judge()
+	found, err := a.CheckClaim(ctx, goal.Claim{Text: c.Claim, URL: c.URL, Disclose: c.DiscloseText})
 	if err != nil {
 		return err
 	}
-	claim := goal.Claim{Text: c.Claim, URL: c.URL, Disclose: c.DiscloseText}
-	if err := claim.Check(j); err != nil {
-		return app.Usage(err)
+	if a.Warn(found.Notices...); found.Truncated {
+		a.Warn(browser.Notice{Kind: "limit", Text: "the page is longer than the judge takes, so it read the parts that share words with the claim, and then the top"})
 	}
-	return a.WithBrowser(ctx, func(b *browser.Browser) error {
-		found, err := claim.Weigh(ctx, b, j)
-		if err != nil {
-			return judgeFailure(err)
-		}
-		if a.Warn(found.Notices...); found.Truncated {
-			a.Warn(browser.Notice{Kind: "limit", Text: "the page is longer than the judge takes, so it read the parts that share words with the claim, and then the top"})
-		}
-		return c.print(found, fmt.Sprintf("%s\nprobability %.2f\nurl %s\nsha256 %s\ncaptured_at %s\n%s\n",
-			found.Verdict, found.Probabilities[found.Verdict], found.URL, found.SHA256, found.CapturedAt.Format(time.RFC3339), found.Note))
-	})
+	return c.print(found, fmt.Sprintf("%s\nprobability %.2f\nurl %s\nsha256 %s\ncaptured_at %s\n%s\n",
+		found.Verdict, found.Probabilities[found.Verdict], found.URL, found.SHA256, found.CapturedAt.Format(time.RFC3339), found.Note))
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/install"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
 
@@ -19,7 +20,7 @@ type completionCommand struct {
 	Shell string `arg:"" enum:"bash,zsh,fish" help:"One of ${enum}. Add the output to ~/.bashrc, ~/.zshrc or ~/.config/fish/config.fish."`
 }
 
-// zshScript does without bashcompinit, which does not part a word at = as bash does.
+// zshScript avoids bashcompinit, which does not split a word at = as bash does.
 const zshScript = `(( $+functions[compdef] )) || { autoload -Uz compinit && compinit }
 _leanbrowser_complete() {
   local -a found=(${(a)"$(COMP_LINE="${(j: :)words[1,CURRENT]}" %s)"})
@@ -67,7 +68,7 @@ func completeLine(parser *kong.Kong) {
 		settings = append(settings, flag.Name)
 	}
 	kongplete.Complete(parser, kongplete.WithPredictors(map[string]complete.Predictor{
-		"host": complete.PredictSet("claude-desktop", "claude-code", "codex", "cursor"), "group": complete.PredictSet(append(tools.Groups(), "all")...),
+		"host": complete.PredictSet(install.Hosts()...), "group": complete.PredictSet(append(tools.Groups(), "all")...),
 		"file": complete.PredictFiles("*"), "setting": complete.PredictSet(settings...),
 		"site": stored("sites", ".json"), "secret": stored("secrets", ".json"), "reader": stored("readers", ".json"),
 		"flow": complete.PredictOr(stored("flows", ".yaml"), complete.PredictFiles("*.y*ml")),

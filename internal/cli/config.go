@@ -10,6 +10,7 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/config"
 )
 
@@ -61,7 +62,7 @@ func (c configSet) Run(ctx context.Context, a *app.App, line *kong.Context) erro
 			return err
 		}
 	}
-	// Some settings need another, and a fault in another must not stop this one.
+	// The value is tried with the stored settings, which it may need, and then alone, since one of those may be at fault.
 	before := stored[flag.Name]
 	stored[flag.Name] = values
 	tried, err := trySettings(ctx, *a, line.Model, stored)
@@ -99,12 +100,12 @@ func trySettings(ctx context.Context, a app.App, model *kong.Application, values
 		return nil, err
 	}
 	a.Source = func(name string) string { return source(line, name) }
-	return line, a.Vet(ctx)
+	return line, a.CheckSettings(ctx)
 }
 
 // settingName also reads a name as its variable spells it.
 func settingName(given string) string {
-	return strings.ReplaceAll(strings.TrimPrefix(strings.ToLower(given), "leanbrowser_"), "_", "-")
+	return strings.ReplaceAll(strings.TrimPrefix(fold.Name(given), "leanbrowser_"), "_", "-")
 }
 
 type configUnset struct {

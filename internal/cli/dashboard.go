@@ -23,11 +23,11 @@ func (c dashboardCommand) Run(ctx context.Context, a *app.App, line *kong.Contex
 	if err != nil {
 		return app.Usage(err)
 	}
-	if err := a.Vet(ctx); err != nil {
+	if err := a.CheckSettings(ctx); err != nil {
 		return err
 	}
-	collectOften()
-	served := dashboard.Config{App: a, Transcripts: c.Transcripts, Budgets: budgets, Shown: shownSettings(line), Vet: vetServerArgs}
+	limitGarbage()
+	served := dashboard.Config{App: a, Transcripts: c.Transcripts, Budgets: budgets, Shown: shownSettings(line), CheckArgs: checkServerArgs}
 	return dashboard.Serve(ctx, int(c.Port), served, func(address string) error {
 		defer tell("Open that address in a browser, and keep it to yourself: it can run your flows. Ctrl+C stops the dashboard.")
 		return c.print(map[string]string{"url": address}, fmt.Sprintln(address))

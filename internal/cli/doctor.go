@@ -12,7 +12,7 @@ type doctorCommand struct {
 }
 
 func (c doctorCommand) Run(ctx context.Context, a *app.App) error {
-	report, err := a.Diagnose(ctx, vetServerArgs)
+	report, err := a.Diagnose(ctx, checkServerArgs)
 	if err != nil {
 		return err
 	}

@@ -51,10 +51,10 @@ func (c extractCommand) Run(ctx context.Context, a *app.App) error {
 	if c.CSV || c.MaxPages != 0 || len(c.Param) > 0 {
 		tell("--csv, --max-pages and --param count only with --example or --fields")
 	}
-	return c.printPage(ctx, a, c.URL, func(b *browser.Browser, maxChars int, cursor string) (part, error) {
+	return c.printPage(ctx, a, c.URL, func(b *browser.Browser, maxChars int, cursor string) (app.Part, error) {
 		taken, err := b.Extract(ctx, browser.ExtractRequest{Format: c.Format, CSS: c.CSS, MaxChars: maxChars, Cursor: cursor})
 		if err != nil {
-			return part{}, err
+			return app.Part{}, err
 		}
 		if cursor == "" && strings.TrimSpace(reply.Content(taken)) == "" {
 			tell("nothing was found in the format %s", c.Format)
@@ -62,6 +62,6 @@ func (c extractCommand) Run(ctx context.Context, a *app.App) error {
 		if taken.Truncated && taken.Cursor == "" {
 			a.Warn(browser.Notice{Kind: "limit", Text: "some of the page could not be read"})
 		}
-		return part{taken, reply.Content(taken), taken.Cursor}, nil
+		return app.Part{Value: taken, Text: reply.Content(taken), Cursor: taken.Cursor}, nil
 	})
 }

@@ -27,10 +27,10 @@ type exitCode int
 
 func (c exitCode) Error() string { return fmt.Sprint("exit status ", int(c)) }
 
-var errInterrupted = errors.New("interrupted")
+var errInterrupted = errors.New(code.Interrupted)
 
-// conclude tells of a command's error, and returns the exit code.
-func conclude(line *kong.Context, err error) int {
+// exitStatus prints a command's error, and returns the exit code.
+func exitStatus(line *kong.Context, err error) int {
 	if err == nil {
 		return 0
 	}
@@ -53,7 +53,7 @@ func conclude(line *kong.Context, err error) int {
 	return exitFailed
 }
 
-// isUsage also knows the mistakes in a command line that only the work itself comes upon.
+// isUsage also counts a bad name, argument or URL that is found only once the command runs.
 func isUsage(err error) bool {
 	_, told := errors.AsType[app.UsageError](err)
 	_, badName := errors.AsType[store.NameError](err)
@@ -65,23 +65,17 @@ func wantsJSON(line *kong.Context) bool {
 	return slices.ContainsFunc(line.Flags(), func(flag *kong.Flag) bool { return flag.Name == "json" && line.FlagValue(flag) == true })
 }
 
-// failureOf is an error as --json gives it.
+// failureOf is an error as --json gives it. One without a code is the fault of a file or of the machine, not of the request.
 func failureOf(err error) *browser.Error {
-	switch known := code.Of(err); {
-	case known != "":
-		return code.Fail(known, "%s", strings.Replace(err.Error(), known+": ", "", 1))
+	switch known, hasCode := errors.AsType[*browser.Error](err); {
+	case err == nil:
+		return nil
+	case hasCode:
+		return &browser.Error{Code: known.Code, Message: strings.Replace(err.Error(), known.Code+": ", "", 1), Step: known.Step}
 	case errors.Is(err, judge.ErrNone):
 		return code.Fail(code.NoJudge, "%v", err)
 	case errors.Is(err, errInterrupted):
 		return code.Fail(code.Interrupted, "%v", err)
 	}
 	return code.Fail(code.Internal, "%v", err)
-}
-
-// judgeFailure gives its code to an error that came from the judge.
-func judgeFailure(err error) error {
-	if err == nil || code.Of(err) != "" {
-		return err
-	}
-	return code.Fail(code.JudgeFailed, "%v", err)
 }

@@ -49,7 +49,7 @@ func (c flowList) Run(a *app.App) error {
 	for _, summary := range flows {
 		last := "never"
 		if run := summary.LastRun; run != nil {
-			last = fmt.Sprintf("%s, %s ago", run.Status, span(time.Since(run.Began)))
+			last = fmt.Sprintf("%s, %s ago", run.Status, roughDuration(time.Since(run.Began)))
 		}
 		if summary.Problem != "" {
 			last = "cannot be read"

@@ -48,7 +48,7 @@ func (c flowRun) runEach(ctx context.Context, b *browser.Browser, source *flow.S
 	} else if c.DryRun {
 		status = flow.NotRun
 	}
-	summary := map[string]any{"flow": source.Name, "status": status, "dry_run": c.DryRun, "counts": counts, "skipped": skipped, "rows": job.Reports, "error": coded(err)}
+	summary := map[string]any{"flow": source.Name, "status": status, "dry_run": c.DryRun, "counts": counts, "skipped": skipped, "rows": job.Reports, "error": failureOf(err)}
 	if err = errors.Join(withoutCode(err), c.print(summary, c.rowsSummary(counts, job.Reports, skipped))); err != nil {
 		tell("%s: %v", programName, err)
 	}
@@ -63,11 +63,11 @@ func (c flowRun) rowReport(row flow.RowReport, run *flow.Run) string {
 	switch {
 	case run != nil:
 		text := fmt.Sprintf("%s%s, %s in %s\n", head, run.Status, run.Progress(), seconds(run.MS)) + runDetails(run)
-		if isHeld(row) {
+		if needsRedo(row) {
 			text += "  it had sent the site a write, which may have taken effect\n"
 		}
 		return text + runContent(run)
-	case isHeld(row):
+	case needsRedo(row):
 		return fmt.Sprintf("%sfailed earlier after a write, skipped; see whether the site has it, and if not add --redo %d\n", head, row.Row)
 	case row.Skipped && row.Status == flow.Unknown:
 		return fmt.Sprintf("%sunknown since an earlier run, skipped; see whether the site has it, and if not add --redo %d\n", head, row.Row)
@@ -83,13 +83,13 @@ func (c flowRun) rowReport(row flow.RowReport, run *flow.Run) string {
 	return head + "not run\n"
 }
 
-// isHeld tells a row that failed and that only --redo runs again.
-func isHeld(row flow.RowReport) bool { return row.Status == flow.Failed && row.Wrote }
+// needsRedo is true of a row that failed after a write, which only --redo runs again.
+func needsRedo(row flow.RowReport) bool { return row.Status == flow.Failed && row.Wrote }
 
 func (c flowRun) rowsSummary(counts map[string]int, rows []flow.RowReport, skipped int) string {
 	var parts, held []string
 	for _, row := range rows {
-		if isHeld(row) {
+		if needsRedo(row) {
 			held = append(held, fmt.Sprint(row.Row))
 		}
 	}
@@ -105,7 +105,7 @@ func (c flowRun) rowsSummary(counts map[string]int, rows []flow.RowReport, skipp
 	case skipped == len(rows) && held == nil:
 		line += "; none was run now, and --restart would run them all again"
 	case counts[flow.Failed]+counts[flow.NotRun] > len(held):
-		line += "; " + c.resumption() + " runs those that were not run, or failed before any write"
+		line += "; " + c.resumeCommand() + " runs those that were not run, or failed before any write"
 	}
 	if held != nil && c.Restart {
 		line += "\nfailed after a write, and run again only with, in place of --restart: --redo " + strings.Join(held, ",")
@@ -115,8 +115,8 @@ func (c flowRun) rowsSummary(counts map[string]int, rows []flow.RowReport, skipp
 	return line + "\n"
 }
 
-// resumption words the command that goes on from this one, and repeats no row.
-func (c flowRun) resumption() string {
+// resumeCommand describes the command that goes on from this one and repeats no row.
+func (c flowRun) resumeCommand() string {
 	var flags []string
 	if c.Restart {
 		flags = append(flags, "--restart")

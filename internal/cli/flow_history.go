@@ -39,7 +39,7 @@ func (c flowRuns) Run(a *app.App) error {
 		if run.Error != nil {
 			remarks = append(remarks, run.Error.Code)
 		}
-		rows = append(rows, []string{run.ID, span(time.Since(run.Began)), run.Status, run.Progress(), seconds(run.MS), strings.Join(remarks, ", ")})
+		rows = append(rows, []string{run.ID, roughDuration(time.Since(run.Began)), run.Status, run.Progress(), seconds(run.MS), strings.Join(remarks, ", ")})
 	}
 	return errors.Join(c.print(map[string]any{"runs": runs}, figures.Table(rows)), problems)
 }

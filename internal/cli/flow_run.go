@@ -11,12 +11,11 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow"
 )
 
-// Those that change what a flow does to a site have no variable, since one left set would change another flow.
+// flowRun has no variable for a flag that changes what a flow does to a site, since one left set would affect the next flow.
 type flowRun struct {
 	flowArgument
 	Var      []string `sep:"none" placeholder:"NAME=VALUE" help:"Set a var. Repeatable. With NAME alone the value is that of the environment variable NAME, and stays out of the shell's history."`
@@ -42,15 +41,7 @@ func (c flowRun) Run(ctx context.Context, a *app.App) error {
 
 // printNotRun gives --json its document for a failure that came before the first step.
 func (c flowRun) printNotRun(err error) {
-	_ = c.print(map[string]any{"status": flow.NotRun, "error": coded(err)}, "")
-}
-
-// coded is an error as JSON has it. One without a code is the fault of a file or of the machine, not of the request.
-func coded(err error) *browser.Error {
-	if failure, ok := errors.AsType[*browser.Error](err); ok || err == nil {
-		return failure
-	}
-	return code.Fail(code.Internal, "%v", err)
+	_ = c.print(map[string]any{"status": flow.NotRun, "error": failureOf(err)}, "")
 }
 
 // reportBrokenConfig is printNotRun for a command line that was not run.

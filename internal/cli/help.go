@@ -72,7 +72,7 @@ func printValues(out io.Writer, node *kong.Node) {
 		}
 	}
 	flags := slices.Clone(node.Flags)
-	// Features add flags to each other's groups.
+	// The flags of a group are not declared side by side.
 	place := func(flag *kong.Flag) int {
 		return slices.IndexFunc(node.Flags, func(first *kong.Flag) bool { return first.Tag.Group == flag.Tag.Group })
 	}

@@ -2,17 +2,15 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/config"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/install"
 )
@@ -66,23 +64,20 @@ func (c installCommand) Run(ctx context.Context, a *app.App, line *kong.Context)
 	}
 	server, err := newServerLine(line.Model, given)
 	if err == nil {
-		err = vetServerArgs(ctx, server.Args)
+		err = checkServerArgs(ctx, server.Args)
 	}
 	if err != nil {
 		return app.Usagef("the server's flags: %w", err)
 	}
-	if server.Command, err = ownPath(); err != nil {
+	if server.Command, err = install.OwnPath(); err != nil {
 		return err
-	}
-	if strings.Contains(server.Command, string(filepath.Separator)+"go-build") {
-		return errors.New("this binary is a temporary one of go run; build it with make build or go install, and run that")
 	}
 	report, err := machine.Install(ctx, c.Hosts, server.Server, c.DryRun)
 	if err != nil {
 		return err
 	}
 	report.Notes = slices.Concat([]string{"The server's command: " + server.Command + " " + strings.Join(server.shown, " ")}, server.notes, report.Notes)
-	return c.printChanges(report)
+	return c.report(report, report.String(), report.Err())
 }
 
 // machine checks the hosts' names, which it puts into their usual form.
@@ -94,31 +89,9 @@ func (c *hostChoice) machine(a *app.App) (install.Machine, error) {
 	if err != nil {
 		return machine, err
 	}
-	c.Hosts = strings.Fields(strings.NewReplacer(",", " ", "_", "-").Replace(strings.ToLower(strings.Join(c.Hosts, " "))))
+	c.Hosts = strings.Fields(strings.NewReplacer(",", " ", "_", "-").Replace(fold.Name(strings.Join(c.Hosts, " "))))
 	if err := machine.Check(c.Hosts); err != nil {
 		return machine, app.Usage(err)
 	}
 	return machine, nil
-}
-
-func (c hostChoice) printChanges(report *install.Report) error {
-	var failures []error
-	for _, change := range report.Failures() {
-		failures = append(failures, fmt.Errorf("%s: %s", change.Path, change.Reason))
-	}
-	return c.report(report, report.String(), errors.Join(failures...))
-}
-
-// ownPath prefers the path by which we were started, as a package manager's link outlives the version that it points to.
-func ownPath() (string, error) {
-	actual, err := os.Executable()
-	if err != nil {
-		return "", err
-	}
-	if called, err := exec.LookPath(os.Args[0]); err == nil {
-		if called, err = filepath.Abs(called); err == nil && install.SameFile(called, actual) {
-			return called, nil
-		}
-	}
-	return actual, nil
 }

@@ -64,8 +64,8 @@ func newServerLine(model *kong.Application, given []string) (_ *serverLine, err 
 	return line, nil
 }
 
-// vetServerArgs goes through a server's start, up to where it would read its first request.
-func vetServerArgs(ctx context.Context, args []string) error {
+// checkServerArgs goes through a server's start, up to where it would read its first request.
+func checkServerArgs(ctx context.Context, args []string) error {
 	settings, file := new(app.Settings), new(configResolver)
 	// A --help would end the program.
 	line, err := kong.Must(settings, kong.NoDefaultHelp(), kong.Resolvers(file)).Parse(withoutCommand(args))
@@ -76,5 +76,5 @@ func vetServerArgs(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	return server.Vet(ctx)
+	return server.CheckSettings(ctx)
 }

@@ -18,8 +18,8 @@ import (
 // maxQuestionBytes bounds a state or a request that is read from a file.
 const maxQuestionBytes = 1 << 20
 
-// stated is what a raw question is about.
-type stated struct {
+// stateFlags is what a raw question is about.
+type stateFlags struct {
 	State     *string `xor:"state" placeholder:"TEXT" help:"What the question is about: text, or a JSON object or list."`
 	StateFile string  `xor:"state" predictor:"file" placeholder:"FILE" help:"Read the state from a file, or with - from standard input."`
 	output
@@ -39,7 +39,7 @@ func readInput(path string) (string, error) {
 }
 
 // ask prints the reply as JSON, or else its one answer as word gives it.
-func (s stated) ask(ctx context.Context, a *app.App, q judge.Question, word func(judge.Answer) string) (err error) {
+func (s stateFlags) ask(ctx context.Context, a *app.App, q judge.Question, word func(judge.Answer) string) (err error) {
 	text := ""
 	if s.State != nil {
 		if text = *s.State; strings.TrimSpace(text) == "" {
@@ -60,27 +60,18 @@ func (s stated) ask(ctx context.Context, a *app.App, q judge.Question, word func
 	if err := request.Check(); err != nil {
 		return app.Usage(err)
 	}
-	reply, err := askJudge(ctx, a, request)
+	reply, err := a.AskJudge(ctx, request)
 	if err != nil {
 		return err
 	}
 	return s.print(reply, word(reply.Answers[q.ID])+"\n")
 }
 
-func askJudge(ctx context.Context, a *app.App, request judge.Request) (*judge.Reply, error) {
-	j, err := a.Judge()
-	if err != nil {
-		return nil, err
-	}
-	reply, err := j.Ask(ctx, request)
-	return reply, judgeFailure(err)
-}
-
 type judgeCommand struct {
 	Question string   `arg:"" optional:"" help:"A yes-or-no question. The probability of yes is printed."`
 	Level    []string `sep:"none" placeholder:"TEXT" help:"Make the question a scale, from its lowest level up; the expected level, from 0, is printed. Give 2 to 10."`
 	Request  string   `xor:"state" predictor:"file" placeholder:"FILE" help:"Send a whole System One request from a file, or with - from standard input, and print the reply."`
-	stated
+	stateFlags
 }
 
 func (c judgeCommand) Run(ctx context.Context, a *app.App) error {
@@ -109,7 +100,7 @@ func (c judgeCommand) sendRequest(ctx context.Context, a *app.App) error {
 	if err != nil {
 		return fmt.Errorf("--request %s: %w", c.Request, err)
 	}
-	reply, err := askJudge(ctx, a, request)
+	reply, err := a.AskJudge(ctx, request)
 	if err != nil {
 		return err
 	}

@@ -57,8 +57,8 @@ type commands struct {
 	Dashboard dashboardCommand `cmd:"" group:"Costs" example:"dashboard --port 7420" help:"Serve a page on 127.0.0.1 with costs, failures, flows, goals, the judge, doctor and the settings."`
 }
 
-// doors is all the grammar that a server's command line needs. A host waits for the start, and each command adds to it.
-type doors struct {
+// serverCommands is the grammar of the two servers alone. Kong takes time to build each command, and a host is waiting for the start.
+type serverCommands struct {
 	Settings app.Settings `embed:""`
 	MCP      mcpCommand   `cmd:"" name:"mcp"`
 	JSONL    jsonlCommand `cmd:"" name:"jsonl"`
@@ -67,7 +67,7 @@ type doors struct {
 func grammarFor(args []string) (grammar any, _ *app.Settings) {
 	asks := slices.ContainsFunc(args, func(arg string) bool { return arg == "-h" || arg == "--help" || arg == "--version" })
 	if len(args) > 0 && (args[0] == "mcp" || args[0] == "jsonl") && !asks {
-		few := new(doors)
+		few := new(serverCommands)
 		return few, &few.Settings
 	}
 	all := new(commands)
@@ -104,7 +104,7 @@ func Run(args []string) int {
 	} else {
 		err = execute(command, settings, file.stored)
 	}
-	return conclude(command, err)
+	return exitStatus(command, err)
 }
 
 // execute runs the command of a line that has been parsed, until it ends or a signal comes.

@@ -24,7 +24,7 @@ func (c measureCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	collectOften()
+	limitGarbage()
 	report, err := c.Measure(ctx, since)
 	if err != nil {
 		return err

@@ -15,12 +15,12 @@ type observeCommand struct {
 }
 
 func (c observeCommand) Run(ctx context.Context, a *app.App) error {
-	return c.printPage(ctx, a, c.URL, func(b *browser.Browser, maxChars int, cursor string) (part, error) {
+	return c.printPage(ctx, a, c.URL, func(b *browser.Browser, maxChars int, cursor string) (app.Part, error) {
 		seen, err := b.Observe(ctx, browser.ObserveRequest{Scope: c.Scope, Query: c.Query, MaxChars: maxChars, Cursor: cursor})
 		if err != nil {
-			return part{}, err
+			return app.Part{}, err
 		}
 		a.Warn(seen.Notices...)
-		return part{seen, seen.Text + "\n", seen.Cursor}, nil
+		return app.Part{Value: seen, Text: seen.Text + "\n", Cursor: seen.Cursor}, nil
 	})
 }

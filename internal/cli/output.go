@@ -55,8 +55,8 @@ func tell(format string, args ...any) {
 	fmt.Fprintf(os.Stderr, format+"\n", args...)
 }
 
-// span words a length of time in its largest unit.
-func span(d time.Duration) string {
+// roughDuration writes a length of time in its largest unit.
+func roughDuration(d time.Duration) string {
 	count, unit := int(d.Minutes()), "minute"
 	if d >= 48*time.Hour {
 		count, unit = int(d.Round(24*time.Hour).Hours()/24), "day"
@@ -66,7 +66,7 @@ func span(d time.Duration) string {
 	return figures.Counted(count, unit)
 }
 
-// withoutCode words an error for a person, who has no use for a tool's code.
+// withoutCode drops the code from an error that a person will read.
 func withoutCode(err error) error {
 	if failure, ok := err.(*browser.Error); ok { //nolint:errorlint // one that wraps it has words of its own
 		return errors.New(failure.Message)

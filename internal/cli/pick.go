@@ -13,7 +13,7 @@ import (
 type pickCommand struct {
 	Question string   `arg:"" help:"What to decide."`
 	Options  []string `arg:"" sep:"none" help:"2 to 255 options, each KEY or KEY=DESCRIPTION. The chosen key is printed."`
-	stated
+	stateFlags
 }
 
 func (c pickCommand) Run(ctx context.Context, a *app.App) error {

@@ -101,7 +101,7 @@ func (c secretList) Run(a *app.App) error {
 		if secret.TOTP {
 			kind = "totp"
 		}
-		rows = append(rows, []string{secret.Name, kind, span(time.Since(secret.Saved)), strings.Join(secret.Origins, ", ")})
+		rows = append(rows, []string{secret.Name, kind, roughDuration(time.Since(secret.Saved)), strings.Join(secret.Origins, ", ")})
 	}
 	if len(secrets) == 0 && problems == nil && !c.JSON {
 		tell("There are no secrets; store one with 'secret set NAME --origin ORIGIN'.")

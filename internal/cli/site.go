@@ -10,7 +10,6 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/login/sites"
-	"github.com/leanbrowser/leanbrowser-mcp/policy"
 )
 
 type siteCommand struct {
@@ -27,30 +26,14 @@ type siteAdd struct {
 
 func (c siteAdd) Run(ctx context.Context, a *app.App) error { return a.AddSite(ctx, c.Name, c.URL) }
 
-// shownSite is a site as it may be shown.
-type shownSite struct {
-	sites.Site
-	Logins []sites.Login `json:"logins"`
-}
-
-func showSite(book sites.Book, name string) (*shownSite, error) {
-	site, err := book.Site(name)
-	if err != nil {
-		return nil, err
-	}
-	site.URL = policy.RedactURL(site.URL)
-	logins, err := book.Logins(name)
-	return &shownSite{site, logins}, err
-}
-
 func expiryOf(login sites.Login) string {
 	switch {
 	case login.Expires == nil:
 		return "no date set"
 	case time.Now().After(*login.Expires):
-		return "expired " + span(time.Since(*login.Expires)) + " ago"
+		return "expired " + roughDuration(time.Since(*login.Expires)) + " ago"
 	}
-	return "in " + span(time.Until(*login.Expires))
+	return "in " + roughDuration(time.Until(*login.Expires))
 }
 
 type siteList struct {
@@ -63,9 +46,9 @@ func (c siteList) Run(a *app.App) error {
 		tell("There are no sites; name one with 'site add NAME --url URL'.")
 		return nil
 	}
-	shown, rows := []*shownSite{}, [][]string{{"SITE", "URL", "LOGIN", "AGE", "EXPIRES"}}
+	shown, rows := []*sites.Overview{}, [][]string{{"SITE", "URL", "LOGIN", "AGE", "EXPIRES"}}
 	for _, name := range names {
-		site, err := showSite(a.Sites(), name)
+		site, err := a.Sites().Overview(name)
 		if problems = errors.Join(problems, err); site == nil {
 			continue
 		}
@@ -73,7 +56,7 @@ func (c siteList) Run(a *app.App) error {
 			rows = append(rows, []string{name, site.URL, "none", "", ""})
 		}
 		for _, login := range site.Logins {
-			rows = append(rows, []string{name, site.URL, login.Account, span(time.Since(login.Saved)), expiryOf(login)})
+			rows = append(rows, []string{name, site.URL, login.Account, roughDuration(time.Since(login.Saved)), expiryOf(login)})
 		}
 	}
 	return c.report(map[string]any{"sites": shown}, figures.Table(rows), problems)
@@ -86,7 +69,7 @@ type siteShow struct {
 
 func (c siteShow) Run(a *app.App) error {
 	name, _, _ := strings.Cut(c.Name, "/")
-	site, problems := showSite(a.Sites(), name)
+	site, problems := a.Sites().Overview(name)
 	if site == nil {
 		return problems
 	}
@@ -97,7 +80,7 @@ func (c siteShow) Run(a *app.App) error {
 		}
 	}
 	for _, login := range site.Logins {
-		rows = append(rows, []string{"login", describeLogin(login) + "; age: " + span(time.Since(login.Saved))})
+		rows = append(rows, []string{"login", describeLogin(login) + "; age: " + roughDuration(time.Since(login.Saved))})
 	}
 	return c.report(site, figures.Table(rows), problems)
 }

@@ -22,8 +22,8 @@ func (p period) start() (time.Time, error) {
 	return since, nil
 }
 
-// collectOften keeps a report's garbage small. It costs little, as the figures that stay hold no pointers.
-func collectOften() { debug.SetGCPercent(30) }
+// limitGarbage collects garbage sooner than Go would, since a report on a large file makes much of it.
+func limitGarbage() { debug.SetGCPercent(30) }
 
 type statsCommand struct {
 	period
@@ -35,7 +35,7 @@ func (c statsCommand) Run(ctx context.Context, a *app.App) error {
 	if err != nil {
 		return err
 	}
-	collectOften()
+	limitGarbage()
 	stats, err := a.Stats(ctx, since)
 	if err != nil {
 		return err

@@ -19,5 +19,5 @@ func (c uninstallCommand) Run(ctx context.Context, a *app.App) error {
 	if err != nil {
 		return err
 	}
-	return c.printChanges(report)
+	return c.report(report, report.String(), report.Err())
 }

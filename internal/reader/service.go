@@ -66,21 +66,15 @@ func (s *Service) Extend(tool tools.Tool, listed bool) tools.Tool {
 		params = append(params, p)
 	}
 	tool.Params = params
-	return tools.Wrap(tools.Define(tool, func(ctx context.Context, env tools.Env, r Request) (*browser.Extraction, error) {
-		return env.Browser.Extract(ctx, r.ExtractRequest)
-	}), func(ctx context.Context, env tools.Env, r Request, extract func(context.Context, Request) (any, error)) (any, error) {
+	return tools.Define(tool, func(ctx context.Context, env tools.Env, r Request) (any, error) {
 		if !r.wantsRecords() {
-			return extract(ctx, r)
+			return env.Browser.Extract(ctx, r.ExtractRequest)
 		}
 		// A host that was told that the tool only reads does not ask its user.
 		if !listed && r.Next+r.SaveAs+r.Reader != "" {
 			return nil, code.Fail(code.NotPermitted, "next, save_as and reader do more than read, so they need a server started with --tools flows")
 		}
-		result, err := s.answer(ctx, env.Browser, r)
-		if result == nil {
-			return nil, err
-		}
-		return result, err
+		return s.answer(ctx, env.Browser, r)
 	})
 }
 

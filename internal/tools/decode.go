@@ -12,23 +12,20 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/kind"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/spell"
 )
 
-// invalid never repeats a value: it may be a password in the wrong place.
-func invalid(format string, args ...any) *browser.Error {
-	return code.Fail(code.InvalidParams, format, args...)
-}
-
 // decode reads arguments as models send them: "3" for 3, "true", JSON inside a
-// string, one item for a list, null for absent.
+// string, one item for a list, null for absent. No error repeats a value, which may be a password in the wrong place.
 func (t Tool) decode(arguments json.RawMessage) (any, error) {
 	var given any
 	if len(arguments) > 0 {
 		var ok bool
 		if given, ok = ordered.Parse(string(arguments)); !ok {
-			return nil, invalid("the arguments are not JSON")
+			return nil, code.Invalid("the arguments are not JSON")
 		}
 	}
 	request := reflect.New(t.request).Elem()
@@ -51,32 +48,25 @@ func unwrapped(value any) any {
 func fill(into reflect.Value, params []Param, given any) error {
 	fields, ok := unwrapped(given).(ordered.Object)
 	if !ok && given != nil {
-		return invalid("expected a JSON object of named arguments")
+		return code.Invalid("expected a JSON object of named arguments")
 	}
 	object := map[string]any{}
 	for _, field := range fields {
 		object[field.Name] = field.Value
 	}
-	var names []string
-	for _, p := range params {
-		names = append(names, p.Name)
+	kindName, _ := ordered.Scalar(object["kind"])
+	kindName = fold.Name(kindName)
+	if err := checkKeys(object, params, kindName); err != nil {
+		return err
 	}
-	kind, _ := ordered.Scalar(object["kind"])
-	kind = keyword(kind)
-	for _, key := range slices.Sorted(maps.Keys(object)) {
-		if object[key] != nil && !slices.Contains(names, key) {
-			if len(names) == 0 {
-				return invalid("unknown key %.40q; this tool takes no arguments", key)
-			}
-			return invalid("unknown key %.40q; did you mean %s?", key, Meant(key, names, kind))
-		}
-	}
+	// A missing text would otherwise clear the field.
+	row := kind.Of(kindName)
+	needsText := row.Fills && row.EntersText && (object["secret"] == nil || object["secret"] == "")
 	for _, p := range params {
 		value := object[p.Name]
 		if value == nil {
-			// A missing text would otherwise clear the field.
-			if p.Required || (p.Name == "text" && kind == "type" && (object["secret"] == nil || object["secret"] == "")) {
-				return invalid("%s is missing", p.Name)
+			if p.Required || (p.Name == "text" && needsText) {
+				return code.Invalid("%s is missing", p.Name)
 			}
 			continue
 		}
@@ -87,11 +77,29 @@ func fill(into reflect.Value, params []Param, given any) error {
 	return nil
 }
 
+// checkKeys refuses a key that is no parameter's name.
+func checkKeys(object map[string]any, params []Param, kindName string) error {
+	var names []string
+	for _, p := range params {
+		names = append(names, p.Name)
+	}
+	for _, key := range slices.Sorted(maps.Keys(object)) {
+		switch {
+		case object[key] == nil || slices.Contains(names, key):
+		case len(names) == 0:
+			return code.Invalid("unknown key %.40q; this tool takes no arguments", key)
+		default:
+			return code.Invalid("unknown key %.40q; did you mean %s?", key, Meant(key, names, kindName))
+		}
+	}
+	return nil
+}
+
 func set(field reflect.Value, p Param, value any) error {
 	if field.Type() == reflect.TypeFor[ordered.Object]() {
 		object, ok := unwrapped(value).(ordered.Object)
 		if !ok && value != "" {
-			return invalid("%s must be a JSON object", p.Name)
+			return code.Invalid("%s must be a JSON object", p.Name)
 		}
 		field.Set(reflect.ValueOf(object))
 		return nil
@@ -102,17 +110,21 @@ func set(field reflect.Value, p Param, value any) error {
 	text, ok := ordered.Scalar(value)
 	if field.Kind() == reflect.String {
 		if !ok {
-			return invalid("%s must be a string", p.Name)
+			return code.Invalid("%s must be a string", p.Name)
 		}
 		if p.Enum != nil || p.Keyword {
-			text = keyword(text)
+			text = fold.Name(text)
 		}
 		field.SetString(text)
 		return nil
 	}
-	if text = keyword(text); ok && (text == "" || text == "null") {
+	if text = fold.Name(text); ok && (text == "" || text == "null") {
 		return nil
 	}
+	return setNumberOrBool(field, p, text)
+}
+
+func setNumberOrBool(field reflect.Value, p Param, text string) error {
 	if field.Kind() == reflect.Pointer {
 		field.Set(reflect.New(field.Type().Elem()))
 		field = field.Elem()
@@ -120,7 +132,7 @@ func set(field reflect.Value, p Param, value any) error {
 	if field.Kind() == reflect.Bool {
 		flag, err := strconv.ParseBool(text)
 		if err != nil {
-			return invalid("%s must be true or false", p.Name)
+			return code.Invalid("%s must be true or false", p.Name)
 		}
 		field.SetBool(flag)
 		return nil
@@ -128,18 +140,16 @@ func set(field reflect.Value, p Param, value any) error {
 	number, err := strconv.ParseFloat(text, 64)
 	switch {
 	case err != nil || math.IsNaN(number) || math.Abs(number) > 1e9:
-		return invalid("%s must be a number, of a billion at most", p.Name)
+		return code.Invalid("%s must be a number, of a billion at most", p.Name)
 	case field.Kind() == reflect.Float64:
 		field.SetFloat(number)
 	case number != math.Trunc(number):
-		return invalid("%s must be a whole number", p.Name)
+		return code.Invalid("%s must be a whole number", p.Name)
 	default:
 		field.SetInt(int64(number))
 	}
 	return nil
 }
-
-func keyword(text string) string { return strings.ToLower(strings.TrimSpace(text)) }
 
 func setList(field reflect.Value, p Param, value any) error {
 	items, ok := unwrapped(value).([]any)
@@ -160,17 +170,17 @@ func setList(field reflect.Value, p Param, value any) error {
 	return nil
 }
 
-// otherToolsWords are what other browser tools call our arguments.
-var otherToolsWords = map[string]string{
+// synonyms are what other browser tools call our arguments.
+var synonyms = map[string]string{
 	"selector": "css", "action": "kind", "type": "kind", "label": "name", "target": "name", "element": "name", "uid": "ref", "id": "ref",
 	"value": "text", "option": "values", "options": "values", "path": "files", "paths": "files", "timeout": "timeout_ms", "time": "ms",
 	"actions": "steps", "search": "query", "q": "query", "href": "url", "tab": "tab_id", "snapshot": "snapshot_id", "direction": "dy", "limit": "max_chars",
 }
 
 // Meant returns the one of names that an unknown key most likely stands for, in a step of a kind.
-func Meant(key string, names []string, kind string) string {
-	word := otherToolsWords[strings.ToLower(key)]
-	if word == "text" && kind == "select" {
+func Meant(key string, names []string, kindName string) string {
+	word := synonyms[fold.Name(key)]
+	if word == "text" && kind.Of(kindName).Takes("values") {
 		word = "values"
 	}
 	if slices.Contains(names, word) {

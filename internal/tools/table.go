@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/kind"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
 
@@ -22,7 +23,7 @@ var (
 	within     = Param{Name: "within", About: "a ref"}
 
 	stepParams = []Param{
-		{Name: "kind", Required: true, Enum: slices.DeleteFunc(browser.StepKinds(), func(kind string) bool { return kind == "observe" || kind == "extract" || kind == "screenshot" })},
+		{Name: "kind", Required: true, Enum: slices.DeleteFunc(browser.StepKinds(), func(name string) bool { return kind.Of(name).Reads })},
 		{Name: "name", About: "exact visible text or label"}, {Name: "role"}, {Name: "near", About: "text in the same row or card"},
 		{Name: "ref"}, {Name: "css"}, {Name: "x"}, {Name: "y"}, {Name: "nth"},
 		{Name: "intent", Group: Flows, About: "what the target is for; once given with a target, it alone finds it again on this site"},

@@ -14,6 +14,7 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/spell"
 )
 
@@ -35,7 +36,15 @@ type Tool struct {
 }
 
 // Meter is told that a call begins, before its arguments are decoded. The call runs in the context that it returns, and ends with done.
-type Meter func(ctx context.Context, tool string, arguments json.RawMessage) (_ context.Context, done func(failure *browser.Error, bytesOut int))
+type Meter func(ctx context.Context, tool string, arguments json.RawMessage) (_ context.Context, done func(Outcome))
+
+// Outcome is how a call ended.
+type Outcome struct {
+	// Request is nil if the arguments were refused.
+	Request, Result any
+	Failure         *browser.Error
+	BytesOut        int
+}
 
 // Env is what a door gives its tools.
 type Env struct {
@@ -44,12 +53,12 @@ type Env struct {
 	ForModel bool
 }
 
-// Define ties a tool to the struct that its arguments fill.
-func Define[Request, Result any](tool Tool, call func(context.Context, Env, Request) (*Result, error)) Tool {
+// Define ties a tool to the struct that its arguments fill. Result is a pointer, or an interface that holds one.
+func Define[Request, Result any](tool Tool, call func(context.Context, Env, Request) (Result, error)) Tool {
 	tool.request = reflect.TypeFor[Request]()
 	tool.call = func(ctx context.Context, env Env, request any) (any, error) {
 		result, err := call(ctx, env, request.(Request))
-		if result == nil {
+		if value := reflect.ValueOf(result); !value.IsValid() || value.IsZero() {
 			return nil, err
 		}
 		return result, err
@@ -57,44 +66,39 @@ func Define[Request, Result any](tool Tool, call func(context.Context, Env, Requ
 	return tool
 }
 
-// Wrap returns a tool that takes the same arguments, and whose call is around. Request is the tool's own.
-func Wrap[Request any](tool Tool, around func(ctx context.Context, env Env, request Request, call func(context.Context, Request) (any, error)) (any, error)) Tool {
-	inner := tool.call
-	tool.call = func(ctx context.Context, env Env, request any) (any, error) {
-		return around(ctx, env, request.(Request), func(ctx context.Context, r Request) (any, error) { return inner(ctx, env, r) })
-	}
-	return tool
-}
-
 // Serve calls the tool for a door, whose reply function returns the size of what it answers with.
 func (t Tool) Serve(ctx context.Context, env Env, arguments json.RawMessage, reply func(result any, failure *browser.Error) (bytes int)) {
-	done := func(*browser.Error, int) {}
+	done := func(Outcome) {}
 	if t.Meter != nil {
 		ctx, done = t.Meter(ctx, t.Name, arguments)
 	}
-	result, failure := t.Call(ctx, env, arguments)
-	done(failure, reply(result, failure))
+	outcome := t.run(ctx, env, arguments)
+	outcome.BytesOut = reply(outcome.Result, outcome.Failure)
+	done(outcome)
 }
 
 // Call decodes arguments and runs the tool. After a failure the result holds what is known, or is nil.
 func (t Tool) Call(ctx context.Context, env Env, arguments json.RawMessage) (result any, failure *browser.Error) {
+	outcome := t.run(ctx, env, arguments)
+	return outcome.Result, outcome.Failure
+}
+
+func (t Tool) run(ctx context.Context, env Env, arguments json.RawMessage) (o Outcome) {
 	defer func() {
 		if p := recover(); p != nil {
 			// The value may hold anything, so it goes to the operator's log and not to the caller.
 			log.Printf("%s panicked: %s\n%s", t.Name, env.Browser.Redact(fmt.Sprint(p)), debug.Stack())
-			result, failure = nil, code.Fail(code.Internal, "%s failed inside (%T), and the server's log says where; look at the page before trying again", t.Name, p)
+			o.Result, o.Failure = nil, code.Fail(code.Internal, "%s failed inside (%T), and the server's log says where; look at the page before trying again", t.Name, p)
 		}
 	}()
-	request, err := t.decode(arguments)
-	if err == nil {
-		if result, err = t.call(ctx, env, request); err == nil {
-			return result, nil
-		}
+	var err error
+	if o.Request, err = t.decode(arguments); err == nil {
+		o.Result, err = t.call(ctx, env, o.Request)
 	}
-	if !errors.As(err, &failure) {
-		failure = code.Fail(code.Internal, "%s", env.Browser.Redact(err.Error()))
+	if err != nil && !errors.As(err, &o.Failure) {
+		o.Failure = code.Fail(code.Internal, "%s", env.Browser.Redact(err.Error()))
 	}
-	return result, failure
+	return o
 }
 
 // Find returns the tool of a name, or an error that offers the nearest.
@@ -106,5 +110,5 @@ func Find(table []Tool, name string) (Tool, error) {
 		}
 		names = append(names, tool.Name)
 	}
-	return Tool{}, fmt.Errorf("there is no tool %.40q; the nearest is %s", name, spell.Nearest("browser_"+strings.TrimPrefix(keyword(name), "browser_"), names))
+	return Tool{}, fmt.Errorf("there is no tool %.40q; the nearest is %s", name, spell.Nearest("browser_"+strings.TrimPrefix(fold.Name(name), "browser_"), names))
 }

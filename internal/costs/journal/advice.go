@@ -31,7 +31,7 @@ func (a Advice) worth() int {
 }
 
 // advise returns the changes that would save most, and none that is worth less than a call.
-func advise(h *habits, modes rows[failures]) []Advice {
+func advise(h *patterns, modes rows[failures]) []Advice {
 	all := []Advice{}
 	offer := func(id string, c cost, noun, finding, change string) {
 		all = append(all, Advice{id, figures.Counted(c.count, noun) + " " + finding + ".", change, c.calls, c.bytes, c.ms})
@@ -45,7 +45,7 @@ func advise(h *habits, modes rows[failures]) []Advice {
 		offer("large_replies", *c, tool+" call", "answered with over "+figures.Bytes(int64(largeReply)), "Narrow them with query, within or max_chars.")
 	}
 	h.endTraces()
-	for key, r := range h.routines {
+	for key, r := range h.sequences {
 		if r.count >= 3 {
 			offer("flow", r.cost, "visit", fmt.Sprintf("to %s took the same %d kinds of step in the same order", figures.Name(key.host), r.steps),
 				"If that is one task, save it as a flow, and run it in one call or from the command line.")

@@ -22,8 +22,8 @@ const (
 	draftMark = ".running-"
 	// blockBytes is what even the smallest file takes of a disk.
 	blockBytes = 4096
-	// restAfterFailure keeps a folder that cannot be written from being scanned at each call.
-	restAfterFailure = 10 * time.Second
+	// retryAfter keeps a folder that cannot be written from being scanned at each call.
+	retryAfter = 10 * time.Second
 )
 
 type limits struct {
@@ -42,8 +42,8 @@ type folder struct {
 
 	mu sync.Mutex
 	// current is the file that was last appended to.
-	current   string
-	restUntil time.Time
+	current string
+	retryAt time.Time
 }
 
 func dayOf(at time.Time) string { return at.UTC().Format(time.DateOnly) }
@@ -100,17 +100,17 @@ func (f *folder) add(l line, draft string, now time.Time) {
 func (f *folder) append(data []byte, now time.Time) error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if now.Before(f.restUntil) {
+	if now.Before(f.retryAt) {
 		return nil
 	}
 	file, size, err := f.open(f.current, 0)
 	if err != nil || size >= f.limits.fileBytes || !strings.HasPrefix(f.current, dayOf(now)) {
 		_ = file.Close()
-		if f.current, err = f.turn(now); err == nil {
+		if f.current, err = f.rotate(now); err == nil {
 			file, size, err = f.open(f.current, os.O_CREATE)
 		}
 		if err != nil {
-			f.restUntil = now.Add(restAfterFailure)
+			f.retryAt = now.Add(retryAfter)
 			return err
 		}
 	}
@@ -138,8 +138,8 @@ func (f *folder) open(name string, flag int) (*os.File, int64, error) {
 	return file, info.Size(), nil
 }
 
-// turn picks the file to append to, and removes the oldest files to leave room for it.
-func (f *folder) turn(now time.Time) (string, error) {
+// rotate picks the file to append to, and removes the oldest files to leave room for it.
+func (f *folder) rotate(now time.Time) (string, error) {
 	if err := os.MkdirAll(f.dir, 0o700); err != nil {
 		return "", err
 	}

@@ -26,8 +26,8 @@ type Journal struct {
 	traceID func() string
 
 	mu sync.Mutex
-	// loose holds the steps that are under way outside any call, by their start.
-	loose map[time.Time]*call
+	// standalone holds the steps that are under way outside any call, by their start.
+	standalone map[time.Time]*call
 	// hosts holds each tab's last known host, and the current tab's under "".
 	hosts map[string]string
 }
@@ -37,7 +37,7 @@ type Journal struct {
 func New(dir, command string, warn func(error)) *Journal {
 	return &Journal{
 		folder: &folder{dir: dir, limits: defaultLimits, warn: warn}, command: command,
-		traceID: sync.OnceValue(func() string { return randomID(16) }), loose: map[time.Time]*call{}, hosts: map[string]string{},
+		traceID: sync.OnceValue(func() string { return randomID(16) }), standalone: map[time.Time]*call{}, hosts: map[string]string{},
 	}
 }
 
@@ -47,7 +47,7 @@ func randomID(bytes int) string {
 	return hex.EncodeToString(id)
 }
 
-// call is a line in the making.
+// call is a call that is under way, with its line so far.
 type call struct {
 	mu    sync.Mutex
 	line  line
@@ -68,24 +68,11 @@ func (j *Journal) begin(operation, tool string, began time.Time) *call {
 
 // Watch returns the tool with each of its calls recorded.
 func (j *Journal) Watch(tool tools.Tool) tools.Tool {
-	tool = tools.Wrap(tool, func(ctx context.Context, _ tools.Env, request any, run func(context.Context, any) (any, error)) (any, error) {
-		result, err := run(ctx, request)
-		if c, ok := ctx.Value(callKey{}).(*call); ok {
-			host := j.hostRead(request, result)
-			c.mu.Lock()
-			defer c.mu.Unlock()
-			c.line.Host = host
-		}
-		return result, err
-	})
-	tool.Meter = func(ctx context.Context, name string, arguments json.RawMessage) (context.Context, func(*browser.Error, int)) {
+	tool.Meter = func(ctx context.Context, name string, arguments json.RawMessage) (context.Context, func(tools.Outcome)) {
 		c := j.begin(toolCall, name, time.Now())
 		c.line.BytesIn = int64(len(arguments))
-		return context.WithValue(ctx, callKey{}, c), func(failure *browser.Error, bytesOut int) {
-			if failure == nil {
-				failure = &browser.Error{}
-			}
-			j.end(c, failure.Code, bytesOut)
+		return context.WithValue(ctx, callKey{}, c), func(outcome tools.Outcome) {
+			j.end(c, j.hostRead(outcome.Request, outcome.Result), cmp.Or(outcome.Failure, &browser.Error{}).Code, outcome.BytesOut)
 		}
 	}
 	return tool
@@ -99,7 +86,7 @@ func (j *Journal) Span(ctx context.Context) (_ context.Context, done func(error)
 		if err != nil {
 			failure = cmp.Or(failure, code.Internal)
 		}
-		j.end(c, failure, 0)
+		j.end(c, "", failure, 0)
 	}
 }
 
@@ -116,16 +103,16 @@ func (j *Journal) hostRead(request, result any) string {
 	tabID := field.String()
 	switch r := result.(type) {
 	case *browser.Observation:
-		j.arrive(r.TabID, r.URL)
+		j.setHost(r.TabID, r.URL)
 	case *browser.Extraction:
-		j.arrive(tabID, r.URL)
+		j.setHost(tabID, r.URL)
 	}
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	return j.hosts[tabID]
 }
 
-func (j *Journal) arrive(tabID, address string) {
+func (j *Journal) setHost(tabID, address string) {
 	host := hostOf(address)
 	j.mu.Lock()
 	defer j.mu.Unlock()
@@ -135,32 +122,32 @@ func (j *Journal) arrive(tabID, address string) {
 	j.hosts[tabID], j.hosts[""] = host, host
 }
 
-// OnAttempt is for browser.Options. It returns from a step's first telling only once the step is in a file.
+// OnAttempt is for browser.Options. Told of a step that is about to be sent, it returns only once the step is in a file.
 func (j *Journal) OnAttempt(ctx context.Context, attempt browser.Attempt) {
-	step, over := factsOf(attempt, time.Now()), attempt.Receipt != nil
+	step, over := recordOf(attempt, time.Now()), attempt.Receipt != nil
 	if over {
-		j.arrive(attempt.Receipt.TabID, attempt.EndURL)
+		j.setHost(attempt.Receipt.TabID, attempt.EndURL)
 	}
 	// Work that a call began may outlive it.
-	if c, ok := ctx.Value(callKey{}).(*call); ok && j.note(c, step, over) {
+	if c, ok := ctx.Value(callKey{}).(*call); ok && j.addStep(c, step, over) {
 		return
 	}
 	j.mu.Lock()
-	c := j.loose[attempt.Began]
+	c := j.standalone[attempt.Began]
 	if c == nil {
 		c = j.begin(commandStep, j.command, attempt.Began)
 	}
-	if j.loose[attempt.Began] = c; over {
-		delete(j.loose, attempt.Began)
+	if j.standalone[attempt.Began] = c; over {
+		delete(j.standalone, attempt.Began)
 	}
 	j.mu.Unlock()
-	if j.note(c, step, over); over {
-		j.end(c, step.Failure, 0)
+	if j.addStep(c, step, over); over {
+		j.end(c, "", step.Failure, 0)
 	}
 }
 
-// note adds a step to a call, or completes its last one, unless the call has ended.
-func (j *Journal) note(c *call, step facts, over bool) bool {
+// addStep adds a step to a call, or completes its last one, unless the call has ended.
+func (j *Journal) addStep(c *call, step stepRecord, over bool) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.ended {
@@ -179,10 +166,11 @@ func (j *Journal) note(c *call, step facts, over bool) bool {
 	return true
 }
 
-func (j *Journal) end(c *call, failure string, bytesOut int) {
+// end writes the line of a call. host counts only if the call made no step.
+func (j *Journal) end(c *call, host, failure string, bytesOut int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.ended = true
+	c.ended, c.line.Host = true, host
 	// A flow's check is judged after its step has passed.
 	if n := len(c.line.Steps); n > 0 && failure == code.ExpectationFailed {
 		c.line.Steps[n-1].ExpectHeld = new(false)
@@ -192,10 +180,10 @@ func (j *Journal) end(c *call, failure string, bytesOut int) {
 	j.folder.add(l, c.draft, time.Now())
 }
 
-// summed is the line as it is written.
+// summed returns the line as it is written: the last step stands for the call, and a single step is not listed again.
 func (l line) summed(failure string) line {
 	if n := len(l.Steps); n > 0 {
-		l.facts = l.Steps[n-1]
+		l.stepRecord = l.Steps[n-1]
 		for _, step := range l.Steps {
 			l.Healed = l.Healed || step.Healed
 		}

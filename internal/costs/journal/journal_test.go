@@ -118,11 +118,11 @@ func TestOnlyAHostIsKeptOfAnAddress(t *testing.T) {
 		"https://ann:pw@shop.test/": "shop.test", "https://shop.test/%zz": "shop.test", `https://shop.test\path`: "shop.test", "https://bücher.test": "xn--bcher-kva.test",
 		"hunter2": "", "123456": "", "my pass.word": "", "ann@mail.test": "", "file:///etc/passwd": "", "data:text/html,a.b": "", "javascript:a.b": "", "about:blank": "", "": "",
 	} {
-		if got := factsOf(browser.Attempt{Step: browser.Step{Kind: "navigate", URL: address}}, time.Now()).Host; got != want {
+		if got := recordOf(browser.Attempt{Step: browser.Step{Kind: "navigate", URL: address}}, time.Now()).Host; got != want {
 			t.Errorf("%q: got %q, want %q", address, got, want)
 		}
 	}
-	if got := factsOf(browser.Attempt{Step: browser.Step{Kind: "hunter2"}}, time.Now()).Kind; got != "" {
+	if got := recordOf(browser.Attempt{Step: browser.Step{Kind: "hunter2"}}, time.Now()).Kind; got != "" {
 		t.Errorf("an unknown kind is kept as %q", got)
 	}
 }

@@ -28,7 +28,7 @@ const (
 	maxSteps = 1000
 )
 
-// line is one call. Its facts are those of its last step, but for the call's own failure mode and duration.
+// line is one call. Its stepRecord is that of its last step, but with the call's own failure mode and duration.
 type line struct {
 	Schema    string    `json:"schema"`
 	Time      time.Time `json:"time"`
@@ -36,15 +36,15 @@ type line struct {
 	SpanID    string    `json:"span_id"`
 	Operation string    `json:"gen_ai_operation_name"`
 	Tool      string    `json:"gen_ai_tool_name"`
-	facts
+	stepRecord
 	BytesIn  int64 `json:"bytes_in"`
 	BytesOut int64 `json:"bytes_out"`
 	// Steps is set when there were several.
-	Steps []facts `json:"steps,omitempty"`
+	Steps []stepRecord `json:"steps,omitempty"`
 }
 
-// facts is what became of a step.
-type facts struct {
+// stepRecord is what became of a step.
+type stepRecord struct {
 	Kind       string           `json:"step_kind,omitempty"`
 	Host       string           `json:"host,omitempty"`
 	Target     string           `json:"target_kind,omitempty"`
@@ -57,11 +57,11 @@ type facts struct {
 	Healed     bool  `json:"healed,omitempty"`
 }
 
-func factsOf(attempt browser.Attempt, now time.Time) facts {
+func recordOf(attempt browser.Attempt, now time.Time) stepRecord {
 	step := attempt.Step
 	// A kind that is none has no name in its row, so no caller's word is kept.
 	row := kind.Of(step.Kind)
-	f := facts{Kind: row.Name, Host: hostOf(attempt.URL), Target: targetKind(step), Outcome: receipts.Unknown, Healed: attempt.Healed}
+	f := stepRecord{Kind: row.Name, Host: hostOf(attempt.URL), Target: targetKind(step), Outcome: receipts.Unknown, Healed: attempt.Healed}
 	if row.Loads {
 		f.Host = destination(step.URL)
 	}

@@ -81,7 +81,7 @@ type Period struct {
 // Summarize reads the calls that began at since or later. A journal that does not exist has none.
 func Summarize(ctx context.Context, dir string, since time.Time) (*Stats, error) {
 	t := tally{Stats: Stats{Schema: "leanbrowser-stats/1"}, misses: map[Miss]int{}, timeline: figures.Timeline[Period]{},
-		habits: habits{traces: map[string]*trace{}, routines: map[routineKey]*routine{}}}
+		patterns: patterns{traces: map[string]*trace{}, sequences: map[sequenceKey]*sequence{}}}
 	if err := t.read(ctx, dir, since); err != nil {
 		return nil, fmt.Errorf("the journal cannot be read: %w", err)
 	}

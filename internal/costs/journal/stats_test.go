@@ -66,11 +66,11 @@ func TestOddLinesAreCountedAndNeverShown(t *testing.T) {
 
 func TestAdviceFollowsTheFigures(t *testing.T) {
 	step := func(tool, kind string) line {
-		return line{Tool: tool, BytesOut: 100, facts: facts{Kind: kind, Host: "a.test", Outcome: receipts.Completed, Effect: receipts.Changed}}
+		return line{Tool: tool, BytesOut: 100, stepRecord: stepRecord{Kind: kind, Host: "a.test", Outcome: receipts.Completed, Effect: receipts.Changed}}
 	}
 	open, act, look, tabs := step("browser_open", "navigate"), step("browser_act", "click"), line{Tool: "browser_observe"}, line{Tool: "browser_tabs"}
 	blocked, pause, idle, batch := open, step("browser_batch", "wait"), act, step("browser_batch", "click")
-	blocked.Failure, pause.Target, pause.DurationMS, idle.Effect, batch.Steps = "network_blocked", "time", 20_000, receipts.None, []facts{act.facts, act.facts}
+	blocked.Failure, pause.Target, pause.DurationMS, idle.Effect, batch.Steps = "network_blocked", "time", 20_000, receipts.None, []stepRecord{act.stepRecord, act.stepRecord}
 	large := line{Tool: "browser_extract", BytesOut: 48_000}
 	for _, c := range []struct {
 		calls []line

@@ -79,7 +79,7 @@ type tally struct {
 	// misses counts the steps of each kind and host.
 	misses   map[Miss]int
 	timeline figures.Timeline[Period]
-	habits   habits
+	patterns patterns
 }
 
 func (t *tally) add(l *line) {
@@ -106,15 +106,15 @@ func (t *tally) add(l *line) {
 	}
 	steps := l.Steps
 	if len(steps) == 0 && l.Outcome != "" {
-		steps = []facts{l.facts}
+		steps = []stepRecord{l.stepRecord}
 	}
 	for _, step := range steps {
 		t.addStep(step)
 	}
-	t.habits.add(l, steps)
+	t.patterns.add(l, steps)
 }
 
-func (t *tally) addStep(step facts) {
+func (t *tally) addStep(step stepRecord) {
 	if t.Steps++; step.Outcome == receipts.Unknown {
 		t.Unknown++
 	}
@@ -124,7 +124,11 @@ func (t *tally) addStep(step facts) {
 	if step.ExpectHeld != nil && step.Outcome == receipts.Completed {
 		if t.ExpectChecked++; !*step.ExpectHeld {
 			t.ExpectMissed++
-			t.misses[Miss{Host: figures.Name(step.Host), Kind: figures.Name(step.Kind)}]++
+			miss := Miss{Host: figures.Name(step.Host), Kind: figures.Name(step.Kind)}
+			if t.misses[miss] == 0 && len(t.misses) >= maxRows {
+				miss.Host = others
+			}
+			t.misses[miss]++
 		}
 	}
 }
@@ -156,6 +160,6 @@ func (t *tally) finish() *Stats {
 	t.OverTime = t.timeline.Series(time.Local, func(p *Period, start time.Time, more Period) {
 		*p = Period{start, p.Calls + more.Calls, p.Failed + more.Failed, p.BytesOut + more.BytesOut}
 	})
-	t.Advice = advise(&t.habits, t.failures)
+	t.Advice = advise(&t.patterns, t.failures)
 	return new(t.Stats)
 }

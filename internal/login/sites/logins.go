@@ -36,25 +36,25 @@ type loginFile struct {
 	State vault.Sealed `json:"state"`
 }
 
-func (b Book) loginsDir(site string) string { return filepath.Join(b.Home, "logins", site) }
+func (s Store) loginsDir(site string) string { return filepath.Join(s.Home, "logins", site) }
 
-func (b Book) loginPath(site, account string) (string, error) {
-	return filepath.Join(b.loginsDir(site), account+".json"), errors.Join(store.CheckName("site", site), store.CheckName("login", account))
+func (s Store) loginPath(site, account string) (string, error) {
+	return filepath.Join(s.loginsDir(site), account+".json"), errors.Join(store.CheckName("site", site), store.CheckName("login", account))
 }
 
 func loginLabel(site, account string) string { return fmt.Sprintf("login %q %q", site, account) }
 
 // CheckSave tells whether SaveLogin would refuse an account's name or its present file, before a person has signed in for nothing.
-func (b Book) CheckSave(site Site, account string) error {
-	if _, _, err := b.loadLogin(site.Name, account); !errors.Is(err, fs.ErrNotExist) && err != nil {
+func (s Store) CheckSave(site Site, account string) error {
+	if _, _, err := s.loadLogin(site.Name, account); !errors.Is(err, fs.ErrNotExist) && err != nil {
 		return err
 	}
-	_, err := b.Vault.KeyPlace()
+	_, err := s.Vault.KeyPlace()
 	return err
 }
 
 // SaveLogin encrypts and stores a state, in the place of the account's earlier one.
-func (b Book) SaveLogin(site Site, account string, state *browser.StorageState) (Login, error) {
+func (s Store) SaveLogin(site Site, account string, state *browser.StorageState) (Login, error) {
 	login := Login{Account: account, Saved: time.Now().UTC().Truncate(time.Second), Expires: expiry(site.URL, state.Cookies), Cookies: len(state.Cookies)}
 	for _, origin := range state.Origins {
 		login.StorageItems += len(origin.LocalStorage)
@@ -62,7 +62,7 @@ func (b Book) SaveLogin(site Site, account string, state *browser.StorageState) 
 	if login.Cookies+login.StorageItems == 0 {
 		return login, errors.New("there are no cookies and no local storage, so nothing was saved; sign in first")
 	}
-	path, err := b.loginPath(site.Name, account)
+	path, err := s.loginPath(site.Name, account)
 	if err != nil {
 		return login, err
 	}
@@ -70,14 +70,14 @@ func (b Book) SaveLogin(site Site, account string, state *browser.StorageState) 
 	if err != nil {
 		return login, err
 	}
-	sealed, err := b.Vault.Seal(plain, loginLabel(site.Name, account))
+	sealed, err := s.Vault.Seal(plain, loginLabel(site.Name, account))
 	if err != nil {
 		return login, err
 	}
 	return login, store.Save(loginFormat, path, loginFile{login, sealed})
 }
 
-// expiry looks at the cookies that the site's pages cannot read, as a session's usually is, or else at all of its cookies.
+// expiry is that of the site's HttpOnly cookies, since a session's cookie usually is one. If it has none, all its cookies count.
 func expiry(address string, cookies []browser.Cookie) *time.Time {
 	site, err := url.Parse(address)
 	if err != nil {
@@ -86,8 +86,8 @@ func expiry(address string, cookies []browser.Cookie) *time.Time {
 	own := slices.DeleteFunc(slices.Clone(cookies), func(c browser.Cookie) bool {
 		return !strings.HasSuffix("."+site.Hostname(), "."+strings.Trim(c.Domain, ".[]"))
 	})
-	if guarded := slices.DeleteFunc(slices.Clone(own), func(c browser.Cookie) bool { return !c.HTTPOnly }); len(guarded) > 0 {
-		own = guarded
+	if httpOnly := slices.DeleteFunc(slices.Clone(own), func(c browser.Cookie) bool { return !c.HTTPOnly }); len(httpOnly) > 0 {
+		own = httpOnly
 	}
 	last := 0.0
 	for _, cookie := range own {
@@ -102,8 +102,8 @@ func expiry(address string, cookies []browser.Cookie) *time.Time {
 	return new(time.Unix(int64(last), 0).UTC())
 }
 
-func (b Book) loadLogin(site, account string) (file loginFile, path string, err error) {
-	if path, err = b.loginPath(site, account); err == nil {
+func (s Store) loadLogin(site, account string) (file loginFile, path string, err error) {
+	if path, err = s.loginPath(site, account); err == nil {
 		err = loginFormat.Load(path, &file)
 	}
 	file.Account = account
@@ -111,11 +111,11 @@ func (b Book) loadLogin(site, account string) (file loginFile, path string, err 
 }
 
 // Logins returns a site's logins that can be read, and an error for the others. It needs no key.
-func (b Book) Logins(site string) ([]Login, error) {
-	accounts, problems := store.Names(b.loginsDir(site), ".json")
+func (s Store) Logins(site string) ([]Login, error) {
+	accounts, problems := store.Names(s.loginsDir(site), ".json")
 	logins := []Login{}
 	for _, account := range accounts {
-		if file, _, err := b.loadLogin(site, account); err != nil {
+		if file, _, err := s.loadLogin(site, account); err != nil {
 			problems = errors.Join(problems, err)
 		} else {
 			logins = append(logins, file.Login)
@@ -125,9 +125,9 @@ func (b Book) Logins(site string) ([]Login, error) {
 }
 
 // State decrypts a login. With no account named it is the default one, or the only one; the state is nil if the site has none.
-func (b Book) State(site, account string) (*browser.StorageState, Login, error) {
+func (s Store) State(site, account string) (*browser.StorageState, Login, error) {
 	if account == "" {
-		accounts, err := store.Names(b.loginsDir(site), ".json")
+		accounts, err := store.Names(s.loginsDir(site), ".json")
 		switch {
 		case err != nil || len(accounts) == 0:
 			return nil, Login{}, err
@@ -139,13 +139,13 @@ func (b Book) State(site, account string) (*browser.StorageState, Login, error) 
 			return nil, Login{}, fmt.Errorf("%s has several logins (%s); choose one, as in --site %[1]s/%[3]s", site, strings.Join(accounts, ", "), accounts[0])
 		}
 	}
-	file, path, err := b.loadLogin(site, account)
+	file, path, err := s.loadLogin(site, account)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, file.Login, noLogin(site, account)
 	} else if err != nil {
 		return nil, file.Login, err
 	}
-	plain, err := b.Vault.Unseal(path, file.State, loginLabel(site, account))
+	plain, err := s.Vault.Unseal(path, file.State, loginLabel(site, account))
 	if err != nil {
 		return nil, file.Login, err
 	}
@@ -158,8 +158,8 @@ func noLogin(site, account string) error {
 }
 
 // RemoveLogin deletes one.
-func (b Book) RemoveLogin(site, account string) error {
-	path, err := b.loginPath(site, account)
+func (s Store) RemoveLogin(site, account string) error {
+	path, err := s.loginPath(site, account)
 	if err == nil {
 		err = store.Remove(path)
 	}

@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 )
@@ -68,7 +69,7 @@ func ParseState(text string) (state *browser.StorageState, leftOut []string, err
 // checkCookie refuses now what Chrome would refuse at each start.
 func checkCookie(c browser.Cookie) (browser.Cookie, error) {
 	_, hostErr := policy.CanonicalHost(strings.TrimPrefix(c.Domain, "."))
-	sameSite, known := map[string]string{"strict": "Strict", "lax": "Lax", "none": "None", "no_restriction": "None", "unspecified": "", "": ""}[strings.ToLower(strings.TrimSpace(c.SameSite))]
+	sameSite, known := map[string]string{"strict": "Strict", "lax": "Lax", "none": "None", "no_restriction": "None", "unspecified": "", "": ""}[fold.Name(c.SameSite)]
 	switch {
 	case hostErr != nil:
 		return c, errors.New("has no valid domain")

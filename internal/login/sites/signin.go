@@ -13,8 +13,8 @@ import (
 // windowCheck is how often to look whether the person has closed the window.
 const windowCheck = 250 * time.Millisecond
 
-// SignIn shows a site in a headed browser, and returns its state once the person
-// has closed the window or is done. opened is called when the page is there, and returns word of the latter.
+// SignIn shows a site in a headed browser, and returns its state once the person has closed the window or is done.
+// opened is called when the page has loaded. It returns a channel that closes when the person says that they are done.
 func SignIn(ctx context.Context, b *browser.Browser, site Site, opened func() (done <-chan struct{})) (*browser.StorageState, error) {
 	_, err := b.Open(ctx, browser.OpenRequest{URL: site.URL})
 	if code.Of(err) == code.LaunchFailed {

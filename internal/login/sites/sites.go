@@ -11,6 +11,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/login/vault"
+	"github.com/leanbrowser/leanbrowser-mcp/policy"
 )
 
 var siteFormat = store.Format{Name: "site", Version: 1}
@@ -23,19 +24,19 @@ type Site struct {
 	UserAgent string `json:"user_agent"`
 }
 
-// Book is the sites of one state folder.
-type Book struct {
+// Store is the sites of one state folder.
+type Store struct {
 	Home  string
 	Vault *vault.Vault
 }
 
-func (b Book) sitePath(name string) (string, error) {
-	return filepath.Join(b.Home, "sites", name+".json"), store.CheckName("site", name)
+func (s Store) sitePath(name string) (string, error) {
+	return filepath.Join(s.Home, "sites", name+".json"), store.CheckName("site", name)
 }
 
 // Add stores a site. One of that name is replaced, and keeps its logins.
-func (b Book) Add(site Site) error {
-	path, err := b.sitePath(site.Name)
+func (s Store) Add(site Site) error {
+	path, err := s.sitePath(site.Name)
 	if err != nil {
 		return err
 	}
@@ -43,46 +44,63 @@ func (b Book) Add(site Site) error {
 }
 
 // Site returns one.
-func (b Book) Site(name string) (site Site, err error) {
-	path, err := b.sitePath(name)
+func (s Store) Site(name string) (site Site, err error) {
+	path, err := s.sitePath(name)
 	if err == nil {
 		err = siteFormat.Load(path, &site)
 	}
 	switch site.Name = name; {
 	case errors.Is(err, fs.ErrNotExist):
-		return site, b.noSite(name)
+		return site, s.noSite(name)
 	case err == nil && site.URL == "":
 		return site, store.Damaged(path, "it has no url")
 	}
 	return site, err
 }
 
-func (b Book) noSite(name string) error {
+// Overview is a site as it may be shown.
+type Overview struct {
+	Site
+	Logins []Login `json:"logins"`
+}
+
+// Overview comes with an error if some of the site's logins cannot be read. It is nil if the site cannot.
+func (s Store) Overview(name string) (*Overview, error) {
+	site, err := s.Site(name)
+	if err != nil {
+		return nil, err
+	}
+	site.URL = policy.RedactURL(site.URL)
+	logins, err := s.Logins(name)
+	return &Overview{site, logins}, err
+}
+
+func (s Store) noSite(name string) error {
 	others := ""
-	if names, _ := b.Names(); len(names) > 0 {
+	if names, _ := s.Names(); len(names) > 0 {
 		others = " (there are " + strings.Join(names, ", ") + ")"
 	}
 	return code.Fail(code.NotFound, "there is no site %q%s; add it with 'site add %s --url URL'", name, others, name)
 }
 
 // Names lists the sites.
-func (b Book) Names() ([]string, error) { return store.Names(filepath.Join(b.Home, "sites"), ".json") }
+func (s Store) Names() ([]string, error) { return store.Names(filepath.Join(s.Home, "sites"), ".json") }
 
 // Remove deletes a site and its logins.
-func (b Book) Remove(name string) error {
-	path, err := b.sitePath(name)
+func (s Store) Remove(name string) error {
+	path, err := s.sitePath(name)
 	if err != nil {
 		return err
 	}
 	err = store.Locked(path, func() error {
 		// The logins go first, so that a kill leaves none that no listing shows.
-		if err := os.RemoveAll(b.loginsDir(name)); err != nil {
+		if err := os.RemoveAll(s.loginsDir(name)); err != nil {
 			return err
 		}
 		return os.Remove(path)
 	})
 	if errors.Is(err, fs.ErrNotExist) {
-		return b.noSite(name)
+		return s.noSite(name)
 	}
 	return err
 }

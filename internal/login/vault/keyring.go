@@ -13,7 +13,7 @@ import (
 
 const (
 	keyringService = "leanbrowser-mcp"
-	// keyringWait leaves a person time to unlock the keyring, and a call time to say that they did not.
+	// keyringWait is long enough to unlock the keyring, and short enough for a call to report that nobody did.
 	keyringWait = 20 * time.Second
 )
 

@@ -129,7 +129,7 @@ func (v *Vault) RemoveSecret(name string) error {
 	return err
 }
 
-// List is half of browser.SecretStore.
+// List implements browser.SecretStore.
 func (v *Vault) List() (names []browser.SecretName, err error) {
 	secrets, err := v.Secrets()
 	for _, secret := range secrets {
@@ -138,7 +138,7 @@ func (v *Vault) List() (names []browser.SecretName, err error) {
 	return names, err
 }
 
-// Value is the other half. For a TOTP seed it is the code of this moment.
+// Value implements browser.SecretStore. For a TOTP seed it is the code of this moment.
 func (v *Vault) Value(name string) (string, error) {
 	file, path, err := v.loadSecret(name)
 	if err != nil {

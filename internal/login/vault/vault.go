@@ -30,7 +30,7 @@ type Vault struct {
 	ring keyring
 
 	mu sync.Mutex
-	// fetched spares the keyring a second question, which may be one to the person.
+	// fetched is the key from the keyring, kept because asking again may prompt the person.
 	fetched keyFile
 }
 

@@ -21,7 +21,7 @@ type job struct {
 
 // jobs runs one at a time, so that a second press of a button cannot do a task twice.
 type jobs struct {
-	life    context.Context
+	serving context.Context
 	workers sync.WaitGroup
 
 	mu     sync.Mutex
@@ -34,10 +34,10 @@ type jobs struct {
 func (j *jobs) start(first *runView, work func(context.Context) (*runView, error)) (job, error) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	if j.job.Running || j.life.Err() != nil {
+	if j.job.Running || j.serving.Err() != nil {
 		return job{}, errBusy
 	}
-	ctx, cancel := context.WithCancel(j.life)
+	ctx, cancel := context.WithCancel(j.serving)
 	j.job, j.cancel, j.pictures = job{Running: true, Run: first}, cancel, map[string]string{}
 	j.workers.Go(func() {
 		defer cancel()
@@ -84,7 +84,7 @@ func (j *jobs) stop() job {
 	return j.job
 }
 
-// wait is for when life has ended. No job starts after the lock has been had.
+// wait is called once serving has ended. stop takes the lock, so no job can be starting when the wait begins.
 func (j *jobs) wait() {
 	j.stop()
 	j.workers.Wait()

@@ -26,7 +26,7 @@ func (s *server) routes() http.Handler {
 		"GET /api/measure":     s.measure,
 		"GET /api/failed-runs": s.failedRuns,
 		"GET /api/settings":    func(*http.Request) (any, error) { return s.Shown, nil },
-		"POST /api/doctor":     func(r *http.Request) (any, error) { return s.App.Diagnose(r.Context(), s.Vet) },
+		"POST /api/doctor":     func(r *http.Request) (any, error) { return s.App.Diagnose(r.Context(), s.CheckArgs) },
 		"GET /api/judge":       s.judgeProfile,
 		"POST /api/judge":      s.askJudge,
 
@@ -126,8 +126,8 @@ func (s *server) measure(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.heavy.Lock()
-	defer s.heavy.Unlock()
+	s.measuring.Lock()
+	defer s.measuring.Unlock()
 	return s.Transcripts.Measure(r.Context(), since)
 }
 
@@ -152,9 +152,5 @@ func (s *server) askJudge(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	j, err := s.App.Judge()
-	if err != nil {
-		return nil, err
-	}
-	return j.Ask(r.Context(), request)
+	return s.App.AskJudge(r.Context(), request)
 }

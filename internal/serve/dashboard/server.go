@@ -34,16 +34,16 @@ type Config struct {
 	Budgets goal.Task
 	// Shown is the settings as they may be shown.
 	Shown []config.Setting
-	// Vet is for App.Diagnose.
-	Vet func(ctx context.Context, args []string) error
+	// CheckArgs is for App.Diagnose.
+	CheckArgs func(ctx context.Context, args []string) error
 }
 
 type server struct {
 	Config
 	token, port string
 	jobs        jobs
-	// heavy is held while transcripts are read, so that reloads do not multiply the memory.
-	heavy sync.Mutex
+	// measuring is held while transcripts are read, so that reloads do not multiply the memory.
+	measuring sync.Mutex
 }
 
 // Serve answers on a port of 127.0.0.1, any free one for 0, until ctx ends. ready is given the address to open.
@@ -55,7 +55,7 @@ func Serve(ctx context.Context, port int, started Config, ready func(address str
 	defer listener.Close()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	s := &server{Config: started, token: rand.Text(), port: strconv.Itoa(listener.Addr().(*net.TCPAddr).Port), jobs: jobs{life: ctx}}
+	s := &server{Config: started, token: rand.Text(), port: strconv.Itoa(listener.Addr().(*net.TCPAddr).Port), jobs: jobs{serving: ctx}}
 	if err := ready("http://" + listener.Addr().String() + "/?token=" + s.token); err != nil {
 		return err
 	}

@@ -20,9 +20,9 @@ import (
 // Version is the version of the protocol.
 const Version = "leanbrowser-jsonl/1"
 
-// afterthought tells a browser_close that is meant to interrupt the running call
-// from one that is simply the next line of a script: it comes at least this much later.
-const afterthought = 100 * time.Millisecond
+// A browser_close that arrives interruptAfter or more into a call interrupts that call.
+// One that arrives sooner is just the next line of a script, and waits its turn.
+const interruptAfter = 100 * time.Millisecond
 
 type request struct {
 	id     json.RawMessage
@@ -106,7 +106,7 @@ func (d *door) call(ctx context.Context, r request) (answer json.RawMessage) {
 	case line, ok := <-d.input:
 		if ok {
 			d.ahead = &line
-			if next, bad := parse(line, d.table); bad == nil && next.tool.Name == "browser_close" && line.Arrived.Sub(began) > afterthought {
+			if next, bad := parse(line, d.table); bad == nil && next.tool.Name == "browser_close" && line.Arrived.Sub(began) > interruptAfter {
 				d.env.Browser.Close()
 			}
 		}

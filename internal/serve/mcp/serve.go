@@ -13,6 +13,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lines"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/order"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
@@ -70,19 +71,19 @@ func (d *door) send(message any) {
 	}
 }
 
-func (d *door) refuse(id json.RawMessage, code int, message string) {
-	d.send(map[string]any{"jsonrpc": "2.0", "id": id, "error": map[string]any{"code": code, "message": message}})
+func (d *door) refuse(id json.RawMessage, number int, message string) {
+	d.send(map[string]any{"jsonrpc": "2.0", "id": id, "error": map[string]any{"code": number, "message": message}})
 }
 
 // receive starts a message on its way, and returns once the next one can no longer overtake it.
 func (d *door) receive(ctx, inputOpen context.Context, line lines.Line) {
 	id := lines.ID(line.Text)
 	if line.TooLarge {
-		d.refuse(id, protocol.INVALID_REQUEST, fmt.Sprintf("line_too_large: a message may have %d bytes at most; split the work into several calls", lines.MaxBytes))
+		d.refuse(id, protocol.INVALID_REQUEST, code.Fail(code.LineTooLarge, "a message may have %d bytes at most; split the work into several calls", lines.MaxBytes).Error())
 		return
 	}
 	if !utf8.Valid(line.Text) {
-		d.refuse(id, protocol.PARSE_ERROR, "invalid_json: the message is not UTF-8")
+		d.refuse(id, protocol.PARSE_ERROR, code.Fail(code.InvalidJSON, "the message is not UTF-8").Error())
 		return
 	}
 	var head struct {

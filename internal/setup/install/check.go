@@ -15,15 +15,15 @@ type Finding struct {
 }
 
 // Inspect looks at the user's configs, and at those of the projects on record. It runs nothing.
-// self is this binary, and vet judges the arguments of a registration that runs it.
-func (m Machine) Inspect(self string, vet func(args []string) error) (findings []Finding) {
+// self is this binary, and checkArgs checks the arguments of a registration that runs it.
+func (m Machine) Inspect(self string, checkArgs func(args []string) error) (findings []Finding) {
 	stored, err := m.loadManifest()
 	if err != nil {
 		findings, stored = append(findings, Finding{Name: "hosts", Err: err}), &manifest{}
 	}
 	hosts := m.hosts(nil)
 	for _, i := range stored.Installations {
-		if m.Project = i.Project; i.Project != "" && slices.Contains(hostNames(), i.Host) {
+		if m.Project = i.Project; i.Project != "" && slices.Contains(Hosts(), i.Host) {
 			hosts = append(hosts, m.host(i.Host))
 		}
 	}
@@ -41,7 +41,7 @@ func (m Machine) Inspect(self string, vet func(args []string) error) (findings [
 			if recorded := stored.find(h); recorded != nil && recorded.Project != "" {
 				again += " --project in " + recorded.Project
 			}
-			if finding.Detail, err = inspect(c, self, vet); err != nil {
+			if finding.Detail, err = inspect(c, self, checkArgs); err != nil {
 				finding.Err = fmt.Errorf("%s %w; run %s", h.config, err, again)
 			}
 		}
@@ -53,7 +53,7 @@ func (m Machine) Inspect(self string, vet func(args []string) error) (findings [
 	return findings
 }
 
-func inspect(c *config, self string, vet func(args []string) error) (string, error) {
+func inspect(c *config, self string, checkArgs func(args []string) error) (string, error) {
 	e := c.entry()
 	command, _ := e["command"].(string)
 	detail := c.config + " runs " + command
@@ -64,13 +64,13 @@ func inspect(c *config, self string, vet func(args []string) error) (string, err
 		return detail + ", which only the host can resolve", nil
 	case err != nil:
 		return "", fmt.Errorf("names %q, which is gone or cannot be run", command)
-	case !SameFile(path, self):
+	case !sameFile(path, self):
 		return detail + ", which is not this binary", nil
 	}
 	if env, _ := e["env"].(map[string]any); env["LEANBROWSER_HOME"] != nil {
 		return detail + ", with a state folder of its own, so its flags were not checked", nil
 	}
-	if err := vet(e.args()); err != nil {
+	if err := checkArgs(e.args()); err != nil {
 		return "", fmt.Errorf("has flags with which the server does not start (%w)", err)
 	}
 	return detail, nil

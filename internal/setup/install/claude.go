@@ -77,8 +77,8 @@ func reachesIntact(program string, args []string) bool {
 	return (kind != ".cmd" && kind != ".bat") || !strings.ContainsAny(strings.Join(args, " "), "\"%!^&|<>\r\n")
 }
 
-// entryHash returns the hash of the entry that a host has, or "" for none. Where Claude Code keeps
-// its state in another file than the one that we know, it is asked whether it still has what it was given.
+// entryHash returns the hash of the entry that a host has, or "" for none.
+// If Claude Code's file is not where we expect it, its command is asked whether the recorded entry is still there.
 func (j *job) entryHash(ctx context.Context, c *config) string {
 	if e := c.entry(); e != nil {
 		return e.hash()

@@ -4,8 +4,13 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // Server is what a host is to run.
@@ -84,3 +89,21 @@ func hashOf(text string) string {
 }
 
 func (e entry) disabled() bool { return e["enabled"] == false || e["disabled"] == true }
+
+// OwnPath is this binary's, for Server.Command. It prefers the path by which the program
+// was started, since a package manager's link outlives the version that it points to.
+func OwnPath() (string, error) {
+	path, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	if called, err := exec.LookPath(os.Args[0]); err == nil {
+		if called, err = filepath.Abs(called); err == nil && sameFile(called, path) {
+			path = called
+		}
+	}
+	if strings.Contains(path, string(filepath.Separator)+"go-build") {
+		return "", errors.New("this binary is a temporary one of go run; build it with make build or go install, and run that")
+	}
+	return path, nil
+}

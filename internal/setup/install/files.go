@@ -115,8 +115,8 @@ func hashFile(path string) (string, error) {
 	return hashText(data), err
 }
 
-// SameFile tells whether two paths lead to one file.
-func SameFile(a, b string) bool {
+// sameFile tells whether two paths lead to one file.
+func sameFile(a, b string) bool {
 	first, err := os.Stat(a)
 	second, err2 := os.Stat(b)
 	return err == nil && err2 == nil && os.SameFile(first, second)

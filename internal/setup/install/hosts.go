@@ -16,7 +16,8 @@ import (
 // serverName is the key of our entry in every config.
 const serverName = "leanbrowser"
 
-func hostNames() []string { return []string{"claude-desktop", "claude-code", "codex", "cursor"} }
+// Hosts names those that are known.
+func Hosts() []string { return []string{"claude-desktop", "claude-code", "codex", "cursor"} }
 
 // Machine is where the hosts are looked for.
 type Machine struct {
@@ -37,8 +38,8 @@ type host struct {
 	syntax syntax
 	// folders says where each folder of the plugin goes, if the host has a use for it.
 	folders map[string]string
-	// trace is a folder, and program a command, that shows that the host is there.
-	trace, program string
+	// The host is installed if its ownFolder exists, or its program is found.
+	ownFolder, program string
 	// managed means that the config is the host's own state, which only its command may write.
 	managed bool
 	// strict means that the host may refuse comments, trailing commas and a byte order mark.
@@ -54,28 +55,28 @@ func (m Machine) host(name string) host {
 	root := cmp.Or(m.Project, m.Home)
 	switch name {
 	case "claude-desktop":
-		h.trace, h.strict, h.next = m.desktopFolder(), true, "quit Claude Desktop and open it again"
+		h.ownFolder, h.strict, h.next = m.desktopFolder(), true, "quit Claude Desktop and open it again"
 		if m.Project == "" {
-			h.config = filepath.Join(h.trace, "claude_desktop_config.json")
+			h.config = filepath.Join(h.ownFolder, "claude_desktop_config.json")
 		}
 	case "claude-code":
-		h.trace, h.program, h.strict = m.folder("CLAUDE_CONFIG_DIR", ".claude"), "claude", true
+		h.ownFolder, h.program, h.strict = m.folder("CLAUDE_CONFIG_DIR", ".claude"), "claude", true
 		folder := filepath.Join(root, ".claude")
 		h.config, h.next = filepath.Join(root, ".mcp.json"), "start Claude Code in this folder, and approve the server"
 		if m.Project == "" {
-			folder, h.managed = h.trace, true
+			folder, h.managed = h.ownFolder, true
 			h.config, h.next = filepath.Join(m.folder("CLAUDE_CONFIG_DIR"), ".claude.json"), "start Claude Code again"
 		}
 		h.folders = map[string]string{"skills": filepath.Join(folder, "skills"), "agents": filepath.Join(folder, "agents")}
 	case "codex":
-		h.trace, h.program, h.syntax, h.stripsVariables = m.folder("CODEX_HOME", ".codex"), "codex", tomlSyntax{}, true
+		h.ownFolder, h.program, h.syntax, h.stripsVariables = m.folder("CODEX_HOME", ".codex"), "codex", tomlSyntax{}, true
 		h.config, h.next = filepath.Join(root, ".codex", "config.toml"), "start Codex in this folder, and trust the project"
 		if m.Project == "" {
-			h.config, h.next = filepath.Join(h.trace, "config.toml"), "start Codex again"
+			h.config, h.next = filepath.Join(h.ownFolder, "config.toml"), "start Codex again"
 		}
 		h.folders = map[string]string{"skills": filepath.Join(root, ".agents", "skills")}
 	case "cursor":
-		h.trace, h.program, h.next = filepath.Join(m.Home, ".cursor"), "cursor", "start Cursor again"
+		h.ownFolder, h.program, h.next = filepath.Join(m.Home, ".cursor"), "cursor", "start Cursor again"
 		h.config = filepath.Join(root, ".cursor", "mcp.json")
 		h.folders = map[string]string{"skills": filepath.Join(root, ".cursor", "skills")}
 	}
@@ -116,7 +117,7 @@ func (m Machine) program(h host) string {
 	if h.program == "" {
 		return ""
 	}
-	for _, dir := range []string{"", filepath.Join(m.Home, ".local", "bin"), filepath.Join(h.trace, "local")} {
+	for _, dir := range []string{"", filepath.Join(m.Home, ".local", "bin"), filepath.Join(h.ownFolder, "local")} {
 		if path, err := exec.LookPath(filepath.Join(dir, h.program)); err == nil {
 			return path
 		}
@@ -127,8 +128,8 @@ func (m Machine) program(h host) string {
 // Check refuses a name that is no host's, or a host that has no config for the project.
 func (m Machine) Check(names []string) error {
 	for _, name := range names {
-		if !slices.Contains(hostNames(), name) {
-			return fmt.Errorf("%.40q is not a host; the hosts are %s", name, strings.Join(hostNames(), ", "))
+		if !slices.Contains(Hosts(), name) {
+			return fmt.Errorf("%.40q is not a host; the hosts are %s", name, strings.Join(Hosts(), ", "))
 		}
 		if m.host(name).config == "" {
 			return fmt.Errorf("%s has no config for a project; leave out --project", name)
@@ -139,7 +140,7 @@ func (m Machine) Check(names []string) error {
 
 // hosts returns those named, or with no name all that have a config here.
 func (m Machine) hosts(names []string) (hosts []host) {
-	for _, name := range hostNames() {
+	for _, name := range Hosts() {
 		if h := m.host(name); h.config != "" && (len(names) == 0 || slices.Contains(names, name)) {
 			hosts = append(hosts, h)
 		}
@@ -149,9 +150,9 @@ func (m Machine) hosts(names []string) (hosts []host) {
 
 // found returns the hosts that are on this machine.
 func (m Machine) found() ([]host, error) {
-	hosts := slices.DeleteFunc(m.hosts(nil), func(h host) bool { return !exists(h.trace) && !exists(h.config) && m.program(h) == "" })
+	hosts := slices.DeleteFunc(m.hosts(nil), func(h host) bool { return !exists(h.ownFolder) && !exists(h.config) && m.program(h) == "" })
 	if len(hosts) == 0 {
-		return nil, errors.New("no host was found; start yours once, or name it: " + strings.Join(hostNames(), ", "))
+		return nil, errors.New("no host was found; start yours once, or name it: " + strings.Join(Hosts(), ", "))
 	}
 	return hosts, nil
 }

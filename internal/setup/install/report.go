@@ -1,6 +1,7 @@
 package install
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -27,7 +28,7 @@ type Report struct {
 	Notes []string `json:"notes"`
 }
 
-// Change is the fate of one file.
+// Change is what became of one file.
 type Change struct {
 	Host string `json:"host"`
 	// Part is "server" for the entry in a config, "skill" or "agent".
@@ -82,7 +83,12 @@ func (r *Report) String() string {
 	return snapshot.Clean(text.String())
 }
 
-// Failures returns the changes that could not be made.
-func (r *Report) Failures() []Change {
-	return slices.DeleteFunc(slices.Clone(r.Changes), func(c Change) bool { return c.Action != failed })
+// Err joins the reasons of the changes that could not be made.
+func (r *Report) Err() (err error) {
+	for _, c := range r.Changes {
+		if c.Action == failed {
+			err = errors.Join(err, fmt.Errorf("%s: %s", c.Path, c.Reason))
+		}
+	}
+	return err
 }

@@ -85,13 +85,13 @@ func (j *job) removeEntry(ctx context.Context, c *config, recorded *installation
 func (j *job) removeFile(h host, recorded *installation, path string) {
 	change := fileChange(h, path)
 	have, err := hashFile(path)
-	switch sharer := j.sharer(recorded, path); {
+	switch sharedWith := j.sharedWith(recorded, path); {
 	case err != nil:
 	case have == "":
 		delete(recorded.Files, path)
 		return
-	case sharer != "":
-		change.Action, change.Reason = kept, sharer+" uses it too"
+	case sharedWith != "":
+		change.Action, change.Reason = kept, sharedWith+" uses it too"
 		delete(recorded.Files, path)
 	case have != recorded.Files[path]:
 		change.Action, change.Reason = kept, wasEdited
@@ -103,11 +103,11 @@ func (j *job) removeFile(h host, recorded *installation, path string) {
 	j.add(change, err)
 }
 
-// sharer names another installation's host that has the same file, as when one skills folder links to another.
-func (j *job) sharer(recorded *installation, path string) string {
+// sharedWith names another installation's host that has the same file, as when one skills folder links to another.
+func (j *job) sharedWith(recorded *installation, path string) string {
 	for _, other := range j.manifest.Installations {
 		for theirs := range other.Files {
-			if other != recorded && SameFile(path, theirs) {
+			if other != recorded && sameFile(path, theirs) {
 				return other.Host
 			}
 		}

@@ -10,8 +10,8 @@ import (
 const (
 	// largeReply is twice a default view.
 	largeReply = 8000
-	// A routine has at least this many steps.
-	routineSteps = 3
+	// A sequence has at least this many steps.
+	minSequence = 3
 	// maxTraces bounds the servers that are followed at once.
 	maxTraces = 1000
 )
@@ -27,13 +27,13 @@ func (c *cost) add(calls int, bytes, ms int64) {
 	c.count, c.calls, c.bytes, c.ms = c.count+1, c.calls+calls, c.bytes+max(bytes, 0), c.ms+max(ms, 0)
 }
 
-// habits finds what was paid for and could have been done without.
-type habits struct {
+// patterns finds the calls that could have been saved.
+type patterns struct {
 	unbatched, looks, pictures, idleClicks, pauses cost
 	// large is what replies had beyond largeReply, by tool.
-	large    rows[cost]
-	traces   map[string]*trace
-	routines map[routineKey]*routine
+	large     rows[cost]
+	traces    map[string]*trace
+	sequences map[sequenceKey]*sequence
 }
 
 // trace is where one server's calls have got to.
@@ -46,13 +46,13 @@ type trace struct {
 	steps, calls int
 }
 
-// A routine is the same kinds of step in the same order, from opening a page of one site.
-type routineKey struct {
+// A sequence is the same kinds of step in the same order, from opening a page of one site.
+type sequenceKey struct {
 	host  string
 	kinds uint64
 }
 
-type routine struct {
+type sequence struct {
 	steps int
 	// cost counts its runs, and the calls that a flow would have saved in all but the first.
 	cost
@@ -60,7 +60,7 @@ type routine struct {
 
 var kindsSeed = maphash.MakeSeed()
 
-func (h *habits) add(l *line, steps []facts) {
+func (h *patterns) add(l *line, steps []stepRecord) {
 	for _, step := range steps {
 		if step.Target == "time" && step.Failure == "" {
 			h.pauses.add(0, 0, step.DurationMS)
@@ -94,7 +94,7 @@ func (h *habits) add(l *line, steps []facts) {
 		h.large.of(l.Tool).add(0, l.BytesOut-largeReply, 0)
 	}
 	if l.Tool == "browser_open" {
-		h.endRoutine(t)
+		h.endSequence(t)
 		t.host = l.Host
 		t.kinds.SetSeed(kindsSeed)
 	}
@@ -106,21 +106,21 @@ func (h *habits) add(l *line, steps []facts) {
 	}
 }
 
-func (h *habits) endRoutine(t *trace) {
-	if t.host != "" && t.steps >= routineSteps {
-		key := routineKey{t.host, t.kinds.Sum64()}
-		if r := h.routines[key]; r != nil {
+func (h *patterns) endSequence(t *trace) {
+	if t.host != "" && t.steps >= minSequence {
+		key := sequenceKey{t.host, t.kinds.Sum64()}
+		if r := h.sequences[key]; r != nil {
 			r.add(t.calls-1, 0, 0)
-		} else if len(h.routines) < 10*maxRows {
-			h.routines[key] = &routine{t.steps, cost{count: 1}}
+		} else if len(h.sequences) < 10*maxRows {
+			h.sequences[key] = &sequence{t.steps, cost{count: 1}}
 		}
 	}
 	t.steps, t.calls = 0, 0
 }
 
-func (h *habits) endTraces() {
+func (h *patterns) endTraces() {
 	for _, t := range h.traces {
-		h.endRoutine(t)
+		h.endSequence(t)
 	}
 	clear(h.traces)
 }
