@@ -12,6 +12,7 @@ require (
 	github.com/go-json-experiment/json v0.0.0-20260213210345-44df1a37e875
 	github.com/gofrs/flock v0.13.2
 	github.com/google/uuid v1.6.0
+	github.com/hbollon/go-edlib v1.8.0
 	github.com/icholy/digest v1.2.0
 	github.com/klippa-app/go-pdfium v1.21.5
 	github.com/mark3labs/mcp-go v1.6.0
