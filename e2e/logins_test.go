@@ -225,7 +225,7 @@ func TestVersion1OfLoginsAndSettingsOpensWhole(t *testing.T) {
 	parseMessage(t, box.must("", "secret", "list", "--json").stdout).want(t, "secrets.0.origins", `["https://club.example"]`, "secrets.0.totp", "false")
 
 	// No command shows a value.
-	book := sites.Book{Home: box.state, Vault: vault.Open(box.state, true)}
+	book := sites.Store{Home: box.state, Vault: vault.Open(box.state, true)}
 	state, _, err := book.State("club", "")
 	check(t, err)
 	wantText(t, must(book.Vault.Value("club")).in(t)+fmt.Sprint(*state),
