@@ -12,7 +12,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
-func (a *App) Readers() reader.Shelf { return reader.ShelfIn(a.Home) }
+func (a *App) Readers() reader.Store { return reader.StoreIn(a.Home) }
 
 // open loads a page, and tells the person of its notices.
 func (a *App) open(ctx context.Context, b *browser.Browser, url string) error {

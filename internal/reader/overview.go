@@ -26,7 +26,7 @@ type Overview struct {
 }
 
 // Overview describes the reader of a name.
-func (s Shelf) Overview(name string) (Overview, error) {
+func (s Store) Overview(name string) (Overview, error) {
 	saved, err := s.Load(name)
 	if err != nil {
 		return Overview{}, err

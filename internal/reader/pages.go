@@ -6,14 +6,13 @@ import (
 	"slices"
 	"time"
 
-	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/reader/records"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
-// Why a run stopped turning pages.
+// Why a run stopped pagingTime pages.
 const (
 	stopLastPage = "last_page"
 	stopMaxPages = "max_pages"
@@ -25,20 +24,20 @@ const (
 	stopError    = "error"
 )
 
-// maxRows ends the turning of pages, to bound what is held in memory.
+// maxRows ends the pagingTime of pages, to bound what is held in memory.
 const maxRows = 200_000
 
 // follow turns pages until there is a reason to stop. It begins no page after until, unless that is zero.
 func (r *run) follow(ctx context.Context, until time.Time) (err error) {
-	defer r.noteShortfall()
+	defer r.noteMoreRows()
 	if r.reader.Next == "" {
-		r.noteOnward()
+		r.notePager()
 		return nil
 	}
 	for r.Stopped = ""; r.Stopped == "" && err == nil; {
 		r.Stopped, err = r.turn(ctx, until)
 	}
-	if failure, ok := errors.AsType[*browser.Error](err); ok {
+	if failure, ok := errors.AsType[*code.Error](err); ok {
 		err = code.Fail(failure.Code, "page %d could not be read, so the rows are incomplete: %s", r.Pages+1, failure.Message)
 	}
 	if err != nil {
@@ -48,9 +47,9 @@ func (r *run) follow(ctx context.Context, until time.Time) (err error) {
 	return err
 }
 
-// noteShortfall passes on a page's own word that it has more rows than were read, as a list that loads on scrolling has.
-func (r *run) noteShortfall() {
-	if words := r.shown.page.Shortfall(r.shown.reading, len(r.Records)); words != "" && !r.MorePages {
+// noteMoreRows tells when the page says that it has more rows than were read, as a list that loads on scrolling has.
+func (r *run) noteMoreRows() {
+	if words := r.shown.page.MoreRowsHint(r.shown.reading, len(r.Records)); words != "" && !r.MorePages {
 		r.notice("pages", "the page says %s, so these may not be all the rows", quote(words))
 	}
 }
@@ -71,17 +70,17 @@ func (r *run) turn(ctx context.Context, until time.Time) (stop string, err error
 		return stopTime, nil
 	}
 	clicked, err := r.browser.Act(ctx, click)
-	if r.acted(clicked); err != nil {
+	if r.noteStep(clicked); err != nil {
 		return "", err
 	}
 	before := r.shown.reading.Records
-	v, err := r.await(ctx, patienceAfter(clicked), func(v *view) bool {
+	v, err := r.await(ctx, timeoutAfter(clicked), func(v *view) bool {
 		rows := v.reading.Records
 		// The control of a list that grows is disabled while it is at work, and mostly gone at the end.
-		if control, _ := v.page.Control(r.reader.Next, v.reading); control.Disabled && len(rows) > len(before) && continues(before, rows) {
+		if control, _ := v.page.Control(r.reader.Next, v.reading); control.Disabled && len(rows) > len(before) && startsWith(before, rows) {
 			return false
 		}
-		return v.Status >= 400 || (len(rows) > 0 && !isSame(before, rows) && r.reader.Profile.Validate(v.page, &r.reader.Recipe, v.reading, true) == nil)
+		return v.Status >= 400 || (len(rows) > 0 && !sameRows(before, rows) && r.reader.Profile.Validate(v.page, &r.reader.Recipe, v.reading, true) == nil)
 	})
 	if err != nil {
 		return "", err
@@ -91,43 +90,43 @@ func (r *run) turn(ctx context.Context, until time.Time) (stop string, err error
 	switch {
 	case v.Status >= 400:
 		return "", code.Fail(code.NavigationFailed, "it answers HTTP %d", v.Status)
-	case v.FailedRequest != "" && (len(rows) == 0 || broken != nil || isSame(before, rows) || r.seen[digest(rows)]):
+	case v.FailedRequest != "" && (len(rows) == 0 || broken != nil || sameRows(before, rows) || r.seen[digest(rows)]):
 		return "", code.Fail(code.NavigationFailed, "the page's request %s; try again later", v.FailedRequest)
-	case isLoading(clicked) && (len(rows) == 0 || isSame(before, rows)):
+	case isLoading(clicked) && (len(rows) == 0 || sameRows(before, rows)):
 		return "", code.Fail(code.Timeout, "its rows have not come; try again")
 	case len(rows) == 0 && r.reader.Recipe.HasEmptyList(v.page):
-		r.notice("pages", "page %d was taken for the last, since on the next %s", r.Pages, r.reader.Recipe.Vacancy(v.page))
+		r.notice("pages", "page %d was taken for the last, since on the next %s", r.Pages, r.reader.Recipe.ExplainNoRows(v.page))
 		return stopLastPage, nil
 	case len(rows) == 0:
-		return "", code.Fail(code.ReaderBroken, "the reader finds no rows on %s: %s", quote(v.Title), r.reader.Recipe.Vacancy(v.page))
+		return "", code.Fail(code.ReaderBroken, "the reader finds no rows on %s: %s", quote(v.Title), r.reader.Recipe.ExplainNoRows(v.page))
 	case broken != nil:
 		return "", code.Fail(code.ReaderBroken, "the reader does not fit %s: %v", quote(v.Title), broken)
-	case r.seen[digest(rows)] || isSame(before, rows):
+	case r.seen[digest(rows)] || sameRows(before, rows):
 		if err := r.checkEnd(); err != nil {
 			return "", err
 		}
 	}
 	switch {
-	case isSame(before, rows):
+	case sameRows(before, rows):
 		r.notice("pages", "clicking %s brought no new rows, so page %d was taken for the last", next, r.Pages)
 		return stopNoChange, nil
 	case r.seen[digest(rows)]:
 		r.notice("pages", "%s led back to rows that were read already, so page %d was taken for the last", next, r.Pages)
 		return stopRepeated, nil
 	}
-	r.take(v, carriedOver(before, rows))
+	r.take(v, overlap(before, rows))
 	return "", nil
 }
 
-// isSame tells whether two looks show the same rows.
-func isSame(before, after []ordered.Object) bool {
-	return len(before) == len(after) && carriedOver(before, after) == len(after)
+// sameRows tells whether two views show the same rows.
+func sameRows(before, after []ordered.Object) bool {
+	return len(before) == len(after) && overlap(before, after) == len(after)
 }
 
-// carriedOver counts the rows at the start of a page that were at the end of the one before:
+// overlap counts the rows at the start of a page that were at the end of the one before:
 // all of them in a list that grows, and some in one that also drops its first rows.
-func carriedOver(before, after []ordered.Object) int {
-	if len(after) >= len(before) && continues(before, after) {
+func overlap(before, after []ordered.Object) int {
+	if len(after) >= len(before) && startsWith(before, after) {
 		return len(before)
 	}
 	ids := func(rows []ordered.Object) (ids []string) {
@@ -146,8 +145,8 @@ func carriedOver(before, after []ordered.Object) int {
 	return 0
 }
 
-// continues tells whether after starts with the rows of before. A field such as an age may have ticked meanwhile.
-func continues(before, after []ordered.Object) bool {
+// startsWith tells whether after starts with the rows of before. A field such as an age may have ticked meanwhile.
+func startsWith(before, after []ordered.Object) bool {
 	steady, telling := 0, false
 	for x := range before[0] {
 		values, same := map[string]bool{}, true

@@ -98,7 +98,7 @@ func TestCSVKeepsTextAsText(t *testing.T) {
 	}
 }
 
-func TestCarriedOver(t *testing.T) {
+func TestOverlap(t *testing.T) {
 	rows := func(text string) (rows []ordered.Object) {
 		for row := range strings.FieldsSeq(text) {
 			rows = append(rows, ordered.Object{{Name: "a", Value: row[:1]}, {Name: "b", Value: row[1:]}})
@@ -118,7 +118,7 @@ func TestCarriedOver(t *testing.T) {
 		{"a1 b1", "b1 c1", 0},
 		{"a1 b1 b1", "b1 b1 c1", 0},
 	} {
-		if got := carriedOver(rows(c.before), rows(c.after)); got != c.want {
+		if got := overlap(rows(c.before), rows(c.after)); got != c.want {
 			t.Errorf("%s, then %s: %d", c.before, c.after, got)
 		}
 	}
@@ -127,8 +127,8 @@ func TestCarriedOver(t *testing.T) {
 const samplePage = `<ul><li class="item"><b>Cup</b> <span class="price">$2.00</span> <small>#4 by cy</small></li></ul>`
 
 func TestFormatVersion1(t *testing.T) {
-	shelf := Shelf{filepath.Join("..", "..", "testdata", "formats")}
-	saved, err := shelf.Load("reader-1")
+	readers := Store{filepath.Join("..", "..", "testdata", "formats")}
+	saved, err := readers.Load("reader-1")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -143,11 +143,11 @@ func TestFormatVersion1(t *testing.T) {
 		t.Errorf("with an example's keys in another order: %v", err)
 	}
 	// Nothing in it is lost when it is written again.
-	copied := ShelfIn(t.TempDir())
+	copied := StoreIn(t.TempDir())
 	if _, err := copied.save("copy", saved); err != nil {
 		t.Fatal(err)
 	}
-	before, _ := os.ReadFile(filepath.Join(shelf.dir, "reader-1.json"))
+	before, _ := os.ReadFile(filepath.Join(readers.dir, "reader-1.json"))
 	if after, _ := os.ReadFile(filepath.Join(copied.dir, "copy.json")); string(after) != string(before) {
 		t.Errorf("written again:\n%s", after)
 	}
@@ -155,28 +155,28 @@ func TestFormatVersion1(t *testing.T) {
 
 func TestADamagedReaderIsRefusedAndKept(t *testing.T) {
 	sample, _ := os.ReadFile("../../testdata/formats/reader-1.json")
-	shelf := Shelf{t.TempDir()}
+	readers := Store{t.TempDir()}
 	for _, c := range []struct{ old, with, want string }{
 		{"reader/1", "reader/2", "newer"},
 		{`"recipe": {`, `"recipe": `, "not valid JSON"},
 		{`"recipe"`, `"other"`, "its recipe needs"},
 		{`"pattern": "`, `"pattern": "(`, "no regular expression"},
 		{`"name": "title"`, `"name": "heading"`, "must have the recipe's fields"},
-		{"shop.test", "${shelf}.test", "no parameter may stand"},
+		{"shop.test", "${readers}.test", "no parameter may stand"},
 	} {
-		path, text := filepath.Join(shelf.dir, "r.json"), strings.Replace(string(sample), c.old, c.with, 1)
+		path, text := filepath.Join(readers.dir, "r.json"), strings.Replace(string(sample), c.old, c.with, 1)
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := shelf.Load("r"); code.Of(err) != code.ReaderBroken || !strings.Contains(err.Error(), c.want) {
+		if _, err := readers.Load("r"); code.Of(err) != code.ReaderBroken || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: %v", c.with, err)
 		}
-		_, err := shelf.save("r", &Saved{})
+		_, err := readers.save("r", &Saved{})
 		if kept, _ := os.ReadFile(path); err == nil || string(kept) != text {
 			t.Errorf("%s was overwritten", c.with)
 		}
 	}
-	if _, err := shelf.Load("../r"); code.Of(err) != "invalid_params" {
+	if _, err := readers.Load("../r"); code.Of(err) != "invalid_params" {
 		t.Error(err)
 	}
 }
@@ -195,13 +195,13 @@ func TestACursorGoesOnWhereTimeRanOut(t *testing.T) {
 	if _, err := b.Open(t.Context(), browser.OpenRequest{URL: server.URL}); err != nil {
 		t.Fatal(err)
 	}
-	s := New(ShelfIn(t.TempDir()))
-	s.turning = 0
+	s := New(StoreIn(t.TempDir()))
+	s.pagingTime = 0
 	first, err := s.answer(t.Context(), b, Request{Example: ordered.Object{{Name: "t", Value: "a0"}}, Next: "Next", MaxPages: 2})
 	if err != nil || first.Table() != "t\na0\nb\n" || first.Stopped != stopTime || !first.MorePages {
 		t.Fatalf("%+v, %v", first, err)
 	}
-	s.turning = turningTime
+	s.pagingTime = defaultPagingTime
 	second, err := s.answer(t.Context(), b, Request{ExtractRequest: browser.ExtractRequest{Cursor: first.Cursor, MaxChars: 200}})
 	if err != nil || second.Table() != "t\na1\n" || second.Stopped != stopMaxPages || len(second.Receipts) != 1 {
 		t.Fatalf("%+v, %v", second, err)

@@ -13,7 +13,6 @@ import (
 
 const (
 	formatRecords = "records"
-	// code.ReaderBroken means that a reader cannot give rows that can be trusted.
 
 	defaultChars = 12_000
 	maxChars     = snapshot.MaxBudget
@@ -50,7 +49,7 @@ func (r Request) Check() error {
 	described := len(r.Example)+len(r.Fields) > 0
 	switch {
 	case r.MaxChars != 0 && (r.MaxChars < snapshot.MinBudget || r.MaxChars > maxChars):
-		return code.Invalid("max_chars must be from %d to %d; a cursor continues past it", snapshot.MinBudget, maxChars)
+		return code.Invalid("max_chars must be from %d to %d; a cursor startsWith past it", snapshot.MinBudget, maxChars)
 	case r.Cursor != "":
 		return nil
 	case r.Format != "" && r.Format != formatRecords:

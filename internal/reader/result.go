@@ -14,7 +14,6 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/extract"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools/reply"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
-	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
 // Result is rows of a list.
@@ -79,13 +78,11 @@ func cellsOf(record ordered.Object) []string {
 func (r *Result) Table() string {
 	var b strings.Builder
 	line := func(cells []string) {
+		escaped := make([]string, len(cells))
 		for x, cell := range cells {
-			if x > 0 {
-				b.WriteString(" | ")
-			}
-			b.WriteString(strings.ReplaceAll(cell, "|", `\|`))
+			escaped[x] = strings.ReplaceAll(cell, "|", `\|`)
 		}
-		b.WriteByte('\n')
+		b.WriteString(strings.Join(escaped, " | ") + "\n")
 	}
 	line(r.Fields)
 	for _, record := range r.Records {
@@ -166,15 +163,4 @@ func shortened(record ordered.Object, cells []string) (short ordered.Object) {
 		short = append(short, field)
 	}
 	return short
-}
-
-// describe says what a stored reader opens and takes.
-func (t Template) describe() string {
-	text := snapshot.Quote(snapshot.Shorten(t.URL, 300))
-	for _, name := range t.names() {
-		if _, stored := t.Params[name]; !stored {
-			text += "; " + name + " is not stored, so give it in params each time"
-		}
-	}
-	return text
 }

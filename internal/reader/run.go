@@ -30,8 +30,8 @@ type run struct {
 	// shown is the page that the tab is on, and seen holds the digests of the rows of all so far.
 	shown *view
 	seen  map[string]bool
-	// bystander seemed to lead on from the first page too. If it is still there when next has ended, it is for something else.
-	bystander string
+	// otherPager names a pager that the first page had beside next. If it outlasts next, it belongs to another list.
+	otherPager string
 	// cut means that a limit left some of a page unread.
 	cut bool
 	// reported counts the notices and receipts that a reply has given.
@@ -39,14 +39,14 @@ type run struct {
 	budget   int
 }
 
-// view is one look at the tab.
+// view is the tab at one moment.
 type view struct {
 	*browser.Markup
 	page    *records.Page
 	reading *records.Reading
 }
 
-func (r *run) look(ctx context.Context) (*view, error) {
+func (r *run) capture(ctx context.Context) (*view, error) {
 	markup, err := r.browser.Markup(ctx, r.part)
 	if err != nil {
 		return nil, err
@@ -59,14 +59,14 @@ func (r *run) look(ctx context.Context) (*view, error) {
 	return &view{Markup: markup, page: page, reading: &records.Reading{}}, nil
 }
 
-// lookAgain reads the tab with the recipe. A page without the part that css names has no rows.
-func (r *run) lookAgain(ctx context.Context) (*view, error) {
-	v, err := r.look(ctx)
+// captureRows reads the tab with the recipe. A page without the part that css names has no rows.
+func (r *run) captureRows(ctx context.Context) (*view, error) {
+	v, err := r.capture(ctx)
 	if err == nil {
 		v.reading = r.reader.Recipe.Apply(v.page)
 	} else if css := r.part.CSS; code.Of(err) == code.NotFound && css != "" {
 		r.part.CSS = ""
-		v, err = r.look(ctx)
+		v, err = r.capture(ctx)
 		r.part.CSS = css
 	}
 	return v, err
@@ -88,8 +88,8 @@ func (r *run) notice(kind, format string, args ...any) {
 // maxNotices bounds those of one kind.
 const maxNotices = 8
 
-// acted keeps what a step has to tell.
-func (r *run) acted(result *browser.ActResult) {
+// noteStep keeps what a step has to tell.
+func (r *run) noteStep(result *browser.ActResult) {
 	if result == nil {
 		return
 	}
@@ -98,11 +98,11 @@ func (r *run) acted(result *browser.ActResult) {
 	}
 	if o := result.Observation; o != nil {
 		r.part.TabID = o.TabID
-		r.pass(o.Notices)
+		r.addNotices(o.Notices)
 	}
 }
 
-func (r *run) pass(notices []browser.Notice) {
+func (r *run) addNotices(notices []browser.Notice) {
 	for _, n := range notices {
 		r.notice(n.Kind, "%s", n.Text)
 	}
@@ -145,7 +145,7 @@ func (r *run) learn(ctx context.Context, request Request) error {
 			return err
 		}
 	}
-	v, err := r.look(ctx)
+	v, err := r.capture(ctx)
 	if err != nil {
 		return err
 	}
@@ -155,7 +155,7 @@ func (r *run) learn(ctx context.Context, request Request) error {
 		// Embedded data often stays as it was when a script turns the page.
 		recipe, v.reading, err = records.Infer(v.page, request.Example, request.Next != "")
 	}
-	if failure, ok := errors.AsType[*browser.Error](err); ok {
+	if failure, ok := errors.AsType[*code.Error](err); ok {
 		// The message repeats the caller's values.
 		return code.Fail(failure.Code, "%s", r.browser.Redact(failure.Message))
 	} else if err != nil {
@@ -170,34 +170,34 @@ func (r *run) learn(ctx context.Context, request Request) error {
 // open goes to a stored reader's address and reads the page, with a rebuilt recipe if need be.
 func (r *run) open(ctx context.Context, address string) error {
 	opened, err := r.browser.Open(ctx, browser.OpenRequest{URL: address, TabID: r.part.TabID})
-	if r.acted(opened); err != nil {
+	if r.noteStep(opened); err != nil {
 		return err
 	}
 	r.part.CSS = r.reader.CSS
 	var broken error
-	var mended *view
-	v, err := r.await(ctx, patienceAfter(opened), func(v *view) bool {
+	var rebuilt *view
+	v, err := r.await(ctx, timeoutAfter(opened), func(v *view) bool {
 		if v.Status >= 400 {
 			return true
 		}
 		if broken = r.reader.Profile.Validate(v.page, &r.reader.Recipe, v.reading, false); broken != nil {
-			mended = r.rebuild(v)
+			rebuilt = r.rebuild(v)
 		}
-		return broken == nil || mended != nil
+		return broken == nil || rebuilt != nil
 	})
 	switch {
 	case err != nil:
 		return err
 	case v.Status >= 400:
 		return code.Fail(code.NavigationFailed, "the reader's page answers HTTP %d; check its parameters, and that you are logged in", v.Status)
-	case mended != nil:
-		r.Rebuilt, v = true, mended
+	case rebuilt != nil:
+		r.Rebuilt, v = true, rebuilt
 		r.notice("rebuilt", "the page has changed (%v), and the reader was rebuilt from its examples", broken)
 	case broken != nil && v.page.AsksForPassword() && !r.reader.Profile.Password:
 		return code.Fail(code.ReaderBroken, "the reader got a page that asks for a password, %s; log in first", quote(v.Title))
 	case len(v.reading.Records) == 0:
 		return code.Fail(code.ReaderBroken, "the reader finds no rows on %s: %s. Unless that means an empty list, the page has changed; then make the reader again with example and save_as",
-			quote(v.Title), r.reader.Recipe.Vacancy(v.page))
+			quote(v.Title), r.reader.Recipe.ExplainNoRows(v.page))
 	case broken != nil:
 		return code.Fail(code.ReaderBroken, "the reader does not fit the page %s: %v, and it could not be rebuilt from its examples. If the page has changed, make the reader again with example and save_as",
 			quote(v.Title), broken)
@@ -236,8 +236,8 @@ func (r *run) rebuild(v *view) *view {
 
 const recheck = 250 * time.Millisecond
 
-// patienceAfter is how long rows may take to come after a step has settled, as when a timer or a slow request brings them.
-func patienceAfter(step *browser.ActResult) time.Duration {
+// timeoutAfter is how long rows may take to come after a step has settled, as when a timer or a slow request brings them.
+func timeoutAfter(step *browser.ActResult) time.Duration {
 	switch {
 	case isLoading(step):
 		return 15 * time.Second
@@ -251,12 +251,12 @@ func isLoading(step *browser.ActResult) bool {
 	return step.Observation != nil && slices.ContainsFunc(step.Observation.Notices, func(n browser.Notice) bool { return n.Kind == "loading" })
 }
 
-// await looks at the tab until it shows what is good, or patience is spent. It returns the last look.
-func (r *run) await(ctx context.Context, patience time.Duration, good func(*view) bool) (*view, error) {
+// await looks at the tab until good accepts it or the timeout passes, and returns the last view.
+func (r *run) await(ctx context.Context, timeout time.Duration, good func(*view) bool) (*view, error) {
 	var last *view
-	for deadline := time.Now().Add(patience); ; {
+	for deadline := time.Now().Add(timeout); ; {
 		late := time.Now().After(deadline)
-		v, err := r.lookAgain(ctx)
+		v, err := r.captureRows(ctx)
 		if err != nil {
 			return nil, err
 		}

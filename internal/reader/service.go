@@ -15,18 +15,18 @@ import (
 )
 
 const (
-	// callTime keeps a call within the 50 s that hosts allow, and no page is begun after turningTime.
-	callTime    = 48 * time.Second
-	turningTime = 35 * time.Second
+	// callTime keeps a call within the 50 s that hosts allow, and no page is begun after defaultPagingTime.
+	callTime          = 48 * time.Second
+	defaultPagingTime = 35 * time.Second
 	// keptRuns is how many results a cursor can continue.
 	keptRuns = 8
 )
 
 // Service answers requests for records. It is safe for concurrent use.
 type Service struct {
-	shelf Shelf
-	// turning is turningTime, but for tests.
-	turning time.Duration
+	readers Store
+	// pagingTime is shorter in tests.
+	pagingTime time.Duration
 
 	// mu guards the list. A run is used only in a turn of Browser.Exclusively.
 	mu   sync.Mutex
@@ -35,8 +35,8 @@ type Service struct {
 }
 
 // New returns a service, and touches no file.
-func New(shelf Shelf) *Service {
-	return &Service{shelf: shelf, turning: turningTime, runs: map[int]*run{}}
+func New(readers Store) *Service {
+	return &Service{readers: readers, pagingTime: defaultPagingTime, runs: map[int]*run{}}
 }
 
 // Extend returns browser_extract with the records format. Only with listed does its definition tell of that.
@@ -83,7 +83,7 @@ func (s *Service) answer(ctx context.Context, b *browser.Browser, request Reques
 	if err := request.Check(); err != nil {
 		return nil, err
 	}
-	until := time.Now().Add(s.turning)
+	until := time.Now().Add(s.pagingTime)
 	ctx, cancel := context.WithTimeout(ctx, callTime)
 	defer cancel()
 	err = b.Exclusively(ctx, func(ctx context.Context) (err error) {
@@ -151,7 +151,7 @@ func (s *Service) read(ctx context.Context, b *browser.Browser, request Request,
 }
 
 func (s *Service) save(r *run, name string) error {
-	replaced, err := s.shelf.save(name, r.reader)
+	replaced, err := s.readers.save(name, r.reader)
 	if err != nil {
 		return unusable(err)
 	}
@@ -163,7 +163,7 @@ func (s *Service) save(r *run, name string) error {
 }
 
 func (s *Service) reuse(ctx context.Context, r *run, request Request, params map[string]string) (err error) {
-	if r.reader, err = s.shelf.Load(request.Reader); err != nil {
+	if r.reader, err = s.readers.Load(request.Reader); err != nil {
 		return err
 	}
 	r.Reader, r.reader.Next = request.Reader, cmp.Or(request.Next, r.reader.Next)
@@ -177,7 +177,7 @@ func (s *Service) reuse(ctx context.Context, r *run, request Request, params map
 	if err := r.open(ctx, address); err != nil || !r.Rebuilt {
 		return err
 	}
-	if err := s.shelf.mend(request.Reader, r.reader); err != nil {
+	if err := s.readers.saveRebuilt(request.Reader, r.reader); err != nil {
 		r.notice("rebuilt", "the rebuilt reader was not stored: %v", err)
 	}
 	return nil
@@ -185,12 +185,12 @@ func (s *Service) reuse(ctx context.Context, r *run, request Request, params map
 
 var errStaleCursor = code.Fail(code.StaleSnapshot, "the cursor is outdated; read again without it")
 
-// resume goes on turning the pages of a run that ran out of time, if the tab is still where it stopped.
+// resume goes on pagingTime the pages of a run that ran out of time, if the tab is still where it stopped.
 func (r *run) resume(ctx context.Context, until time.Time) error {
 	if r.Stopped != stopTime {
 		return errStaleCursor
 	}
-	v, err := r.lookAgain(ctx)
+	v, err := r.captureRows(ctx)
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"net/url"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
+	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
 const (
@@ -121,13 +123,7 @@ func templateOf(address string, params map[string]string) (Template, error) {
 		switch value := unescape(p.text, p.inQuery); {
 		case p.done:
 		case p.key != "":
-			name := strings.Trim(notInName().ReplaceAllString(p.key, "_"), "_")
-			if name == "" {
-				name = "param"
-			}
-			for n, stem := 2, name; taken[name]; n++ {
-				name = fmt.Sprintf("%s_%d", stem, n)
-			}
+			name := freeName(p.key, taken)
 			if taken[name], p.text = true, "${"+name+"}"; !strings.Contains(value, hidden) && !strings.Contains(value, masked) {
 				t.Params[name] = value
 			}
@@ -141,11 +137,21 @@ func templateOf(address string, params map[string]string) (Template, error) {
 		}
 		t.URL += p.lead + p.text
 	}
-	// The caller's word for a value does not make it safe to keep.
+	// A secret is not stored even if the caller gave it in params.
 	maps.DeleteFunc(t.Params, func(name, value string) bool {
 		return params[name] != "" && policy.LooksSecret(name, value)
 	})
 	return t, nil
+}
+
+// freeName makes of a query's key a parameter's name that is not taken.
+func freeName(key string, taken map[string]bool) string {
+	stem := cmp.Or(strings.Trim(notInName().ReplaceAllString(key, "_"), "_"), "param")
+	name := stem
+	for n := 2; taken[name]; n++ {
+		name = fmt.Sprintf("%s_%d", stem, n)
+	}
+	return name
 }
 
 // mark puts a parameter in place of the pieces that are its value, or failing that of a word in one.
@@ -211,4 +217,15 @@ func (t Template) expand(given map[string]string) (string, error) {
 		address += text
 	}
 	return address, nil
+}
+
+// describe says what a stored reader opens and takes.
+func (t Template) describe() string {
+	text := snapshot.Quote(snapshot.Shorten(t.URL, 300))
+	for _, name := range t.names() {
+		if _, stored := t.Params[name]; !stored {
+			text += "; " + name + " is not stored, so give it in params each time"
+		}
+	}
+	return text
 }

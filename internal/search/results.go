@@ -56,12 +56,12 @@ type EngineFailure struct {
 	Reason string `json:"reason"`
 }
 
-// reader makes results of an answer. Engines fill the fields loosely, so one of another type counts as absent.
-type reader struct {
+// decoder makes results of an answer. Engines fill the fields loosely, so one of another type counts as absent.
+type decoder struct {
 	redact, link func(string) string
 }
 
-func (r reader) read(a *answer, limit int) (*Results, error) {
+func (r decoder) read(a *answer, limit int) (*Results, error) {
 	var body map[string]any
 	_ = json.Unmarshal(bytes.TrimPrefix(a.body, []byte("\uFEFF")), &body) // the status says more than this error would
 	found, isList := body["results"].([]any)
@@ -98,7 +98,7 @@ func (r reader) read(a *answer, limit int) (*Results, error) {
 }
 
 // refusal says why an answer holds no results.
-func (r reader) refusal(a *answer, body map[string]any) error {
+func (r decoder) refusal(a *answer, body map[string]any) error {
 	switch reason := r.line(body["error"], maxTitle); {
 	case a.status == http.StatusForbidden:
 		return code.Fail(code.SearchJSONDisabled, "SearXNG answered 403, as it does while JSON is off; add json to search.formats in its settings.yml, and restart it")
@@ -109,7 +109,7 @@ func (r reader) refusal(a *answer, body map[string]any) error {
 	case a.status/100 == 3:
 		return code.Fail(code.SearchFailed, "SearXNG redirects to %s, which was not followed; drop any !! from the query, or if it has moved, change --searxng-url", snapshot.Quote(r.line(a.location, maxTitle)))
 	case a.status == http.StatusBadRequest && reason != "":
-		return code.Fail(code.InvalidParams, "SearXNG refused the search: %s", snapshot.Quote(reason))
+		return code.Invalid("SearXNG refused the search: %s", snapshot.Quote(reason))
 	case a.status >= 500:
 		return code.Fail(code.SearchFailed, "SearXNG failed with status %d; try again, or see its log", a.status)
 	}
@@ -132,7 +132,7 @@ func webAddress(value any) string {
 	return address
 }
 
-func (r reader) result(address string, fields map[string]any) Result {
+func (r decoder) result(address string, fields map[string]any) Result {
 	// Without its scheme the address loses only stored secrets to redact, and keeps its query.
 	scheme, rest, _ := strings.Cut(r.link(address), "://")
 	published := r.line(fields["publishedDate"], maxWord)
@@ -144,7 +144,7 @@ func (r reader) result(address string, fields map[string]any) Result {
 }
 
 // line is a string as one clean line. Newer versions of SearXNG give an answer as an object.
-func (r reader) line(value any, limit int) string {
+func (r decoder) line(value any, limit int) string {
 	if object, ok := value.(map[string]any); ok {
 		value = object["answer"]
 	}
@@ -152,7 +152,7 @@ func (r reader) line(value any, limit int) string {
 	return snapshot.Shorten(fold.Spaces(r.redact(snapshot.Clean(text))), limit)
 }
 
-func (r reader) lines(values []any, count, limit int) []string {
+func (r decoder) lines(values []any, count, limit int) []string {
 	lines := []string{}
 	for _, value := range values {
 		if len(lines) == count {

@@ -170,12 +170,12 @@ func TestOnlyTheOneAddressIsContacted(t *testing.T) {
 func TestAnInstanceThatIsSilentOrGone(t *testing.T) {
 	silent := serve(t, func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
 	c := client(t, Settings{URL: "me:hunter33@" + silent.Listener.Addr().String()})
-	c.patience = 20 * time.Millisecond
+	c.timeout = 20 * time.Millisecond
 	if got := shown(t, c, Request{Query: "x"}); !strings.HasPrefix(got, "error timeout") {
 		t.Error(got)
 	}
 	silent.Close()
-	c.patience = answerWithin
+	c.timeout = defaultTimeout
 	if got := shown(t, c, Request{Query: "x"}); !strings.Contains(got, "connection refused; check that it runs") || strings.Contains(got, "hunter33") {
 		t.Error(got)
 	}

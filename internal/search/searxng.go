@@ -29,7 +29,7 @@ const (
 	maxPage        = 100
 	maxReplyBytes  = 4 << 20
 	maxRedirects   = 3
-	answerWithin   = 30 * time.Second
+	defaultTimeout = 30 * time.Second
 )
 
 // Settings are the operator's.
@@ -49,12 +49,12 @@ type Client struct {
 	// endpoint is nil if no address is set.
 	endpoint *url.URL
 	port     int
-	patience time.Duration
+	timeout  time.Duration
 }
 
 // New checks the address, which may be the instance's front page or a search pasted from a browser. An error never repeats it, as it may hold a password.
 func New(settings Settings) (*Client, error) {
-	c := &Client{Settings: settings, patience: answerWithin}
+	c := &Client{Settings: settings, timeout: defaultTimeout}
 	address := strings.TrimSpace(settings.URL)
 	if address == "" {
 		return c, nil
@@ -95,13 +95,13 @@ type Request struct {
 func (r Request) check() error {
 	switch {
 	case strings.TrimSpace(r.Query) == "":
-		return code.Fail(code.InvalidParams, "query is empty; give the words to search for")
+		return code.Invalid("query is empty; give the words to search for")
 	case utf8.RuneCountInString(r.Query+r.Language+strings.Join(r.Categories, ",")) > maxQueryChars:
-		return code.Fail(code.InvalidParams, "a search may have %d characters; give fewer words", maxQueryChars)
+		return code.Invalid("a search may have %d characters; give fewer words", maxQueryChars)
 	case r.MaxResults < 0 || r.MaxResults > maxResults:
-		return code.Fail(code.InvalidParams, "max_results must be from 1 to %d", maxResults)
+		return code.Invalid("max_results must be from 1 to %d", maxResults)
 	case r.Page < 0 || r.Page > maxPage:
-		return code.Fail(code.InvalidParams, "page must be from 1 to %d", maxPage)
+		return code.Invalid("page must be from 1 to %d", maxPage)
 	}
 	return nil
 }
@@ -118,7 +118,7 @@ func (c *Client) address(r Request) string {
 	return address.String()
 }
 
-// Search returns one page of results. redact is Browser.Redact. Each error is a *browser.Error.
+// Search returns one page of results. redact is Browser.Redact. Each error is a *code.Error.
 func (c *Client) Search(ctx context.Context, r Request, redact func(string) string) (*Results, error) {
 	if c.endpoint == nil {
 		return nil, code.Fail(code.SearchNotConfigured, "no SearXNG is set; start with --searxng-url URL, or run: leanbrowser-mcp config set searxng-url URL")
@@ -126,13 +126,13 @@ func (c *Client) Search(ctx context.Context, r Request, redact func(string) stri
 	if err := r.check(); err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, c.patience)
+	ctx, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
 	answer, err := c.fetch(ctx, c.address(r))
 	if refusal, ok := errors.AsType[*policy.Error](err); ok {
 		return nil, code.Fail(refusal.Code, "SearXNG was not asked: %s", refusal.Message)
 	} else if err != nil && ctx.Err() != nil {
-		return nil, code.Fail(code.Timeout, "SearXNG at %s had not answered when the search ended (the limit is %s); try again", c.endpoint.Host, c.patience)
+		return nil, code.Fail(code.Timeout, "SearXNG at %s had not answered when the search ended (the limit is %s); try again", c.endpoint.Host, c.timeout)
 	} else if err != nil {
 		return nil, code.Fail(code.SearchFailed, "SearXNG at %s: %s; check that it runs, and --searxng-url", c.endpoint.Host, redact(err.Error()))
 	}
@@ -140,7 +140,7 @@ func (c *Client) Search(ctx context.Context, r Request, redact func(string) stri
 	if c.Strict {
 		link = policy.RedactURL
 	}
-	return reader{redact, link}.read(answer, cmp.Or(r.MaxResults, defaultResults))
+	return decoder{redact, link}.read(answer, cmp.Or(r.MaxResults, defaultResults))
 }
 
 // answer is the instance's last response.

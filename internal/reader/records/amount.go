@@ -1,7 +1,6 @@
 package records
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -29,8 +28,8 @@ var (
 	wordAfter  = lazyRegexp(`^ ?/? ?(\pL+)`)
 )
 
-// standsBare tells whether a number is all that a text says, or is a price among words that add nothing to it.
-func standsBare(written, text string) bool {
+// isBareNumber tells whether a number is all that a text says, or is a price among words that add nothing to it.
+func isBareNumber(written, text string) bool {
 	rest := strings.Replace(text, written, "", 1)
 	if strings.ContainsFunc(text, isCurrency) {
 		rest = plainWord().ReplaceAllString(rest, "")
@@ -38,19 +37,20 @@ func standsBare(written, text string) bool {
 	return !strings.ContainsFunc(rest, unicode.IsLetter)
 }
 
-// amountPattern finds the amount at text[from:to] where it has the same words around it. It is "" if that is no amount, or no words hold it.
-func amountPattern(text string, from, to int, numeric bool, others []string) string {
+// amountPattern is for an amount of money. It matches only one that has the same words around it.
+func amountPattern(p piece) string {
+	text, from, to := p.text, p.from, p.to
 	amounts := anAmount().FindAllStringIndex(text, -1)
 	own := slices.IndexFunc(amounts, func(at []int) bool {
-		return (numeric && at[0] <= from && to <= at[1]) || (at[0] == from && at[1] == to)
+		return (p.numeric && at[0] <= from && to <= at[1]) || (at[0] == from && at[1] == to)
 	})
 	if own < 0 {
 		return ""
 	}
 	before, after := text[:amounts[own][0]], text[amounts[own][1]:]
-	// Most rows have words of their own on a side where their name stands.
+	// Words that differ from row to row are the row's own, such as its name, and are not required.
 	var lefts, rights []string
-	for _, other := range others {
+	for _, other := range p.others {
 		if all := anAmount().FindAllStringIndex(other, -1); len(all) > 0 {
 			at := all[min(own, len(all)-1)]
 			lefts, rights = append(lefts, phraseBeside(other[:at[0]], true)), append(rights, phraseBeside(other[at[1]:], false))
@@ -71,7 +71,7 @@ func amountPattern(text string, from, to int, numeric bool, others []string) str
 	left := side(wordBefore().FindStringSubmatch(before), opens, `(?:^|\PL)WORD\.?:? ?`, phraseBeside(before, true), lefts)
 	right := side(wordAfter().FindStringSubmatch(after), closes, ` ?/? ?WORD(?:$|\PL)`, phraseBeside(after, false), rights)
 	body := `(` + anAmount().String() + `)`
-	if numeric && to < amounts[own][1] {
+	if p.numeric && to < amounts[own][1] {
 		body = `(` + signedPattern + `) ?\p{Sc}`
 	}
 	// Of several amounts, only a word or the line's end tells which is meant.
@@ -79,7 +79,7 @@ func amountPattern(text string, from, to int, numeric bool, others []string) str
 		return ""
 	}
 	pattern := left + body + right
-	if at := regexp.MustCompile(pattern).FindStringSubmatchIndex(text); left+right == "" || at == nil || at[2] != amounts[own][0] || at[3] != to {
+	if left+right == "" || (span{text, amounts[own][0], to}).foundBy(pattern) == nil {
 		return ""
 	}
 	return pattern
@@ -102,7 +102,7 @@ func isRowsOwn(phrase string, all []string) bool {
 	return len(worded) > 1 && len(worded)*5 >= len(all)*4 && count(all, func(other string) bool { return other == phrase })*2 <= len(all)
 }
 
-// otherAmount returns the words by which a cell, read from n if that is known, calls its number a saving or the like, or "".
+// otherAmount returns the words that call a cell's number a saving or the like, or "". n is where the cell was read, and may be nil.
 func (c cell) otherAmount(n *node) string {
 	if len(c.written) == 0 || !strings.ContainsFunc(c.text, isCurrency) {
 		return ""

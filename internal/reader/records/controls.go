@@ -26,21 +26,14 @@ func SameName(name, wanted string) bool {
 	if phrase := phraseOf(wanted); phrase == phraseOf(name) && (morePhrase().MatchString(phrase) || nextPhrase().MatchString(phrase) && digitRun().MatchString(wanted) && digitRun().MatchString(name)) {
 		return true
 	}
-	return keyOf(name) == keyOf(wanted) || nameKey(name) == nameKey(wanted) || nameKey(trailingCount().ReplaceAllString(name, "")) == nameKey(wanted)
+	return nameKey(name) == nameKey(wanted) || nameKey(trailingCount().ReplaceAllString(name, "")) == nameKey(wanted)
 }
 
 var trailingCount = lazyRegexp(`\s*\(\d+\b[^)]*\)$`)
 
 // Control returns the control of a name that belongs to the rows of a reading: not in one of them, but the nearest.
 func (p *Page) Control(name string, reading *Reading) (control Control, found bool) {
-	var all []*node
-	p.body.walk(func(n *node) bool {
-		is := n.isControl() && slices.ContainsFunc(n.names(), func(own string) bool { return SameName(own, name) })
-		if is {
-			all = append(all, n)
-		}
-		return !is
-	})
+	all := p.body.findOutermost(func(n *node) bool { return n.isControl() && n.hasName(name) }, never)
 	if len(all) == 0 {
 		return Control{}, false
 	}
@@ -48,7 +41,7 @@ func (p *Page) Control(name string, reading *Reading) (control Control, found bo
 	outside := filter(all, func(n *node) bool { return reading.rowOf(n) < 0 })
 	if len(outside) == 0 {
 		// The last run of siblings takes in whatever follows it.
-		if last := all[len(all)-1]; rows[len(rows)-1].tag != "#run" || !rows[len(rows)-1].holds(last) {
+		if last := all[len(all)-1]; rows[len(rows)-1].tag != runTag || !rows[len(rows)-1].holds(last) {
 			return Control{Disabled: true}, true
 		}
 		outside = all[len(all)-1:]
@@ -73,7 +66,7 @@ func (p *Page) Control(name string, reading *Reading) (control Control, found bo
 // MayBeMeant tells whether wanted could be a slip for the name of a control, or a part of it. A name that pagers use is no slip.
 func (reading *Reading) MayBeMeant(name, wanted string) bool {
 	has, wants := nameKey(name), nameKey(wanted)
-	if IsPagerName(wanted) || len(has) > len(wants)+20 || slices.ContainsFunc(reading.Records, func(record ordered.Object) bool { return strings.Contains(Identity(record), has) }) {
+	if isPagerName(wanted) || len(has) > len(wants)+20 || slices.ContainsFunc(reading.Records, func(record ordered.Object) bool { return strings.Contains(Identity(record), has) }) {
 		return false
 	}
 	return strings.Contains(has, wants) || spell.Distance(has, wants) <= min(len(wants)/3, 2)
@@ -81,6 +74,10 @@ func (reading *Reading) MayBeMeant(name, wanted string) bool {
 
 func (n *node) isControl() bool {
 	return n.is("a", "button", "input") || n.attr("role") == "button" || n.attr("role") == "link"
+}
+
+func (n *node) hasName(name string) bool {
+	return slices.ContainsFunc(n.names(), func(own string) bool { return SameName(own, name) })
 }
 
 func (n *node) names() []string {
@@ -97,7 +94,7 @@ func (n *node) names() []string {
 func (n *node) isDisabled() bool {
 	off := func(n *node) bool {
 		// A class such as disabled:opacity-50 only says how it would look.
-		return n.has("disabled") || n.attr("aria-disabled") == "true" || slices.ContainsFunc(n.marks, func(class string) bool {
+		return n.has("disabled") || n.attr("aria-disabled") == "true" || slices.ContainsFunc(n.classes, func(class string) bool {
 			return !strings.ContainsAny(class, ":[") && slices.Contains(wordsOf(class), "disabled")
 		})
 	}

@@ -1,13 +1,13 @@
 package records
 
 import (
+	"cmp"
 	"encoding/json"
 	"html"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 )
 
@@ -67,8 +67,8 @@ func typeOf(value any) string {
 
 func dataText(value any) string { return oneLine(html.UnescapeString(plain(value))) }
 
-// areKin tells whether two types are of one family, as Product is with a list that has it, or MusicEvent with TheaterEvent.
-func areKin(a, b string) bool {
+// areRelatedTypes tells whether two types are of one family, as Product is with a list that has it, or MusicEvent with TheaterEvent.
+func areRelatedTypes(a, b string) bool {
 	const stem = 5
 	return len(a) >= stem && len(b) >= stem && (strings.Contains(a, b) || strings.Contains(b, a) || a[len(a)-stem:] == b[len(b)-stem:])
 }
@@ -76,34 +76,30 @@ func areKin(a, b string) bool {
 func (r *Recipe) dataCells(p *Page, reading *Reading) (cells [][]cell) {
 	var foreign []string
 	for _, item := range dig(p.data, r.Data.Keys) {
-		var row []cell
-		for x := range r.Fields {
-			f, texts := &r.Fields[x], []string{}
-			values := dig(item, f.Keys)
-			for _, value := range values {
-				texts = append(texts, dataText(value))
-			}
-			c := f.cellFrom(texts)
-			if len(values) > 0 && f.Pattern == "" && c.text != "" {
-				_, isNumber := values[0].(json.Number)
-				_, isTruth := values[0].(bool)
-				if c.literal = isNumber || isTruth; c.literal && !f.List {
-					c.written = texts[:1]
-				}
-			}
-			row = append(row, c)
-		}
-		switch filled, kind := count(row, func(c cell) bool { return len(c.written) > 0 }), typeOf(item); {
-		case (kind == r.Data.Type && filled > 0) || (filled == len(row) && areKin(kind, r.Data.Type) && !strings.HasPrefix(kind, "sponsored") && !strings.HasPrefix(kind, "promoted")):
+		row := mapped(r.Fields, func(f Field) cell { return f.dataCell(item) })
+		switch filled, kind := count(row, cell.isFilled), typeOf(item); {
+		case (kind == r.Data.Type && filled > 0) || (filled == len(row) && areRelatedTypes(kind, r.Data.Type) && !strings.HasPrefix(kind, "sponsored") && !strings.HasPrefix(kind, "promoted")):
 			cells = append(cells, row)
 		case filled == len(row):
 			foreign = append(foreign, row[0].text)
 		}
 	}
-	if len(foreign) > 0 {
-		reading.note("left out %s of another type than the example's, such as %s", figures.Counted(len(foreign), "item"), quote(foreign[0]))
-	}
+	reading.noteCount(foreign, "item", "left out %s of another type than the example's, such as %s")
 	return cells
+}
+
+func (f *Field) dataCell(item any) cell {
+	values := dig(item, f.Keys)
+	c := f.cellFrom(mapped(values, dataText))
+	if len(values) > 0 && f.Pattern == "" {
+		switch values[0].(type) {
+		case json.Number, bool:
+			if c.literal = true; !f.List {
+				c.written = []string{c.text}
+			}
+		}
+	}
+	return c
 }
 
 // leaf is a place in embedded data that has a value of the example.
@@ -112,99 +108,110 @@ type leaf struct {
 	keys []string
 }
 
-// inferData finds the example in the page's embedded data, or returns nil.
-func (p *Page) inferData(wants []wanted) (best *draft) {
-	var finders []func(text, key string) (match, bool)
-	for _, w := range wants {
-		finders = append(finders, w.matcher())
-	}
-	tried := 0
-	// search returns, for each value of the example, its best place under value. path leads there, with each for a list's index.
-	var search func(value any, path []string) []*leaf
-	search = func(value any, path []string) []*leaf {
-		found := make([]*leaf, len(wants))
-		if text := dataText(value); text != "" {
-			for i, find := range finders {
-				if m, ok := find(text, keyOf(text)); ok {
-					m.cost -= 0.3 * float64(flag(nameKey(path[len(path)-1]) == nameKey(wants[i].name)))
-					found[i] = &leaf{match: m}
-				}
-			}
-		}
-		_, isList := value.([]any)
-		for _, member := range members(value) {
-			if len(path) == maxDataDepth {
-				break
-			}
-			key := member.Name
-			if isList {
-				key = each
-			}
-			below := search(member.Value, append(slices.Clip(path), key))
-			if _, isObject := member.Value.(ordered.Object); isObject && !slices.Contains(below, nil) && tried < maxDrafts {
-				tried++
-				// The members of an object may be rows too, under their ids.
-				for _, last := range slices.Compact([]string{key, each}) {
-					if d := p.tryData(&Data{append(slices.Clip(path), last), typeOf(member.Value)}, wants, below); d != nil && (best == nil || d.score > best.score) {
-						best = d
-					}
-				}
-			}
-			for i, l := range below {
-				if l != nil && (found[i] == nil || l.cost+0.01 < found[i].cost) {
-					found[i] = &leaf{l.match, append([]string{member.Name}, l.keys...)}
-					found[i].cost += 0.01
-				}
-			}
-		}
-		return found
-	}
-	search(p.data, nil)
-	return best
+// dataSearch looks for the example in a page's embedded data.
+type dataSearch struct {
+	page    *Page
+	wants   []wanted
+	finders []func(text, key string) (match, bool)
+	tried   int
+	best    *draft
 }
 
-func (p *Page) tryData(data *Data, wants []wanted, leaves []*leaf) *draft {
-	recipe, cost := &Recipe{Data: data}, 0.0
-	indexes := map[int]string{}
+// inferData returns nil if the embedded data does not have the example.
+func (p *Page) inferData(wants []wanted) *draft {
+	s := dataSearch{page: p, wants: wants, finders: mapped(wants, wanted.matcher)}
+	s.search(p.data, nil)
+	return s.best
+}
+
+// search returns, for each value of the example, its best place under value. path leads there, with each for a list's index.
+func (s *dataSearch) search(value any, path []string) []*leaf {
+	found := s.leavesAt(value, path)
+	_, isList := value.([]any)
+	for _, member := range members(value) {
+		if len(path) == maxDataDepth {
+			break
+		}
+		key := member.Name
+		if isList {
+			key = each
+		}
+		below := s.search(member.Value, append(slices.Clip(path), key))
+		for i, l := range below {
+			if l != nil && (found[i] == nil || l.cost+0.01 < found[i].cost) {
+				found[i] = &leaf{l.match, append([]string{member.Name}, l.keys...)}
+				found[i].cost += 0.01
+			}
+		}
+		s.tryAsRow(member.Value, path, key, below)
+	}
+	return found
+}
+
+// leavesAt matches each value of the example against a string, a number or a truth value.
+func (s *dataSearch) leavesAt(value any, path []string) []*leaf {
+	found, text := make([]*leaf, len(s.wants)), dataText(value)
+	for i, find := range s.finders {
+		if m, ok := find(text, keyOf(text)); ok && text != "" {
+			m.cost -= pointsIf(0.3, nameKey(path[len(path)-1]) == nameKey(s.wants[i].name))
+			found[i] = &leaf{match: m}
+		}
+	}
+	return found
+}
+
+// tryAsRow takes value for the example's row, if it is an object with all of the example.
+func (s *dataSearch) tryAsRow(value any, path []string, key string, leaves []*leaf) {
+	if _, isObject := value.(ordered.Object); !isObject || slices.Contains(leaves, nil) || s.tried == maxDrafts {
+		return
+	}
+	s.tried++
+	// The members of an object may be rows too, under their ids.
+	for _, last := range slices.Compact([]string{key, each}) {
+		if d := s.draft(&Data{append(slices.Clip(path), last), typeOf(value)}, leaves); d != nil && (s.best == nil || d.score > s.best.score) {
+			s.best = d
+		}
+	}
+}
+
+func (s *dataSearch) draft(data *Data, leaves []*leaf) *draft {
+	recipe, indexes := &Recipe{Data: data}, map[int]string{}
 	for i, l := range leaves {
-		f := Field{Name: wants[i].name, Keys: slices.Clone(l.keys)}
-		for depth, key := range slices.Backward(f.Keys) {
-			if _, err := strconv.Atoi(key); err != nil {
-				continue
-			}
-			if wants[i].list && !slices.Contains(f.Keys, each) {
-				f.Keys[depth] = each
-			} else if known, ok := indexes[depth]; ok && known != key && depth < len(f.Keys)-1 {
-				return nil // the values are of different rows
-			}
-			indexes[depth] = key
+		keys, sameRow := fieldKeys(l.keys, s.wants[i].list, indexes)
+		if !sameRow {
+			return nil
 		}
-		f.take(wants[i], l.match, func() (texts []string) {
-			for _, value := range dig(p.data, slices.Concat(data.Keys, f.Keys)) {
-				texts = append(texts, dataText(value))
-			}
-			return texts
-		})
-		if f.Decimal == "" {
-			f.Decimal = "." // data is written for programs
-		}
-		recipe.Fields, cost = append(recipe.Fields, f), cost+l.cost
+		f := Field{Name: s.wants[i].name, Keys: keys}
+		f.take(s.wants[i], l.match, func() []string { return mapped(dig(s.page.data, slices.Concat(data.Keys, keys)), dataText) })
+		f.Decimal = cmp.Or(f.Decimal, ".") // data is written for programs
+		recipe.Fields = append(recipe.Fields, f)
 	}
 	if recipe.Check() != nil {
 		return nil
 	}
-	reading := recipe.Apply(p)
-	own := slices.IndexFunc(reading.Records, func(record ordered.Object) bool {
-		for x, l := range leaves {
-			if !wants[x].isIn(record[x].Value, l.match) {
-				return false
-			}
-		}
-		return true
-	})
+	reading, set := recipe.Apply(s.page), mapped(leaves, func(l *leaf) hit { return hit{match: l.match} })
+	own := slices.IndexFunc(reading.Records, func(record ordered.Object) bool { return isExample(record, s.wants, set) })
 	if own < 0 {
 		return nil
 	}
 	reading.example = reading.Records[own]
-	return &draft{recipe: recipe, reading: reading, score: float64(min(len(reading.Records), 2)) - cost + float64(len(reading.Records))/1e6}
+	return &draft{recipe: recipe, reading: reading, score: float64(min(len(reading.Records), 2)) - costOf(set) + float64(len(reading.Records))/1e6}
+}
+
+// fieldKeys returns a leaf's keys, for a list with each in place of the last index.
+// indexes holds those of the earlier fields by depth; a field that passes through another index is of another row.
+func fieldKeys(leafKeys []string, list bool, indexes map[int]string) (keys []string, sameRow bool) {
+	keys = slices.Clone(leafKeys)
+	for depth, key := range slices.Backward(keys) {
+		if _, err := strconv.Atoi(key); err != nil {
+			continue
+		}
+		if list && !slices.Contains(keys, each) {
+			keys[depth] = each
+		} else if known, ok := indexes[depth]; ok && known != key && depth < len(keys)-1 {
+			return nil, false
+		}
+		indexes[depth] = key
+	}
+	return keys, true
 }

@@ -2,7 +2,6 @@ package records
 
 import (
 	"encoding/json"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -26,9 +25,8 @@ type wanted struct {
 	typed  bool
 	// cutOff means that the text ended in an ellipsis.
 	cutOff bool
-	// rest are the further items of a list.
-	list bool
-	rest []string
+	// list means that the value is the first item of one, and several that it has more.
+	list, several bool
 }
 
 func checkNames(what string, fields ordered.Object) error {
@@ -57,10 +55,7 @@ func wantedIn(example ordered.Object) ([]wanted, error) {
 	for _, f := range example {
 		w, value := wanted{name: f.Name}, f.Value
 		if items, ok := value.([]any); ok && len(items) > 0 {
-			w.list, value = true, items[0]
-			for _, item := range items[1:] {
-				w.rest = append(w.rest, keyOf(plain(item)))
-			}
+			w.list, w.several, value = true, len(items) > 1, items[0]
 		}
 		if _, nested := value.(ordered.Object); nested {
 			return nil, code.Invalid("%s in example is an object; give each of its values as a field of its own", quote(f.Name))
@@ -84,16 +79,11 @@ func wantedIn(example ordered.Object) ([]wanted, error) {
 }
 
 // plain is a value as text; "" for null, a list or an object.
-func plain(value any) string {
-	switch v := value.(type) {
-	case string:
-		return v
-	case json.Number:
-		return v.String()
-	case bool:
-		return strconv.FormatBool(v)
+func plain(value any) (text string) {
+	if _, isList := value.([]any); !isList {
+		text, _ = ordered.Scalar(value)
 	}
-	return ""
+	return text
 }
 
 var observedControl = lazyRegexp(`\[e\d+ (?:(?:button|link|clickable|img|tab|checkbox) )?([^\]]*)\]`)

@@ -11,7 +11,7 @@ import (
 type Field struct {
 	Name string `json:"name"`
 
-	// Path leads from the row to the value. Its last Wrappers steps only led further into the same text.
+	// Path leads from the row to the value. Its last Wrappers steps passed elements that had the same text in the example.
 	Path     []Step `json:"path,omitempty"`
 	Wrappers int    `json:"wrappers,omitempty"`
 	// Heading, if set, finds the heading of the row's group, from which Path then leads.
@@ -24,14 +24,14 @@ type Field struct {
 	Attr string `json:"attr,omitempty"`
 	// Pattern is a regular expression whose group is the value, if that is not the whole text.
 	Pattern string `json:"pattern,omitempty"`
-	// Number makes it a number. Figure keeps it text, but takes only a number's.
+	// Number makes it a number. Figure takes a number too, but gives it as text.
 	Number bool `json:"number,omitempty"`
 	Figure bool `json:"figure,omitempty"`
 	// Decimal is the decimal mark, where the example or its page showed it.
 	Decimal string `json:"decimal,omitempty"`
 	// Struck means that the value is struck through. Otherwise a number that is does not count.
 	Struck bool `json:"struck,omitempty"`
-	// Alone means that the value leaves out what the example's did: for a run of text the formatting or link beside it, and for an element any badge.
+	// Alone leaves out the formatted words and links beside a run of text, and the badges in an element.
 	Alone bool `json:"alone,omitempty"`
 	// List makes it a list of all such values in the row.
 	List bool `json:"list,omitempty"`
@@ -64,28 +64,41 @@ func (f *Field) reach(r row, isRow func(*node) bool) reached {
 	if len(found.nodes) > 0 && found.exact {
 		return found
 	}
-	for i, step := range slices.Backward(f.Path) {
-		if !step.Anywhere {
-			continue
-		}
-		// The search does not leave a cell.
-		if root := f.cellOf(start, i); root != nil {
-			if like := root.findAll(step.admits, isRow); len(like) == 1 {
-				if below := f.follow(like[0], i+1); len(below.nodes) > 0 && (len(found.nodes) == 0 || found.nodes[0].text == below.nodes[0].text || !found.nodes[0].hasBareText()) {
-					return below
-				}
-			}
+	for i := range slices.Backward(f.Path) {
+		if moved := f.followAnywhere(start, i, isRow); len(moved.nodes) > 0 && (len(found.nodes) == 0 || !found.nodes[0].hasBareText()) {
+			return moved
 		}
 	}
 	found.unsure = found.unsure || (len(found.nodes) == 0 && f.Number && f.hasVariantIn(start))
 	return found
 }
 
+// followAnywhere follows the path from the only element that fits one of its steps, at any depth. The search does not leave a cell.
+func (f *Field) followAnywhere(start *node, step int, isRow func(*node) bool) reached {
+	if !f.Path[step].Anywhere {
+		return reached{}
+	}
+	if root := f.cellOf(start, step); root != nil {
+		if like := root.findAll(f.Path[step].admits, isRow); len(like) == 1 {
+			return f.follow(like[0], step+1)
+		}
+	}
+	return reached{}
+}
+
+// column is the one from which the field starts, or else zero.
+func (f *Field) column() Column {
+	if len(f.Path) == 0 || f.Path[0].Column == nil || f.Heading != nil {
+		return Column{}
+	}
+	return *f.Path[0].Column
+}
+
 // hasVariantIn tells whether a row has a number under a longer form of the field's class, such as price-sale for price.
 func (f *Field) hasVariantIn(start *node) bool {
 	return len(start.findAll(func(n *node) bool {
 		return len(f.Path) > 0 && f.Path[len(f.Path)-1].Class != "" && strings.ContainsFunc(n.text, unicode.IsDigit) &&
-			slices.ContainsFunc(n.marks, func(mark string) bool { return strings.Contains(mark, f.Path[len(f.Path)-1].Class) })
+			slices.ContainsFunc(n.classes, func(class string) bool { return strings.Contains(class, f.Path[len(f.Path)-1].Class) })
 	}, never)) > 0
 }
 
@@ -105,20 +118,6 @@ func (f *Field) cellOf(start *node, step int) *node {
 	return root
 }
 
-// findAll returns the nodes under n that pass a test, but none in those that pass skip.
-func (n *node) findAll(test, skip func(*node) bool) (found []*node) {
-	n.walk(func(inner *node) bool {
-		if skip(inner) {
-			return false
-		}
-		if test(inner) {
-			found = append(found, inner)
-		}
-		return true
-	})
-	return found
-}
-
 // follow takes the path from one of its steps on.
 func (f *Field) follow(at *node, step int) reached {
 	if step == len(f.Path) {
@@ -126,10 +125,7 @@ func (f *Field) follow(at *node, step int) reached {
 	}
 	s := &f.Path[step]
 	next, unsure := s.from(at)
-	// A term or a cell is often wrapped once as a whole, and formatted in many ways within that.
-	holder := at.wrappedBy(step - (len(f.Path) - f.Wrappers))
-	wrapsAll := holder != nil && (len(next) == 0 || (holder.is("dt") && len(at.kids) > 1))
-	if step >= len(f.Path)-f.Wrappers && !s.Each && (wrapsAll || at.says(s, len(next) > 0)) {
+	if depth := step - (len(f.Path) - f.Wrappers); depth >= 0 && !s.Each && wholeTexts.first(wrapping{at, s, len(next) > 0, depth}) {
 		return reached{nodes: []*node{at}, exact: len(next) > 0}
 	}
 	all := reached{exact: true, unsure: unsure}
@@ -140,28 +136,42 @@ func (f *Field) follow(at *node, step int) reached {
 	return all
 }
 
-// wrappedBy returns the term or the cell, at most some levels up, of which n is all the text, or nil.
-func (n *node) wrappedBy(levels int) *node {
-	for at := n.parent; levels > 0 && at != nil && at.text == n.text; at, levels = at.parent, levels-1 {
+// wrapping is an element whose text, in the example, was all in one child. That child is often only formatting.
+type wrapping struct {
+	*node
+	child    *Step
+	hasChild bool
+	// depth counts the wrappers of the example's text above this one.
+	depth int
+}
+
+// wholeTexts say when the value is all of the element's text, and not just that child's.
+var wholeTexts = rules[wrapping, bool]{
+	{"a cell, a term or a heading without the child", func(w wrapping) bool { return !w.hasChild && w.isTextBlock() }},
+	{"formatting that this row lacks", func(w wrapping) bool {
+		formatting := w.is("p") || w.child.Class == "" || slices.Contains([]string{"a", "code", "b", "strong", "em", "i"}, w.child.Tag)
+		return !w.hasChild && formatting && !slices.ContainsFunc(w.kids, func(kid *node) bool { return len(kid.classes) > 0 && kid.text != "" })
+	}},
+	{"all of a cell or a term, without the child", func(w wrapping) bool { return !w.hasChild && w.filledBlock() != nil }},
+	{"all of a term, in several parts", func(w wrapping) bool { return len(w.kids) > 1 && w.filledBlock() != nil && w.filledBlock().is("dt") }},
+	{"a cell or a definition with more than its paragraph", func(w wrapping) bool {
+		return w.hasChild && w.child.Tag == "p" && w.child.Class == "" && (w.isCell() || w.is("dd")) && len(w.kids) > 1
+	}},
+	{"more text beside the formatting", func(w wrapping) bool {
+		return w.hasChild && (w.isTextBlock() || w.is("p", "a", "code") || w.child.Class == "") && (w.hasBareText() || count(w.kids, w.child.admits) > 1)
+	}},
+}
+
+func (n *node) isTextBlock() bool { return n.isCell() || n.is("dd", "dt") || n.isHeading() }
+
+// filledBlock returns the term or the cell, among the wrappers above, that has no other text than the element's; or nil.
+func (w wrapping) filledBlock() *node {
+	for at, levels := w.parent, w.depth; levels > 0 && at != nil && at.text == w.text; at, levels = at.parent, levels-1 {
 		if at.is("dt") || at.isCell() {
 			return at
 		}
 	}
 	return nil
-}
-
-// says tells whether the value is all of n's text, where the example's was all in one child of n.
-// That child is often only formatting, which another row has in part or not at all.
-func (n *node) says(child *Step, hasChild bool) bool {
-	formatting := n.isCell() || n.is("dd", "dt", "p") || n.isHeading() || child.Class == "" || slices.Contains([]string{"a", "code", "b", "strong", "em", "i"}, child.Tag)
-	if !hasChild {
-		unnamed := !slices.ContainsFunc(n.kids, func(kid *node) bool { return len(kid.marks) > 0 && kid.text != "" })
-		return n.isCell() || n.is("dd", "dt") || n.isHeading() || (formatting && unnamed)
-	}
-	if child.Tag == "p" && child.Class == "" && (n.isCell() || n.is("dd")) {
-		return len(n.kids) > 1
-	}
-	return (n.isCell() || n.is("dd", "dt", "p", "a", "code") || n.isHeading() || child.Class == "") && (n.hasBareText() || count(n.kids, child.admits) > 1)
 }
 
 func (n *node) hasBareText() bool {
@@ -170,7 +180,7 @@ func (n *node) hasBareText() bool {
 
 // isFormatting tells whether n only stresses a part of the sentence around it.
 func (n *node) isFormatting() bool {
-	return n != nil && n.is("em", "i", "b", "strong", "mark", "u", "code", "sub", "sup", "abbr", "wbr") && (len(n.marks) == 0 || n.is("mark", "code")) && !strings.HasSuffix(n.key, ":")
+	return n != nil && n.is("em", "i", "b", "strong", "mark", "u", "code", "sub", "sup", "abbr", "wbr") && (len(n.classes) == 0 || n.is("mark", "code")) && !strings.HasSuffix(n.key, ":")
 }
 
 func (n *node) isStruck() bool { return n.is("s", "del", "strike") || n.has("lb-struck") }
@@ -184,37 +194,43 @@ func (f *Field) textIn(n *node) string {
 	case f.Attr != "":
 		return oneLine(n.attr(f.Attr))
 	case n.tag == textTag && !f.Alone:
-		inSentence := func(next *node) bool {
-			return next != nil && next.text != "" && (next.isFormatting() || next.tag == textTag)
-		}
-		from, to := 0, 0
-		for inSentence(n.sibling(from - 1)) {
-			from--
-		}
-		isLinkWithin := func(at int) bool {
-			return n.sibling(at+1) != nil && n.sibling(at).is("a") && n.sibling(at+1).tag == textTag
-		}
-		for inSentence(n.sibling(to+1)) || isLinkWithin(to+1) {
-			to++
-		}
-		first, last := n.sibling(from), n.sibling(to)
-		return n.parent.text[first.offset-n.parent.offset : last.offset+len(last.text)-n.parent.offset]
+		return n.sentence()
 	case (f.Number || f.Figure) && !f.Struck && n.isStruck():
 		return ""
 	case (f.Number || f.Figure) && !f.Struck:
-		return n.figureText()
+		return n.numberText()
 	case !f.Struck && len(n.kids) > 1 && shapeOf(n.text) == shapeMoney && slices.ContainsFunc(n.kids, (*node).isStruck):
-		return n.figureText()
+		return n.numberText()
 	case f.Alone && len(n.kids) > 1 && n.hasBareText():
-		kept := n.text
-		for _, kid := range n.kids {
-			if kid.isBadge() {
-				kept = kept[:kid.offset-n.offset] + strings.Repeat(" ", len(kid.text)) + kept[kid.offset-n.offset+len(kid.text):]
-			}
-		}
-		return oneLine(kept)
+		return n.textWithoutBadges()
 	}
 	return n.text
+}
+
+// sentence returns a run of text with the formatted words and the links that continue it.
+func (n *node) sentence() string {
+	inSentence := func(next *node) bool {
+		return next != nil && next.text != "" && (next.isFormatting() || next.tag == textTag)
+	}
+	isLinkWithin := func(next *node) bool {
+		return next != nil && next.is("a") && next.sibling(1) != nil && next.sibling(1).tag == textTag
+	}
+	first, last := n, n
+	for inSentence(first.sibling(-1)) {
+		first = first.sibling(-1)
+	}
+	for inSentence(last.sibling(1)) || isLinkWithin(last.sibling(1)) {
+		last = last.sibling(1)
+	}
+	return n.parent.text[first.offset-n.parent.offset : last.offset+len(last.text)-n.parent.offset]
+}
+
+func (n *node) textWithoutBadges() string {
+	text := []byte(n.text)
+	for _, badge := range filter(n.kids, (*node).isBadge) {
+		copy(text[badge.offset-n.offset:], strings.Repeat(" ", len(badge.text)))
+	}
+	return oneLine(string(text))
 }
 
 func (n *node) isBadge() bool { return n.text != "" && n.namedBy("badge pill chip") != "" }
@@ -237,7 +253,7 @@ func (f *Field) cut(text string) string {
 	}
 	// The example's number stood alone, so one among words is something else.
 	written, _ := soleNumber(text)
-	if f.CSS == "" && !standsBare(written, text) {
+	if f.CSS == "" && !isBareNumber(written, text) {
 		return ""
 	}
 	return written

@@ -2,10 +2,8 @@ package records
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
@@ -39,7 +37,7 @@ func Infer(p *Page, example ordered.Object, shownOnly bool) (*Recipe, *Reading, 
 	if len(shown.reading.Records) == 1 {
 		shown.reading.note("no other row is like the example")
 	}
-	shown.recipe.keepMarks(shown.reading)
+	shown.recipe.keepDecimalMarks(shown.reading)
 	return shown.recipe, shown.reading, nil
 }
 
@@ -49,53 +47,58 @@ type draft struct {
 	reading *Reading
 	score   float64
 	// set is where the example's values were found, for a recipe that reads what is shown.
-	set []spot
+	set []hit
 }
 
 func (p *Page) inferShown(wants []wanted) (*draft, error) {
 	wants = slices.Clone(wants)
-	spots := make([][]spot, len(wants))
+	hits := make([][]hit, len(wants))
 	for i, w := range wants {
-		if spots[i] = p.spotsOf(w); len(spots[i]) == 0 {
+		if hits[i] = p.hitsOf(w); len(hits[i]) == 0 {
 			if observed, changed := w.asObserved(); changed {
-				wants[i], spots[i] = observed, p.spotsOf(observed)
+				wants[i], hits[i] = observed, p.hitsOf(observed)
 			}
 		}
 	}
-	if i := slices.IndexFunc(spots, func(found []spot) bool { return len(found) == 0 }); i >= 0 {
-		return nil, p.notFound(wants[i], spots)
+	if i := slices.IndexFunc(hits, func(found []hit) bool { return len(found) == 0 }); i >= 0 {
+		return nil, p.notFound(wants[i], hits)
 	}
-	var best *draft
-	var drafts []*draft
-	sets := gather(spots)
-	for _, set := range sets {
-		if best != nil && len(best.reading.Records) > 1 && costOf(set) > costOf(sets[0])+4 {
-			break
-		}
-		in := &inference{p, wants, set}
-		if holder := common(in.nodes()); best != nil && len(best.reading.Records) > 1 && slices.ContainsFunc(best.reading.rows, func(r row) bool { return r.holds(holder) }) {
-			continue // these places cost more, in a list that is known
-		}
-		if d := in.draft(); d != nil {
-			if drafts = append(drafts, d); best == nil || d.score > best.score {
-				best = d
-			}
-		}
-	}
+	sets := gather(hits)
+	best, drafts := p.drafts(wants, sets)
 	if best == nil {
 		return nil, apart(wants, sets[0])
 	}
 	best = p.mainList(best, drafts)
-	best.noteTwins(wants, spots)
+	best.noteEqualColumns(wants, hits)
 	return best, nil
 }
 
-// noteTwins tells of the values that the example's row has in another column too, where nothing said which was meant.
-func (d *draft) noteTwins(wants []wanted, spots [][]spot) {
+// drafts tries sets of places, the cheapest first, until no further one is likely to be meant.
+func (p *Page) drafts(wants []wanted, sets [][]hit) (best *draft, all []*draft) {
+	for _, set := range sets {
+		in := &inference{p, wants, set}
+		if holder := common(in.nodes()); best != nil && len(best.reading.Records) > 1 && (costOf(set) > costOf(sets[0])+4 || best.reading.hasInRow(holder)) {
+			continue
+		}
+		if d := in.draft(); d != nil {
+			if all = append(all, d); best == nil || d.score > best.score {
+				best = d
+			}
+		}
+	}
+	return best, all
+}
+
+func (reading *Reading) hasInRow(n *node) bool {
+	return slices.ContainsFunc(reading.rows, func(r row) bool { return r.holds(n) })
+}
+
+// noteEqualColumns tells of the values that the example's row has in another column too, where nothing said which was meant.
+func (d *draft) noteEqualColumns(wants []wanted, hits [][]hit) {
 	for x, chosen := range d.set {
 		at := slices.IndexFunc(d.reading.rows, func(r row) bool { return r.table != nil && r.holds(chosen.node) })
-		if at >= 0 && slices.ContainsFunc(within(d.reading.rows[at].node, spots[x]), func(other spot) bool {
-			return other.cost <= chosen.cost && !slices.ContainsFunc(d.set, func(s spot) bool {
+		if at >= 0 && slices.ContainsFunc(within(d.reading.rows[at].node, hits[x]), func(other hit) bool {
+			return other.cost <= chosen.cost && !slices.ContainsFunc(d.set, func(s hit) bool {
 				return d.reading.rows[at].columnOf(s.node) == d.reading.rows[at].columnOf(other.node)
 			})
 		}) {
@@ -105,7 +108,7 @@ func (d *draft) noteTwins(wants []wanted, spots [][]spot) {
 }
 
 // apart says which values of an example stand furthest from each other.
-func apart(wants []wanted, set []spot) error {
+func apart(wants []wanted, set []hit) error {
 	far := 0
 	for i := range set {
 		if common([]*node{set[0].node, set[i].node}).first < common([]*node{set[0].node, set[far].node}).first {
@@ -119,7 +122,7 @@ func apart(wants []wanted, set []spot) error {
 		quote(wants[far].name), quote(wants[far].text), quote(wants[0].name), quote(wants[0].text))
 }
 
-func costOf(set []spot) (cost float64) {
+func costOf(set []hit) (cost float64) {
 	for _, s := range set {
 		cost += s.cost
 	}
@@ -127,22 +130,22 @@ func costOf(set []spot) (cost float64) {
 }
 
 // gather returns sets of places, one for each value, that stand close together. The cheapest comes first.
-func gather(spots [][]spot) (sets [][]spot) {
+func gather(hits [][]hit) (sets [][]hit) {
 	rarest := 0
-	for i := range spots {
-		if len(spots[i]) < len(spots[rarest]) {
+	for i := range hits {
+		if len(hits[i]) < len(hits[rarest]) {
 			rarest = i
 		}
 	}
 	// An anchor that has the other values close by is tried first.
 	type start struct {
-		anchor spot
+		anchor hit
 		holder *node
 	}
 	var starts []start
-	for _, anchor := range spots[rarest] {
+	for _, anchor := range hits[rarest] {
 		holder := anchor.node
-		for slices.ContainsFunc(spots, func(places []spot) bool { return len(within(holder, places)) == 0 }) {
+		for slices.ContainsFunc(hits, func(places []hit) bool { return len(within(holder, places)) == 0 }) {
 			holder = holder.parent
 		}
 		starts = append(starts, start{anchor, holder})
@@ -153,21 +156,21 @@ func gather(spots [][]spot) (sets [][]spot) {
 		// A better place may be a little further away.
 		for holder, wider := s.holder, 0; holder != nil && wider < 4; holder, wider = holder.parent, wider+1 {
 			for _, nearness := range []float64{0.01, 10} {
-				set := choose(spots, rarest, s.anchor, holder, nearness)
-				if !slices.ContainsFunc(sets, func(known []spot) bool { return slices.Equal(known, set) }) {
+				set := choose(hits, rarest, s.anchor, holder, nearness)
+				if !slices.ContainsFunc(sets, func(known []hit) bool { return slices.Equal(known, set) }) {
 					sets = append(sets, set)
 				}
 			}
 		}
 	}
 	sets = sets[:min(len(sets), maxDrafts)]
-	slices.SortStableFunc(sets, func(a, b []spot) int { return cmp.Compare(costOf(a), costOf(b)) })
+	slices.SortStableFunc(sets, func(a, b []hit) int { return cmp.Compare(costOf(a), costOf(b)) })
 	return sets
 }
 
 // within returns the places, which are in the page's order, that n holds.
-func within(n *node, places []spot) []spot {
-	inside := func(n *node) []spot { return spanned(n, places, func(s spot) *node { return s.node }) }
+func within(n *node, places []hit) []hit {
+	inside := func(n *node) []hit { return spanned(n, places, func(s hit) *node { return s.node }) }
 	found := inside(n)
 	for _, cell := range n.cells {
 		if cell != nil && cell.first < n.first {
@@ -177,27 +180,39 @@ func within(n *node, places []spot) []spot {
 	return found
 }
 
+// placement is a place that a value might be taken from. later means that the value follows the anchor's in the example.
+type placement struct {
+	hit
+	anchor hit
+	chosen []hit
+	later  bool
+}
+
+var placeCosts = rules[placement, float64]{
+	{"taken for another value", func(p placement) float64 {
+		return pointsIf(3, slices.ContainsFunc(p.chosen, func(other hit) bool { return other.node == p.node && other.attr == p.attr && other.from == p.from }))
+	}},
+	{"out of the example's order", func(p placement) float64 { return pointsIf(0.1, p.later != (p.node.first >= p.anchor.node.first)) }},
+}
+
 // choose picks a place in holder for each value. nearness is the cost of each sibling between it and the anchor.
-func choose(spots [][]spot, anchored int, anchor spot, holder *node, nearness float64) []spot {
-	set := make([]spot, len(spots))
+func choose(hits [][]hit, anchored int, anchor hit, holder *node, nearness float64) []hit {
+	set := make([]hit, len(hits))
 	set[anchored] = anchor
-	place := func(s spot) int {
+	place := func(s hit) int {
 		if branch := holder.branch(s.node); branch != nil {
 			return branch.index
 		}
 		return 0
 	}
-	for i := range spots {
+	for i := range hits {
 		if i == anchored {
 			continue
 		}
-		cost := func(s spot) float64 {
-			taken := slices.ContainsFunc(set, func(other spot) bool { return other.node == s.node && other.attr == s.attr && other.from == s.from })
-			// Examples mostly list their values in the page's order.
-			backward := (i > anchored) != (s.node.first >= anchor.node.first)
-			return s.cost + 3*float64(flag(taken)) + 0.1*float64(flag(backward)) + nearness*math.Abs(float64(place(s)-place(anchor)))
+		cost := func(s hit) float64 {
+			return s.cost + sum(placeCosts, placement{s, anchor, set, i > anchored}) + nearness*math.Abs(float64(place(s)-place(anchor)))
 		}
-		set[i] = slices.MinFunc(within(holder, spots[i]), func(a, b spot) int { return cmp.Compare(cost(a), cost(b)) })
+		set[i] = slices.MinFunc(within(holder, hits[i]), func(a, b hit) int { return cmp.Compare(cost(a), cost(b)) })
 	}
 	return set
 }
@@ -206,17 +221,12 @@ func choose(spots [][]spot, anchored int, anchor spot, holder *node, nearness fl
 type inference struct {
 	page  *Page
 	wants []wanted
-	set   []spot
+	set   []hit
 }
 
-func (in *inference) nodes() (nodes []*node) {
-	for _, s := range in.set {
-		nodes = append(nodes, s.node)
-	}
-	return nodes
-}
+func (in *inference) nodes() []*node { return mapped(in.set, func(s hit) *node { return s.node }) }
 
-// draft tries the forms that a row can have, from the most particular on.
+// draft returns the recipe for the first form of row that fits, or nil.
 func (in *inference) draft() *draft {
 	holder := common(in.nodes())
 	if holder.tag == textTag {
@@ -225,24 +235,27 @@ func (in *inference) draft() *draft {
 	if in.mixesRows(holder) {
 		return nil
 	}
-	var d *draft
-	for _, form := range []func(*node) *draft{in.underHeadings, in.asRuns, in.asElements, in.asPeriods, in.asOneRow} {
-		if d = form(holder); d != nil {
-			break
-		}
+	d := rowForms.first(holding{in, holder})
+	if d != nil {
+		d.score = sum(listScores, d)
 	}
-	if d == nil {
-		return nil
-	}
-	rows, filled := float64(len(d.reading.Records)), 0
-	for _, record := range d.reading.Records {
-		filled += count(record, func(f ordered.Field) bool { return f.Value != nil })
-	}
-	// The main list has many rows, whole ones, and stands in no sidebar, sentence or sample of code.
-	d.score = min(math.Log2(rows), 6)/2 + 3*float64(flag(rows > 1)) + 2*float64(filled)/rows/float64(len(in.set)) -
-		costOf(in.set) - 4.5*float64(min(d.recipe.Rows.asides(), 1)) - 3*float64(flag(d.inProse()))
 	return d
 }
+
+// listScores tell the list that a user means from other places that have the example.
+var listScores = rules[*draft, float64]{
+	{"many rows", func(d *draft) float64 { return min(math.Log2(float64(len(d.reading.Records))), 6) / 2 }},
+	{"more than one row", func(d *draft) float64 { return pointsIf(3, len(d.reading.Records) > 1) }},
+	{"few empty fields", func(d *draft) float64 {
+		fields := slices.Concat(d.reading.Records...)
+		return 2 * float64(count(fields, hasValue)) / float64(len(fields))
+	}},
+	{"values that match exactly", func(d *draft) float64 { return -costOf(d.set) }},
+	{"not in a sidebar", func(d *draft) float64 { return pointsIf(-4.5, d.recipe.Rows.asides() > 0) }},
+	{"not in a sentence or a sample of code", func(d *draft) float64 { return pointsIf(-3, d.inProse()) }},
+}
+
+func hasValue(f ordered.Field) bool { return f.Value != nil }
 
 func (d *draft) inProse() bool {
 	head := d.reading.rows[0].head
@@ -255,45 +268,18 @@ func (in *inference) try(rows *Rows, head *node, headings map[int]*node) *draft 
 	if head.table != nil {
 		rows.Table = &Layout{head.table.headers, head.table.width}
 	}
-	for _, words := range []string{noRowWords, advertWords, groupWords} {
-		if word := head.wrappedName(words); word != "" {
-			rows.Named = append(rows.Named, word)
-		}
-	}
-	if word := head.strangeness(); word != "" && !slices.Contains(rows.Named, word) {
-		rows.Named = append(rows.Named, word)
-	}
+	words := append(mapped([]string{noRowWords, advertWords, groupWords}, head.wrappedName), head.rowLabel())
+	rows.Named = distinct(filter(words, rows.isForeign))
 	parents, _ := rows.parents(in.page)
-	candidates := rows.under(in.page, parents)
-	own := slices.IndexFunc(candidates, func(r row) bool { return r.head == head })
-	if own < 0 {
-		return nil
-	}
-	recipe, isRow := &Recipe{Rows: rows}, isRowOf(candidates)
-	for i, s := range in.set {
-		f, start, starts := Field{Name: in.wants[i].name}, candidates[own].node, []*node{}
-		if heading := headings[i]; heading != nil {
-			f.Heading, start = headingOf(heading, head), heading
-			f.Heading.findHeadings(f.Name, candidates)
-		} else if !start.holds(s.node) {
-			return nil
-		}
-		for _, candidate := range candidates {
-			if from := cmp.Or(candidate.headings[f.Name], candidate.node); (f.Heading == nil) == (from == candidate.node) {
-				starts = append(starts, from)
-			}
-		}
-		f.learn(in.wants[i], s, start, starts, isRow)
-		recipe.Fields = append(recipe.Fields, f)
-	}
+	recipe := &Recipe{Rows: rows, Fields: in.learnFields(rows.under(in.page, parents), head, headings)}
 	if recipe.Check() != nil {
 		return nil
 	}
 	reading := recipe.Apply(in.page)
-	// The row of a folded table is several records.
+	// A row whose table repeats its columns is several records.
 	copied := slices.Contains(reading.copies, head)
 	for y, r := range reading.rows {
-		if (r.head == head || copied) && in.isExample(reading.Records[y]) {
+		if (r.head == head || copied) && isExample(reading.Records[y], in.wants, in.set) {
 			reading.example = reading.Records[y]
 			return &draft{recipe: recipe, reading: reading, set: in.set}
 		}
@@ -301,9 +287,31 @@ func (in *inference) try(rows *Rows, head *node, headings map[int]*node) *draft 
 	return nil
 }
 
-func (in *inference) isExample(record ordered.Object) bool {
-	for x, s := range in.set {
-		if !in.wants[x].isIn(record[x].Value, s.match) {
+// learnFields returns nil unless one of the rows starts at head and holds the example.
+func (in *inference) learnFields(rows []row, head *node, headings map[int]*node) (fields []Field) {
+	own, isRow := slices.IndexFunc(rows, func(r row) bool { return r.head == head }), isRowOf(rows)
+	if own < 0 {
+		return nil
+	}
+	for i, s := range in.set {
+		f := Field{Name: in.wants[i].name}
+		start, starts := rows[own].node, mapped(rows, func(r row) *node { return r.node })
+		if heading := headings[i]; heading != nil {
+			f.Heading = headingOf(heading, head)
+			f.Heading.findHeadings(f.Name, rows)
+			start, starts = heading, filter(mapped(rows, func(r row) *node { return r.headings[f.Name] }), func(n *node) bool { return n != nil })
+		} else if !start.holds(s.node) {
+			return nil
+		}
+		f.learn(in.wants[i], s, start, starts, isRow)
+		fields = append(fields, f)
+	}
+	return fields
+}
+
+func isExample(record ordered.Object, wants []wanted, set []hit) bool {
+	for x, s := range set {
+		if !wants[x].isIn(record[x].Value, s.match) {
 			return false
 		}
 	}
@@ -323,29 +331,5 @@ func (w wanted) isIn(value any, m match) bool {
 
 // extends tells whether a reading has all the rows of another, and more.
 func (reading *Reading) extends(other *Reading) bool {
-	known := map[string]bool{}
-	for _, record := range reading.Records {
-		known[Identity(record)] = true
-	}
-	return len(reading.Records) > len(other.Records) && !slices.ContainsFunc(other.Records, func(record ordered.Object) bool { return !known[Identity(record)] })
-}
-
-// Identity is equal for two records with the same values.
-func Identity(record ordered.Object) string {
-	var id strings.Builder
-	for _, f := range record {
-		id.WriteString(identityOf(f.Value) + "\n")
-	}
-	return id.String()
-}
-
-func identityOf(value any) string {
-	if items, ok := value.([]any); ok {
-		return keyOf(fmt.Sprint(items...))
-	}
-	text := plain(value)
-	if whole, fraction, ok := strings.Cut(text, "."); ok && strings.Trim(whole+fraction, "-0123456789") == "" {
-		return strings.TrimSuffix(strings.TrimRight(text, "0"), ".")
-	}
-	return keyOf(text)
+	return len(reading.Records) > len(other.Records) && count(other.Records, reading.hasRecord()) == len(other.Records)
 }

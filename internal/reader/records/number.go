@@ -23,10 +23,10 @@ var (
 // readings returns what a number means with a point, and with a comma, as the
 // decimal mark: each as JSON writes it, or "" where it cannot be read so.
 func readings(written string) (point, comma string) {
-	return reading(written, '.', ','), reading(written, ',', '.')
+	return readWith(written, '.', ','), readWith(written, ',', '.')
 }
 
-func reading(written string, decimal, group rune) string {
+func readWith(written string, decimal, group rune) string {
 	digits := strings.TrimLeftFunc(written, func(r rune) bool { return !unicode.IsDigit(r) && r != '.' })
 	sign, exponent := "", ""
 	if strings.ContainsAny(written[:len(written)-len(digits)], "-−–") {
@@ -82,24 +82,24 @@ func soleNumber(text string) (written string, ok bool) {
 		return "", false
 	}
 	written = text[found[0][0]:found[0][1]]
-	if isAccounting(text) {
+	if accounting().MatchString(text) {
 		return "-" + written, true
 	}
 	return written, true
 }
 
-// isAccounting tells whether text is an amount that brackets, or a sign after it, make negative.
-func isAccounting(text string) bool { return accounting().MatchString(text) }
-
+// accounting is an amount that brackets, or a sign after it, make negative.
 var accounting = lazyRegexp(`^\p{Sc}? ?\(\p{Sc}? ?\d[\d.,' ]*\p{Sc}?\) ?\p{Sc}?$|^\p{Sc}? ?\d[\d.,' ]*[.,]\d\d[-−] ?\p{Sc}?$`)
 
-// markShownBy returns the decimal marks that some numbers can only have been written with.
-func markShownBy(numbers []string) (point, comma bool) {
-	for _, written := range numbers {
-		p, c := readings(written)
-		point, comma = point || (p != "" && c == ""), comma || (c != "" && p == "")
+// parseNumber returns a number as JSON writes it, or "" if it is none. It is not sure of one that mark does not decide.
+func parseNumber(written, mark string) (number string, sure bool) {
+	switch point, comma := readings(written); {
+	case comma == "" || point == comma || (point != "" && mark == "."):
+		return point, true
+	case point == "" || mark == ",":
+		return comma, true
 	}
-	return point, comma
+	return "", false
 }
 
 // markOfLanguage is the decimal mark of a language tag, or "" if the language has no one custom.

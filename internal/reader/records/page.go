@@ -16,7 +16,8 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/extract"
 )
 
-const textTag = "#text"
+// The tags of a run of text, and of a stand-in for a run of siblings.
+const textTag, runTag = "#text", "#run"
 
 // Page is a parsed page. It is not safe for concurrent use.
 type Page struct {
@@ -37,8 +38,8 @@ type node struct {
 	tag    string
 	parent *node
 	kids   []*node
-	// marks are its classes, and the attributes that name it as a class does.
-	marks []string
+	// classes include the attributes that name it as a class does.
+	classes []string
 	// text is on one line, and key is the same as it is compared.
 	text, key string
 	// offset is where text starts in that of the page.
@@ -138,7 +139,7 @@ func (b *builder) add(src *html.Node, parent *node) *node {
 }
 
 func (b *builder) addKids(n *node) {
-	if n.marks = marksOf(n.src); n.has("lb-part") {
+	if n.classes = classesOf(n.src); n.has("lb-part") {
 		b.page.parts = append(b.page.parts, n)
 	}
 	if n.isBlock() {
@@ -250,21 +251,34 @@ func (p *Page) inScope(n *node) bool {
 }
 
 // AsksForPassword tells whether the page shows a password field.
-func (p *Page) AsksForPassword() (asks bool) {
-	p.body.walk(func(n *node) bool {
-		asks = asks || (n.tag == "input" && strings.EqualFold(n.attr("type"), "password"))
-		return !asks
-	})
-	return asks
+func (p *Page) AsksForPassword() bool {
+	return len(p.body.findAll(func(n *node) bool { return n.tag == "input" && strings.EqualFold(n.attr("type"), "password") }, never)) > 0
 }
 
-func filter[T any](all []T, keep func(T) bool) (kept []T) {
-	for _, each := range all {
-		if keep(each) {
-			kept = append(kept, each)
+// findAll returns the nodes under n that pass a test, but none in those that pass skip.
+func (n *node) findAll(test, skip func(*node) bool) (found []*node) {
+	n.walk(func(inner *node) bool {
+		if skip(inner) {
+			return false
 		}
-	}
-	return kept
+		if test(inner) {
+			found = append(found, inner)
+		}
+		return true
+	})
+	return found
 }
 
-func count[T any](all []T, test func(T) bool) int { return len(filter(all, test)) }
+func never(*node) bool { return false }
+
+// texts returns the runs of text under n.
+func (n *node) texts() []*node {
+	return n.findAll(func(inner *node) bool { return inner.tag == textTag }, never)
+}
+
+func (n *node) className() string { return strings.Join(n.classes, " ") }
+
+// findOutermost is findAll that does not look into what it has found.
+func (n *node) findOutermost(test, skip func(*node) bool) []*node {
+	return n.findAll(test, func(inner *node) bool { return skip(inner) || (inner.parent != n && test(inner.parent)) })
+}

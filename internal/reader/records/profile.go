@@ -54,9 +54,7 @@ func isFilled(value any) bool {
 // Describe returns the profile of a first reading, which has rows.
 func Describe(p *Page, reading *Reading) Profile {
 	profile := Profile{Rows: len(reading.Records), Examples: []ordered.Object{}, Above: reading.above(), Title: p.title, Password: p.AsksForPassword(), Disclaimed: reading.disclaimer(p) != ""}
-	for x := range reading.Records[0] {
-		profile.Fields = append(profile.Fields, reading.describe(x))
-	}
+	profile.Fields = reading.describe()
 	if slices.ContainsFunc(profile.Fields, func(f FieldProfile) bool { return f.Filled < 1 }) {
 		kinds := reading.kinds()
 		profile.Kinds = kinds[:min(len(kinds), maxKinds)]
@@ -78,7 +76,14 @@ func Describe(p *Page, reading *Reading) Profile {
 // coarseShape does not tell words with digits from words without.
 func coarseShape(text string) string { return strings.Replace(shapeOf(text), shapeMixed, shapeText, 1) }
 
-func (reading *Reading) describe(x int) (f FieldProfile) {
+func (reading *Reading) describe() (fields []FieldProfile) {
+	for x := range reading.Records[0] {
+		fields = append(fields, reading.describeField(x))
+	}
+	return fields
+}
+
+func (reading *Reading) describeField(x int) (f FieldProfile) {
 	shapes, filled := map[string]int{}, 0.0
 	for y, record := range reading.Records {
 		if text := reading.cells[y][x].text; isFilled(record[x].Value) {
@@ -116,17 +121,11 @@ func (reading *Reading) above() (words []string) {
 	return before.headerWords()
 }
 
-func (n *node) headerWords() (words []string) {
-	n.walk(func(inner *node) bool {
-		if inner.tag == textTag {
-			words = append(words, headerKey(inner.text))
-		}
-		return true
-	})
-	return words
+func (n *node) headerWords() []string {
+	return mapped(n.texts(), func(text *node) string { return headerKey(text.text) })
 }
 
-// columnsMoved tells whether the words over the rows are there in another order, if only as what was taken for the first row.
+// columnsMoved tells whether the words over the rows are now in another order. They may have been taken for the first row.
 func (profile *Profile) columnsMoved(reading *Reading) bool {
 	moved := func(words []string) bool {
 		return count(profile.Above, func(word string) bool { return slices.Contains(words, word) }) > 1 && !slices.Equal(words[:min(len(words), len(profile.Above))], profile.Above)

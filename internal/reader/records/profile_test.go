@@ -60,6 +60,9 @@ func TestAChangedPageGivesTheRightRowsOrNone(t *testing.T) {
 		{"an optional field absent", cards(three...) + sparse, pan, bare, "kept", `"Cup",null / "Wok",null / "Lid",null`},
 		{"an optional field renamed", cards(three...) + sparse, pan, strings.ReplaceAll(cards(others...), `"price"`, `"cost"`), "broken", ""},
 		{"a usual field absent", cards(three...), pan, bare, "broken", ""},
+		{"a usual field in few rows", cards(three...), pan, bare + cards(others[0]), "broken", ""},
+		{"words in place of money", cards(three...), `{"t":"Pan","p":"$30.00"}`, cards("Cup|Oslo", "Wok|Rome", "Lid|Lima"), "broken", ""},
+		{"one of many columns gone", table(head+`<th>A<th>B`, cells2, "Pan|$30", "Mug|", "Jug|"), pan, table(`<tr><th>Name<th>Cost<th>A<th>B`, cells2, others[0]), "broken", ""},
 		{"an optional column renamed", table(head, cells2, "Pan|$30", "Mug|", "Jug|"), pan, table(`<tr><th>Name<th>Cost`, cells2, others...), "broken", ""},
 		{"suggestions in place of results", cards(three...), pan, `<p>Sorry, no results for “wok”.</p>` + cards(three...), "broken", ""},
 		{"words that were always there", `<p>No results? Ask us.</p>` + cards(three...), pan, `<p>No results? Ask us.</p>` + cards(others...), "kept", othersOut},
@@ -99,5 +102,17 @@ func TestAChangedPageGivesTheRightRowsOrNone(t *testing.T) {
 				t.Errorf("%s (%v): %s\nwant %s: %s", how, err, got, c.how, c.want)
 			}
 		})
+	}
+}
+
+func TestAPlainListOnAnotherPage(t *testing.T) {
+	first, recipe, reading := inferred(t, `<table>`+repeat(cells2, three...)+`</table>`)
+	profile, later := Describe(first, reading), pageOf(t, `<table>`+repeat(cells2, "Post|$4.00", "Van|$9.00")+`</table>`)
+	if err := profile.Validate(later, recipe, recipe.Apply(later), false); err != nil {
+		t.Errorf("under the same title: %v", err)
+	}
+	later.title = "Delivery"
+	if err := profile.Validate(later, recipe, recipe.Apply(later), false); err == nil || !strings.Contains(err.Error(), "another page") {
+		t.Errorf("under another title: %v", err)
 	}
 }

@@ -2,7 +2,6 @@ package records
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/extract"
 )
@@ -62,12 +61,12 @@ func (n *node) form() string {
 	return form + ">"
 }
 
-// kindOf describes n by the class that most of its siblings share, though none of some others has it.
+// kindOf describes n by the class that most of its siblings share and none of others has.
 func kindOf(n *node, others ...*node) Kind {
 	k, most := Kind{Tag: n.tag}, 0
 	others = filter(others, func(other *node) bool { return other.tag == n.tag })
-	for _, class := range n.marks {
-		has := func(kid *node) bool { return slices.Contains(kid.marks, class) }
+	for _, class := range n.classes {
+		has := func(kid *node) bool { return slices.Contains(kid.classes, class) }
 		if times := count(n.parent.kids, has); times > most && !slices.ContainsFunc(others, has) {
 			k.Class, most = class, times
 		}
@@ -79,23 +78,21 @@ func kindOf(n *node, others ...*node) Kind {
 }
 
 func (k Kind) fits(n *node) bool {
-	return n.tag == k.Tag && (k.Class == "" || slices.Contains(n.marks, k.Class)) && (k.Outline == "" || n.form() == k.Outline)
+	return n.tag == k.Tag && (k.Class == "" || slices.Contains(n.classes, k.Class)) && (k.Outline == "" || n.form() == k.Outline)
 }
 
 // isUsual tells whether n is of just the kind of the example's row.
 func (k Kind) isUsual(n *node) bool {
-	return k.fits(n) && (k.Class != "" || k.Outline != "" || len(n.marks) == 0)
+	return k.fits(n) && (k.Class != "" || k.Outline != "" || len(n.classes) == 0)
 }
 
-// isAside tells whether n is named as a sidebar is, and is not merely the layout that has one.
+// isAside tells whether n is a sidebar or an advertisement by its name. A layout such as with-sidebar is neither.
 func (n *node) isAside() bool {
 	if n.namedBy(asideWords+" "+advertWords) == "" {
 		return n.isSuggested()
 	}
 	return n.is("aside", "nav", "footer") || (n.namedBy("has with no") == "" && len(n.findAll(func(inner *node) bool { return inner.is("main", "h1") }, never)) == 0)
 }
-
-func never(*node) bool { return false }
 
 // asides counts the sidebars and the like that the rows are in.
 func (r *Rows) asides() int { return count(r.Under, func(l Level) bool { return l.Aside }) }
@@ -104,7 +101,7 @@ func (r *Rows) asides() int { return count(r.Under, func(l Level) bool { return 
 func levelsTo(n *node) []Level {
 	levels := []Level{}
 	for at := n; at.parent != nil; at = at.parent {
-		levels = append(levels, Level{at.tag, at.marks, at.isAside()})
+		levels = append(levels, Level{at.tag, at.classes, at.isAside()})
 	}
 	slices.Reverse(levels)
 	return levels
@@ -114,9 +111,9 @@ func levelsTo(n *node) []Level {
 func (l Level) under(parent *node) (like, rest []*node) {
 	kids := filter(parent.kids, func(kid *node) bool { return kid.tag == l.Tag })
 	for _, kid := range kids {
-		shared := overlap(l.Classes, kid.marks)
+		shared := overlap(l.Classes, kid.classes)
 		// A group often has a class of its own beside those of all groups, or alone.
-		group := kid.is("section", "tbody", "details", "li", "article", "tr", "td", "fieldset") || len(l.Classes) == 0 || len(kid.marks) == 0
+		group := kid.is("section", "tbody", "details", "li", "article", "tr", "td", "fieldset") || len(l.Classes) == 0 || len(kid.classes) == 0
 		if (l.Aside == kid.isAside() || len(kids) == 1 && (l.Aside || shared == 1)) && (shared > 0.3 || group || len(kids) == 1) {
 			like = append(like, kid)
 		} else {
@@ -126,7 +123,7 @@ func (l Level) under(parent *node) (like, rest []*node) {
 	return like, rest
 }
 
-// parents returns the elements that hold rows, and those that would but for being named otherwise.
+// parents returns the elements that hold rows. passed are those that have the same tags above them, but other classes.
 func (r *Rows) parents(p *Page) (parents, passed []*node) {
 	parents = []*node{p.body}
 	for _, level := range r.Under {
@@ -179,61 +176,34 @@ func (r *Rows) rowsIn(parent *node) (rows []row) {
 			rows = append(rows, wrapped...)
 			continue
 		}
-		if kid.tag != r.Kind.Tag && (r.Kind.Class == "" || !slices.Contains(kid.marks, r.Kind.Class)) {
+		if kid.tag != r.Kind.Tag && (r.Kind.Class == "" || !slices.Contains(kid.classes, r.Kind.Class)) {
 			continue
 		}
-		rows = append(rows, row{node: kid, head: kid})
+		rows = append(rows, elementRow(kid))
 		// Replies, and the branches of a tree, are rows within a row.
-		kid.walk(func(inner *node) bool {
-			if r.Kind.nests(kid, inner) {
-				rows = append(rows, row{node: inner, head: inner})
-			}
-			return true
-		})
+		rows = append(rows, mapped(kid.findAll(func(inner *node) bool { return r.Kind.nests(kid, inner) }, never), elementRow)...)
 	}
 	return rows
 }
 
-// wrappedIn returns the rows that a sibling of a usual one only wraps, as a link around one does, or a batch that was loaded later.
-func (r *Rows) wrappedIn(n, usual *node) (rows []row) {
-	if usual == nil || r.Kind.Class == "" || r.Table != nil || slices.Contains(n.marks, r.Kind.Class) || n.isAside() {
+// wrappedIn returns the elements in n that have the classes of the row usual. n may be a link around one, or a batch that was loaded later.
+func (r *Rows) wrappedIn(n, usual *node) []row {
+	if usual == nil || r.Kind.Class == "" || r.Table != nil || slices.Contains(n.classes, r.Kind.Class) || n.isAside() {
 		return nil
 	}
-	n.walk(func(inner *node) bool {
-		is := r.Kind.isUsual(inner) && overlap(inner.marks, usual.marks) >= 0.5
-		if is {
-			rows = append(rows, row{node: inner, head: inner})
-		}
-		return !is && !inner.isAside()
-	})
-	return rows
-}
-
-// strays returns the elements that are named as the rows are, but stand elsewhere than among some candidates.
-func (r *Rows) strays(p *Page, candidates []row) (strays []row) {
-	if r.Kind.Class == "" || r.Table != nil || r.Runs || r.Period > 0 {
-		return nil
-	}
-	known := isRowOf(candidates)
-	p.body.walk(func(n *node) bool {
-		if !known(n) && r.Kind.isUsual(n) && p.inScope(n) && len(n.findAll(known, never)) == 0 {
-			strays = append(strays, row{node: n, head: n})
-			return false
-		}
-		return !known(n)
-	})
-	return strays
+	isRow := func(inner *node) bool { return r.Kind.isUsual(inner) && overlap(inner.classes, usual.classes) >= 0.5 }
+	return mapped(n.findOutermost(isRow, func(inner *node) bool { return !isRow(inner) && inner.isAside() }), elementRow)
 }
 
 // nests tells whether inner, which is somewhere in outer, is a row as that one is.
 func (k Kind) nests(outer, inner *node) bool {
-	return k.isUsual(inner) && inner.table == nil && ((k.Class != "" && overlap(outer.marks, inner.marks) >= 0.3) || (inner.tag == "li" && startsAlike(outer, inner)))
+	return k.isUsual(inner) && inner.table == nil && ((k.Class != "" && overlap(outer.classes, inner.classes) >= 0.3) || (inner.tag == "li" && startsAlike(outer, inner)))
 }
 
 // startsAlike tells whether an item of a list within an item is built as that one is.
 func startsAlike(outer, inner *node) bool {
 	own := func(n *node) []*node { return filter(n.kids, func(kid *node) bool { return !kid.is("ul", "ol") }) }
-	return slices.EqualFunc(own(outer), own(inner), func(a, b *node) bool { return a.tag == b.tag && overlap(a.marks, b.marks) > 0 })
+	return slices.EqualFunc(own(outer), own(inner), func(a, b *node) bool { return a.tag == b.tag && overlap(a.classes, b.classes) > 0 })
 }
 
 func (r *Rows) runsIn(parent *node) (rows []row) {
@@ -247,9 +217,11 @@ func (r *Rows) runsIn(parent *node) (rows []row) {
 	return rows
 }
 
+func elementRow(n *node) row { return row{node: n, head: n} }
+
 func runOf(siblings []*node) row {
 	head := siblings[0]
-	return row{head: head, node: &node{src: head.src, tag: "#run", parent: head.parent, kids: siblings, first: head.first, last: siblings[len(siblings)-1].last}}
+	return row{head: head, node: &node{src: head.src, tag: runTag, parent: head.parent, kids: siblings, first: head.first, last: siblings[len(siblings)-1].last}}
 }
 
 // hiddenAmong counts the elements like rows that some parents do not show.
@@ -285,11 +257,12 @@ func (h *Heading) findHeadings(name string, rows []row) {
 	}
 }
 
-// isHeaderFor tells whether a row's values are the names of the fields.
-func isHeaderFor(fields []Field, texts []string) bool {
-	named := 0
-	for _, field := range fields {
-		named += flag(slices.ContainsFunc(texts, func(text string) bool { return text != "" && nameKey(text) == strings.Join(wordsOf(field.Name), "") }))
+var suggesting = lazyRegexp(`(?i)\byou (may|might) (also )?(like|be interested)|\balso (bought|viewed)\b|^recently viewed|^recommended for you|^(related|similar) (products|items|articles|posts|jobs|stories)$`)
+
+// isSuggested tells whether n starts with, or follows, a heading such as "You may also like".
+func (n *node) isSuggested() bool {
+	says := func(heading *node) bool {
+		return heading != nil && heading.isHeading() && len(heading.text) < 80 && suggesting().MatchString(heading.text)
 	}
-	return named*2 > len(fields) || (named > 0 && named*2 == len(fields) && !slices.ContainsFunc(texts, func(text string) bool { return text != "" && shapeOf(text) != shapeText }))
+	return len(n.kids) > 0 && (says(n.sibling(-1)) || says(n.kids[0]))
 }

@@ -10,7 +10,7 @@ import (
 const (
 	// maxStudied bounds the rows that a step or a pattern is learnt from.
 	maxStudied = 300
-	// maxAligned bounds the siblings that are told apart by their looks. More go by their place.
+	// maxAligned bounds the siblings that are told apart by their traits. More go by their place.
 	maxAligned = 30
 )
 
@@ -25,16 +25,16 @@ type Step struct {
 	// Sign is the tooltip or the icon that says what the child's number counts.
 	Sign string `json:"sign,omitempty"`
 	// Among are the children of the example that all the above would let through, and At is the one meant.
-	Among []Look `json:"among,omitempty"`
-	At    int    `json:"at,omitempty"`
+	Among []Traits `json:"among,omitempty"`
+	At    int      `json:"at,omitempty"`
 	// Each takes all of the children, for a list.
 	Each bool `json:"each,omitempty"`
 	// Anywhere means that no row has two such elements, so that one is found also under other wrappers.
 	Anywhere bool `json:"anywhere,omitempty"`
 }
 
-// Look is what tells an element from its siblings.
-type Look struct {
+// Traits are what tells an element from its siblings.
+type Traits struct {
 	Class string `json:"class,omitempty"`
 	// Inside is the tags of its children, and the form of its link.
 	Inside string `json:"inside,omitempty"`
@@ -46,8 +46,8 @@ type Look struct {
 	Seen []string `json:"seen,omitempty"`
 }
 
-func lookOf(n *node) Look {
-	l := Look{Class: strings.Join(n.marks, " "), Inside: n.outline(), Shape: shapeOf(n.text), Long: strings.Count(n.text, " ") > 3}
+func traitsOf(n *node) Traits {
+	l := Traits{Class: n.className(), Inside: n.outline(), Shape: shapeOf(n.text), Long: strings.Count(n.text, " ") > 3}
 	if link := n.attr("href"); link != "" {
 		l.Inside += strings.Repeat("/", strings.Count(link, "/"))
 	}
@@ -75,17 +75,30 @@ func (n *node) outline() string {
 	return strings.Join(tags[:min(len(tags), 6)], " ")
 }
 
-func (l Look) likeness(other Look, key string) float64 {
-	score := 1 + 4*overlap(strings.Fields(l.Class), strings.Fields(other.Class)) + float64(flag(l.Inside == other.Inside)+2*flag(l.Shape == other.Shape)) +
-		0.5*float64(flag(l.Long == other.Long)) + 2*float64(flag(slices.Contains(l.Seen, key)))
-	for i, word := range l.Words {
-		score += 1.5 * float64(flag(word != "" && word == other.Words[i]))
-	}
-	return score
+// comparison is of one of the example's children with one of another row's, whose text has a key.
+type comparison struct {
+	was, is *Traits
+	key     string
 }
 
-// allowing returns other without the differences that say nothing against its being l: any words may have a digit, or be many.
-func (l Look) allowing(other Look) Look {
+var similarities = rules[comparison, float64]{
+	{"shared classes", func(c comparison) float64 {
+		return 4 * overlap(strings.Fields(c.was.Class), strings.Fields(c.is.Class))
+	}},
+	{"the same children", func(c comparison) float64 { return pointsIf(1, c.was.Inside == c.is.Inside) }},
+	{"the same shape of text", func(c comparison) float64 { return pointsIf(2, c.was.Shape == c.is.Shape) }},
+	{"both long or both short", func(c comparison) float64 { return pointsIf(0.5, c.was.Long == c.is.Long) }},
+	{"a text that other rows have there", func(c comparison) float64 { return pointsIf(2, slices.Contains(c.was.Seen, c.key)) }},
+	{"the same words at its edges", func(c comparison) (points float64) {
+		for i, word := range c.was.Words {
+			points += pointsIf(1.5, word != "" && word == c.is.Words[i])
+		}
+		return points
+	}},
+}
+
+// allowing returns other without the differences that may be chance: a digit among its words, or more words than l has.
+func (l Traits) allowing(other Traits) Traits {
 	if l.Shape == shapeText && other.Shape == shapeMixed {
 		other.Shape = shapeText
 	}
@@ -94,7 +107,7 @@ func (l Look) allowing(other Look) Look {
 }
 
 func (s *Step) admits(n *node) bool {
-	return n.tag == s.Tag && (s.Class == "" || slices.Contains(n.marks, s.Class)) && (s.Label == "" || labelOf(n) == s.Label)
+	return n.tag == s.Tag && (s.Class == "" || slices.Contains(n.classes, s.Class)) && (s.Label == "" || labelOf(n) == s.Label)
 }
 
 // from returns what the step leads to. unsure means that there were several, and nothing but their order to choose by.
@@ -104,59 +117,92 @@ func (s *Step) from(parent *node) (found []*node, unsure bool) {
 		return filter([]*node{cell}, func(cell *node) bool { return cell != nil }), spanned
 	}
 	kids := filter(parent.kids, s.admits)
-	if s.Sign != "" && !s.Each {
-		signed := filter(kids, func(kid *node) bool { return signOf(kid) == s.Sign })
-		// A sign that is gone may have been that of a state, such as an arrow.
-		return signed[:min(len(signed), 1)], len(signed) > 1 || (len(signed) == 0 && len(kids) >= len(s.Among))
-	}
-	if len(s.Among) == 1 && s.Among[0].Shape == shapeMoney && !s.Each && len(kids) > 1 {
-		// Of an old price and a new one, only a line through it tells which is which.
-		if prices := filter(kids, func(kid *node) bool { return shapeOf(kid.text) == shapeMoney }); len(prices) > 1 {
-			prices = filter(prices, func(kid *node) bool { return !kid.isStruck() })
-			return prices[:min(len(prices), 1)], len(prices) > 1
-		}
-	}
-	switch {
-	case s.Each || len(kids) == 0 || (len(kids) == 1 && len(s.Among) <= 1):
+	if s.Each || len(kids) == 0 || (len(kids) == 1 && len(s.Among) == 1 && s.Sign == "") {
 		return kids, false
-	case len(kids) > maxAligned || len(s.Among) == 0:
-		return kids[min(s.At, len(kids)):min(s.At+1, len(kids))], false
+	}
+	if picked := pickers.first(siblings{Step: s, parent: parent, kids: kids}); picked != nil {
+		return picked.nodes, picked.unsure
 	}
 	places, mayLack := s.align(kids)
-	switch {
-	case s.At == 0 && len(kids) < len(s.Among) && kids[0] == parent.kids[0] && (parent.tag == "#run" || s.opensSentence()):
-		// A run never lacks its head, nor a sentence its start.
-		return kids[:1], false
-	case len(kids) == len(s.Among) && slices.Contains(places, s.At):
-		return kids[s.At : s.At+1], false
-	case s.At == 0 && slices.Contains(places, 0) && len(kids) > len(s.Among):
-		// What is added seldom comes first.
-		return kids[:1], len(places) > 1
-	case len(places) == 1 && !mayLack:
-		return kids[places[0] : places[0]+1], false
+	if picked := alignedPickers.first(siblings{s, parent, kids, places, mayLack}); picked != nil {
+		return picked.nodes, picked.unsure
 	}
 	return nil, len(places) > 0
 }
 
+// siblings are the children of one parent that a step admits. places and mayLack are as align gives them.
+type siblings struct {
+	*Step
+	parent  *node
+	kids    []*node
+	places  []int
+	mayLack bool
+}
+
+// pickIf takes the node at an index, if there is one.
+func pickIf(applies bool, nodes []*node, at int, unsure bool) *reached {
+	if !applies {
+		return nil
+	}
+	return &reached{nodes: nodes[min(at, len(nodes)):min(at+1, len(nodes))], unsure: unsure}
+}
+
+// pickers choose the sibling that a step means, without comparing each with the example's.
+var pickers = rules[siblings, *reached]{
+	{"the one with the example's icon or tooltip", func(s siblings) *reached {
+		if s.Sign == "" {
+			return nil
+		}
+		// A sign that is gone may have been that of a state, such as an arrow.
+		signed := filter(s.kids, func(kid *node) bool { return signOf(kid) == s.Sign })
+		return pickIf(true, signed, 0, len(signed) > 1 || (len(signed) == 0 && len(s.kids) >= len(s.Among)))
+	}},
+	{"the price that is not struck out", func(s siblings) *reached {
+		if len(s.Among) != 1 || s.Among[0].Shape != shapeMoney {
+			return nil
+		}
+		prices := filter(s.kids, func(kid *node) bool { return shapeOf(kid.text) == shapeMoney })
+		current := filter(prices, func(kid *node) bool { return !kid.isStruck() })
+		return pickIf(len(prices) > 1, current, 0, len(current) > 1)
+	}},
+	{"by its place, where there are too many to compare", func(s siblings) *reached {
+		return pickIf(len(s.kids) > maxAligned || len(s.Among) == 0, s.kids, s.At, false)
+	}},
+}
+
+// alignedPickers choose among the places that align has found.
+var alignedPickers = rules[siblings, *reached]{
+	{"a run never lacks its head, nor a sentence its start", func(s siblings) *reached {
+		return pickIf(s.At == 0 && len(s.kids) < len(s.Among) && s.kids[0] == s.parent.kids[0] && (s.parent.tag == runTag || s.opensSentence()), s.kids, 0, false)
+	}},
+	{"what a row adds seldom comes first", func(s siblings) *reached {
+		return pickIf(s.At == 0 && slices.Contains(s.places, 0) && len(s.kids) > len(s.Among), s.kids, 0, len(s.places) > 1)
+	}},
+	{"the only place that fits", func(s siblings) *reached {
+		if len(s.places) != 1 || s.mayLack {
+			return nil
+		}
+		return &reached{nodes: s.kids[s.places[0]:][:1]}
+	}},
+}
+
 // opensSentence tells whether words led from the example's first child to each of the others, and not just a line's end or a divider.
 func (s *Step) opensSentence() bool {
-	return s.Among[0].Words[0] == "" && !slices.ContainsFunc(s.Among[1:], func(l Look) bool { return l.Words[0] != "." && !strings.ContainsFunc(l.Words[0], isWordRune) })
+	return s.Among[0].Words[0] == "" && !slices.ContainsFunc(s.Among[1:], func(l Traits) bool { return l.Words[0] != "." && !strings.ContainsFunc(l.Words[0], isWordRune) })
 }
 
 // align pairs the example's children with kids, in order, so that they are as alike as can be.
 // It returns the places that the one meant takes in the best pairings, and whether one of those leaves it out.
 func (s *Step) align(kids []*node) (places []int, mayLack bool) {
-	looks := make([]Look, len(kids))
-	for j, kid := range kids {
-		looks[j] = lookOf(kid)
-	}
+	traits := mapped(kids, traitsOf)
 	pair := func(i, j int) float64 {
+		is := traits[j]
 		if len(kids) < len(s.Among) {
-			return s.Among[i].likeness(s.Among[i].allowing(looks[j]), kids[j].key)
+			is = s.Among[i].allowing(is)
 		}
-		return s.Among[i].likeness(looks[j], kids[j].key) + 2*float64(flag(i == j && len(kids) == len(s.Among)))
+		return 1 + sum(similarities, comparison{&s.Among[i], &is, kids[j].key}) + pointsIf(2, i == j && len(kids) == len(s.Among))
 	}
-	// before[j] is the best that the children before the one meant do with kids[:j], and after[j] those after it with kids[j:].
+	// before[j] is the best score of the example's children before At against kids[:j], and after[j] of those after At against kids[j:].
 	before, after := make([]float64, len(kids)+1), make([]float64, len(kids)+1)
 	for i := range s.At {
 		earlier := slices.Clone(before)
@@ -186,58 +232,39 @@ func (s *Step) align(kids []*node) (places []int, mayLack bool) {
 }
 
 // labelOf returns the key of the label that n follows or starts with, or "".
-func labelOf(n *node) string {
-	isLabel := func(label *node) bool {
-		return label.text != "" && len(label.text) < 60 && (label.is("dt", "th", "label") || strings.HasSuffix(label.key, ":") || (label.tag != textTag && !label.is("a") && label.namedBy(labelWords) != ""))
-	}
-	if len(n.kids) > 1 && isLabel(n.kids[0]) && (n.kids[0].tag != n.kids[1].tag || !isLabel(n.kids[1])) {
-		return nameKey(n.kids[0].text)
-	}
-	before := n.sibling(-1)
-	for n.is("dd") && before != nil && before.is("dd") {
-		before = before.sibling(-1)
-	}
-	if before != nil && isLabel(before) && !isLabel(n) {
-		return nameKey(before.text)
-	}
-	if label, _, ok := strings.Cut(n.text, ": "); ok && len(label) < 30 {
-		return nameKey(label)
-	}
-	return ""
+func labelOf(n *node) string { return nameKey(labels.first(n)) }
+
+var labels = rules[*node, string]{
+	{"a label as its first child", func(n *node) string {
+		if len(n.kids) < 2 || (n.kids[0].tag == n.kids[1].tag && n.kids[1].labelText() != "") {
+			return ""
+		}
+		return n.kids[0].labelText()
+	}},
+	{"a label before it", func(n *node) string {
+		before := n.sibling(-1)
+		for n.is("dd") && before != nil && before.is("dd") {
+			before = before.sibling(-1)
+		}
+		if before == nil || n.labelText() != "" {
+			return ""
+		}
+		return before.labelText()
+	}},
+	{"its words up to a colon", func(n *node) string {
+		if label, _, ok := strings.Cut(n.text, ": "); ok && len(label) < 30 {
+			return label
+		}
+		return ""
+	}},
 }
 
-// learnStep finds the step from parent to kid that serves best for the parents of all the rows.
-func learnStep(parent, kid *node, parents []*node) Step {
-	s := Step{Tag: kid.tag}
-	parents = filter(parents[:min(len(parents), maxStudied)], func(p *node) bool { return slices.ContainsFunc(p.kids, s.admits) })
-	if s.Label = labelOf(kid); !labelsTell(s, parent, parents) {
-		s.Label, s.Class = "", classFor(parent, kid, parents)
+// labelText is n's text if n is a label, or else "".
+func (n *node) labelText() string {
+	if len(n.text) < 60 && (n.is("dt", "th", "label") || strings.HasSuffix(n.key, ":") || (n.tag != textTag && !n.is("a") && n.namedBy(labelWords) != "")) {
+		return n.text
 	}
-	among := filter(parent.kids, s.admits)
-	if s.At = slices.Index(among, kid); len(among) > maxAligned {
-		return s
-	}
-	if sign := signOf(kid); sign != "" && signsTell(&s, sign, parents) {
-		s.Sign = sign
-	}
-	regular := filter(parents, func(p *node) bool { return count(p.kids, s.admits) == len(among) })
-	for i, sibling := range among {
-		look, times := lookOf(sibling), map[string]int{}
-		for _, p := range regular {
-			other := filter(p.kids, s.admits)[i]
-			// A digit or a length that other rows do without is the example's by chance.
-			if len(among) > 1 && other.text != "" {
-				if look.Long = look.Long && lookOf(other).Long; look.Shape == shapeMixed && shapeOf(other.text) == shapeText {
-					look.Shape = shapeText
-				}
-			}
-			if times[other.key]++; times[other.key] == 2 && len(among) > 1 && len(other.key) < 40 && len(look.Seen) < 12 && shapeOf(other.text) == shapeText {
-				look.Seen = append(look.Seen, other.key)
-			}
-		}
-		s.Among = append(s.Among, look)
-	}
-	return s
+	return ""
 }
 
 // signOf returns the tooltip or the icon's name of an element that shows only a number, or "".
@@ -248,98 +275,9 @@ func signOf(n *node) string {
 	for _, at := range append([]*node{n}, n.findAll(func(inner *node) bool { return inner.text == "" }, never)...) {
 		if name := cmp.Or(at.attr("title"), at.attr("aria-label"), at.attr("alt")); name != "" {
 			return strings.TrimSuffix(phraseOf(name), "s")
-		} else if at != n && len(at.marks) > 0 {
-			return strings.Join(at.marks, " ")
+		} else if at != n && len(at.classes) > 0 {
+			return at.className()
 		}
 	}
 	return ""
-}
-
-// signsTell is whether a sign recurs in the rows, and there tells its element from siblings that have others.
-func signsTell(s *Step, sign string, parents []*node) bool {
-	with, among := 0, false
-	for _, p := range parents {
-		kids := filter(p.kids, s.admits)
-		own := count(kids, func(kid *node) bool { return signOf(kid) == sign })
-		if own > 1 {
-			return false
-		}
-		with, among = with+own, among || (own == 1 && count(kids, func(kid *node) bool { return signOf(kid) != "" }) > 1)
-	}
-	// Where every row has as many numbers, their places tell them apart, and a sign may change with the value.
-	uneven := slices.ContainsFunc(parents, func(p *node) bool { return count(p.kids, s.admits) != count(parents[0].kids, s.admits) })
-	return with > 1 && among && (uneven || with == len(parents))
-}
-
-// labelsTell is whether the step's label is one of the page's own words, and not a row's data that looks like one.
-func labelsTell(s Step, parent *node, parents []*node) bool {
-	if s.Label == "" {
-		return false
-	}
-	labelled := func(p *node) (labels []string) {
-		for _, kid := range p.kids {
-			if kid.tag == s.Tag {
-				labels = append(labels, labelOf(kid))
-			}
-		}
-		return filter(labels, func(label string) bool { return label != "" })
-	}
-	var all []string
-	for _, p := range parents {
-		all = append(all, labelled(p)...)
-	}
-	kinds := len(slices.Compact(slices.Sorted(slices.Values(all))))
-	if len(parents) <= 1 {
-		return kinds > 1
-	}
-	// With one labelled child to a parent, a label that varies is data, such as the term of a definition.
-	several := slices.ContainsFunc(append(parents, parent), func(p *node) bool { return len(slices.Compact(labelled(p))) > 1 })
-	return (kinds == 1 && len(all)*2 > len(parents)) || (several && kinds < len(all))
-}
-
-// classFor chooses the class, or none, that finds kid's like in most of the parents, and nothing else.
-func classFor(parent, kid *node, parents []*node) string {
-	matches := func(p *node, class string) []*node { return filter(p.kids, (&Step{Tag: kid.tag, Class: class}).admits) }
-	best, bestScore := "", math.Inf(-1)
-	for _, class := range kid.marks {
-		own, score := len(matches(parent, class)), 0.0
-		for _, p := range parents {
-			score += float64(flag(len(matches(p, class)) > 0))
-		}
-		// One that picks out a single child beats any that does not.
-		if score -= float64((own - 1) * (len(parents) + 1)); score > bestScore {
-			best, bestScore = class, score
-		}
-	}
-	lacking := filter(parents, func(p *node) bool { return len(matches(p, best)) == 0 })
-	if best == "" || len(lacking) == 0 {
-		return best
-	}
-	// A class may only tell the state of a place that every row has: open or closed, up or down.
-	for _, class := range append(slices.Clone(kid.marks), "") {
-		own := matches(parent, class)
-		at := slices.Index(own, kid)
-		elsewhere := map[string]bool{}
-		for _, p := range parents {
-			if like := matches(p, class); len(matches(p, best)) > 0 {
-				for _, other := range like {
-					elsewhere[strings.Join(other.marks, " ")] = elsewhere[strings.Join(other.marks, " ")] || !slices.Contains(other.marks, best)
-				}
-			}
-		}
-		variants := count(lacking, func(p *node) bool {
-			like := matches(p, class)
-			return len(like) == len(own) && !elsewhere[strings.Join(like[at].marks, " ")] && isVariant(kid, like[at])
-		})
-		if variants*5 >= len(lacking)*4 {
-			return class
-		}
-	}
-	return best
-}
-
-// isVariant tells whether other could be the same thing as n in another state.
-func isVariant(n, other *node) bool {
-	numeric := func(n *node) bool { shape := shapeOf(n.text); return shape != shapeText && shape != shapeMixed }
-	return overlap(n.marks, other.marks) > 0 || (numeric(n) == numeric(other) && n.namedBy(factWords) == "")
 }

@@ -31,7 +31,7 @@ func (p *Page) layOut(n *node) {
 		t.heads = rows[:1]
 	}
 	// A title across the table, or a group's heading, names no column.
-	naming := filter(t.heads, func(row *node) bool { return !row.isBanner() })
+	naming := filter(t.heads, func(row *node) bool { return !row.spansTable() })
 	if len(naming) == 0 || len(t.heads) == len(rows) && len(rows) > 1 {
 		return
 	}
@@ -64,8 +64,8 @@ func (n *node) allBold() bool {
 	return bold > 1
 }
 
-// isBanner tells whether a row is one cell across a wider table.
-func (n *node) isBanner() bool {
+// spansTable tells whether a row is one cell across a wider table.
+func (n *node) spansTable() bool {
 	return n.table != nil && n.table.width > 1 && len(n.cells) > 0 && !slices.ContainsFunc(n.cells, func(cell *node) bool { return cell != n.cells[0] })
 }
 
@@ -138,19 +138,19 @@ type Layout struct {
 
 func (l *Layout) is(t *table) bool { return l.Width == t.width && slices.Equal(l.Headers, t.headers) }
 
-// kindredTables counts the tables under some parents that were not read, though they are as wide and have half of the headers.
-func (r *Rows) kindredTables(parents []*node, read map[*table]bool) int {
-	kin := map[*table]bool{}
+// similarTables counts the tables under some parents that were not read, though they are as wide and have half of the headers.
+func (r *Rows) similarTables(parents []*node, read map[*table]bool) int {
+	similar := map[*table]bool{}
 	for _, parent := range parents {
 		if r.Table == nil || len(parent.kids) == 0 {
 			continue
 		}
 		if t := parent.kids[0].table; t != nil && !read[t] && t.width == r.Table.Width && len(t.headers) > 0 &&
 			count(r.Table.Headers, func(header string) bool { return slices.Contains(t.headers, header) })*2 >= t.width && !r.Table.is(t) {
-			kin[t] = true
+			similar[t] = true
 		}
 	}
-	return len(kin)
+	return len(similar)
 }
 
 // resembles tells whether t is the same table with columns moved, added, or a few taken away.

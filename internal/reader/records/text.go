@@ -33,7 +33,7 @@ func wordsOf(text string) []string {
 
 var camelHump = lazyRegexp(`(\p{Ll})(\p{Lu})`)
 
-// nameKey is a label as it is compared: without the marks around it, such as a colon or an arrow.
+// nameKey is a label as it is compared: without the signs around it, such as a colon or an arrow.
 func nameKey(text string) string {
 	if bare := strings.TrimFunc(keyOf(text), func(r rune) bool { return !isWordRune(r) }); bare != "" {
 		return bare
@@ -85,10 +85,10 @@ var namingAttributes = []string{"itemprop", "property", "data-testid", "data-tes
 // hashedEnd is what a build tool appends to a class's name, and changes with each build.
 var hashedEnd = lazyRegexp(`^(\pL.{2,}?)_{2,3}[\w-]{5,8}$|^(_\pL[\pL-]+)_\w{5}_\d+$`)
 
-func marksOf(n *html.Node) (marks []string) {
+func classesOf(n *html.Node) (classes []string) {
 	for _, name := range namingAttributes {
 		if value := extract.Attr(n, name); value != "" {
-			marks = append(marks, "["+name+"="+value+"]")
+			classes = append(classes, "["+name+"="+value+"]")
 		}
 	}
 	for class := range strings.FieldsSeq(extract.Attr(n, "class")) {
@@ -97,25 +97,18 @@ func marksOf(n *html.Node) (marks []string) {
 				class = m[1] + m[2]
 			}
 		}
-		if !slices.Contains(marks, class) {
-			marks = append(marks, class)
+		if !slices.Contains(classes, class) {
+			classes = append(classes, class)
 		}
 	}
-	// Of marks that serve equally, the first is chosen.
-	slices.SortStableFunc(marks, func(a, b string) int { return flag(isHash(a)) - flag(isHash(b)) })
-	return marks
+	// Of classes that serve equally, the first is chosen.
+	slices.SortStableFunc(classes, func(a, b string) int { return flag(isHash(a)) - flag(isHash(b)) })
+	return classes
 }
 
 var hashLike = lazyRegexp(`^(css|sc|jsx|svelte)-|\d\pL|\pL\d.|\p{Lu}.?\p{Lu}`)
 
 func isHash(class string) bool { return class[0] != '[' && hashLike().MatchString(class) }
-
-func flag(set bool) int {
-	if set {
-		return 1
-	}
-	return 0
-}
 
 // Words by which pages name their parts.
 const (
@@ -125,13 +118,14 @@ const (
 	groupWords  = "group section category subhead subheader subheading"
 	// factWords name what an element is, and never a state of it.
 	factWords  = "author by user owner name title date time price rating category brand location description summary email phone company"
+	cloneWords = "clone cloned duplicate"
 	labelWords = "label key term"
 	chipWords  = "tag tags label labels chip chips badge badges pill pills keywords"
 )
 
 // namedBy returns the first of some words that is in n's tag, id, role or classes.
 func (n *node) namedBy(words string) string {
-	for _, word := range wordsOf(n.tag + " " + n.attr("id") + " " + n.attr("role") + " " + strings.Join(n.marks, " ")) {
+	for _, word := range wordsOf(n.tag + " " + n.attr("id") + " " + n.attr("role") + " " + strings.Join(n.classes, " ")) {
 		if strings.Contains(words, word) && slices.Contains(strings.Fields(words), word) {
 			return word
 		}
@@ -147,9 +141,9 @@ func (n *node) wrappedName(words string) string {
 	return n.kids[0].namedBy(words)
 }
 
-// overlap is the share of their marks that two lists have in common; 1 if neither has any.
+// overlap is the share of their classes that two lists have in common; 1 if neither has any.
 func overlap(a, b []string) float64 {
-	both := count(a, func(mark string) bool { return slices.Contains(b, mark) })
+	both := count(a, func(class string) bool { return slices.Contains(b, class) })
 	if len(a)+len(b) == 0 {
 		return 1
 	}

@@ -1,6 +1,7 @@
 package records
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -12,58 +13,106 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
+// recheck is a new reading beside the profile of the first.
+type recheck struct {
+	*Profile
+	page    *Page
+	recipe  *Recipe
+	reading *Reading
+	now     []FieldProfile
+	// laterPage means a later page of one list, which is held to less, as rows that lack a field often come together.
+	laterPage bool
+}
+
 // Validate says why a reading cannot be trusted to hold the same kind of rows as the first did, or returns nil.
-// A later page of one list is held to less, as rows that lack a field often come together.
 func (profile *Profile) Validate(p *Page, r *Recipe, reading *Reading, laterPage bool) error {
-	rows := len(reading.Records)
-	if rows == 0 {
+	if len(reading.Records) == 0 {
 		return errors.New("it finds no rows")
 	}
-	if words := reading.disclaimer(p); words != "" && !profile.Disclaimed {
-		return fmt.Errorf("it says %s, so the rows below that are not the list's", quote(words))
+	c := recheck{profile, p, r, reading, reading.describe(), laterPage}
+	if err := breakages.first(c); err != nil || laterPage {
+		return err
 	}
-	now := make([]FieldProfile, len(r.Fields))
-	for x, was := range profile.Fields {
-		now[x] = reading.describe(x)
-		name := quote(r.Fields[x].Name)
-		// How likely it is that so many rows lack the field by chance, were it as common as it was.
-		common := was.Filled * float64(profile.Rows) / float64(profile.Rows+1)
-		if header := r.Fields[x].header(); header != "" && len(reading.rows) > 0 && reading.rows[0].table != nil && !slices.Contains(reading.rows[0].table.headers, header) {
-			return fmt.Errorf("the column of %s is gone", name)
-		}
-		unlikely := math.Pow(1-common, float64(rows)) < 0.1
-		if now[x].Filled == 0 && unlikely && (!laterPage || was.Filled == 1 && rows > 2) && (was.Filled == 1 || profile.mayHaveMoved(r, reading, x)) {
-			return fmt.Errorf("%s is missing from every row", name)
-		}
-		if !laterPage && was.Filled > 0.95 && profile.Rows > 2 && now[x].Filled < 0.4 {
-			return fmt.Errorf("%s is missing from most rows", name)
-		}
-		if (!laterPage || profile.Rows == 1) && was.Unsure == 0 && now[x].Unsure == 1 {
-			return fmt.Errorf("%s has a new neighbour in every row, from which it cannot be told", name)
-		}
-	}
-	if laterPage {
+	// One of the examples, as it was, proves that this is the same list.
+	if profile.kept(reading) > 0 {
 		return nil
 	}
-	known, err := profile.findExamples(r, reading)
-	switch {
-	case err != nil || known:
-		return err
-	case p.AsksForPassword() && !profile.Password:
-		return errors.New("the page asks for a password")
-	case r.isVague() && len(profile.Title) > 0 && overlap(wordsOf(profile.Title), wordsOf(p.title)) == 0:
-		return fmt.Errorf("this is another page, %s", quote(p.title))
-	}
-	for x, was := range profile.Fields {
-		if r.Fields[x].hasOtherShape(was.Shape, now[x].Shape, rows) {
-			return fmt.Errorf("%s was %s and is now %s", quote(r.Fields[x].Name), was.Shape, now[x].Shape)
-		}
-	}
-	if r.goesByPlace() && profile.columnsMoved(reading) {
-		return errors.New("the columns have moved")
-	}
-	return profile.findSwap(r, now, rows)
+	return suspicions.first(c)
 }
+
+// breakages hold on any page.
+var breakages = rules[recheck, error]{
+	{"no results, with suggestions below", func(c recheck) error {
+		words := c.reading.disclaimer(c.page)
+		return errorIf(words != "" && !c.Disclaimed, "it says %s, so the rows below that are not the list's", quote(words))
+	}},
+	{"a column is gone", anyField("the column of %s is gone", func(c recheck, x int) bool {
+		header, rows := c.recipe.Fields[x].header(), c.reading.rows
+		return header != "" && len(rows) > 0 && rows[0].table != nil && !slices.Contains(rows[0].table.headers, header)
+	})},
+	{"a field is in no row", anyField("%s is missing from every row", func(c recheck, x int) bool {
+		was, rows := c.Fields[x].Filled, len(c.reading.Records)
+		// How likely it is that so many rows lack the field, were it as common as it was.
+		chance := math.Pow(1-was*float64(c.Rows)/float64(c.Rows+1), float64(rows))
+		return c.now[x].Filled == 0 && chance < 0.1 && (!c.laterPage || (was == 1 && rows > 2)) && (was == 1 || c.mayHaveMoved(x))
+	})},
+	{"a usual field is in few rows", anyField("%s is missing from most rows", func(c recheck, x int) bool {
+		return !c.laterPage && c.Fields[x].Filled > 0.95 && c.Rows > 2 && c.now[x].Filled < 0.4
+	})},
+	{"a field has a new neighbour", anyField("%s has a new neighbour in every row, from which it cannot be told", func(c recheck, x int) bool {
+		return (!c.laterPage || c.Rows == 1) && c.Fields[x].Unsure == 0 && c.now[x].Unsure == 1
+	})},
+}
+
+// suspicions hold on a first page that has none of the examples as they were.
+var suspicions = rules[recheck, error]{
+	// One row may show its old price beside its new. Several at once are a new layout.
+	{"the examples' values are elsewhere in their rows", anyField("the values of %s are now in another place of their rows", func(c recheck, x int) bool {
+		return count(c.Examples, func(example ordered.Object) bool { return c.reading.hasElsewhere(example, x) }) > 1
+	})},
+	{"an example's values are in other fields", anyField("the values of %s now come in another field", func(c recheck, x int) bool {
+		return slices.ContainsFunc(c.Examples, func(example ordered.Object) bool { return c.reading.hasShuffled(example, x) })
+	})},
+	{"a login page", func(c recheck) error {
+		return errorIf(c.page.AsksForPassword() && !c.Password, "the page asks for a password")
+	}},
+	{"another title, for a recipe that fits many pages", func(c recheck) error {
+		return errorIf(c.recipe.isVague() && c.Title != "" && overlap(wordsOf(c.Title), wordsOf(c.page.title)) == 0, "this is another page, %s", quote(c.page.title))
+	}},
+	{"a field has another shape", func(c recheck) (err error) {
+		for x, f := range c.recipe.Fields {
+			was, now := c.Fields[x].Shape, c.now[x].Shape
+			err = cmp.Or(err, errorIf(f.hasOtherShape(was, now, len(c.reading.Records)), "%s was %s and is now %s", quote(f.Name), was, now))
+		}
+		return err
+	}},
+	{"the words over the rows are in another order", func(c recheck) error {
+		return errorIf(slices.ContainsFunc(c.recipe.Fields, Field.goesByPlace) && c.columnsMoved(c.reading), "the columns have moved")
+	}},
+	{"two fields each look as the other did", func(c recheck) error { return c.findSwap(c.recipe, c.now, len(c.reading.Records)) }},
+}
+
+func errorIf(broken bool, format string, args ...any) error {
+	if !broken {
+		return nil
+	}
+	return fmt.Errorf(format, args...)
+}
+
+// anyField makes a rule that names the first field that is broken.
+func anyField(format string, broken func(c recheck, x int) bool) func(recheck) error {
+	return func(c recheck) error {
+		for x, f := range c.recipe.Fields {
+			if broken(c, x) {
+				return fmt.Errorf(format, quote(f.Name))
+			}
+		}
+		return nil
+	}
+}
+
+// header is that of the column from which a field starts, if any.
+func (f Field) header() string { return f.column().Header }
 
 // hasOtherShape tells whether a change in the shape of a field's texts is more than its values could bring about.
 func (f Field) hasOtherShape(was, now string, rows int) bool {
@@ -72,64 +121,38 @@ func (f Field) hasOtherShape(was, now string, rows int) bool {
 	return was != "" && now != "" && was != now && !byChance && (!f.Number || f.Pattern == "")
 }
 
-// header is that of the column from which a field starts, if any.
-func (f Field) header() string {
-	if len(f.Path) == 0 || f.Path[0].Column == nil || f.Heading != nil {
-		return ""
-	}
-	return f.Path[0].Column.Header
-}
-
 // kinds lists the tags, classes and labels of all that has text in the rows.
 func (reading *Reading) kinds() (kinds []string) {
 	for _, r := range reading.rows[:min(len(reading.rows), maxStudied)] {
 		r.walk(func(n *node) bool {
 			if n.text != "" {
-				kinds = append(kinds, strings.TrimSpace(n.tag+" "+strings.Join(n.marks, ".")+" "+snapshot.Shorten(labelOf(n), 30)))
+				kinds = append(kinds, strings.TrimSpace(n.tag+" "+strings.Join(n.classes, ".")+" "+snapshot.Shorten(labelOf(n), 30)))
 			}
 			return true
 		})
 	}
-	return slices.Compact(slices.Sorted(slices.Values(kinds)))
+	return distinct(kinds)
 }
 
 // mayHaveMoved tells whether rows that lack an optional field have text that it could not read, or elements that the first rows had not.
-func (profile *Profile) mayHaveMoved(r *Recipe, reading *Reading, x int) bool {
+func (c recheck) mayHaveMoved(x int) bool {
+	r, reading := c.recipe, c.reading
 	unread := slices.ContainsFunc(reading.cells, func(row []cell) bool { return row[x].unsure || strings.ContainsFunc(row[x].text, unicode.IsDigit) })
 	path := r.Fields[x].Path
 	return r.Rows == nil || unread || slices.ContainsFunc(reading.kinds(), func(kind string) bool {
 		tag, _, _ := strings.Cut(kind, " ")
-		return !slices.Contains(profile.Kinds, kind) && slices.ContainsFunc(path, func(s Step) bool { return s.Tag == tag })
+		return !slices.Contains(c.Kinds, kind) && slices.ContainsFunc(path, func(s Step) bool { return s.Tag == tag })
 	})
 }
 
-// findExamples tells whether some example is among the rows, and complains if one is there with its values in other fields.
-func (profile *Profile) findExamples(r *Recipe, reading *Reading) (known bool, err error) {
-	for _, example := range profile.Examples {
-		for _, record := range reading.Records {
-			if Identity(record) == Identity(example) {
-				return true, nil
-			}
-			same, moved := 0, -1
-			for x, f := range example {
-				if id := identityOf(f.Value); id == identityOf(record[x].Value) {
-					same++
-				} else if slices.ContainsFunc(record, func(other ordered.Field) bool { return identityOf(other.Value) == id }) {
-					same, moved = same+1, x
-				}
-			}
-			if moved >= 0 && same == len(example) {
-				err = fmt.Errorf("the values of %s now come in another field", quote(r.Fields[moved].Name))
-			}
-		}
-	}
-	for x := range r.Fields {
-		// One row may show its old price beside its new. All of them at once is a new layout.
-		if count(profile.Examples, func(example ordered.Object) bool { return reading.hasElsewhere(example, x) }) > 1 {
-			return false, fmt.Errorf("the values of %s are now in another place of their rows", quote(r.Fields[x].Name))
-		}
-	}
-	return false, err
+// hasShuffled tells whether a record has all of an example's values, with that of one field in another.
+func (reading *Reading) hasShuffled(example ordered.Object, x int) bool {
+	identity := func(f ordered.Field) string { return identityOf(f.Value) }
+	was := mapped(example, identity)
+	return slices.ContainsFunc(reading.Records, func(record ordered.Object) bool {
+		is := mapped(record, identity)
+		return is[x] != was[x] && count(was, setOf(is)) == len(was)
+	})
 }
 
 // hasElsewhere tells whether a row is an example's but for one field, whose value it shows in another place.
@@ -173,8 +196,6 @@ func (f Field) goesByPlace() bool {
 		})
 }
 
-func (r *Recipe) goesByPlace() bool { return slices.ContainsFunc(r.Fields, Field.goesByPlace) }
-
 // isVague tells whether a recipe names so little that it would find rows on other kinds of page.
 func (r *Recipe) isVague() bool {
 	if r.Rows == nil {
@@ -211,7 +232,5 @@ func (profile *Profile) Rebuild(p *Page, old *Recipe, shownOnly bool) (best *Rec
 
 // kept counts the examples that a reading has.
 func (profile *Profile) kept(reading *Reading) int {
-	return count(profile.Examples, func(example ordered.Object) bool {
-		return slices.ContainsFunc(reading.Records, func(record ordered.Object) bool { return Identity(record) == Identity(example) })
-	})
+	return count(profile.Examples, reading.hasRecord())
 }

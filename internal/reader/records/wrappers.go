@@ -15,13 +15,9 @@ func (n *node) isBox() bool {
 	return (n.is("div", "span", "section", "a", "li", "slot") || strings.Contains(n.tag, "-")) && n.table == nil && len(n.kids) > 0 && !n.isCell() && !n.isAside()
 }
 
-// build is n's tag with the outlines of its children.
-func (n *node) build() string {
-	var kids []string
-	for _, kid := range n.kids {
-		kids = append(kids, kid.tag+kid.form())
-	}
-	return n.tag + ":" + strings.Join(slices.Compact(kids), "")
+// structure is n's tag with the outlines of its children.
+func (n *node) structure() string {
+	return n.tag + ":" + strings.Join(slices.Compact(mapped(n.kids, func(kid *node) string { return kid.tag + kid.form() })), "")
 }
 
 func (r *Recipe) ownFields() int {
@@ -46,7 +42,7 @@ func (r *Recipe) wholeIn(p *Page, parent *node) []row {
 	})
 }
 
-// unwrapped returns the candidates of some parents, with those that are beside them but for a wrapper, and the parents of all.
+// unwrapped returns the rows under some parents and under the wrappers in and beside those, and the parents of all these rows.
 func (r *Recipe) unwrapped(p *Page, parents []*node) (all []*node, candidates []row) {
 	lists := r.listsAround(p, parents)
 	all, wrappers := slices.Concat(parents, lists), map[*node]bool{}
@@ -105,56 +101,46 @@ func (r *Recipe) wrappersIn(p *Page, list *node) (wrappers []*node) {
 	if !slices.ContainsFunc(list.kids, r.mayWrap) {
 		return nil
 	}
-	builds, whole := map[string]int{}, map[*node]bool{}
-	for _, c := range r.wholeIn(p, list) {
-		builds[c.head.build()]++
-		for _, part := range c.parts() {
-			whole[part] = true
-		}
-	}
-	var search func(n *node, depth int) []*node
-	search = func(n *node, depth int) (found []*node) {
-		if depth == maxWrappers || !r.mayWrap(n) {
-			return nil
-		}
-		inner, rest := r.wholeIn(p, n), slices.Clone(n.kids)
-		for _, kid := range n.kids {
-			if below := search(kid, depth+1); len(below) > 0 {
-				found, rest = append(found, below...), slices.DeleteFunc(rest, func(other *node) bool { return other == kid })
-			}
-		}
-		inner = filter(inner, func(c row) bool { return !slices.Contains(found, c.head) })
-		// What could itself be a row, or a part of one, must hold nothing but rows that are built as the others are.
-		if r.ownFields() < 2 || (whole[n] && depth == 0) {
-			inner = filter(inner, func(c row) bool { return builds[c.head.build()] > 0 })
-			if slices.ContainsFunc(rest, func(kid *node) bool {
-				return kid.text != "" && !kid.isHeading() && !slices.ContainsFunc(inner, func(c row) bool { return c.holds(kid) })
-			}) {
-				return nil
-			}
-		}
-		if len(inner)+len(found) == 0 {
-			return nil
-		}
-		return append(found, n)
-	}
+	rows := r.wholeIn(p, list)
+	isRowPart := setOf(slices.Concat(mapped(rows, row.parts)...))
+	isRowLike := setOf(mapped(rows, func(c row) string { return c.head.structure() }))
 	for _, kid := range list.kids {
-		if len(builds) > 0 && r.mayWrap(kid) && (r.Rows.Period == 0 || kid.isRareAmong(r.Rows.Period)) {
-			wrappers = append(wrappers, search(kid, 0)...)
+		if len(rows) > 0 && r.mayWrap(kid) && (r.Rows.Period == 0 || kid.isRareAmong(r.Rows.Period)) {
+			wrappers = append(wrappers, r.wrappersFrom(p, kid, 0, isRowPart(kid), isRowLike)...)
 		}
 	}
 	// Where every row holds the like of itself, that is how rows are built.
-	if !slices.ContainsFunc(list.kids, func(kid *node) bool { return whole[kid] && !slices.Contains(wrappers, kid) }) {
+	isWrapper := setOf(wrappers)
+	if !slices.ContainsFunc(list.kids, func(kid *node) bool { return isRowPart(kid) && !isWrapper(kid) }) {
 		return nil
 	}
 	return wrappers
 }
 
+// wrappersFrom returns n and the wrappers under it, or nothing if n wraps no rows.
+func (r *Recipe) wrappersFrom(p *Page, n *node, depth int, mayBeRow bool, isRowLike func(structure string) bool) (found []*node) {
+	if depth == maxWrappers || !r.mayWrap(n) {
+		return nil
+	}
+	for _, kid := range n.kids {
+		found = append(found, r.wrappersFrom(p, kid, depth+1, false, isRowLike)...)
+	}
+	// What could itself be a row, or a part of one, must hold nothing but rows that are built as the others are.
+	strict, isWrapper := mayBeRow || r.ownFields() < 2, setOf(found)
+	rows := filter(r.wholeIn(p, n), func(c row) bool { return !isWrapper(c.head) && (!strict || isRowLike(c.head.structure())) })
+	isRowPart := setOf(slices.Concat(mapped(rows, row.parts)...))
+	isOther := func(kid *node) bool { return kid.text != "" && !kid.isHeading() && !isWrapper(kid) && !isRowPart(kid) }
+	if len(rows)+len(found) == 0 || (strict && slices.ContainsFunc(n.kids, isOther)) {
+		return nil
+	}
+	return append(found, n)
+}
+
 // mayWrap tells whether n is a box with an element of the rows' tag in it, and is not named as a row or as something foreign.
 func (r *Recipe) mayWrap(n *node) bool {
 	kind := r.Rows.Kind
-	return (kind.Class == "" || !slices.Contains(n.marks, kind.Class)) && (n.tag != "li" || kind.Tag != "li") &&
-		len(n.findAll(func(inner *node) bool { return inner.tag == kind.Tag }, never)) > 0 && n.isBox() && !r.isForeign(n, noRowWords)
+	return (kind.Class == "" || !slices.Contains(n.classes, kind.Class)) && (n.tag != "li" || kind.Tag != "li") &&
+		len(n.findAll(func(inner *node) bool { return inner.tag == kind.Tag }, never)) > 0 && n.isBox() && !r.Rows.isForeign(n.wrappedName(noRowWords))
 }
 
 // isRareAmong tells whether too few siblings are built as n is for it to be a cell of each row of a grid.
@@ -166,7 +152,7 @@ func (n *node) isRareAmong(period int) bool {
 
 // parts are the siblings that make up a row.
 func (r row) parts() []*node {
-	if r.tag == "#run" {
+	if r.tag == runTag {
 		return r.kids
 	}
 	return []*node{r.node}
@@ -183,39 +169,45 @@ func (r *Recipe) looseAmong(candidates []row) (loose []row) {
 			continue
 		}
 		seen[model.parent] = true
-		kids, first := model.parent.kids, model.kids[0]
-		for at := 0; at < len(kids); at++ {
-			if kids[at].tag != first.tag || overlap(kids[at].marks, first.marks) == 0 || kids[at].form() != first.form() {
-				continue
-			}
-			end := at + 1
-			for end < min(at+len(model.kids), len(kids)) && kids[end].tag == model.kids[end-at].tag && kids[end].build() != model.build() {
-				end++
-			}
-			if run := runOf(kids[at:end]); kids[at].build() != model.build() && (r.fits(run) || first.is("dt")) {
-				loose, at = append(loose, run), end-1
-			}
+		loose = append(loose, r.looseLike(model)...)
+	}
+	return loose
+}
+
+// looseLike returns the runs among a row's siblings that have the tags of its children.
+func (r *Recipe) looseLike(model row) (loose []row) {
+	kids, first := model.parent.kids, model.kids[0]
+	for at := 0; at < len(kids); at++ {
+		if kids[at].tag != first.tag || overlap(kids[at].classes, first.classes) == 0 || kids[at].form() != first.form() {
+			continue
+		}
+		end := at + 1
+		for end < min(at+len(model.kids), len(kids)) && kids[end].tag == model.kids[end-at].tag && kids[end].structure() != model.structure() {
+			end++
+		}
+		if run := runOf(kids[at:end]); kids[at].structure() != model.structure() && (r.fits(run) || first.is("dt")) {
+			loose, at = append(loose, run), end-1
 		}
 	}
 	return loose
 }
 
-// unnamedStrays is strays for rows that have no class: the elements that are built as some row is, and have all of several fields.
-func (r *Recipe) unnamedStrays(p *Page, rows, candidates []row) (strays []row) {
-	if r.Rows.Kind.Class != "" || r.Rows.Table != nil || r.Rows.Period > 0 || r.ownFields() < 2 {
+// rowsElsewhere returns what looks like one of the rows, but is none of the known candidates and is in none.
+func (r *Recipe) rowsElsewhere(p *Page, rows, known []row) (found []row) {
+	kind := r.Rows.Kind
+	if r.Rows.Table != nil || r.Rows.Period > 0 || (kind.Class == "" && r.ownFields() < 2) {
 		return nil
 	}
-	builds, known := map[string]bool{}, map[*node]bool{}
-	for _, c := range rows {
-		builds[c.head.build()] = true
-	}
-	for _, c := range candidates {
-		known[c.head] = true
-	}
-	for _, parent := range append(p.body.findAll(func(n *node) bool { return slices.ContainsFunc(n.kids, r.Rows.Kind.isUsual) }, func(n *node) bool { return known[n] }), p.body) {
-		if !slices.ContainsFunc(parent.kids, func(kid *node) bool { return known[kid] }) {
-			strays = append(strays, filter(r.wholeIn(p, parent), func(c row) bool { return builds[c.head.build()] })...)
+	isKnown := setOf(mapped(known, func(c row) *node { return c.head }))
+	isRowLike := setOf(mapped(rows, func(c row) string { return c.head.structure() }))
+	for _, parent := range append(p.body.findAll(func(n *node) bool { return slices.ContainsFunc(n.kids, kind.isUsual) }, isKnown), p.body) {
+		if slices.ContainsFunc(parent.kids, isKnown) {
+			continue
 		}
+		// With no class to go by, it takes the structure of a row and all of its fields.
+		found = append(found, filter(r.Rows.under(p, []*node{parent}), func(c row) bool {
+			return c.head.parent == parent && kind.isUsual(c.head) && len(c.findAll(isKnown, never)) == 0 && (kind.Class != "" || (r.fits(c) && isRowLike(c.head.structure())))
+		})...)
 	}
-	return strays
+	return found
 }

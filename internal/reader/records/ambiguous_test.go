@@ -172,3 +172,49 @@ func TestColumnsSideBySide(t *testing.T) {
 		c.check(t)
 	}
 }
+
+func TestWhichListIsMeant(t *testing.T) {
+	const item = `<li><b>%s</b><i>%s</i></li>`
+	items := func(rows ...string) string { return `<ul>` + repeat(item, rows...) + `</ul>` }
+	for _, c := range []inferCase{
+		{"the longer", items("Pan|$30", "X|$1") + threeCards, `{"t":"Pan","n":30}`, threeOut, "another list"},
+		{"the one with every field", items("Pan|$30", "X|", "Y|", "Z|") + threeCards, `{"t":"Pan","n":30}`, threeOut, "another list"},
+		{"the one with the very text", items("Pan lid|$30", "X lid|$1", "Y lid|$2", "Z lid|$3") + threeCards, `{"t":"Pan","n":30}`, threeOut, "another list"},
+		{"a list, and not the title", `<h1>Pan</h1><ul><li>Mug (2)<li>Pan (3)</ul>`, `{"t":"Pan"}`, `"Mug" / "Pan"`, ""},
+		{"the column after the name", `<table>` + repeat(cells3, "5|a|5", "1|b|2") + `</table>`, `{"t":"a","n":5}`, `"a",5 / "b",2`, "several columns"},
+	} {
+		c.check(t)
+	}
+}
+
+func TestWhichSiblingsAreRecords(t *testing.T) {
+	const striped = `<div class="%s"><b>%s</b>%s</div>`
+	for _, c := range []inferCase{
+		{"a stripe that lacks a field", repeat(striped, "odd|Pan|<i>$30</i>", "even|Mug|<i>$1</i>", "odd|Jug|<i>$8</i>", "even|Lid|"), pan, `"Pan",30 / "Mug",1 / "Jug",8 / "Lid",null`, ""},
+		{"another class, with most fields", repeat(striped, "a|Pan|<i>$30</i><u>red</u>", "a|Mug|<i>$1</i><u>blue</u>", "new|Jug|<i>$8</i>"),
+			`{"t":"Pan","n":30,"c":"red"}`, `"Pan",30,"red" / "Mug",1,"blue" / "Jug",8,null`, ""},
+		{"a table's stripe with an empty cell", `<table>` + repeat(`<tr class="%s"><td>%s<td>%s`, "odd|Pan|$30", "even|Lid|", "odd|Jug|$8") + `</table>`, pan, `"Pan",30 / "Lid",null / "Jug",8`, ""},
+		{"a header that names one field", `<table>` + repeat(cells2, "Title|Cost") + repeat(cells2, three...) + `</table>`, pan, threeOut, ""},
+		{"a total by its class", `<table>` + repeat(`<tr class="%s"><td>%s<td>%s`, "r|Pan|$30", "r|Jug|$8", "r total|To pay|$38") + `</table>`, pan, `"Pan",30 / "Jug",8`, "To pay"},
+		{"a remark", `<table>` + repeat(`<tr><td>%s<td>x<td>%s`, three...) + `<tr><td colspan="2">Tax is included<td></table>`, pan, threeOut, "Tax is included"},
+		{"a card in a link that lacks a field", `<div>` + repeat(card, three...) + `<a href="x"><div class="card"><h3>Lid</h3></div></a></div>`, pan, threeOut + ` / "Lid",null`, ""},
+	} {
+		c.check(t)
+	}
+}
+
+func TestWhichPartOfARowIsMeant(t *testing.T) {
+	list := func(rows ...string) string { return `<ul>` + repeat(`<li><h3>%s</h3>%s</li>`, rows...) + `</ul>` }
+	for _, c := range []inferCase{
+		{"by a class that a neighbour adds", list(`A|<i class="m">Ada</i><i class="m in">Oslo</i>`, `B|<i class="m in">Rome</i>`, `C|<i class="m">Cy</i>`),
+			`{"t":"A","by":"Ada"}`, `"A","Ada" / "B",null / "C","Cy"`, ""},
+		{"by its length", list("A|<p>Ada<p>Keeps the engines running all night", "B|<p>Bob"), `{"t":"A","by":"Ada"}`, `"A","Ada" / "B","Bob"`, ""},
+		{"by its label, in any order", list("A|<p>Colour: Red<p>Size: Big", "B|<p>Size: Small<p>Colour: Blue"), `{"t":"A","c":"Red","s":"Big"}`, `"A","Red","Big" / "B","Blue","Small"`, ""},
+		{"by its label within a line", list("A|<p>Size: Big · Colour: Red", "B|<p>Colour: Blue · Size: Small", "C|<p>Size: Big"), `{"t":"A","c":"Red"}`, `"A","Red" / "B","Blue" / "C",null`, "unlike"},
+		{"a name with no link", list(`A|<span class="by"><a href="x">Ada</a></span>`, `B|<span class="by">Bob</span>`), `{"t":"A","by":"Ada"}`, `"A","Ada" / "B","Bob"`, ""},
+		{"a cell with another element", `<table>` + repeat(cells2, `a|<span class="ok">Paid</span>`, `b|<b class="due">Late</b>`) + `</table>`, `{"t":"a","s":"Paid"}`, `"a","Paid" / "b","Late"`, ""},
+		{"cents that alone are bold", list("a|<p>$<b>30</b>", "b|<p>$12.<b>50</b>"), `{"t":"a","n":30}`, `"a",30 / "b",12.50`, ""},
+	} {
+		c.check(t)
+	}
+}

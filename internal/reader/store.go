@@ -29,14 +29,14 @@ type Saved struct {
 	Profile   records.Profile `json:"profile"`
 }
 
-// Shelf is the folder of readers.
-type Shelf struct{ dir string }
+// Store is the folder of readers.
+type Store struct{ dir string }
 
-// ShelfIn returns the shelf of a state folder, and touches no file.
-func ShelfIn(home string) Shelf { return Shelf{filepath.Join(home, "readers")} }
+// StoreIn returns the readers of a state folder, and touches no file.
+func StoreIn(home string) Store { return Store{filepath.Join(home, "readers")} }
 
 // path is where the reader of a name is, or would be.
-func (s Shelf) path(name string) (string, error) {
+func (s Store) path(name string) (string, error) {
 	if err := store.CheckName("reader", name); err != nil {
 		return "", code.Invalid("%v", err)
 	}
@@ -44,10 +44,10 @@ func (s Shelf) path(name string) (string, error) {
 }
 
 // Names lists the readers.
-func (s Shelf) Names() ([]string, error) { return store.Names(s.dir, ".json") }
+func (s Store) Names() ([]string, error) { return store.Names(s.dir, ".json") }
 
 // Load reads a reader.
-func (s Shelf) Load(name string) (*Saved, error) {
+func (s Store) Load(name string) (*Saved, error) {
 	path, err := s.path(name)
 	if err != nil {
 		return nil, err
@@ -82,7 +82,7 @@ func (saved *Saved) check() error {
 
 func unusable(err error) error { return code.Fail(code.ReaderBroken, "%v", err) }
 
-func (s Shelf) missing(name string) error {
+func (s Store) missing(name string) error {
 	names, _ := s.Names()
 	if len(names) == 0 {
 		return code.Fail(code.NotFound, "there is no reader %q, nor any other; browser_extract with example and save_as makes one, as does the command extract --example --save-as", name)
@@ -94,7 +94,7 @@ func (s Shelf) missing(name string) error {
 }
 
 // save stores a reader, and tells whether it replaces another.
-func (s Shelf) save(name string, saved *Saved) (replaced bool, err error) {
+func (s Store) save(name string, saved *Saved) (replaced bool, err error) {
 	err = s.update(name, func(stored *Saved) error {
 		if replaced = !stored.SavedAt.IsZero() || stored.URL != ""; replaced {
 			if why := stored.check(); why != nil {
@@ -109,18 +109,18 @@ func (s Shelf) save(name string, saved *Saved) (replaced bool, err error) {
 
 var errChanged = errors.New("it has been saved again or removed meanwhile")
 
-// mend stores a rebuilt recipe, unless the reader is no longer the one that was read.
-func (s Shelf) mend(name string, mended *Saved) error {
+// saveRebuilt stores a rebuilt recipe, unless the reader is no longer the one that was read.
+func (s Store) saveRebuilt(name string, rebuilt *Saved) error {
 	return s.update(name, func(stored *Saved) error {
-		if !stored.SavedAt.Equal(mended.SavedAt) {
+		if !stored.SavedAt.Equal(rebuilt.SavedAt) {
 			return errChanged
 		}
-		stored.CSS, stored.Recipe, stored.Profile, stored.RebuiltAt = mended.CSS, mended.Recipe, mended.Profile, mended.RebuiltAt
+		stored.CSS, stored.Recipe, stored.Profile, stored.RebuiltAt = rebuilt.CSS, rebuilt.Recipe, rebuilt.Profile, rebuilt.RebuiltAt
 		return nil
 	})
 }
 
-func (s Shelf) update(name string, change func(*Saved) error) error {
+func (s Store) update(name string, change func(*Saved) error) error {
 	path, err := s.path(name)
 	if err != nil {
 		return err
@@ -129,7 +129,7 @@ func (s Shelf) update(name string, change func(*Saved) error) error {
 }
 
 // Remove deletes a reader, even a damaged one.
-func (s Shelf) Remove(name string) error {
+func (s Store) Remove(name string) error {
 	path, err := s.path(name)
 	if err != nil {
 		return err

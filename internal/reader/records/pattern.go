@@ -22,47 +22,61 @@ type edge struct {
 	named, label bool
 }
 
-// learnPattern returns a regular expression whose group is text[from:to], and the like of it in the other rows' texts.
-func learnPattern(text string, from, to int, numeric bool, others []string) string {
-	type choice struct {
-		pattern string
-		rank    int
-		found   int
+// piece is a part of the example's text, with the texts that the other rows have in that place.
+type piece struct {
+	span
+	numeric bool
+	others  []string
+}
+
+// patternLearners make a regular expression whose group is the piece, and its like in the other texts.
+var patternLearners = rules[piece, string]{
+	{"an amount by the words around it", amountPattern},
+	{"one of several plain parts of a line", peersPattern},
+	{"between the best edges", edgesPattern},
+}
+
+func learnPattern(p piece) string {
+	return cmp.Or(patternLearners.first(p), "^"+regexp.QuoteMeta(p.text[:p.from])+"(.+)"+regexp.QuoteMeta(p.text[p.to:])+"$")
+}
+
+// foundBy returns the compiled pattern if its group is just the span, or else nil.
+func (s span) foundBy(pattern string) *regexp.Regexp {
+	if re, err := regexp.Compile(pattern); err == nil {
+		if at := re.FindStringSubmatchIndex(s.text); at != nil && at[2] == s.from && at[3] == s.to {
+			return re
+		}
 	}
-	var best choice
-	others = others[:min(len(others), maxStudied)]
-	if pattern := cmp.Or(amountPattern(text, from, to, numeric, others), peersPattern(text, from, to)); pattern != "" {
-		return pattern
-	}
+	return nil
+}
+
+// edgesPattern tries each body between each two edges.
+func edgesPattern(p piece) (best string) {
+	before, own, after := p.text[:p.from], p.text[p.from:p.to], p.text[p.to:]
 	// Where plain words follow plain words, a row with just one of them could have either.
-	mayEnd := numeric || from > 0 || !peerAfter().MatchString(text[to:]) || shapeOf(text[from:to]) != shapeText
-	for _, body := range bodies(text[from:to], numeric, strings.ContainsAny(text, dividers)) {
-		for _, left := range leftEdges(text[:from], body.closed) {
-			for _, right := range rightEdges(text[to:], body.closed && mayEnd, mayEnd) {
-				re, err := regexp.Compile(left.pattern + "(" + body.pattern + ")" + right.pattern)
-				if err != nil {
-					continue
-				}
-				if at := re.FindStringSubmatchIndex(text); at == nil || at[2] != from || at[3] != to {
-					continue
-				}
-				c := choice{pattern: re.String(), found: count(others, re.MatchString)}
-				// A pattern with no word to hold on to would find more, and some of it a neighbour's.
-				if left.label || right.label {
-					c.rank = 2
-				} else if (left.named || right.named) && c.found*2 > len(others) {
-					c.rank = 1
-				}
-				if best.pattern == "" || c.rank > best.rank || (c.rank == best.rank && c.found > best.found) {
-					best = c
+	mayEnd := p.numeric || before != "" || !peerAfter().MatchString(after) || shapeOf(own) != shapeText
+	bestScore := -1
+	for _, body := range bodies(own, p.numeric, strings.ContainsAny(p.text, dividers)) {
+		for _, left := range leftEdges(before, body.closed) {
+			for _, right := range rightEdges(after, body.closed && mayEnd, mayEnd) {
+				pattern := left.pattern + "(" + body.pattern + ")" + right.pattern
+				if score := p.score(pattern, left.label || right.label, left.named || right.named); score > bestScore {
+					best, bestScore = pattern, score
 				}
 			}
 		}
 	}
-	if best.pattern == "" {
-		return "^" + regexp.QuoteMeta(text[:from]) + "(.+)" + regexp.QuoteMeta(text[to:]) + "$"
+	return best
+}
+
+// score is -1 for a pattern that misses the piece. One with a word to hold on to beats one that finds more, as some of that would be a neighbour's.
+func (p piece) score(pattern string, label, named bool) int {
+	re := p.foundBy(pattern)
+	if re == nil {
+		return -1
 	}
-	return best.pattern
+	found := count(p.others, re.MatchString)
+	return max(2*flag(label), flag(named && found*2 > len(p.others)))*(len(p.others)+1) + found
 }
 
 var (
@@ -70,9 +84,10 @@ var (
 	peerAfter = lazyRegexp(`^(?:[,;]| [-–—/]) \pL[^\d:]*(?:$|[,;(])`)
 )
 
-// peersPattern finds a part of a divided line that only its place tells from the plain words beside it, where a row has all of them.
-// It is "" for any other piece.
-func peersPattern(text string, from, to int) string {
+// peersPattern is for a part of a divided line that only its place tells from the parts beside it.
+// It matches only in a row that has all of those parts.
+func peersPattern(p piece) string {
+	text, from, to := p.text, p.from, p.to
 	parts := linePart().FindAllStringIndex(text, -1)
 	isPlain := func(i int) bool {
 		return i >= 0 && i < len(parts) && shapeOf(text[parts[i][0]:parts[i][1]]) == shapeText && !strings.Contains(text[parts[i][0]:parts[i][1]], ":")
@@ -90,7 +105,7 @@ func peersPattern(text string, from, to int) string {
 	}
 	const words, divider = `(?:\d*\pL|[^\s\d\p{Sc}` + dividers + `])[^` + dividers + `]*?`, ` ?[` + dividers + `] ?`
 	pattern := `(?:^|` + divider + `)` + strings.Repeat(words+divider, own-first) + `(` + words + `)` + strings.Repeat(divider+words, last-own) + `(?:` + divider + `|$)`
-	if at := regexp.MustCompile(pattern).FindStringSubmatchIndex(text); at == nil || at[2] != from || at[3] != to {
+	if p.foundBy(pattern) == nil {
 		return ""
 	}
 	return pattern
@@ -216,7 +231,7 @@ func rightEdges(after string, closed, mayEnd bool) []edge {
 	if next.pattern == `\d+` {
 		edges = []edge{{pattern: space + signedPattern + ` ?\p{Sc}?$`}, edges[0]}
 	}
-	// A capital word is the row's own, as a surname is, and to do without it would take another row's for a part of the piece.
+	// A word with a capital is the row's own, as a surname is. Were it optional, another row's surname would become part of the piece.
 	if own := next.named && !next.label && isWordRune([]rune(tokens[0])[0]) && (len(tokens) < 2 || tokens[1] != ":"); mayEnd && !own && (!closed || !next.label) {
 		// What follows the piece may be missing from a row.
 		edges = append(edges, edge{pattern: `(?:` + space + next.pattern + `|` + end + `)`, named: next.named})

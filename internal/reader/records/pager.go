@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// Onward is a control that seems to lead to more rows, whatever a caller has named.
-type Onward struct {
+// Pager is a control that seems to lead to more rows, whatever a caller has named.
+type Pager struct {
 	Name string
 	// Sure means that it continues this list. Another may as well lead to the next chapter.
 	Sure bool
@@ -32,53 +32,68 @@ func phraseOf(name string) string {
 	return strings.Join(wordsOf(digitRun().ReplaceAllString(trailingCount().ReplaceAllString(name, ""), " ")), " ")
 }
 
-// IsPagerName tells whether a name is one that pagers use.
-func IsPagerName(name string) bool {
+// isPagerName tells whether a name is one that pagers use.
+func isPagerName(name string) bool {
 	phrase := phraseOf(name)
 	return nextPhrase().MatchString(phrase) || morePhrase().MatchString(phrase) || slices.Contains([]string{"›", "»", ">", "→", "❯"}, keyOf(name))
 }
 
-// Onward returns the likeliest enabled control that leads on from the rows of a reading, other than those of a name.
-func (p *Page) Onward(reading *Reading, except string) (best Onward, found bool) {
+// pagerOption is an enabled control outside the rows.
+type pagerOption struct {
+	*node
+	page *Page
+	// named means that it is called as pagers are, and more that it is called as "Show more" is.
+	named, more bool
+	// near means that it is close to the rows, and laterPage that it links to a later page of the same list.
+	near, laterPage bool
+}
+
+// The ranks of a pager. Only the lowest leaves doubt that it continues this list.
+const (
+	rankNamed = iota + 1
+	rankNumber
+	rankMore
+	rankLaterPage
+)
+
+var pagerRanks = rules[pagerOption, int]{
+	{"a pager's name, and a link to a later page", func(o pagerOption) int { return rankLaterPage * flag(o.named && o.laterPage) }},
+	{"shows more on this page", func(o pagerOption) int { return rankMore * flag(o.more && !o.page.leadsAway(o.node)) }},
+	{"the number after the current page's", func(o pagerOption) int { return rankNumber * flag((o.near || o.laterPage) && o.followsCurrentPage()) }},
+	{"a pager's name, near the rows", func(o pagerOption) int {
+		return rankNamed * flag(o.near && o.named && !slices.Contains([]string{"more", "view more", "see more"}, phraseOf(o.text)))
+	}},
+}
+
+// Pager returns the likeliest enabled control that leads on from the rows of a reading, other than those of a name.
+func (p *Page) Pager(reading *Reading, except string) (best Pager, found bool) {
+	isWidget := func(n *node) bool {
+		return n.is("aside") || (n.namedBy("carousel slider swiper slick gallery calendar datepicker") != "" && !reading.isUnder(n))
+	}
 	bestRank := 0
-	p.body.walk(func(n *node) bool {
-		if n.is("aside") || (n.namedBy("carousel slider swiper slick gallery calendar datepicker") != "" && !reading.isUnder(n)) {
-			return false
+	for _, n := range p.body.findOutermost((*node).isControl, isWidget) {
+		if n.isDisabled() || reading.holds(n) || (except != "" && n.hasName(except)) {
+			continue
 		}
-		if !n.isControl() {
-			return true
-		}
-		names := n.names()
-		if n.isDisabled() || reading.holds(n) || (except != "" && slices.ContainsFunc(names, func(name string) bool { return SameName(name, except) })) {
-			return false
-		}
-		near, sameList := reading.isNear(n), p.isLaterPage(n.attr("href"))
-		named := slices.ContainsFunc(names, IsPagerName) || slices.Contains(strings.Fields(n.attr("rel")), "next") || n.namedBy("next") != "" && phraseOf(n.text) == ""
-		// "Show more" also unfolds filters and descriptions, so it counts only right under the rows.
-		more := slices.ContainsFunc(names, func(name string) bool { return morePhrase().MatchString(phraseOf(name)) })
-		if more && (!near || n.first < reading.rows[0].first || n.offset > reading.end()+captionChars) {
-			return false
-		}
-		rank := 0
-		switch {
-		case named && sameList:
-			rank = 4
-		case more && !p.leadsAway(n):
-			rank = 3
-		case (near || sameList) && n.followsCurrentPage():
-			rank = 2
-		case near && named && !slices.Contains([]string{"more", "view more", "see more"}, phraseOf(n.text)):
-			rank = 1
-		}
-		if rank > bestRank {
-			best, bestRank = Onward{append(names, "")[0], rank > 1, n.attr("href")}, rank
-		} else if rank == 1 && bestRank == 2 {
+		if rank := p.pagerRank(n, reading); rank > bestRank {
+			best, bestRank = Pager{append(n.names(), "")[0], rank > rankNamed, n.attr("href")}, rank
+		} else if rank == rankNamed && bestRank == rankNumber {
 			// A control with a name of its own serves on every page, as a number does not.
-			best.Name = append(names, best.Name)[0]
+			best.Name = append(n.names(), best.Name)[0]
 		}
-		return false
-	})
+	}
 	return best, bestRank > 0
+}
+
+func (p *Page) pagerRank(n *node, reading *Reading) int {
+	o := pagerOption{node: n, page: p, near: reading.isNear(n), laterPage: p.isLaterPage(n.attr("href"))}
+	o.named = slices.ContainsFunc(n.names(), isPagerName) || slices.Contains(strings.Fields(n.attr("rel")), "next") || (n.namedBy("next") != "" && phraseOf(n.text) == "")
+	o.more = slices.ContainsFunc(n.names(), func(name string) bool { return morePhrase().MatchString(phraseOf(name)) })
+	// "Show more" also unfolds filters and descriptions, so it counts only right under the rows.
+	if o.more && (!o.near || n.first < reading.rows[0].first || n.offset > reading.end()+captionChars) {
+		return 0
+	}
+	return pagerRanks.first(o)
 }
 
 // leadsAway tells whether n is a link to a page of another path.
@@ -102,16 +117,15 @@ func (p *Page) isLaterPage(address string) bool {
 	return len(there) > len(here) || (len(there) == len(here) && slices.Compare(there, here) >= 0)
 }
 
-func numbersIn(address string) (all []int) {
-	for _, digits := range digitRun().FindAllString(address, -1) {
+func numbersIn(address string) []int {
+	return mapped(digitRun().FindAllString(address, -1), func(digits string) int {
 		number, _ := strconv.Atoi(digits)
-		all = append(all, number)
-	}
-	return all
+		return number
+	})
 }
 
 // Skips tells whether a control leads past the page that another leads to, as the one to the last page does.
-func (c Control) Skips(o Onward) bool {
+func (c Control) Skips(o Pager) bool {
 	form := func(address string) string { return digitRun().ReplaceAllString(address, "0") }
 	return o.Sure && form(c.address) == form(o.address) && slices.Compare(numbersIn(c.address), numbersIn(o.address)) > 0
 }
@@ -160,7 +174,7 @@ func (reading *Reading) rowOf(n *node) int {
 // holds tells whether n is in a row. The last run of siblings takes in whatever follows it, so there n must be what another row has too.
 func (reading *Reading) holds(n *node) bool {
 	at := reading.rowOf(n)
-	if at < 0 || at < len(reading.rows)-1 || reading.rows[at].tag != "#run" {
+	if at < 0 || at < len(reading.rows)-1 || reading.rows[at].tag != runTag {
 		return at >= 0
 	}
 	return reading.rows[at].head.holds(n) || slices.ContainsFunc(reading.rows[:at], func(r row) bool {
@@ -179,9 +193,43 @@ func (reading *Reading) isNear(n *node) bool {
 
 // end is where the text of the rows ends in that of the page.
 func (reading *Reading) end() int {
-	last := reading.rows[len(reading.rows)-1].node
-	if last.tag == "#run" {
-		last = last.kids[len(last.kids)-1]
-	}
+	parts := reading.rows[len(reading.rows)-1].parts()
+	last := parts[len(parts)-1]
 	return last.offset + len(last.text)
+}
+
+var (
+	partOfAll = lazyRegexp(`(?i)(?:^|[^\d.,])(\d+) (?:\pL+ )?(?:of|out of|von|sur|de|di|van) (?:about )?(\d[\d,.]*)( stars?)?`)
+	loading   = lazyRegexp(`(?i)^(loading|scroll (down )?(for|to load) more)\b.{0,20}$`)
+)
+
+// MoreRowsHint returns the words by which the page says that it has more rows than the count read, as in "20 of 134".
+func (p *Page) MoreRowsHint(reading *Reading, read int) (words string) {
+	if len(reading.rows) == 0 {
+		return ""
+	}
+	// A list that draws only the rows on the screen tells its length to assistive technology. A grid counts its headers too.
+	head := reading.rows[0].head
+	for at := range head.upward() {
+		for _, name := range []string{"aria-rowcount", "aria-setsize"} {
+			if all, _ := strconv.Atoi(at.attr(name)); all > read+2*flag(name == "aria-rowcount") {
+				return name + "=" + strconv.Itoa(all)
+			}
+		}
+	}
+	p.body.walk(func(n *node) bool {
+		if words != "" || len(n.text) > 100 || reading.isUnder(n) {
+			return words == ""
+		}
+		short := n.first > head.first && loading().MatchString(n.text)
+		if m := partOfAll().FindStringSubmatch(n.text); m != nil && m[1] == strconv.Itoa(read) && m[3] == "" {
+			all, _ := strconv.Atoi(strings.NewReplacer(",", "", ".", "").Replace(m[2]))
+			short = all > read
+		}
+		if short && reading.isNear(n) && !reading.holds(n) {
+			words = n.text
+		}
+		return false
+	})
+	return words
 }

@@ -1,13 +1,13 @@
 package records
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/andybalholm/cascadia"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 )
 
@@ -88,7 +88,7 @@ func (r *Recipe) Start(p *Page) (*Reading, error) {
 			return nil, code.Fail(code.NotFound, "%s, the selector of %s, gives no value in any row; for an attribute, end it with @href or the like", quote(f.CSS), quote(f.Name))
 		}
 	}
-	r.keepMarks(reading)
+	r.keepDecimalMarks(reading)
 	return reading, nil
 }
 
@@ -97,22 +97,16 @@ func (r *Recipe) matches(p *Page) [][]*node {
 	matches := make([][]*node, len(r.Fields))
 	for x := range r.Fields {
 		selector, _ := compileCSS(&r.Fields[x])
-		p.body.walk(func(n *node) bool {
-			if selector != nil && n.tag != textTag && selector.Match(n.src) && p.inScope(n) {
-				matches[x] = append(matches[x], n)
-			}
-			return true
-		})
+		matches[x] = p.body.findAll(func(n *node) bool {
+			return selector != nil && n.tag != textTag && selector.Match(n.src) && p.inScope(n)
+		}, never)
 	}
 	return matches
 }
 
-func (r *Recipe) manualCells(p *Page, reading *Reading) (rows []row, cells [][]cell) {
+func (r *Recipe) cssCells(p *Page, reading *Reading) (rows []row, cells [][]cell) {
 	matches := r.matches(p)
-	var candidates []row
-	for _, part := range p.parts {
-		candidates = append(candidates, row{node: part, head: part})
-	}
+	candidates := mapped(p.parts, elementRow)
 	if !r.Manual.Parts {
 		candidates = rowsAround(matches)
 	}
@@ -131,14 +125,13 @@ func (r *Recipe) manualCells(p *Page, reading *Reading) (rows []row, cells [][]c
 			c.unsure = !f.List && slices.ContainsFunc(texts, func(text string) bool { return text != "" && text != c.text })
 			line = append(line, c)
 		}
-		if slices.ContainsFunc(line, func(c cell) bool { return len(c.written) > 0 }) && !candidate.head.namesColumns() {
+		if slices.ContainsFunc(line, cell.isFilled) && !candidate.head.namesColumns() {
 			rows, cells = append(rows, candidate), append(cells, line)
 		}
 	}
 	for x, f := range r.Fields {
-		if stray := filter(matches[x], func(n *node) bool { return !taken[n] }); len(stray) > 0 {
-			reading.note("left out %s of %s outside the rows, such as %s; css can name the rows", figures.Counted(len(stray), "value"), quote(f.Name), quote(f.textIn(stray[0])))
-		}
+		outside := filter(matches[x], func(n *node) bool { return !taken[n] })
+		reading.noteCount(mapped(outside, f.textIn), "value", "left out %[1]s of %[3]s outside the rows, such as %[2]s; css can name the rows", quote(f.Name))
 	}
 	return rows, cells
 }
@@ -148,60 +141,59 @@ func (n *node) among(nodes []*node) []*node {
 	return spanned(n, nodes, func(each *node) *node { return each })
 }
 
-// rowsAround groups the matches of some selectors into rows. The first row is the lowest element that
-// has the most fields, widened to where it has a sibling like it, and the others are those that stand as it does.
+// rowsAround groups the matches of some selectors into rows. A row is a lowest element that has all
+// the fields, widened to where it has a sibling like it. Its siblings with some of the fields are rows too.
 func rowsAround(matches [][]*node) (rows []row) {
-	has := map[*node]int{}
-	var all []*node
-	for _, nodes := range matches {
-		seen := map[*node]bool{}
-		for _, n := range nodes {
-			for at := n; at != nil && !seen[at]; at = at.parent {
-				seen[at] = true
-				has[at]++
-			}
-		}
-		all = append(all, nodes...)
-	}
+	all, has := slices.Concat(matches...), fieldCounts(matches)
 	if len(all) == 0 {
 		return nil
 	}
 	fields := has[common(all)]
 	if fields == 1 {
-		for _, n := range all {
-			rows = append(rows, row{node: n, head: n})
-		}
-		return rows
+		return mapped(all, elementRow)
 	}
-	parents := map[*node]bool{}
-	var found []*node
-	for n, own := range has {
-		if own == fields && !slices.ContainsFunc(n.kids, func(kid *node) bool { return has[kid] == fields }) {
-			found = append(found, n)
-		}
-	}
-	slices.SortFunc(found, func(a, b *node) int { return a.first - b.first })
-	for _, n := range found {
+	hasAll := func(n *node) bool { return has[n] == fields }
+	lowest := filter(slices.Collect(maps.Keys(has)), func(n *node) bool { return hasAll(n) && !slices.ContainsFunc(n.kids, hasAll) })
+	slices.SortFunc(lowest, func(a, b *node) int { return a.first - b.first })
+	lists := map[*node]bool{}
+	for _, n := range lowest {
 		if runs := runsAround(n, matches); len(runs) > 1 {
 			rows = append(rows, runs...)
 			continue
 		}
 		at := n
-		for at.parent != nil && !parents[at.parent] && count(at.parent.kids, func(kid *node) bool { return kid.tag == at.tag && has[kid] > 0 }) < 2 {
+		isLike := func(kid *node) bool { return kid.tag == at.tag && has[kid] > 0 }
+		for at.parent != nil && !lists[at.parent] && count(at.parent.kids, isLike) < 2 {
 			at = at.parent
 		}
 		if at.parent == nil {
-			rows = append(rows, row{node: n, head: n})
-		} else if !parents[at.parent] {
-			parents[at.parent] = true
-			for _, kid := range filter(at.parent.kids, func(kid *node) bool { return has[kid] == fields || (kid.tag == at.tag && has[kid] > 0) }) {
-				rows = append(rows, row{node: kid, head: kid})
+			rows = append(rows, elementRow(n))
+		} else if !lists[at.parent] {
+			lists[at.parent] = true
+			rows = append(rows, mapped(filter(at.parent.kids, func(kid *node) bool { return hasAll(kid) || isLike(kid) }), elementRow)...)
+		}
+	}
+	return innermost(rows)
+}
+
+// fieldCounts tells for each element how many of the selectors match in it.
+func fieldCounts(matches [][]*node) map[*node]int {
+	counts := map[*node]int{}
+	for _, nodes := range matches {
+		seen := map[*node]bool{}
+		for _, n := range nodes {
+			for at := n; at != nil && !seen[at]; at = at.parent {
+				seen[at] = true
+				counts[at]++
 			}
 		}
 	}
-	// Of rows within rows, the inner ones count.
+	return counts
+}
+
+// innermost puts rows in the page's order, without those that hold another.
+func innermost(rows []row) (inner []row) {
 	slices.SortStableFunc(rows, func(a, b row) int { return a.first - b.first })
-	var inner []row
 	for y, r := range rows {
 		if y+1 == len(rows) || rows[y+1].first > r.last {
 			inner = append(inner, r)

@@ -33,11 +33,8 @@ func (n *node) isFeatured() bool {
 // withoutFeaturedCopies leaves out the rows of a selection that the rest of the list has too.
 func withoutFeaturedCopies(rows []row, cells [][]cell, reading *Reading) (keptRows []row, keptCells [][]cell) {
 	featured, listed := map[*node]bool{}, map[string]bool{}
-	values := func(y int) (all string) {
-		for _, c := range cells[y] {
-			all += fmt.Sprintf("%q", c.written)
-		}
-		return all
+	values := func(y int) string {
+		return fmt.Sprintf("%q", mapped(cells[y], func(c cell) []string { return c.written }))
 	}
 	for _, r := range rows {
 		if _, known := featured[r.head.parent]; !known {
@@ -71,12 +68,9 @@ func (d *draft) list() *node {
 	return common([]*node{rows[0].head.parent, rows[len(rows)-1].head.parent})
 }
 
-// rivals tells whether d is a list that has the example in another place than other has.
-func (d *draft) rivals(other *draft) bool {
-	has := func(d, other *draft) bool {
-		return slices.ContainsFunc(d.reading.rows, func(r row) bool { return r.holds(other.set[0].node) })
-	}
-	return len(d.reading.rows) > 1 && !d.inProse() && !has(d, other) && !has(other, d)
+// isOtherList tells whether d is a list that has the example in another place than other has.
+func (d *draft) isOtherList(other *draft) bool {
+	return len(d.reading.rows) > 1 && !d.inProse() && !d.reading.hasInRow(other.set[0].node) && !other.reading.hasInRow(d.set[0].node)
 }
 
 // outranks tells whether other is only a selection beside d, by its name or by its rows.
@@ -84,25 +78,19 @@ func (d *draft) outranks(other *draft) bool {
 	if d.recipe.Rows.asides() > other.recipe.Rows.asides() || d.list().isFeatured() || other.list().holds(d.list()) {
 		return false
 	}
-	known, shared := map[string]bool{}, 0
-	for _, record := range d.reading.Records {
-		known[Identity(record)] = true
-	}
-	for _, record := range other.reading.Records {
-		shared += flag(known[Identity(record)])
-	}
+	shared := count(other.reading.Records, d.reading.hasRecord())
 	return other.list().isFeatured() || (len(d.reading.rows) > len(other.reading.rows) && shared*2 > len(other.reading.rows))
 }
 
 // mainList returns the draft that a user would mean, given the one that scores best, and tells of another.
 func (p *Page) mainList(best *draft, drafts []*draft) *draft {
 	for _, d := range drafts {
-		if d.rivals(best) && d.outranks(best) {
+		if d.isOtherList(best) && d.outranks(best) {
 			best = d
 		}
 	}
-	if rivals := filter(drafts, func(d *draft) bool { return d.rivals(best) }); len(rivals) > 0 {
-		other := slices.MaxFunc(rivals, func(a, b *draft) int { return len(a.reading.rows) - len(b.reading.rows) })
+	if others := filter(drafts, func(d *draft) bool { return d.isOtherList(best) }); len(others) > 0 {
+		other := slices.MaxFunc(others, func(a, b *draft) int { return len(a.reading.rows) - len(b.reading.rows) })
 		how := "to read that one, name it with css, or take the example from a row that only it has"
 		if css := p.selectorFor(other.list(), best.list()); css != "" {
 			how = "css " + quote(css) + " reads that one"
@@ -121,7 +109,7 @@ func (p *Page) mainList(best *draft, drafts []*draft) *draft {
 	return best
 }
 
-// selectorFor returns a CSS selector that only list, or an element around it and not around other, matches; or "".
+// selectorFor returns a CSS selector that takes in list and not other, or "".
 func (p *Page) selectorFor(list, other *node) string {
 	for at := list; !at.holds(other); at = at.parent {
 		sole := func(like func(*node) bool) bool {
@@ -130,9 +118,9 @@ func (p *Page) selectorFor(list, other *node) string {
 		if id := at.attr("id"); cssName().MatchString(id) {
 			return at.tag + "#" + id
 		}
-		for _, class := range at.marks {
-			// A mark may be a class without its hash.
-			if cssName().MatchString(class) && slices.Contains(strings.Fields(at.attr("class")), class) && sole(func(n *node) bool { return slices.Contains(n.marks, class) }) {
+		for _, class := range at.classes {
+			// The page may have the class only with a hash after it.
+			if cssName().MatchString(class) && slices.Contains(strings.Fields(at.attr("class")), class) && sole(func(n *node) bool { return slices.Contains(n.classes, class) }) {
 				return at.tag + "." + class
 			}
 		}

@@ -6,19 +6,19 @@ import (
 
 // Tables that say their columns again side by side, as when a long list is folded to save room.
 
-// setsOf counts how often some names say one set of different names; 1 if they do not repeat so.
+// setsOf counts how often a sequence of different names repeats to make up names; 1 if none does.
 func setsOf(names []string) int {
 	names = filter(names, func(name string) bool { return name != "" })
-	period := len(slices.Compact(slices.Sorted(slices.Values(names))))
+	period := len(distinct(names))
 	if period == 0 || len(names)%period != 0 || !slices.Equal(names[period:], names[:len(names)-period]) {
 		return 1
 	}
 	return len(names) / period
 }
 
-// titled counts the header cells that name columns so. One that spans several counts once.
+// titled counts the header cells with a name. One that spans several counts once.
 func (t *table) titled(header string) int {
-	heads := filter(t.heads, func(head *node) bool { return !head.isBanner() })
+	heads := filter(t.heads, func(head *node) bool { return !head.spansTable() })
 	var cells []*node
 	for x, name := range t.headers {
 		if last := heads[len(heads)-1]; name == header && x < len(last.cells) {
@@ -67,7 +67,7 @@ func (r *Recipe) acceptSets(candidates []row, reading *Reading) (rows []row, cel
 	}
 	for _, set := range sets {
 		// The last set is often shorter.
-		someRows, someCells, someSkipped := set.accept(filter(candidates, func(c row) bool { return c.head.isBanner() || set.hasTextIn(c.head) }))
+		someRows, someCells, someSkipped := set.accept(filter(candidates, func(c row) bool { return c.head.spansTable() || set.hasTextIn(c.head) }))
 		rows, cells = append(rows, someRows...), append(cells, someCells...)
 		skipped = append(skipped, filter(someSkipped, func(n *node) bool { return !slices.Contains(skipped, n) })...)
 	}

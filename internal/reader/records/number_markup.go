@@ -1,7 +1,6 @@
 package records
 
 import (
-	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -39,7 +38,7 @@ func joint(before string, next *html.Node) string {
 
 // isSmall tells whether an element is set as cents are.
 func isSmall(src *html.Node) bool {
-	return (&node{src: src, tag: src.Data, marks: marksOf(src)}).namedBy("sup small cent cents fraction decimal decimals") != ""
+	return (&node{src: src, tag: src.Data, classes: classesOf(src)}).namedBy("sup small cent cents fraction decimal decimals") != ""
 }
 
 func isDigit(b byte) bool { return '0' <= b && b <= '9' }
@@ -56,24 +55,39 @@ func rawText(n *html.Node) (text string) {
 	return oneLine(text)
 }
 
-// wholeNumber returns n, or if it has only a part of a number, such as a price without its cents or its sign, the element that has all.
+// wholeNumber returns the element that has all of a number of which n has a part, such as a price without its cents; or else n.
 func (n *node) wholeNumber() *node {
 	for at := n; at.parent != nil && n.text != "" && !at.isBlock(); at = at.parent {
-		text, from := at.parent.text, n.offset-at.parent.offset
-		to := from + len(n.text)
-		cutAfter := digitsMeet().MatchString(text[to-1:]) || (to > 1 && !isDigit(text[to-1]) && digitsMeet().MatchString(text[to-2:]))
-		cutBefore := isDigit(n.text[0]) && from > 1 && digitsMeet().MatchString(text[from-2:])
-		signed := isDigit(n.text[0]) && endingMinus().MatchString(text[max(0, from-8):from])
-		scaled := isDigit(text[to-1]) && to < len(text) && !strings.ContainsAny(text[to:to+1], " /:") && magnitude().MatchString(text[to:])
-		if cutAfter || cutBefore || signed || scaled {
+		from := n.offset - at.parent.offset
+		if numberSplits.first(span{at.parent.text, from, from + len(n.text)}) {
 			return at.parent
 		}
 	}
 	return n
 }
 
-// figureText is n's text without what is struck out or marks a footnote, and with a bar between the numbers of two elements.
-func (n *node) figureText() string {
+// span is a part of a text.
+type span struct {
+	text     string
+	from, to int
+}
+
+// numberSplits tell that a number goes on outside a span.
+var numberSplits = rules[span, bool]{
+	{"decimals after it", func(s span) bool {
+		return digitsMeet().MatchString(s.text[s.to-1:]) || (s.to > 1 && digitsMeet().MatchString(s.text[s.to-2:]))
+	}},
+	{"a whole part before it", func(s span) bool { return s.from > 1 && digitsMeet().MatchString(s.text[s.from-2:]) }},
+	{"a minus before it", func(s span) bool {
+		return isDigit(s.text[s.from]) && endingMinus().MatchString(s.text[max(0, s.from-8):s.from])
+	}},
+	{"a magnitude after it", func(s span) bool {
+		return isDigit(s.text[s.to-1]) && s.to < len(s.text) && !strings.ContainsAny(s.text[s.to:s.to+1], " /:") && magnitude().MatchString(s.text[s.to:])
+	}},
+}
+
+// numberText is n's text without what is struck out or marks a footnote, and with a bar between the numbers of two elements.
+func (n *node) numberText() string {
 	var text strings.Builder
 	end := n.offset
 	n.walk(func(inner *node) bool {
@@ -99,25 +113,4 @@ func (n *node) figureText() string {
 		return n.text
 	}
 	return oneLine(text.String())
-}
-
-// keepMarks stores the decimal marks that the columns of a first reading show, for a page whose numbers show none.
-func (r *Recipe) keepMarks(reading *Reading) {
-	for x := range r.Fields {
-		if f := &r.Fields[x]; f.Number && f.Decimal == "" {
-			f.Decimal = f.decimalMark(&Page{}, reading.cells, x)
-		}
-	}
-}
-
-// signsOf lists the currencies and percent signs that go with the numbers of a column.
-func signsOf(cells [][]cell, x int) (signs []string) {
-	for _, row := range cells {
-		if at := strings.IndexFunc(row[x].text, func(r rune) bool { return isCurrency(r) || r == '%' }); at >= 0 && len(row[x].written) > 0 {
-			if sign := string([]rune(row[x].text[at:])[0]); !slices.Contains(signs, sign) {
-				signs = append(signs, sign)
-			}
-		}
-	}
-	return signs
 }

@@ -2,17 +2,29 @@ package records
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 )
 
-// The forms that a row can have. Each takes the lowest element that holds all of the example.
+// holding is an inference with the lowest element that holds all of the example.
+type holding struct {
+	*inference
+	holder *node
+}
+
+// rowForms are the forms that a row can have, from the most particular on.
+var rowForms = rules[holding, *draft]{
+	{"an item under a group's heading", holding.underHeadings},
+	{"a run of siblings", holding.asRuns},
+	{"an element among its likes", holding.asElements},
+	{"a fixed number of siblings", holding.asPeriods},
+	{"the only row", holding.asOneRow},
+}
 
 // asElements takes for the row the lowest element around the example that has siblings which are rows too.
-func (in *inference) asElements(holder *node) *draft {
+func (in holding) asElements() *draft {
 	var parts *draft
-	for at := holder; at.parent != nil; at = at.parent {
+	for at := in.holder; at.parent != nil; at = at.parent {
 		// The words of a piece of code are often an element each.
 		if at.parent.is("code") && !at.isBlock() {
 			continue
@@ -60,25 +72,33 @@ func (d *draft) repeats() bool {
 
 // areParts tells whether siblings that were taken for rows are rather the different facts of larger ones.
 func areParts(rows []row) bool {
-	sizes, labels := map[*node]int{}, map[string]int{}
-	var mixed int
-	for y, r := range rows {
-		sizes[r.head.parent]++
-		labels[labelOf(r.head)]++
-		if y > 0 && rows[y-1].head.parent == r.head.parent {
-			before := rows[y-1].head
-			mixed += flag(shapeOf(before.text) != shapeOf(r.head.text) || overlap(before.marks, r.head.marks) == 0)
+	heads := mapped(rows, func(r row) *node { return r.head })
+	return heads[0].table == nil && slices.ContainsFunc(heads, func(n *node) bool { return n.parent != heads[0].parent }) && partSigns.first(heads)
+}
+
+var partSigns = rules[[]*node, bool]{
+	{"a few labels that recur", func(heads []*node) bool {
+		names := distinct(mapped(heads, labelOf))
+		return names[0] != "" && len(names) > 1 && len(names)*2 <= len(heads)
+	}},
+	{"single texts with no name of their own", func(heads []*node) bool {
+		first, sizes := heads[0], map[*node]int{}
+		for _, n := range heads {
+			sizes[n.parent]++
 		}
-	}
-	first := rows[0].head
-	if len(sizes) < 2 || first.table != nil {
-		return false
-	}
-	even := !slices.ContainsFunc(rows, func(r row) bool { return sizes[r.head.parent] != sizes[first.parent] })
-	leaf := len(first.findAll(func(n *node) bool { return n.tag == textTag }, never)) <= 1
-	labelled := labels[""] == 0 && len(labels)*2 <= len(rows) && len(labels) > 1
-	anonymous := !first.is("li", "article") && (len(first.marks) == 0 || first.namedBy("cell col column td") != "")
-	return labelled || (leaf && (anonymous && (even || !first.is("a")) || mixed*2 > len(rows)-len(sizes)))
+		even := !slices.ContainsFunc(heads, func(n *node) bool { return sizes[n.parent] != sizes[first.parent] })
+		anonymous := !first.is("li", "article") && (len(first.classes) == 0 || first.namedBy("cell col column td") != "")
+		return len(first.texts()) <= 1 && anonymous && (even || !first.is("a"))
+	}},
+	{"single texts unlike their neighbours", func(heads []*node) bool {
+		pairs, unlike := 0, 0
+		for y, n := range heads[1:] {
+			if before := heads[y]; before.parent == n.parent {
+				pairs, unlike = pairs+1, unlike+flag(shapeOf(before.text) != shapeOf(n.text) || overlap(before.classes, n.classes) == 0)
+			}
+		}
+		return len(heads[0].texts()) <= 1 && unlike*2 > pairs
+	}},
 }
 
 // branches returns the children of holder that have the example's values, in order.
@@ -95,9 +115,9 @@ func (in *inference) branches(holder *node) (branches []*node) {
 }
 
 // asRuns takes for the row a run of siblings, such as a term and its definition.
-func (in *inference) asRuns(holder *node) *draft {
-	branches := in.branches(holder)
-	if len(branches) < 2 || holder.table != nil {
+func (in holding) asRuns() *draft {
+	branches := in.branches(in.holder)
+	if len(branches) < 2 || in.holder.table != nil {
 		return nil
 	}
 	// The run begins with what every row has, which may come before the example's first value.
@@ -109,24 +129,24 @@ func (in *inference) asRuns(holder *node) *draft {
 		if first == nil {
 			break
 		}
-		rest := holder.kids[first.index+1 : branches[len(branches)-1].index+1]
+		rest := in.holder.kids[first.index+1 : branches[len(branches)-1].index+1]
 		k := kindOf(first, rest...)
-		if times := count(holder.kids, k.fits); times > most && !slices.ContainsFunc(rest, k.fits) {
+		if times := count(in.holder.kids, k.fits); times > most && !slices.ContainsFunc(rest, k.fits) {
 			head, kind, most = first, k, times
 		}
 	}
 	if head == nil {
 		return nil
 	}
-	d := in.try(&Rows{Under: levelsTo(holder), Kind: kind, Runs: true}, head, nil)
+	d := in.try(&Rows{Under: levelsTo(in.holder), Kind: kind, Runs: true}, head, nil)
 	if d == nil {
 		return nil
 	}
 	// Two whole runs under one parent show that the parent is not itself the row.
 	whole := 0
 	for y, r := range d.reading.rows {
-		values := count(d.reading.Records[y], func(f ordered.Field) bool { return f.Value != nil })
-		whole += flag(r.head.parent == holder && values*2 > len(in.set))
+		values := count(d.reading.Records[y], hasValue)
+		whole += flag(r.head.parent == in.holder && values*2 > len(in.set))
 	}
 	if whole < 2 {
 		return nil
@@ -135,14 +155,14 @@ func (in *inference) asRuns(holder *node) *draft {
 }
 
 // asPeriods takes for the row a fixed number of siblings that nothing else tells apart, as in a CSS grid.
-func (in *inference) asPeriods(holder *node) *draft {
-	branches, kids := in.branches(holder), holder.kids
-	if len(branches) < 2 || holder.table != nil {
+func (in holding) asPeriods() *draft {
+	branches, kids := in.branches(in.holder), in.holder.kids
+	if len(branches) < 2 || in.holder.table != nil {
 		return nil
 	}
 	first := branches[0].index
 	sign := func(n *node) string {
-		return n.tag + n.form() + strings.Replace(shapeOf(n.text), shapeMixed, shapeText, 1)
+		return n.tag + n.form() + coarseShape(n.text)
 	}
 	for period := 2; period <= min(len(kids)/2, maxAligned); period++ {
 		if len(kids)%period != 0 {
@@ -156,48 +176,48 @@ func (in *inference) asPeriods(holder *node) *draft {
 		}
 		if len(signs) > 1 && same*10 >= (len(kids)-from)*9 {
 			head := kids[first/period*period]
-			return in.try(&Rows{Under: levelsTo(holder), Kind: Kind{Tag: head.tag}, Period: period}, head, nil)
+			return in.try(&Rows{Under: levelsTo(in.holder), Kind: Kind{Tag: head.tag}, Period: period}, head, nil)
 		}
 	}
 	return nil
 }
 
 // asOneRow takes a page that has a single row, as a short list or the page of one thing has.
-func (in *inference) asOneRow(holder *node) *draft {
-	if branches := in.branches(holder); len(branches) > 1 {
+func (in holding) asOneRow() *draft {
+	if branches := in.branches(in.holder); len(branches) > 1 {
 		// Values of two runs have the start of the later between them.
 		first, last := branches[0], branches[len(branches)-1]
-		if between := count(holder.kids[first.index+1:last.index], kindOf(first).isUsual); between > 3*flag(first.tag == last.tag) && count(holder.kids, kindOf(last).isUsual) > 1 {
+		if between := count(in.holder.kids[first.index+1:last.index], kindOf(first).isUsual); between > 3*flag(first.tag == last.tag) && count(in.holder.kids, kindOf(last).isUsual) > 1 {
 			return nil
 		}
 	}
-	// A value in one of many rows is not one of a single thing's, and to give it alone would lose the others.
+	// If a value stands in one of many rows, a single record would lose the others.
 	for i, s := range in.set {
-		for at := s.node; at.first > holder.first && !in.wants[i].list; at = at.parent {
+		for at := s.node; at.first > in.holder.first && !in.wants[i].list; at = at.parent {
 			if at.isOneOfMany() {
 				return nil
 			}
 		}
 	}
-	for at := holder; at.parent != nil; at = at.parent {
+	for at := in.holder; at.parent != nil; at = at.parent {
 		if at.is("li", "article") || at.table != nil || at.namedBy("item card row result") != "" {
 			if d := in.asElement(at, nil); d != nil {
 				return d
 			}
 		}
 	}
-	if holder.parent == nil {
-		return in.try(&Rows{Under: []Level{}, Period: len(holder.kids) + maxAligned}, holder.kids[0], nil)
+	if in.holder.parent == nil {
+		return in.try(&Rows{Under: []Level{}, Period: len(in.holder.kids) + maxAligned}, in.holder.kids[0], nil)
 	}
-	return in.asElement(holder, nil)
+	return in.asElement(in.holder, nil)
 }
 
 func (n *node) isOneOfMany() bool {
 	form := n.form()
 	alike := count(n.parent.kids, func(kid *node) bool {
-		return kid.tag == n.tag && overlap(kid.marks, n.marks) >= 0.5 && kid.form() == form
+		return kid.tag == n.tag && overlap(kid.classes, n.classes) >= 0.5 && kid.form() == form
 	})
-	return labelOf(n) == "" && !n.isCell() && ((alike > 1 && (n.is("tr", "article") || (len(n.kids) > 1 && (n.is("li") || len(n.marks) > 0)))) || (alike > 3 && n.is("li", "dt", "dd")))
+	return labelOf(n) == "" && !n.isCell() && ((alike > 1 && (n.is("tr", "article") || (len(n.kids) > 1 && (n.is("li") || len(n.classes) > 0)))) || (alike > 3 && n.is("li", "dt", "dd")))
 }
 
 // mixesRows tells whether the example's values are different fields of two rows.
@@ -209,11 +229,11 @@ func (in *inference) mixesRows(holder *node) bool {
 	for _, s := range in.set {
 		for _, t := range in.set {
 			a, b := holder.branch(s.node), holder.branch(t.node)
-			if a == b || a.tag != b.tag || (overlap(a.marks, b.marks) == 0 && a.table == nil) || a.form() != b.form() || labelOf(a) != labelOf(b) && a.table == nil {
+			if a == b || a.tag != b.tag || (overlap(a.classes, b.classes) == 0 && a.table == nil) || a.form() != b.form() || labelOf(a) != labelOf(b) && a.table == nil {
 				continue
 			}
-			// Each has its own value where the other's is, and in a table the same column makes a record of a column.
-			if x, y := twin(a, s.node, b), twin(b, t.node, a); x != nil && y != nil && (x != t.node || (a.table != nil && a.table.width > 2)) {
+			// Each row has a value of its own where the other's is. Two values of one column are of two rows, unless the table is a list of labels and values.
+			if x, y := counterpart(a, s.node, b), counterpart(b, t.node, a); x != nil && y != nil && (x != t.node || (a.table != nil && a.table.width > 2)) {
 				return true
 			}
 		}
@@ -221,8 +241,8 @@ func (in *inference) mixesRows(holder *node) bool {
 	return false
 }
 
-// twin returns the node of other that stands where inner does in n, if it is of the same kind.
-func twin(n, inner, other *node) *node {
+// counterpart returns the node of other that stands where inner does in n, if it is of the same kind.
+func counterpart(n, inner, other *node) *node {
 	if n == inner {
 		return other
 	}
@@ -230,17 +250,17 @@ func twin(n, inner, other *node) *node {
 	if branch.index >= len(other.kids) {
 		return nil
 	}
-	if next := other.kids[branch.index]; next.tag == branch.tag && overlap(next.marks, branch.marks) > 0 {
-		return twin(branch, inner, next)
+	if next := other.kids[branch.index]; next.tag == branch.tag && overlap(next.classes, branch.classes) > 0 {
+		return counterpart(branch, inner, next)
 	}
 	return nil
 }
 
 // underHeadings takes for the row an item of a group, when some of the example's values are those of the group's heading.
-func (in *inference) underHeadings(holder *node) *draft {
+func (in holding) underHeadings() *draft {
 	last := slices.MaxFunc(in.nodes(), func(a, b *node) int { return a.first - b.first })
-	for item := last; item != holder && holder.table == nil; item = item.parent {
-		if item.tag == textTag || item.isCell() || !slices.ContainsFunc(in.page.likes(item), func(n *node) bool { return n.sibling(1) != nil && n.sibling(1).tag == n.tag }) {
+	for item := last; item != in.holder && in.holder.table == nil; item = item.parent {
+		if item.tag == textTag || item.isCell() {
 			continue
 		}
 		headings := map[int]*node{}
@@ -259,12 +279,6 @@ func (in *inference) underHeadings(holder *node) *draft {
 	return nil
 }
 
-// likes returns the elements of the page that stand as n does.
-func (p *Page) likes(n *node) []*node {
-	likes, _ := (&Rows{Under: levelsTo(n)}).parents(p)
-	return likes
-}
-
 // areHeadings tells a group's heading over its items from a card's title over its tags, which are built alike.
 func (in *inference) areHeadings(headings map[int]*node, item *node) bool {
 	inside := len(in.set) - len(headings)
@@ -272,7 +286,7 @@ func (in *inference) areHeadings(headings map[int]*node, item *node) bool {
 		if heading == nil || in.wants[i].list || heading.first > item.first {
 			return false
 		}
-		titled := heading.isBanner() || heading.is("dt")
+		titled := heading.spansTable() || heading.is("dt")
 		for at := in.set[i].node; at != heading.parent; at = at.parent {
 			titled = titled || at.isHeading() || at.is("th")
 		}

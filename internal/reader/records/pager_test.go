@@ -17,7 +17,7 @@ func inferred(t *testing.T, markup string) (*Page, *Recipe, *Reading) {
 
 var threeCards = `<div class="list">` + repeat(card, three...) + `</div>`
 
-func TestOnward(t *testing.T) {
+func TestPager(t *testing.T) {
 	far := `<p>` + strings.Repeat("Words. ", 60) + `</p>`
 	// A name is followed by ? where it only may lead on.
 	for after, want := range map[string]string{
@@ -36,17 +36,17 @@ func TestOnward(t *testing.T) {
 		`<p><a href="x">1</a><a href="x">2</a></p>`:                                     "",
 	} {
 		p, _, reading := inferred(t, threeCards+after)
-		onward, found := p.Onward(reading, "")
-		if found && !onward.Sure {
-			onward.Name += "?"
+		pager, found := p.Pager(reading, "")
+		if found && !pager.Sure {
+			pager.Name += "?"
 		}
-		if onward.Name != want {
-			t.Errorf("%s: got %q, want %q", strings.TrimPrefix(after, far), onward.Name, want)
+		if pager.Name != want {
+			t.Errorf("%s: got %q, want %q", strings.TrimPrefix(after, far), pager.Name, want)
 		}
 	}
 	p, _, reading := inferred(t, `<dl>`+repeat(`<dt>%s<dd>%s<dd><button>Show more</button>`, three...)+`</dl>`)
-	if onward, found := p.Onward(reading, ""); found {
-		t.Errorf("a row's own button leads on: %+v", onward)
+	if pager, found := p.Pager(reading, ""); found {
+		t.Errorf("a row's own button leads on: %+v", pager)
 	}
 }
 
@@ -58,14 +58,14 @@ func TestSameNameOfAPagerThatCounts(t *testing.T) {
 	}
 }
 
-func TestShortfall(t *testing.T) {
+func TestMoreRowsHint(t *testing.T) {
 	for words, short := range map[string]bool{"Showing 1–3 of 1,340 results": true, "3 of 3": false, "3 of 5 stars": false, "13 of 20": false, "Loading…": false} {
-		if p, _, reading := inferred(t, `<p>`+words+`</p>`+threeCards); (p.Shortfall(reading, 3) == words) != short {
+		if p, _, reading := inferred(t, `<p>`+words+`</p>`+threeCards); (p.MoreRowsHint(reading, 3) == words) != short {
 			t.Errorf("%q: want %v", words, short)
 		}
 	}
 	for page, want := range map[string]string{threeCards + `<p>Loading…</p>`: "Loading…", `<div aria-rowcount="500">` + threeCards + `</div>`: "aria-rowcount=500"} {
-		if p, _, reading := inferred(t, page); p.Shortfall(reading, 3) != want {
+		if p, _, reading := inferred(t, page); p.MoreRowsHint(reading, 3) != want {
 			t.Errorf("want %s", want)
 		}
 	}
@@ -75,7 +75,7 @@ func TestAControlThatSkipsPages(t *testing.T) {
 	p, _, reading := inferred(t, threeCards+repeat(`<a href="https://shop.test/list/?page=%s">%s</a>`, "2|›", "10|»"))
 	for name, want := range map[string]bool{"›": false, "»": true} {
 		control, _ := p.Control(name, reading)
-		if onward, _ := p.Onward(reading, name); control.Skips(onward) != want {
+		if pager, _ := p.Pager(reading, name); control.Skips(pager) != want {
 			t.Errorf("%s: want %v", name, want)
 		}
 	}
@@ -101,7 +101,7 @@ func TestLaterPages(t *testing.T) {
 	}
 }
 
-func TestVacancy(t *testing.T) {
+func TestExplainNoRows(t *testing.T) {
 	_, recipe, _ := inferred(t, `<main>`+threeCards+`</main>`)
 	for page, want := range map[string]string{
 		`<main><h1>Mugs</h1><div class="list">All sold</div></main>`:                                 `the list now holds "All sold"`,
@@ -110,7 +110,7 @@ func TestVacancy(t *testing.T) {
 		`<main><ol><li>Cup $2<li>Wok $41</ol></main>`:                                                `the list is gone, and in its place is "Cup $2 Wok $41"`,
 		``: "the page is blank",
 	} {
-		if got := recipe.Vacancy(pageOf(t, page)); got != want {
+		if got := recipe.ExplainNoRows(pageOf(t, page)); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
 	}
