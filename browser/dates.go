@@ -37,6 +37,27 @@ func datesIn(text string) (dates []time.Time) {
 	return dates
 }
 
+var (
+	datePattern   = regexp.MustCompile(`(?i)\b(?:dd|mm|yyyy)([-/. ]+)(?:dd|mm)[-/. ]+(?:dd|yyyy|yy)\b`)
+	patternLayout = strings.NewReplacer("yyyy", "2006", "yy", "06", "mm", "01", "dd", "02")
+)
+
+// inPattern writes dates as a placeholder such as "mm/dd/yyyy" shows, or returns "" if it has no pattern for each.
+func inPattern(dates []time.Time, placeholder string) string {
+	places := datePattern.FindAllStringIndex(placeholder, -1)
+	if len(places) != len(dates) {
+		return ""
+	}
+	var text strings.Builder
+	for i, place := range places {
+		if i > 0 {
+			text.WriteString(placeholder[places[i-1][1]:place[0]])
+		}
+		text.WriteString(dates[i].Format(patternLayout.Replace(strings.ToLower(placeholder[place[0]:place[1]]))))
+	}
+	return text.String()
+}
+
 var momentPart = regexp.MustCompile(`\d+|\pL+`)
 
 // monthNamed returns the number of the month that an English name or its start stands for, or zero.

@@ -74,6 +74,8 @@ func best(candidates []chrome.Candidate, target Step, suits suitability) []chrom
 		suits,
 		func(c chrome.Candidate) int { return c.Near },
 		func(c chrome.Candidate) int { return matchRanks[c.Match] },
+		// A value is given to a group, and not to its caption.
+		func(c chrome.Candidate) int { return flag(target.kind().Fills && strings.HasSuffix(c.Tag, "group")) },
 	} {
 		top := 0
 		for _, c := range left {
@@ -81,6 +83,8 @@ func best(candidates []chrome.Candidate, target Step, suits suitability) []chrom
 		}
 		left = slices.DeleteFunc(left, func(c chrome.Candidate) bool { return rate(c) < top })
 	}
+	// Links to one address do the same when they are clicked, but not when they are dragged or dropped on.
+	drags := target.Kind == "" || target.kind().Takes("to")
 	switch n := target.Nth; {
 	case n > len(left) || -n > len(left):
 		return nil
@@ -88,7 +92,7 @@ func best(candidates []chrome.Candidate, target Step, suits suitability) []chrom
 		return left[n-1 : n]
 	case n < 0:
 		return left[len(left)+n:][:1]
-	case len(left) > 1 && left[0].Action != "" && !slices.ContainsFunc(left, func(c chrome.Candidate) bool { return c.Action != left[0].Action }):
+	case len(left) > 1 && left[0].Action != "" && !drags && !slices.ContainsFunc(left, func(c chrome.Candidate) bool { return c.Action != left[0].Action }):
 		return left[:1]
 	}
 	return left

@@ -33,6 +33,9 @@ func (a *attempt) choose(ctx context.Context) error {
 		if control, err = node.Dropdown(ctx); err != nil || control.Open || control.Suggestions != nil {
 			return err
 		}
+		if control.Link {
+			return code.Fail(code.NotActionable, "%s is a link, not a dropdown; name the dropdown, or give role and near", a.label(a.step))
+		}
 		if _, err := control.Node.Aim(ctx, chrome.Aiming{Loose: true}); err != nil || !control.Native {
 			return err
 		}
@@ -58,7 +61,7 @@ func (a *attempt) choose(ctx context.Context) error {
 	case control.Native:
 		return a.unread(a.chooseNative(ctx, control.Node, choice.Picked))
 	}
-	return a.unread(a.chooseCustom(ctx, control.Node))
+	return a.unread(a.chooseCustom(ctx, control))
 }
 
 func (a *attempt) chooseNative(ctx context.Context, control chrome.Node, labels []string) error {

@@ -9,12 +9,15 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
 
 // chooser works a dropdown as a person does: open, search or scroll, pick, and see that it took.
 type chooser struct {
 	*attempt
 	control chrome.Node
+	// inPlace means that the control is a group of options, and so is never clicked itself.
+	inPlace bool
 	// value is what is being looked for, option what the last look found, and offered all labels met.
 	value   string
 	option  chrome.Option
@@ -23,30 +26,17 @@ type chooser struct {
 	searched bool
 }
 
-func (a *attempt) chooseCustom(ctx context.Context, control chrome.Node) error {
-	c := &chooser{attempt: a, control: control}
+func (a *attempt) chooseCustom(ctx context.Context, dropdown chrome.Dropdown) error {
+	control := dropdown.Node
+	c := &chooser{attempt: a, control: control, inPlace: dropdown.InPlace}
 	var picked []chrome.Option
 	for i, value := range a.step.Values {
-		last := i == len(a.step.Values)-1
-		if err := c.find(ctx, value); err != nil {
-			if _, refused := errors.AsType[*Error](err); refused && !c.option.Several && c.option.Open {
-				// An open list may cover its own control, and so stand in the way of the next try.
-				_ = a.closeList(ctx, control)
-			}
+		option, err := c.pick(ctx, value, a.step.Values[i+1:])
+		if err != nil || a.effect == receipts.Navigated && i == len(a.step.Values)-1 {
 			return err
 		}
-		if c.option.Branch && !last {
-			// The values are a path through a tree.
-			if err := c.unfold(ctx, c.option.Node); err != nil {
-				return err
-			}
-			continue
-		}
-		if picked = append(picked, c.option); c.option.Selected {
-			continue
-		}
-		if out, err := a.clickNode(ctx, c.option.Node, sending{}); err != nil || (out.Navigated && last) {
-			return err
+		if option.Label != "" {
+			picked = append(picked, option)
 		}
 	}
 	// A list that stays open marks its choices, while its control may only count them.
@@ -63,6 +53,33 @@ func (a *attempt) chooseCustom(ctx context.Context, control chrome.Node) error {
 		}
 	}
 	return nil
+}
+
+// pick chooses one value. It returns no option if the value was only a step on the way to the rest, as in a tree.
+func (c *chooser) pick(ctx context.Context, value string, rest []string) (chrome.Option, error) {
+	if err := c.find(ctx, value); err != nil {
+		if code.Of(err) != "" && !c.option.Several && (c.option.Open || c.searched) {
+			// An open list may cover its own control, and so stand in the way of the next try.
+			_ = c.closeList(ctx, c.control)
+		}
+		return chrome.Option{}, err
+	}
+	option := c.option
+	switch {
+	case option.Branch && len(rest) > 0:
+		return chrome.Option{}, c.unfold(ctx, option.Node)
+	case option.Selected:
+		return option, nil
+	}
+	if _, err := c.clickNode(ctx, option.Node, sending{}); err != nil || len(rest) == 0 {
+		return option, err
+	}
+	// An option that stays and brings others with it was a branch, though it did not say so.
+	_, err := asked(ctx, c.attempt, c.look)
+	if err == nil && !c.option.Selected && len(c.option.Options) > len(option.Options) && !c.searched && !c.option.Node.IsZero() {
+		return chrome.Option{}, nil
+	}
+	return option, nil
 }
 
 // look tells whether the list now shows the value.
@@ -104,7 +121,7 @@ func (c *chooser) find(ctx context.Context, value string) error {
 }
 
 func (c *chooser) open(ctx context.Context) (err error) {
-	if !c.option.Open {
+	if !c.option.Open && !c.inPlace {
 		_, err = c.clickNode(ctx, c.control, sending{})
 	}
 	return err
@@ -134,10 +151,7 @@ func (c *chooser) browse(ctx context.Context) error {
 	if len(c.offered) == 0 {
 		return nil
 	}
-	err := c.searchFor(ctx, "")
-	if err == nil {
-		_, err = asked(ctx, c.attempt, c.look)
-	}
+	err := c.undoSearch(ctx)
 	for deadline := time.Now().Add(c.step.timeout(searchScrolling)); err == nil && time.Now().Before(deadline); {
 		// A tree is unfolded whole, since another branch may hold a namesake.
 		if !c.option.Folded.IsZero() && (!c.found() || c.option.Tree) {
@@ -158,6 +172,37 @@ func (c *chooser) browse(ctx context.Context) error {
 			return found || !c.option.Folded.IsZero(), err
 		}); err != nil || !more {
 			return err
+		}
+	}
+	return err
+}
+
+// undoSearch opens the list anew. It empties the search only if that has stayed, since some lists then drop their value.
+func (c *chooser) undoSearch(ctx context.Context) error {
+	if !c.searched {
+		return nil
+	}
+	reopen := func(ctx context.Context) error {
+		c.option.Open, _ = asked(ctx, c.attempt, c.control.ListOpen)
+		return c.open(ctx)
+	}
+	empty := func(ctx context.Context) error {
+		if c.option.Search.IsZero() {
+			return nil
+		}
+		field, err := asked(ctx, c.attempt, c.option.Search.Field)
+		if err != nil || field.Value != fold.Spaces(c.value) {
+			return err
+		}
+		return c.searchFor(ctx, "")
+	}
+	err := c.closeList(ctx, c.control)
+	for _, next := range []func(context.Context) error{reopen, empty} {
+		if err == nil {
+			err = next(ctx)
+		}
+		if err == nil {
+			_, err = asked(ctx, c.attempt, c.look)
 		}
 	}
 	return err
@@ -193,10 +238,10 @@ func (c *chooser) verify(ctx context.Context, option chrome.Option) error {
 		return err
 	case showing == chrome.ShowsNoMore:
 		return errInterrupted
-	case showing == chrome.ShowsOther || (option.Command && !open):
-		c.note("unverified", "%s was clicked and its list closed, but %s does not show that label", c.quote(option.Label), c.label(c.step))
+	case showing == chrome.ShowsOther || (option.Stateless && !open):
+		c.note("unverified", "%s was clicked, but %s does not show that label", c.quote(option.Label), c.label(c.step))
 		return nil
-	case showing != chrome.ShowsOption && !open && c.isMarked(ctx, option.Label, true):
+	case showing != chrome.ShowsOption && !open && !c.inPlace && c.isMarked(ctx, option.Label, true):
 		return nil
 	case len(c.step.Values) > 1:
 		return code.Fail(code.ValueRejected, "%s does not show %s as chosen; it may take fewer values", c.label(c.step), c.quote(option.Label))

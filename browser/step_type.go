@@ -74,7 +74,13 @@ func (a *attempt) typeText(ctx context.Context) error {
 		return a.pickDates(ctx, e)
 	case a.step.Insert || a.word != nil:
 		return a.insert(ctx, e)
+	case e.Kind == chrome.LineField && !e.Secret && datesIn(e.text) != nil:
+		return a.typeDates(ctx, e)
 	}
+	return a.fillAndFinish(ctx, e)
+}
+
+func (a *attempt) fillAndFinish(ctx context.Context, e entry) error {
 	if err := a.fill(ctx, e); err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -75,6 +76,20 @@ func (a *attempt) typeSegment(ctx context.Context, segment chrome.Segment, text 
 		}
 	}
 	return nil
+}
+
+// typeDates types a date or a range as the field's placeholder asks. If the field will not have it, its calendar is used.
+func (a *attempt) typeDates(ctx context.Context, e entry) error {
+	dates, typed := datesIn(e.text), e
+	typed.text = cmp.Or(inPattern(dates, e.Placeholder), e.text)
+	refusal := a.fillAndFinish(ctx, typed)
+	if !code.Is(refusal, code.ValueRejected) {
+		return refusal
+	}
+	if calendar, err := asked(ctx, a, func(ctx context.Context) (chrome.Calendar, error) { return e.Node.Calendar(ctx, dates[0]) }); err != nil || (!calendar.Open && !e.Popup) {
+		return refusal
+	}
+	return a.pickDates(ctx, e)
 }
 
 // pickDates chooses a date, or the two ends of a range, in the calendar that a field opens.

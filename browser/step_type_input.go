@@ -33,15 +33,21 @@ func (a *attempt) enterText(ctx context.Context, field chrome.Field, at chrome.P
 		taken, err := field.Node.SetValue(ctx, strings.TrimSpace(text))
 		if err == nil && !taken {
 			return code.Fail(code.ValueRejected, "this %s field did not take the text; give it as %s", field.Type, valueForms[field.Type])
+		} else if err != nil || field.Type != "range" {
+			return err
 		}
-		return err
+		// A slider is let go of with a key, and many pages take its value only then.
+		if err := a.tab.Press(ctx, chrome.MustChord("ArrowDown")); err != nil {
+			return err
+		}
+		return a.stepTo(ctx, field.Node, text)
 	case field.Kind == chrome.StepperField:
 		return a.stepTo(ctx, field.Node, text)
 	case a.step.Secret != "":
 		return a.enterSecret(ctx, field, text)
 	}
 
-	if !field.Empty {
+	if !field.Empty || field.Popup {
 		if err := a.selectAll(ctx, field, text == ""); err != nil {
 			return err
 		}

@@ -21,10 +21,7 @@ func (a *attempt) typeBlind(ctx context.Context, e entry) error {
 		if editor, opened, err := a.openedEditor(ctx, e); err != nil {
 			return err
 		} else if opened && !a.step.Insert {
-			if err := a.fill(ctx, editor); err != nil {
-				return err
-			}
-			return a.finishEntry(ctx, editor)
+			return a.fillAndFinish(ctx, editor)
 		}
 	}
 	// The first key may open an editor, which must be there for the others.

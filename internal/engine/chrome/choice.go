@@ -12,6 +12,9 @@ type Dropdown struct {
 	// Native means a native select, and Open a widget that shows its options already.
 	Native bool `json:"native"`
 	Open   bool `json:"open"`
+	// InPlace means a group whose options are always shown, and Link that a click would leave the page.
+	InPlace bool `json:"inPlace"`
+	Link    bool `json:"link"`
 	// Suggestions are those of a text field with a datalist; they are nil for any other control.
 	Suggestions []Suggestion `json:"suggestions"`
 }
@@ -64,10 +67,10 @@ type Option struct {
 	FoldedID int64 `json:"folded"`
 	Tree     bool  `json:"tree"`
 	// Branch means that the option has others under it, Marked that the list shows it as the
-	// present choice, and Command that it is a menu's, which need leave no mark.
-	Branch  bool `json:"branch"`
-	Marked  bool `json:"marked"`
-	Command bool `json:"command"`
+	// present choice, and Stateless that it is a command or a button, which need leave no mark.
+	Branch    bool `json:"branch"`
+	Marked    bool `json:"marked"`
+	Stateless bool `json:"stateless"`
 
 	// Selected means that the value is chosen already, and then the list may no longer offer it.
 	Selected bool `json:"selected"`

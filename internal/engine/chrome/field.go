@@ -41,6 +41,10 @@ type Field struct {
 	// Value is what it holds, which may be secret, and Long means that this is more than a screen.
 	Value string `json:"value"`
 	Long  bool   `json:"long"`
+	// Placeholder may tell how a date is to be written.
+	Placeholder string `json:"placeholder"`
+	// Popup means that it opens a list or a picker when it is focused or clicked.
+	Popup bool `json:"popup"`
 	// Helper means an unseen field that catches the keys for something which draws its own text.
 	Helper bool `json:"helper"`
 	// Pressable means a button or the like, which a typed space would press.

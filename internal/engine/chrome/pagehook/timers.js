@@ -76,12 +76,12 @@ window.setInterval = new Proxy(setInterval, {
 });
 
 for (const name of /** @type {const} */ (['clearTimeout', 'clearInterval', 'cancelAnimationFrame'])) {
-  window[name] = new Proxy(window[name], {
+  Reflect.set(window, name, new Proxy(window[name], {
     apply(native, self, args) {
       delete pending[name === 'cancelAnimationFrame' ? -args[0] : args[0]];
       return apply(native, self, args);
     },
-  });
+  }));
 }
 
 addEventListener(HOOK_CHANNEL + 'arm', () => { armed = true; longest = LONGEST_MS; pending = create(null); spent = create(null); });

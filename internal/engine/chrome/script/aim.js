@@ -144,6 +144,7 @@ export function aim({id, disabledToo, loose, scroll, through, clear}) {
     if (point.x === undefined) for (const [el, left, top] of panes) el.scrollTo({left, top, behavior: 'instant'});
   }
   if (point.x !== undefined) return {x: point.x, y: point.y};
+  if (isFallback(node)) return {why: 'drawn on a canvas, and the page does not tell where; take a screenshot, and give x and y'};
   if (control && getComputedStyle(control).pointerEvents === 'none') return {why: 'disabled: it takes no pointer input'};
   return {why: point.hit ? `covered by ${describeCover(point.hit)}` : 'off the screen, where scrolling does not reach'};
 }

@@ -81,6 +81,12 @@ export function elementAt(x, y) {
   return el;
 }
 
+/** All that lies at the middle of el's part of the screen, the topmost first. @param {Element} el */
+export function stackedOn(el) {
+  const box = intersect(boxOf(el), viewport());
+  return area(box) ? document.elementsFromPoint((box.left + box.right) / 2, (box.top + box.bottom) / 2) : [];
+}
+
 /** The element that has the keyboard. */
 export function focused() {
   let el = document.activeElement;
@@ -145,9 +151,11 @@ function areaBox(link) {
 export function isPlain(el) {
   if (!el.checkVisibility({opacityProperty: true, visibilityProperty: true})) return false;
   const box = boxOf(el);
-  return box.width > 2 && box.height > 2 && !isClippedAway(getComputedStyle(el), box) && !isWrappedAway(el)
-    && (!isOffCanvas(box) || !!climb(parentOf(el), pane => pane !== document.scrollingElement && (pane.scrollTop || pane.scrollLeft)));
+  return box.width > 2 && box.height > 2 && !isClippedAway(getComputedStyle(el), box) && !isWrappedAway(el) && !isParked(el, box);
 }
+
+/** Whether el lies where no scrolling reaches, of the document or of a pane. @param {Element} el */
+export const isParked = (el, box = boxOf(el)) => isOffCanvas(box) && !climb(parentOf(el), pane => pane !== document.scrollingElement && (pane.scrollTop || pane.scrollLeft));
 
 /** Whether el is alone in a box that shows nothing of it. @param {Element} el @returns {boolean} */
 function isWrappedAway(el) {

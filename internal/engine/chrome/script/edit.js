@@ -7,6 +7,8 @@ import {forgetMessages, missedMessages, unreadMessages} from './messages.js';
 import {contentText} from './names.js';
 import {nodeOf} from './refs.js';
 import {isEditor} from './roles.js';
+import {nextFrame} from './settle.js';
+import {askTimers} from './timers.js';
 
 /** @type {{field: Element, strayed: boolean} | null} Where typed text may land. */
 let typing = null;
@@ -40,12 +42,22 @@ const isNextPart = (field, other) => partsFrom(field).some(part => part === othe
 /** @type {HTMLElement | SVGElement | null} */
 export let focusedByUs = null;
 
+/** Lets a mask move the caret, or a picker put in its default, which would scramble what is typed meanwhile. @param {Element} field */
+async function focusWork(field) {
+  const ends = performance.now() + 250, isDue = (due = askTimers('ask')) => due >= 0 && performance.now() + due < ends;
+  if (field.hasAttribute('aria-haspopup')) await nextFrame();
+  while (isDue()) await nextFrame();
+}
+
 /** Focuses an element, and tells whether it has the keyboard.
  * @param {{id: number, guard?: boolean}} target guard: text may go nowhere else */
-export function takeFocus({id, guard}) {
+export async function takeFocus({id, guard}) {
   const el = climb(nodeOf(id), () => true);
   if (!(el instanceof HTMLElement || el instanceof SVGElement)) return false;
-  if (!holds(el, focused())) (focusedByUs = el).focus({preventScroll: true});
+  if (!holds(el, focused())) {
+    (focusedByUs = el).focus({preventScroll: true});
+    if (guard) await focusWork(el);
+  }
   typing = guard ? {field: el, strayed: false} : null;
   return holds(el, focused());
 }
@@ -54,11 +66,11 @@ export function takeFocus({id, guard}) {
 const visited = new WeakSet();
 
 /** Focuses a field for typing at its caret, which is at the end if it has had none. @param {{id: number}} target */
-export function takeCaret({id}) {
+export async function takeCaret({id}) {
   const el = nodeOf(id), selection = getSelection();
   if (!(el instanceof Element)) return false;
   const placed = holds(el, focused()) || (isEditor(el) ? holds(el, selection?.anchorNode ?? null) : visited.has(el));
-  if (!takeFocus({id})) return false;
+  if (!await takeFocus({id})) return false;
   if (!placed && !isHelper(el)) selection?.modify('move', 'forward', 'documentboundary');
   return true;
 }

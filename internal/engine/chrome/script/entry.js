@@ -1,6 +1,6 @@
 // Tells how text gets into a target.
 import {isDatePicker} from './calendar.js';
-import {attr, climb, focused, holds, isPlain, parentOf, shadowOf} from './dom.js';
+import {attr, climb, focused, holds, isPlain, parentOf, shadowOf, stackedOn} from './dom.js';
 import {faceOf, hasEditContext, isKeySink, linesOn} from './faces.js';
 import {codeBoxes, isReadOnly, isSecret, isTextField, rawValue} from './fields.js';
 import {anyId, idOf, nodeOf} from './refs.js';
@@ -31,7 +31,7 @@ export function fieldFor(id, suits) {
   const own = climb(el, each => each === el ? suits(each) : isEditor(each) && suits(each)) ?? [captioned(el)].find(suits);
   if (own) return own;
   const inner = [el, shadowOf(el)].flatMap(root => [...root?.querySelectorAll('input,textarea,select,[contenteditable],[role]') ?? []]).filter(suits);
-  const shown = inner.length > 1 ? inner.filter(each => each.checkVisibility()) : inner;
+  const shown = inner.length > 1 ? inner.filter(each => each.checkVisibility() && attr(each, 'aria-hidden') !== 'true') : inner;
   return shown.length === 1 ? shown[0] : null;
 }
 
@@ -63,6 +63,7 @@ const OTHER_KINDS = [
   ['picker', target => (isDatePicker(captioned(target)) ? captioned(target) : null)],
   ['cell', target => (!climb(target, roleOf) && climb(target, el => el.matches('td,[role=gridcell],[role=cell]')) ? target : null)],
   ['keys', target => (!climb(target, roleOf) && climb(target, listensForKeys) ? target : null)],
+  ['keys', target => (!climb(target, roleOf) && stackedOn(target).some(el => el.localName === 'canvas') ? target : null)],
   // A placeholder that a click turns into a field.
   ['keys', target => (getComputedStyle(target).cursor === 'text' ? target : null)],
 ];
@@ -106,6 +107,6 @@ function describeField(el) {
     id: anyId(el), kind, type: native ? el.type : el.localName, value, helper: isHelper(el), code: /mono|courier|consolas/i.test(getComputedStyle(el).fontFamily),
     empty: native ? !el.value && !el.validity.badInput : !face && !value.replace(/\p{Cf}/gu, '') && !el.querySelector('img,hr,table,li'),
     long: value.length > SCREEN.chars || value.split('\n').length > SCREEN.lines || (!!face && linesOn(face).partial),
-    secret: isSecret(el), readOnly: isReadOnly(el), min: limit('aria-valuemin'), max: limit('aria-valuemax'),
+    placeholder: attr(el, 'placeholder'), popup: el.hasAttribute('aria-haspopup'), secret: isSecret(el), readOnly: isReadOnly(el), min: limit('aria-valuemin'), max: limit('aria-valuemax'),
   };
 }

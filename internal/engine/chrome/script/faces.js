@@ -29,7 +29,7 @@ export function faceOf(el) {
 
 /** Each face in a root, with its field. @param {Document | ShadowRoot} root @returns {[Element, Element][]} */
 export function facesIn(root) {
-  return [...root.querySelectorAll('[role=combobox],[role=listbox][aria-haspopup],textarea[autocorrect],[role=textbox]')].flatMap(field => {
+  return [...root.querySelectorAll('[role=combobox],:is(input,[role=listbox])[aria-haspopup],textarea[autocorrect],[role=textbox]')].flatMap(field => {
     const face = field.checkVisibility() && faceOf(field);
     return face ? [/** @type {[Element, Element]} */ ([face, field])] : [];
   });
@@ -74,7 +74,8 @@ export const isDisplay = el => /^(listbox|option|textbox)$/.test(roleOf(el)) && 
 /** The widget that a page shows in the place of a native select, which then only stores the value. @param {Element} el */
 export function standInFor(el) {
   if (!(el instanceof HTMLSelectElement) || isPlain(el) || (el.tabIndex >= 0 && el.checkVisibility())) return null;
-  const around = climb(parentOf(el), outer => roleOf(outer) === 'combobox');
+  const beside = [...el.parentElement?.parentElement?.querySelectorAll('input') ?? []].find(input => roleOf(input) === 'combobox' && faceOf(input)?.contains(el));
+  const around = climb(parentOf(el), outer => roleOf(outer) === 'combobox') ?? beside;
   return around ?? [el.nextElementSibling, el.nextElementSibling?.querySelector('[role=combobox]')].find(next => next && !(next instanceof HTMLSelectElement) && roleOf(next) === 'combobox') ?? null;
 }
 

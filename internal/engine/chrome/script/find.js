@@ -76,7 +76,7 @@ function byRole(roles, layer, frames) {
 }
 
 /** @param {string} wanted @param {Element | null} layer @param {number[]} frames receives the frames met */
-function byName(wanted, layer, frames) {
+function byName(wanted, layer, frames, roles = /** @type {string[]} */ ([])) {
   const key = nameKey(wanted), words = fold(wanted).split(' ').filter(word => word.length > 2);
   /** @type {Found[]} */
   const found = [];
@@ -139,20 +139,21 @@ function byName(wanted, layer, frames) {
   const pointedTo = (/** @type {string} */ name) => found.flatMap(({node}) => (node instanceof Element ? referenced(node, name).filter(other => !holds(other, node)) : []));
   const captions = pointedTo('aria-labelledby'), lists = pointedTo('aria-controls');
   const own = found.filter(({node, role}) => !(role === 'text' || role === 'clickable' ? captions : role === 'listbox' ? lists : []).some(part => holds(part, node)));
-  return {found: own.length ? distinct(own) : editors.flatMap(editor => wordsIn(editor, wanted)), similar: similar.sort((a, b) => (b.score ?? 0) - (a.score ?? 0)).slice(0, 6)};
+  return {found: own.length ? distinct(own, roles) : editors.flatMap(editor => wordsIn(editor, wanted)), similar: similar.sort((a, b) => (b.score ?? 0) - (a.score ?? 0)).slice(0, 6)};
 }
 
 /** What has a name, covered or not. @param {string} name */
 export const findByName = name => byName(name, null, []).found;
 
 /** Keeps one of each run of nested matches: a control before text, then the inner one; but a group before its caption, and a date before its parts.
- * @param {Found[]} found in document order */
-function distinct(found) {
+ * @param {Found[]} found in document order @param {string[]} roles those asked for, which are never dropped for another */
+function distinct(found, roles) {
   /** @type {Found[]} */
   const kept = [];
   for (const each of found) {
     const last = kept.at(-1);
     if (!last || !holds(last.node, each.node) || (last.role === 'combobox' && each.role === 'listbox')) kept.push(each);
+    else if (roles.includes(last.role) && !roles.includes(each.role)) continue;
     else if (last.node instanceof Element && last.role === 'text' && each.match !== 'exact' && segmentsOf(last.node).length) continue;
     else if (each.role !== 'text' && (last.role === 'text' || !FIELD_ROLES.has(last.role) || FIELD_ROLES.has(each.role))) kept[kept.length - 1] = each;
   }
@@ -196,7 +197,7 @@ function nearness(found, text, layer, asCells) {
       }
       const siblings = child instanceof Element && hit.via instanceof Element && child !== node && !/^t[dh]$/.test(child.localName) && !/cell/.test(ariaRole(child));
       const otherRow = siblings && child instanceof Element && hit.via instanceof Element
-        && ((leftRow && isRow(child)) || (isAlike(child, hit.via) && !isRow(el) && hasOwnWords(child) && child.childElementCount > 0 && stacked(child, hit.via)));
+        && ((leftRow && (isRow(child) || [child, hit.via].every(part => part.matches('thead,tbody,tfoot,[role=rowgroup]')))) || (isAlike(child, hit.via) && !isRow(el) && hasOwnWords(child) && child.childElementCount > 0 && stacked(child, hit.via)));
       if (otherRow) return 0;
       if (isOneOfHeadings(hit.via) && !holding.has(hit.via)) return followsDirectly(hit.via, child) ? 3 : 0;
       if ((holding.get(el) ?? 0) > 1 && el !== node) return found.some(other => other.node !== node && holds(hit.via, other.node)) ? 0 : leftRow ? 1 : 2;
@@ -252,7 +253,7 @@ export function findTargets({name, css, roles, near, fromEnd, hidden}) {
       return {badSelector: true};
     }
   } else if (name) {
-    result = byName(name, layer, frames);
+    result = byName(name, layer, frames, roles);
     if (layer && !result.found.length) {
       result.found = byName(name, layer = null, []).found.map(each => ({...each, covered: true}));
     }

@@ -84,7 +84,7 @@ function headersOf(el) {
   if (!cell || !(row instanceof HTMLTableRowElement)) return {row: '', column: ''};
   const wordsOf = (/** @type {Element | undefined} */ header) => (header && !holdsField(header) ? contentText(header).slice(0, MAX_LABEL) : '');
   const above = row.previousElementSibling, first = row.closest('table')?.rows[0], {left, right} = boxOf(cell);
-  const head = [first, above].find(other => other && other !== row && other.childElementCount > 1 && !holdsField(other));
+  const head = [first, above].find(other => other && other !== row && other.childElementCount > 1 && (!holdsField(other) || other.parentElement?.localName === 'thead'));
   const column = [...head?.children ?? []].find(other => boxOf(other).left <= (left + right) / 2 && boxOf(other).right > (left + right) / 2);
   return {row: wordsOf(row.cells[0]), column: wordsOf(column)};
 }
@@ -95,17 +95,4 @@ export function tableLabels(field) {
   if (!cell || cell.querySelectorAll(FIELDS).length > 1) return [];
   const {row, column} = headersOf(cell), shared = isSharedRow(cell), headed = shared || !!cell.closest('table')?.rows[0].querySelector('th + th');
   return [headed ? column : '', shared && !column ? row : '', row && column && headed ? `${row} ${column}` : ''];
-}
-
-/** The box of the radio buttons that a caption stands before, such as a row's header; otherwise null. @param {Element} caption */
-export function radiosAfter(caption) {
-  const RADIOS = 'input[type=radio],[role=radio]';
-  let level = 0;
-  const from = climb(caption, el => ++level > 3 || !!el.nextElementSibling), next = level <= 3 && from?.nextElementSibling;
-  if (!from || !next || roleOf(caption) || contentText(from) !== contentText(caption) || !(next.matches(RADIOS) || next.querySelector(RADIOS))) return null;
-  const isOneGroup = (/** @type {Element} */ box) => {
-    const radios = [...box.querySelectorAll(RADIOS)];
-    return radios.length > 1 && radios.every(radio => attr(radio, 'name') === attr(radios[0], 'name'));
-  };
-  return [next, from.parentElement].find(box => box && isOneGroup(box)) ?? null;
 }

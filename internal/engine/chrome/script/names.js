@@ -47,7 +47,7 @@ export function ariaName(el) {
   // A part of a dropdown that it is labelled by is its value.
   const parts = referenced(el, 'aria-labelledby').filter(label => roleOf(el) !== 'combobox' || !el.contains(label)).map(label =>
     attr(label, 'aria-label') || attr(label, 'alt') || (label === el && FIELD_ROLES.has(roleOf(el)) ? '' : contentText(label, {hidden: !label.checkVisibility({visibilityProperty: true})})));
-  return tidy(parts.join(' ')) || tidy(attr(el, 'aria-label'));
+  return tidy([...new Set(parts)].join(' ')) || tidy(attr(el, 'aria-label'));
 }
 
 /** The text of a native field's labels. @param {Element} el */

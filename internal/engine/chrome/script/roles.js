@@ -39,8 +39,8 @@ export function ariaRole(el) {
 export function roleOf(el) {
   const given = ariaRole(el);
   // Before ARIA had a combobox without a text field, a dropdown was a list with a popup.
-  if (given === 'listbox' && /^(true|listbox)$/.test(attr(el, 'aria-haspopup'))) return 'combobox';
-  if (ARIA_CONTROLS.has(given)) return given;
+  if (given === 'listbox' && opensList(el)) return 'combobox';
+  if (ARIA_CONTROLS.has(given)) return wrapsTwin(el, given) ? '' : given;
   switch (el.localName) {
     case 'a': case 'area':
       return el.hasAttribute('href') || el.hasAttribute('xlink:href') ? 'link' : '';
@@ -53,10 +53,20 @@ export function roleOf(el) {
     case 'input': {
       if (!(el instanceof HTMLInputElement)) return '';
       const role = INPUT_ROLES[el.type] ?? 'textbox';
-      return el.list && (role === 'textbox' || role === 'searchbox') ? 'combobox' : role;
+      return (el.list || (el.readOnly && opensList(el))) && (role === 'textbox' || role === 'searchbox') ? 'combobox' : role;
     }
   }
   return isEditor(el) ? 'textbox' : '';
+}
+
+/** @param {Element} el */
+const opensList = el => /^(true|listbox|tree)$/.test(attr(el, 'aria-haspopup'));
+
+/** Whether el only repeats the role of the input in it, which has the focus and the label. @param {Element} el @param {string} role */
+function wrapsTwin(el, role) {
+  const selector = role === 'combobox' ? 'input[role=combobox]' : /^(checkbox|switch|radio)$/.test(role) && 'input:is([type=checkbox],[type=radio])';
+  const inner = selector && el.querySelector(`${selector}:not([aria-hidden=true],[tabindex="-1"])`);
+  return !!inner && inner.checkVisibility({visibilityProperty: true});
 }
 
 /** Whether el is the root of an editable region. @param {Element} el */

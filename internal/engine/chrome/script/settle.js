@@ -8,7 +8,7 @@ import {FRAME_GAP_MS, action, hasChanged, nextChange} from './watch.js';
 
 /** An animation that a script drives for longer than this may never end. */
 const LONGEST_ANIMATION_MS = 2500;
-const BUSY = '[aria-busy=true],[role=progressbar]:not([aria-valuenow]),progress:not([value]),[class*=spinner i],[class*=skeleton i],[class~=loading i],[id*=splash i]';
+const BUSY = '[aria-busy=true],[role=progressbar]:not([aria-valuenow]),progress:not([value]),[class*=spinner i],[class*=skeleton i],[data-testid*=skeleton i],[class~=loading i],[id*=splash i]';
 
 /** @type {WeakSet<Element>} Signs of work that were there before the action, or outlasted one. */
 const alwaysBusy = new WeakSet();

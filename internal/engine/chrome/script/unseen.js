@@ -1,6 +1,6 @@
 // Fields that nobody sees, but that hold the state of what is drawn in their place:
 // the input behind a painted switch, a slider's thumb or a row of boxes for a code.
-import {area, attr, boxOf, climb, holds, intersect, isOffCanvas, isPlain, parentOf} from './dom.js';
+import {area, attr, boxOf, climb, holds, intersect, isParked, isPlain, parentOf} from './dom.js';
 import {isKeySink, standInFor} from './faces.js';
 import {CHECK_ROLES, CONTROL_SELECTOR, labelsOf, roleOf} from './roles.js';
 
@@ -22,10 +22,13 @@ export function soleField(el) {
 export function standsForDrawn(field) {
   const role = roleOf(field), wrapper = wrapperOf(field);
   if (!role || standInFor(field)) return false;
-  if (!field.checkVisibility({visibilityProperty: true}) || isOffCanvas(field.getBoundingClientRect())) return false;
+  if (!field.checkVisibility({visibilityProperty: true}) || isParked(field)) return false;
   if (role === 'combobox') return true;
-  return !!wrapper && (CHECK_ROLES.has(role) || role === 'file' || role === 'slider' || isKeySink(field) || liesOverDrawn(field));
+  return !!wrapper && (CHECK_ROLES.has(role) || role === 'file' || role === 'slider' || isKeySink(field) || liesOverDrawn(field) || feedsBoxes(field, wrapper));
 }
+
+/** Whether a field takes the keys for a row of boxes, as for a code. @param {Element} field @param {Element} wrapper */
+const feedsBoxes = (field, wrapper) => field.matches('input:is([autocomplete=one-time-code],[inputmode=numeric]):not([tabindex="-1"])') && boxOf(wrapper).height <= 2 * MAX_LINE_HEIGHT;
 
 /** Whether el holds the parts of an empty date or time, which show once the frame around them is pressed.
  * @param {Element} el @param {CSSStyleDeclaration} style @param {DOMRect} box */
@@ -65,7 +68,7 @@ export function pressableLabels(field) {
 /** What a person presses to work an unseen field, the surest first. @param {Element} field */
 export function drawnFor(field) {
   const ticks = CHECK_ROLES.has(roleOf(field)), labels = pressableLabels(field);
-  if (!field.checkVisibility({visibilityProperty: true}) || isOffCanvas(boxOf(field))) return labels;
+  if (!field.checkVisibility({visibilityProperty: true}) || isParked(field)) return labels;
   const wrapper = wrapperOf(field);
   if (!wrapper) return labels;
   // A press beside a checkbox may open its row, so its wrapper must hold nothing else.

@@ -1,5 +1,5 @@
 // The page's side of an upload.
-import {climb} from './dom.js';
+import {climb, stackedOn} from './dom.js';
 import {fieldFor} from './entry.js';
 import {askHooks} from './happenings.js';
 import {anyId, nodeOf} from './refs.js';
@@ -11,8 +11,10 @@ const invitesClick = el => /^(button|link|menuitem)$/.test(roleOf(el)) || el.loc
 
 /** The file input that a target stands for. @param {{id: number}} target */
 function inspectUpload({id}) {
-  const el = fieldFor(id, each => roleOf(each) === 'file');
-  if (!(el instanceof HTMLInputElement)) return {clickable: !!climb(nodeOf(id), invitesClick)};
+  const target = climb(nodeOf(id), () => true), isFile = (/** @type {Element} */ each) => roleOf(each) === 'file';
+  // The input may lie, transparent, on the button that stands for it.
+  const el = fieldFor(id, isFile) ?? (target && stackedOn(target).slice(0, 1).find(isFile));
+  if (!(el instanceof HTMLInputElement)) return {clickable: !!climb(target, invitesClick)};
   return {id: anyId(el), wants: {multiple: el.multiple, folder: el.webkitdirectory}, disabled: el.matches(':disabled')};
 }
 

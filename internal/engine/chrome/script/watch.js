@@ -192,16 +192,19 @@ export function disarm() {
   askTimers('disarm');
 }
 
+/** Libraries call their popups tooltips too, but only those hold controls. @param {Element | null} el */
+const isTooltip = el => !!el && /tooltip/i.test(attr(el, 'class') + attr(el, 'role')) && !el.querySelector('button,input,li');
+
 /** Whether the page now differs from before the action, focus and hover aside. */
 export function hasChanged() {
   noteMutations(observer.takeRecords());
   if (action.changed) return true;
   const lasting = (/** @type {string} */ classes) => squeeze(classes.replace('\0', '').replace(TRANSIENT_CLASS, '')).split(' ').sort().join();
   for (const [el, {removed, added}] of action.content) {
-    if (removed !== added && el.isConnected && !(el instanceof Element && el.closest('[role=tooltip]'))) return true;
+    if (removed !== added && el.isConnected && !(el instanceof Element && isTooltip(el.closest('[role=tooltip]')))) return true;
   }
   for (const [el, before] of action.attributes) {
-    if (!el.isConnected || /ripple|tooltip/i.test(attr(el, 'class') + attr(el, 'role'))) continue;
+    if (!el.isConnected || /ripple/i.test(attr(el, 'class')) || isTooltip(el)) continue;
     for (const [name, was] of before) {
       if (name === 'class' ? lasting(was) !== lasting(attr(el, name)) : name === 'style' ? was.replace('\0', '') !== attr(el, name) : was !== (el.getAttribute(name) ?? '\0')) return true;
     }

@@ -1,0 +1,139 @@
+// Finds an option in the list of a dropdown, and unfolds a tree of them.
+import {attr, climb, focused, fold, holds, isPlain, parentOf, referenced, squeeze} from './dom.js';
+import {choice, dropdownNow, isExpanded} from './dropdown.js';
+import {choicesOn, faceOf, isOnFace, isPopup} from './faces.js';
+import {checkedState, isDisabled, isReadOnly, isTextField} from './fields.js';
+import {nameKey} from './find.js';
+import {nameOf} from './hints.js';
+import {bareName, contentText} from './names.js';
+import {anyId, beginPass, idOf, nodeOf} from './refs.js';
+import {FIELD_ROLES, roleOf} from './roles.js';
+import {walk} from './walk.js';
+
+/** @typedef {{node: Element, role: string, name: string, declared: boolean}} Option declared: its markup says that it is one */
+
+const OPTION_ROLES = /^(option|menuitem|menuitemradio|menuitemcheckbox|treeitem|radio)$/;
+const ARROW = /switcher|expand|toggle|caret|arrow|chevron|twist/i;
+
+/** The options that belong to a control: inside it, in the list it points to, or new since it opened. @param {Element | null} el */
+export function optionsOf(el) {
+  const owners = el ? [el, ...[el, ...el.querySelectorAll('[aria-controls],[aria-owns]')].flatMap(each => [...referenced(each, 'aria-controls'), ...referenced(each, 'aria-owns')])] : [];
+  /** @type {Option[]} */
+  const options = [];
+  const face = el && faceOf(el), {seenClosed, inPlace} = choice;
+  // A choice that was just made is new on the face, with its button to remove it, and is no option.
+  const isValue = (/** @type {Element} */ each) => !!el && !!face && isOnFace(face, el, parentOf(each) ?? each) && !isPopup(each, face);
+  walk(document.documentElement, {
+    text(node) {
+      const parent = parentOf(node);
+      if (!parent || seenClosed.has(node) || !node.data.trim() || parent.closest('[aria-live],[role=status],[role=alert]')) return;
+      const item = climb(parent, each => getComputedStyle(each).display !== 'inline') ?? parent;
+      if (options.at(-1)?.node !== item) options.push({node: item, role: 'text', name: contentText(item), declared: false});
+    },
+    control(each, role) {
+      const last = options.at(-1), owned = each !== el && owners.some(owner => holds(owner, each)), fresh = !seenClosed.has(each);
+      if (isValue(each) || (role === 'checkbox' && last?.declared && holds(last.node, each))) return;
+      const declared = OPTION_ROLES.test(role) || (owned && (role === 'checkbox' || (inPlace && !el?.querySelector('[type=radio],[role=radio]'))));
+      if (declared ? owned || fresh : fresh && !FIELD_ROLES.has(role) && role !== 'scrollable' && role !== 'dialog') options.push({node: each, role, name: nameOf(each, role), declared});
+    },
+    frame() {},
+  });
+  return options.some(option => option.declared) ? options.filter(option => option.declared) : options.filter(option => option.name);
+}
+
+/** The first line of an option, which may carry a description under it. @param {Element} option */
+export const titleOf = option => (option instanceof HTMLElement ? squeeze(option.innerText.trim().split('\n')[0]) : '');
+
+/** @type {Record<string, (option: Option) => string>} What an option may be asked for by. The first that finds any counts. */
+const OPTION_NAMES = {
+  name: ({name}) => name,
+  withoutBadge: ({node, name}) => bareName(node, name),
+  firstLine: ({node}) => titleOf(node),
+  value: ({node}) => attr(node, 'data-value') || attr(node, 'value'),
+};
+
+/** @param {Option[]} options @param {string} value */
+function optionsNamed(options, value) {
+  const found = Object.values(OPTION_NAMES).map(called => options.filter(option => nameKey(called(option)) === nameKey(value))).find(list => list.length) ?? [];
+  // A row of a tree may hold its option.
+  return found.filter(({node}) => !found.some(inner => inner.node !== node && climb(parentOf(inner.node), roleOf) === node && inner.role !== roleOf(node)));
+}
+
+/** Looks for the option that a value names, and for a field to search it with. @param {{id: number, value: string}} wanted */
+export function findOption({id, value}) {
+  beginPass();
+  const el = dropdownNow(id), face = el && faceOf(el), options = optionsOf(el), matches = optionsNamed(options, value), search = searchField();
+  if (options.length > 1) choice.list = climb(options[0].node, outer => holds(outer, options[options.length - 1].node));
+  for (const {name} of options) choice.labelsMet.add(fold(name));
+  // The last is the deepest, where the options of each level stand in a column.
+  const folded = options.findLast(({node}) => !choice.unfolded.has(node) && unfolderOf(node))?.node;
+  // What a search leaves in a list, other than options, only says that nothing was found.
+  const isOffered = (/** @type {Option} */ {node, declared}) => (declared ? !isDisabled(node) : !(search?.value && search.hasAttribute('aria-controls')));
+  const onFace = (/** @type {string} */ label) => !!el && !!face && choicesOn(face, el).some(shown => nameKey(shown) === nameKey(label));
+  const list = {
+    label: value,
+    several: matches.length > 1,
+    // Many lists drop what is chosen.
+    selected: !matches.length && !!el && isExpanded(el) && onFace(value),
+    folded: folded ? anyId(folded) : 0,
+    tree: !!folded && isTreeRow(folded),
+    options: options.filter(isOffered).map(option => option.name).filter(Boolean).slice(0, 200),
+    last: options.length ? anyId(options[options.length - 1].node) : 0,
+    search: search ? anyId(search) : 0,
+    open: options.length > 0 || (!!el && isExpanded(el)),
+  };
+  if (matches.length !== 1) return list;
+  const [{node, role, name}] = matches, highlighted = attr(node, 'aria-selected') === 'true', row = treeRowOf(node);
+  choice.option = node;
+  return {
+    ...list,
+    id: role === 'text' ? anyId(node) : idOf(node, role, name),
+    label: titleOf(node) || name,
+    selected: isMarkedChosen(node) || (highlighted && onFace(name)),
+    disabled: isDisabled(node),
+    branch: (!!unfolderOf(row) || row.hasAttribute('aria-expanded')) && !climb(node, isMultiple),
+    marked: isMarkedChosen(node) || (highlighted && node !== options[0].node),
+    stateless: role === 'menuitem' || (choice.inPlace && !checkedState(node, role) && !node.hasAttribute('aria-selected')),
+  };
+}
+
+/** The field with the keyboard, if it belongs to the dropdown. */
+function searchField() {
+  const now = focused(), {box, seenClosed} = choice;
+  return now && isTextField(now) && !isReadOnly(now) && ((box && holds(box, now)) || !seenClosed.has(now)) ? now : null;
+}
+
+/** @param {Element} el */
+const isMultiple = el => attr(el, 'aria-multiselectable') === 'true';
+
+/** In a single-choice popup aria-selected may only mark the highlight, so it counts only in a lasting or multiple list.
+ * @param {Element} option */
+export function isMarkedChosen(option) {
+  if (checkedState(option, roleOf(option)) === 'true' || option.querySelector('input:checked')) return true;
+  return attr(option, 'aria-selected') === 'true' && (choice.seenClosed.has(option) || !!climb(option, isMultiple));
+}
+
+/** @param {Element} el */
+const isTreeRow = el => roleOf(el) === 'treeitem' || el.hasAttribute('aria-level');
+
+/** @param {Element} option */
+const treeRowOf = option => (isTreeRow(option) ? option : option.closest('[role=treeitem]') ?? option);
+
+/** What to click so that a folded option shows those under it, and is not chosen: in a tree its arrow, in a menu itself.
+ * @param {Element} option */
+function unfolderOf(option) {
+  if (isDisabled(option) || isExpanded(option)) return undefined;
+  if (!isTreeRow(option)) return option.matches('[aria-expanded],[aria-haspopup]:not([aria-haspopup=false])') || /(^|[-_ ])(expand|has-children|submenu)($| )/.test(attr(option, 'class')) ? option : undefined;
+  const icons = [...option.querySelectorAll('button,[role=button],svg,i,[class*=icon]')].filter(part => treeRowOf(part) === treeRowOf(option) || !isTreeRow(treeRowOf(part)))
+    .filter(part => isPlain(part) && !/[\p{L}\p{N}]/u.test(part.textContent ?? ''));
+  const isArrow = (/** @type {Element} */ part) => [part, parentOf(part) ?? part].some(each => each !== option && ARROW.test(attr(each, 'class') + attr(each, 'aria-label')));
+  return icons.find(isArrow) ?? (option.hasAttribute('aria-expanded') ? icons.find(part => part.matches('button,[role=button]')) : undefined);
+}
+
+/** What unfolds an option. One that has no arrow is clicked itself. @param {{id: number}} target */
+export function findUnfolder({id}) {
+  const option = climb(nodeOf(id), () => true), row = option && treeRowOf(option);
+  if (!row || isExpanded(row)) return 0;
+  choice.unfolded.add(row);
+  return anyId(unfolderOf(row) ?? option);
+}
