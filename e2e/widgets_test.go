@@ -172,7 +172,8 @@ var widgetPages = []widgetPage{
 		{name: "out of range", steps: widgetSteps{widgetType("Volume", "150")}, fails: "value_rejected", holds: widgetState{"Volume": 20}},
 		{name: "slider dragged", steps: widgetSteps{{Kind: "drag", Name: "Volume", DX: 319}}, holds: widgetState{"Volume": 70}},
 		{name: "calendar", steps: widgetSteps{widgetClick("Arrival"), widgetSelect("Month", "May"), widgetClick("May 17, 2031")}, holds: widgetState{"Arrival": "2031-05-17"}},
-		{name: "read-only", steps: widgetVain(widgetType("Arrival", "2031-05-17")), fails: "not_actionable", says: "picker", holds: widgetState{"Arrival": "2031-03-09"}},
+		{name: "read-only", steps: widgetVain(widgetType("Arrival", "tomorrow")), fails: "not_actionable", says: "picker", holds: widgetState{"Arrival": "2031-03-09"}},
+		{name: "picked date", steps: widgetSteps{widgetType("Arrival", "2031-05-17")}, holds: widgetState{"Arrival": "2031-05-17"}},
 		// This library takes a typed date only on Enter or when the focus leaves.
 		{name: "typed date", steps: widgetSteps{{Kind: "type", Name: "Departure", Text: "2031-06-01", Submit: true}}, holds: widgetState{"Departure": "2031-06-01"}},
 		{name: "date too late", steps: widgetSteps{{Kind: "type", Name: "Departure", Text: "2032-06-01", Submit: true}}, says: "textbox Departure]", holds: widgetState{"Departure": ""}},
