@@ -20,29 +20,29 @@ func (a *attempt) aim(ctx context.Context, node chrome.Node, how chrome.Aiming) 
 	return node.Aim(ctx, how)
 }
 
-// poiseOnTarget waits until the pointer is on the step's target and a press would reach it.
-func (a *attempt) poiseOnTarget(ctx context.Context, suits suitability) (target chrome.Node, at chrome.Point, err error) {
+// pointAtTarget waits until the pointer is on the step's target and a press would reach it.
+func (a *attempt) pointAtTarget(ctx context.Context, suits suitability) (target chrome.Node, at chrome.Point, err error) {
 	err = a.reach(ctx, a.step, suits, func(ctx context.Context, node chrome.Node) error {
 		spot, err := a.aim(ctx, node, chrome.Aiming{})
 		if target, at = node, spot.Screen; err != nil {
 			return err
 		}
-		return a.poiseAt(ctx, spot)
+		return a.pointAtSpot(ctx, spot)
 	})
 	return target, at, err
 }
 
-// poise is poiseAt for any point of a node.
-func (a *attempt) poise(ctx context.Context, node chrome.Node) (chrome.Point, error) {
+// pointAt is pointAtSpot for any point of a node.
+func (a *attempt) pointAt(ctx context.Context, node chrome.Node) (chrome.Point, error) {
 	spot, err := node.Aim(ctx, chrome.Aiming{})
 	if err != nil {
 		return chrome.Point{}, err
 	}
-	return spot.Screen, a.poiseAt(ctx, spot)
+	return spot.Screen, a.pointAtSpot(ctx, spot)
 }
 
-// poiseAt puts the pointer on a spot and begins an action, so that a press can follow at once.
-func (a *attempt) poiseAt(ctx context.Context, spot chrome.Spot) error {
+// pointAtSpot puts the pointer on a spot and begins an action, so that a press can follow at once.
+func (a *attempt) pointAtSpot(ctx context.Context, spot chrome.Spot) error {
 	err := a.tab.MovePointer(ctx, spot.Screen)
 	if err == nil {
 		err = a.tab.Begin(ctx)
@@ -58,7 +58,7 @@ func (a *attempt) clickNode(ctx context.Context, node chrome.Node, how sending) 
 	var at chrome.Point
 	var obstacle *chrome.Obstacle
 	done, err := a.until(ctx, func(ctx context.Context) (_ bool, err error) {
-		if at, err = a.poise(ctx, node); errors.As(err, &obstacle) && !obstacle.Stale {
+		if at, err = a.pointAt(ctx, node); errors.As(err, &obstacle) && !obstacle.Stale {
 			return false, nil
 		}
 		return err == nil, err

@@ -93,8 +93,8 @@ func (b *Browser) attach(ctx context.Context, config chrome.Config, lost *sessio
 	return &session{chrome: c, checker: checker}, nil
 }
 
-// vetSharedTabs connects if need be, and judges the page in each of the owner's tabs, which is listed only if it passes.
-func (b *Browser) vetSharedTabs(ctx context.Context) error {
+// checkSharedTabs connects if need be, and judges the page in each of the owner's tabs, which is listed only if it passes.
+func (b *Browser) checkSharedTabs(ctx context.Context) error {
 	if b.attached == nil || !b.attached.share {
 		return nil
 	}
@@ -105,14 +105,14 @@ func (b *Browser) vetSharedTabs(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
 	var checks sync.WaitGroup
-	vetted := map[string]bool{}
+	permitted := map[string]bool{}
 	for _, page := range s.chrome.Tabs() {
 		if state := page.State(); state.Untouched && strings.HasPrefix(state.URL, "http") {
 			checks.Go(func() {
 				if host, port := destinationOf(state.URL); s.checker.Check(ctx, host, port) == nil {
 					b.mu.Lock()
 					defer b.mu.Unlock()
-					vetted[destinationName(state.URL)] = true
+					permitted[destinationName(state.URL)] = true
 				}
 			})
 		}
@@ -120,7 +120,7 @@ func (b *Browser) vetSharedTabs(ctx context.Context) error {
 	checks.Wait()
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	s.vetted = vetted
+	s.permitted = permitted
 	return nil
 }
 
@@ -131,7 +131,7 @@ func (b *Browser) mayShow(page *chrome.Tab) bool {
 	case !state.Borrowed || state.Failure != "":
 		return true
 	case state.Untouched:
-		return strings.HasPrefix(state.URL, "http") && b.session.vetted[destinationName(state.URL)]
+		return strings.HasPrefix(state.URL, "http") && b.session.permitted[destinationName(state.URL)]
 	case strings.HasPrefix(state.URL, "http"):
 		return b.policy.CheckHost(destinationOf(state.URL)) == nil
 	default:

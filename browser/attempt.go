@@ -131,8 +131,8 @@ type sending struct {
 	target chrome.Node
 	// limit bounds the browser's answer, if not the step's time-out.
 	limit time.Duration
-	// brisk skips the extra watching when nothing has changed.
-	brisk bool
+	// quick skips the extra watching when nothing has changed.
+	quick bool
 }
 
 // send begins an action and dispatches its input.
@@ -166,7 +166,7 @@ func (a *attempt) dispatch(ctx context.Context, how sending, send func(context.C
 	if err != nil && !taken {
 		return chrome.Outcome{}, err
 	}
-	out, settleErr := a.settle(ctx, chrome.Settling{Navigation: a.step.timeout(navigationTimeout), Answer: answer, Grace: !how.brisk && !refused, Target: how.target})
+	out, settleErr := a.settle(ctx, chrome.Settling{Navigation: a.step.timeout(navigationTimeout), Answer: answer, Grace: !how.quick && !refused, Target: how.target})
 	if refused && (settleErr == nil || errors.Is(settleErr, errInterrupted)) {
 		return out, err
 	}
@@ -205,18 +205,21 @@ func (a *attempt) settle(ctx context.Context, limits chrome.Settling) (chrome.Ou
 		}
 		return out, errInterrupted
 	}
-	for _, page := range slices.Backward(out.Opened) {
+	return out, a.follow(ctx, out.Opened, limits)
+}
+
+// follow moves the call to the last of some tabs that is still open, and waits for that.
+func (a *attempt) follow(ctx context.Context, pages []*chrome.Tab, limits chrome.Settling) error {
+	for _, page := range slices.Backward(pages) {
 		if opened := a.known(page); opened != nil {
-			if err := a.use(ctx, opened); err != nil {
-				return out, err
+			err := a.use(ctx, opened)
+			if err == nil {
+				_, err = a.settle(ctx, limits)
 			}
-			if _, err = a.settle(ctx, limits); err == nil {
-				err = errInterrupted
-			}
-			return out, err
+			return cmp.Or(err, errInterrupted)
 		}
 	}
-	return out, nil
+	return nil
 }
 
 func (a *attempt) changed() {

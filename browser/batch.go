@@ -251,7 +251,7 @@ func (c *call) closingObservation(ctx context.Context, how running, failure *Err
 func (c *call) closingView(ctx context.Context, how running, failure *Error) (*Observation, error) {
 	if how.query == "" || failure != nil {
 		// Whoever sends a stale snapshot has missed a reply, so a diff would tell too little.
-		return c.aftermath(ctx, (how.whole && failure == nil) || (failure != nil && failure.Code == code.StaleSnapshot))
+		return c.viewAfterAction(ctx, (how.whole && failure == nil) || (failure != nil && failure.Code == code.StaleSnapshot))
 	}
 	page, state, err := c.read(ctx, chrome.Scope{View: true})
 	if err != nil {

@@ -74,8 +74,8 @@ type session struct {
 	checker *gate.Checker
 	// jars are those that this Chrome has, by name. The Browser's lock guards it.
 	jars map[string]chrome.Jar
-	// vetted are the destinations of the owner's tabs that may be listed. The Browser's lock guards it.
-	vetted map[string]bool
+	// permitted are the destinations of the owner's tabs that may be listed. The Browser's lock guards it.
+	permitted map[string]bool
 }
 
 func (s *session) close() {

@@ -215,8 +215,7 @@ func (z *censor) redactURL(url string) string { return z.redactorFor(url)(url) }
 
 // redactorFor gives the way to redact the addresses of a URL's site. One on loopback is a developer's own.
 func (z *censor) redactorFor(url string) func(string) string {
-	host, _ := destinationOf(url)
-	if addr, _ := netip.ParseAddr(strings.Trim(host, "[]")); addr.IsLoopback() || strings.HasSuffix("."+host, ".localhost") {
+	if onLoopback(url) {
 		return z.redactLink
 	}
 	return z.redactAddress

@@ -19,7 +19,7 @@ func TestWidgetComponents(t *testing.T) {
 	built := t.TempDir()
 	// Without its install script, bin/esbuild is a Node program that starts the real one.
 	cmd := exec.CommandContext(t.Context(), "node", append([]string{filepath.Join(modules, "esbuild/bin/esbuild"), "--bundle", "--minify", "--jsx=automatic",
-		"--loader:.ttf=dataurl", "--log-level=error", `--define:process.env.NODE_ENV="production"`, "--outdir=" + built}, sources...)...)
+		"--loader:.ttf=dataurl", "--log-level=error", `--define:process.env.NODE_ENV="production"`, "--define:process.env={}", "--outdir=" + built}, sources...)...)
 	cmd.Env = append(os.Environ(), "NODE_PATH="+modules)
 	if output, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("bundling (make test-widgets installs the libraries): %v\n%s", err, output)

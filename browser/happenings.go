@@ -16,8 +16,8 @@ const (
 	maxErrorChars   = 300
 )
 
-// wishes words what pagehook/prompts.js says that a page asked for.
-var wishes = map[string]string{
+// promptSubjects words what pagehook/prompts.js says that a page asked for.
+var promptSubjects = map[string]string{
 	"passkey":       "a passkey or security key",
 	"account":       "an account or a document that the browser holds",
 	"share":         "the system's share menu",
@@ -41,7 +41,7 @@ func (c *call) happeningNotice(h chrome.Happening) (n Notice, told bool) {
 	case chrome.OtherScheme:
 		return notice("prompt", "%s is for another program, and was not opened", cut(c.redactLink(h.Text), maxAddressChars)), true
 	case chrome.Prompt:
-		return notice("prompt", "the page asked for %s, which was refused", cmp.Or(wishes[h.Text], "something")), true
+		return notice("prompt", "the page asked for %s, which was refused", cmp.Or(promptSubjects[h.Text], "something")), true
 	case chrome.LoginAsked:
 		return notice("prompt", "%s asks for an HTTP login; %s", address(), howToLogIn), true
 	case chrome.LoginRefused:

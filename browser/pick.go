@@ -41,8 +41,8 @@ func (a *attempt) pickerOf(target Step) (Picker, error) {
 	return nil, code.Fail(code.NotFound, "no target is remembered for the intent %s; give a ref or a name with it", a.quote(target.Intent))
 }
 
-// consult gives a target's Picker one look at the page.
-func (a *attempt) consult(ctx context.Context, target Step, last bool) (picked, error) {
+// askPicker gives a target's Picker one look at the page.
+func (a *attempt) askPicker(ctx context.Context, target Step, last bool) (picked, error) {
 	picker, err := a.pickerOf(target)
 	if err != nil {
 		return picked{}, err
@@ -83,7 +83,7 @@ func (a *attempt) lastLook(ctx context.Context, target Step) (picked, error) {
 	defer cancel()
 	a.tab.ProbeDeeply(probeCtx)
 	atRest := !a.tab.Loading()
-	p, err := a.consult(ctx, target, atRest)
+	p, err := a.askPicker(ctx, target, atRest)
 	if !atRest {
 		p.Reason = "the page is still loading"
 	}
@@ -98,9 +98,9 @@ func (a *attempt) pick(ctx context.Context, target Step) (located, error) {
 	var p picked
 	probed := false
 	done, err := a.until(ctx, func(ctx context.Context) (_ bool, err error) {
-		if p, err = a.consult(ctx, target, false); err == nil && len(p.found) == 0 && !probed {
+		if p, err = a.askPicker(ctx, target, false); err == nil && len(p.found) == 0 && !probed {
 			if probed = true; a.tab.ProbeDeeply(ctx) {
-				p, err = a.consult(ctx, target, false)
+				p, err = a.askPicker(ctx, target, false)
 			}
 		}
 		return len(p.found) == 1, err
@@ -149,14 +149,14 @@ func (a *attempt) describe(ctx context.Context, target Step, node chrome.Node) {
 	}
 	ctx, cancel := a.ask(ctx)
 	defer cancel()
-	told := a.toldOf(target)
+	told := a.describedAs(target)
 	*told = nil
 	if element, err := node.Describe(ctx, target.Near); err == nil && element.Role != "" {
 		*told = new(a.safeElement(element))
 	}
 }
 
-func (a *attempt) toldOf(target Step) **Element {
+func (a *attempt) describedAs(target Step) **Element {
 	// Only a drag's destination is a target without a kind.
 	if target.Kind == "" {
 		return &a.told.To

@@ -118,17 +118,9 @@ func (c *call) picture(ctx context.Context, request ScreenshotRequest) (*Screens
 
 	var labels []picture.Label
 	if request.Annotate {
-		page, state, err := c.read(ctx, chrome.Scope{View: !request.FullPage, Boxes: true})
-		if err != nil {
+		if labels, err = c.labelsFor(ctx, shot, box, !request.FullPage); err != nil {
 			return nil, err
 		}
-		place := func(v, origin float64) int { return int((v - origin) * shot.Scale) }
-		for _, key := range slices.Sorted(maps.Keys(page.Boxes)) {
-			if r := page.Boxes[key]; r[1] < box[3] && r[3] > box[1] {
-				labels = append(labels, picture.Label{Text: c.refOf(key), Box: image.Rect(place(r[0], box[0]), place(r[1], box[1]), place(r[2], box[0]), place(r[3], box[1]))})
-			}
-		}
-		shot.SnapshotID = c.keep(state.Document, nil)
 	}
 	uncover, err := c.coverSecrets(ctx, chrome.Scope{View: !request.FullPage && part.IsZero()})
 	defer uncover()
@@ -149,6 +141,22 @@ func (c *call) picture(ctx context.Context, request ScreenshotRequest) (*Screens
 		shot.Data, shot.MIMEType, err = picture.Finish(png, labels)
 	}
 	return shot, err
+}
+
+// labelsFor places the refs of the controls in box on its picture, and gives that their snapshot.
+func (c *call) labelsFor(ctx context.Context, shot *Screenshot, box chrome.Rect, onScreen bool) (labels []picture.Label, _ error) {
+	page, state, err := c.read(ctx, chrome.Scope{View: onScreen, Boxes: true})
+	if err != nil {
+		return nil, err
+	}
+	place := func(v, origin float64) int { return int((v - origin) * shot.Scale) }
+	for _, key := range slices.Sorted(maps.Keys(page.Boxes)) {
+		if r := page.Boxes[key]; r[1] < box[3] && r[3] > box[1] {
+			labels = append(labels, picture.Label{Text: c.refOf(key), Box: image.Rect(place(r[0], box[0]), place(r[1], box[1]), place(r[2], box[0]), place(r[3], box[1]))})
+		}
+	}
+	shot.SnapshotID = c.keep(state.Document, nil)
+	return labels, nil
 }
 
 // checkShownPDFs refuses to picture a PDF that holds a secret, since nothing can be covered in Chrome's viewer.

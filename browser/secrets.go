@@ -143,5 +143,5 @@ func (c *call) coverSecrets(ctx context.Context, scope chrome.Scope) (uncover fu
 	if _, _, err := c.read(ctx, scope); err != nil {
 		return func() {}, err
 	}
-	return c.tab.Cover(ctx, func(text string) bool { return c.secrets.Scrub(text) != text })
+	return c.tab.Cover(ctx, c.holdsSecret)
 }

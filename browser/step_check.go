@@ -18,7 +18,7 @@ func (a *attempt) check(ctx context.Context) error {
 	var box chrome.Check
 	var at chrome.Point
 	err := a.reach(ctx, a.step, forCheck, func(ctx context.Context, node chrome.Node) (err error) {
-		if err := stillMeant(ctx, node); err != nil {
+		if err := checkNotStale(ctx, node); err != nil {
 			return err
 		}
 		switch box, err = node.Check(ctx); {
@@ -29,7 +29,7 @@ func (a *attempt) check(ctx context.Context) error {
 		case box.Radio && want == "false":
 			return code.Fail(code.NotActionable, "a radio button is cleared only by checking another")
 		}
-		at, err = a.poise(ctx, box.Node)
+		at, err = a.pointAt(ctx, box.Node)
 		return err
 	})
 	if err != nil || box.State == want {
@@ -83,7 +83,7 @@ func (a *attempt) boxAfter(ctx context.Context, before chrome.Check, want string
 func (a *attempt) boxAgain(ctx context.Context) (chrome.Check, error) {
 	switch {
 	case a.step.picks():
-		p, err := a.consult(ctx, a.step, false)
+		p, err := a.askPicker(ctx, a.step, false)
 		if err != nil || len(p.found) != 1 {
 			return chrome.Check{}, err
 		}

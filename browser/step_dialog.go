@@ -39,7 +39,7 @@ func (a *attempt) answer(ctx context.Context) error {
 	a.told.Concealed = false
 	a.tab.Resume()
 	a.changed()
-	_, err = a.dispatch(ctx, sending{brisk: true}, func(ctx context.Context) error {
+	_, err = a.dispatch(ctx, sending{quick: true}, func(ctx context.Context) error {
 		return a.tab.Answer(ctx, a.step.Accept == nil || *a.step.Accept, text)
 	})
 	return err

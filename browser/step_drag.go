@@ -73,7 +73,7 @@ func (a *attempt) drag(ctx context.Context) error {
 		}
 		s.X, s.Y, path = &path[0].X, &path[0].Y, path[1:]
 	}
-	source, from, err := a.poiseOnTarget(ctx, forDrag)
+	source, from, err := a.pointAtTarget(ctx, forDrag)
 	if err != nil {
 		return err
 	}
@@ -90,18 +90,21 @@ func (a *attempt) drag(ctx context.Context) error {
 		if err := source.Deselect(ctx); err != nil {
 			return err
 		}
-		return a.tab.Drag(ctx, from, path, func(last chrome.Point) (chrome.Point, error) {
-			if !onto.IsZero() {
-				spot, err := onto.Aim(ctx, chrome.Aiming{DisabledToo: true, Loose: true, Through: true, Clear: a.step.DX == 0 && a.step.DY == 0})
-				if obstacle, ok := errors.AsType[*chrome.Obstacle](err); ok {
-					return last, code.Fail(code.NotActionable, "the drag was called off: once it had begun, %s was not in reach (%s)", a.label(destination), a.quote(obstacle.Why))
-				} else if err != nil {
-					return last, err
-				}
-				last = spot.Screen
-			}
-			return chrome.Point{X: last.X + a.step.DX, Y: last.Y + a.step.DY}, nil
-		})
+		return a.tab.Drag(ctx, from, path, func(last chrome.Point) (chrome.Point, error) { return a.dropPoint(ctx, destination, onto, last) })
 	})
 	return err
+}
+
+// dropPoint is where a drag ends. It is found once the drag has begun, since the page may have made room.
+func (a *attempt) dropPoint(ctx context.Context, destination Step, onto chrome.Node, last chrome.Point) (chrome.Point, error) {
+	if !onto.IsZero() {
+		spot, err := onto.Aim(ctx, chrome.Aiming{DisabledToo: true, Loose: true, Through: true, Clear: a.step.DX == 0 && a.step.DY == 0})
+		if obstacle, ok := errors.AsType[*chrome.Obstacle](err); ok {
+			return last, code.Fail(code.NotActionable, "the drag was called off: once it had begun, %s was not in reach (%s)", a.label(destination), a.quote(obstacle.Why))
+		} else if err != nil {
+			return last, err
+		}
+		last = spot.Screen
+	}
+	return chrome.Point{X: last.X + a.step.DX, Y: last.Y + a.step.DY}, nil
 }

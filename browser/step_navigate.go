@@ -91,7 +91,7 @@ func (a *attempt) reload(ctx context.Context) error {
 
 func (a *attempt) load(ctx context.Context, start func(context.Context) error) error {
 	a.tab.Listen()
-	out, err := a.dispatch(ctx, sending{limit: a.step.timeout(navigationTimeout), brisk: true}, start)
+	out, err := a.dispatch(ctx, sending{limit: a.step.timeout(navigationTimeout), quick: true}, start)
 	if err == nil && a.step.URL != "" && !out.NoContent && len(out.Downloads) == 0 {
 		// Going to the fragment that the tab is at already raises no event.
 		a.effect = receipts.Navigated

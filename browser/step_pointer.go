@@ -29,7 +29,7 @@ func checkClick(s Step) error {
 }
 
 func (a *attempt) click(ctx context.Context) error {
-	target, at, err := a.poiseOnTarget(ctx, forClick)
+	target, at, err := a.pointAtTarget(ctx, forClick)
 	if err != nil {
 		return err
 	}

@@ -17,8 +17,8 @@ const (
 	searchScrolling = 20 * time.Second
 	// screenShare is how much of a pane one turn scrolls by, so that no line is passed unseen.
 	screenShare = 0.9
-	// briskScrolling is how long a search scrolls on before it lets the page settle.
-	briskScrolling = 2 * time.Second
+	// quickScrolling is how long a search scrolls on before it lets the page settle.
+	quickScrolling = 2 * time.Second
 )
 
 func checkScroll(s Step) error {
@@ -43,7 +43,7 @@ func (a *attempt) scroll(ctx context.Context) error {
 	if s.hasTarget() {
 		if err := a.reach(ctx, s, forScroll, func(ctx context.Context, node chrome.Node) error {
 			if target = node; intoView {
-				return stillMeant(ctx, node)
+				return checkNotStale(ctx, node)
 			}
 			spot, err := a.aim(ctx, node, chrome.Aiming{DisabledToo: true, Loose: true, Through: true})
 			at = &spot.Screen
@@ -83,7 +83,7 @@ func (a *attempt) scroll(ctx context.Context) error {
 
 // scrolled sends a scroll, which is an effect even though the page's content stays.
 func (a *attempt) scrolled(ctx context.Context, target chrome.Node, scroll func(context.Context) error) error {
-	out, err := a.send(ctx, sending{target: target, limit: briskScrolling + defaultTimeout, brisk: true}, scroll)
+	out, err := a.send(ctx, sending{target: target, limit: quickScrolling + defaultTimeout, quick: true}, scroll)
 	if out.Scrolled {
 		a.changed()
 	}
@@ -143,52 +143,64 @@ type sweep struct {
 
 // sweeps go down and up past all that is drawn already, and then down a screen at a time, for rows that are drawn late.
 var sweeps = []sweep{
-	{func(screen float64, at chrome.Position) float64 { return screen + at.Below }, briskScrolling},
-	{func(screen float64, at chrome.Position) float64 { return -screen - at.Above }, briskScrolling},
+	{func(screen float64, at chrome.Position) float64 { return screen + at.Below }, quickScrolling},
+	{func(screen float64, at chrome.Position) float64 { return -screen - at.Above }, quickScrolling},
 	{func(screen float64, _ chrome.Position) float64 { return screen }, 0},
 }
 
 // seek scrolls through a pane until look is content, the pane has no more, or time is up.
 func (a *attempt) seek(ctx context.Context, p pane, deadline time.Time, look func(context.Context) (bool, error)) (found bool, err error) {
-	var position chrome.Position
-	// advance looks at the pane, and tells whether it is no longer where it was.
-	advance := func(ctx context.Context) (moved bool, err error) {
-		was := position
-		if position, err = p.Position(ctx); err == nil {
-			found, err = look(ctx)
-		}
-		return position.Key != was.Key, err
-	}
-	if _, err := asked(ctx, a, advance); err != nil {
-		return false, err
-	}
-	for pass, sweep := range sweeps {
-		for waited := false; !found && time.Now().Before(deadline); {
-			began, ends := position, time.Now().Add(sweep.unsettled)
-			if err := a.scrolled(ctx, p.Node, func(ctx context.Context) (err error) {
-				for moved := true; moved && !found && err == nil; moved = moved && time.Now().Before(ends) {
-					if err = a.turn(ctx, p, 0, sweep.stride(screenShare*p.Height, position)); err == nil {
-						moved, err = advance(ctx)
-					}
-				}
-				return err
-			}); err != nil {
-				return false, err
-			}
-			if _, err := asked(ctx, a, advance); err != nil {
-				return false, err
-			}
-			if position.Key != began.Key {
-				waited = false
+	s := &seeker{attempt: a, pane: p, look: look}
+	_, err = asked(ctx, a, s.advance)
+	for i, sweep := range sweeps {
+		// At the first end, a feed may be about to add more.
+		for mayGrow := i == 0; err == nil && !s.found && time.Now().Before(deadline); {
+			began := s.position.Key
+			if err = s.run(ctx, sweep); s.position.Key != began {
+				mayGrow = i == 0
 				a.changed()
-			} else if waited || pass > 0 {
+			} else if !mayGrow {
 				break
 			} else {
-				// A feed may be about to add more.
-				waited = true
+				mayGrow = false
 				a.tab.AwaitChange(ctx, 2*recheckEvery)
 			}
 		}
 	}
-	return found, nil
+	return s.found && err == nil, err
+}
+
+// seeker is a search through a pane, and how far it has got.
+type seeker struct {
+	*attempt
+	pane     pane
+	look     func(context.Context) (bool, error)
+	position chrome.Position
+	found    bool
+}
+
+// advance looks at the pane, and tells whether it is no longer where it was.
+func (s *seeker) advance(ctx context.Context) (moved bool, err error) {
+	was := s.position.Key
+	if s.position, err = s.pane.Position(ctx); err == nil {
+		s.found, err = s.look(ctx)
+	}
+	return s.position.Key != was, err
+}
+
+// run scrolls on for as long as a sweep may, and looks again once the page has settled.
+func (s *seeker) run(ctx context.Context, sweep sweep) error {
+	ends := time.Now().Add(sweep.unsettled)
+	err := s.scrolled(ctx, s.pane.Node, func(ctx context.Context) (err error) {
+		for moved := true; moved && !s.found && err == nil; moved = moved && time.Now().Before(ends) {
+			if err = s.turn(ctx, s.pane, 0, sweep.stride(screenShare*s.pane.Height, s.position)); err == nil {
+				moved, err = s.advance(ctx)
+			}
+		}
+		return err
+	})
+	if err == nil {
+		_, err = asked(ctx, s.attempt, s.advance)
+	}
+	return err
 }

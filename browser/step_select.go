@@ -26,7 +26,7 @@ func (a *attempt) choose(ctx context.Context) error {
 	var control chrome.Dropdown
 	var choice chrome.NativeChoice
 	err := a.reach(ctx, a.step, forSelect, func(ctx context.Context, node chrome.Node) (err error) {
-		if err := stillMeant(ctx, node); err != nil {
+		if err := checkNotStale(ctx, node); err != nil {
 			return err
 		}
 		// An open list may lie over its control; the option is aimed at in its turn.
@@ -65,7 +65,7 @@ func (a *attempt) choose(ctx context.Context) error {
 }
 
 func (a *attempt) chooseNative(ctx context.Context, control chrome.Node, labels []string) error {
-	if _, err := a.send(ctx, sending{target: control, brisk: true}, func(ctx context.Context) error {
+	if _, err := a.send(ctx, sending{target: control, quick: true}, func(ctx context.Context) error {
 		_, err := control.ChooseNative(ctx, a.step.Values, true)
 		return err
 	}); err != nil {
@@ -102,7 +102,7 @@ func (a *attempt) chooseSuggestion(ctx context.Context, control chrome.Dropdown)
 		if err != nil {
 			return err
 		}
-		_, err = a.send(ctx, sending{target: field.Node, brisk: true}, field.Node.Blur)
+		_, err = a.send(ctx, sending{target: field.Node, quick: true}, field.Node.Blur)
 		return err
 	}
 	return code.Fail(code.NotFound, "%s suggests %s, but not %s; a type step enters any text", a.label(a.step), a.listOptions(labels), a.quote(a.step.Values[0]))

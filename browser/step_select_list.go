@@ -24,6 +24,8 @@ type chooser struct {
 	offered []string
 	// searched means that text was typed into the list's search field.
 	searched bool
+	// unfinished means that the time ran out before the end of the list.
+	unfinished bool
 }
 
 func (a *attempt) chooseCustom(ctx context.Context, dropdown chrome.Dropdown) error {
@@ -58,7 +60,7 @@ func (a *attempt) chooseCustom(ctx context.Context, dropdown chrome.Dropdown) er
 // pick chooses one value. It returns no option if the value was only a step on the way to the rest, as in a tree.
 func (c *chooser) pick(ctx context.Context, value string, rest []string) (chrome.Option, error) {
 	if err := c.find(ctx, value); err != nil {
-		if code.Of(err) != "" && !c.option.Several && (c.option.Open || c.searched) {
+		if code.Of(err) != "" && !c.option.Several && !c.unfinished && (c.option.Open || c.searched) {
 			// An open list may cover its own control, and so stand in the way of the next try.
 			_ = c.closeList(ctx, c.control)
 		}
@@ -108,6 +110,9 @@ func (c *chooser) find(ctx context.Context, value string) error {
 	switch {
 	case err != nil:
 		return err
+	case !c.found() && c.unfinished:
+		c.advanced = true
+		return code.Fail(code.NotFound, "%s has not shown yet in the long list of %s; the same step scrolls on from here", c.quote(value), c.label(c.step))
 	case !c.found() && len(c.offered) == 0 && !c.searched:
 		return code.Fail(code.NotFound, "%s showed no options when it was clicked; see the page, and click the option yourself", c.label(c.step))
 	case !c.found():
@@ -152,7 +157,9 @@ func (c *chooser) browse(ctx context.Context) error {
 		return nil
 	}
 	err := c.undoSearch(ctx)
-	for deadline := time.Now().Add(c.step.timeout(searchScrolling)); err == nil && time.Now().Before(deadline); {
+	deadline := time.Now().Add(max(c.step.timeout(0), searchScrolling))
+	defer func() { c.unfinished = time.Now().After(deadline) }()
+	for err == nil && time.Now().Before(deadline) {
 		// A tree is unfolded whole, since another branch may hold a namesake.
 		if !c.option.Folded.IsZero() && (!c.found() || c.option.Tree) {
 			if err = c.unfold(ctx, c.option.Folded); err == nil {
@@ -218,6 +225,9 @@ func (c *chooser) unfold(ctx context.Context, option chrome.Node) error {
 
 // await waits for options that come late.
 func (c *chooser) await(ctx context.Context) error {
+	if c.unfinished {
+		return nil
+	}
 	err := c.search(ctx)
 	if err == nil {
 		_, err = c.until(ctx, c.look)
@@ -252,7 +262,7 @@ func (c *chooser) verify(ctx context.Context, option chrome.Option) error {
 // isMarked tells whether the list marks a label as chosen. With reopen, the list is opened for that and closed again.
 func (c *chooser) isMarked(ctx context.Context, label string, reopen bool) bool {
 	if reopen {
-		if _, err := c.clickNode(ctx, c.control, sending{brisk: true}); err != nil {
+		if _, err := c.clickNode(ctx, c.control, sending{quick: true}); err != nil {
 			return false
 		}
 		defer func() { _ = c.closeList(ctx, c.control) }()
@@ -272,18 +282,18 @@ func (a *attempt) closeList(ctx context.Context, control chrome.Node) error {
 	}
 	sent := func(input func(context.Context) error) func() error {
 		return func() error {
-			_, err := a.send(ctx, sending{target: control, brisk: true}, input)
+			_, err := a.send(ctx, sending{target: control, quick: true}, input)
 			return err
 		}
 	}
 	toggle := func() error {
 		askCtx, cancel := a.ask(ctx)
 		defer cancel()
-		at, err := a.poise(askCtx, control)
+		at, err := a.pointAt(askCtx, control)
 		if _, blocked := errors.AsType[*chrome.Obstacle](err); blocked {
 			return nil
 		} else if err == nil {
-			_, err = a.dispatch(ctx, sending{target: control, brisk: true}, a.leftClick(at))
+			_, err = a.dispatch(ctx, sending{target: control, quick: true}, a.leftClick(at))
 		}
 		return err
 	}

@@ -33,7 +33,7 @@ func (a *attempt) selectWordsIn(ctx context.Context, node chrome.Node, text stri
 	case !words.Found:
 		return code.Fail(code.Ambiguous, "%s stands %d times in %s; give more of the words, or nth", a.quote(text), words.Count, a.label(a.step))
 	}
-	_, err = a.send(ctx, sending{target: node, brisk: true}, func(ctx context.Context) error {
+	_, err = a.send(ctx, sending{target: node, quick: true}, func(ctx context.Context) error {
 		if words, err = node.SelectWords(ctx, text, a.step.Nth, true); err != nil || words.Ends == nil {
 			return err
 		}

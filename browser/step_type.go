@@ -65,7 +65,7 @@ func (a *attempt) typeText(ctx context.Context) error {
 	}
 	switch {
 	case e.Kind == chrome.KeysField:
-		return a.typeBlind(ctx, e)
+		return a.typeIntoKeyTarget(ctx, e)
 	case e.Kind == chrome.CellField:
 		return a.fillCell(ctx, e)
 	case e.Kind == chrome.SegmentsField:
@@ -100,7 +100,7 @@ func (a *attempt) reachField(ctx context.Context, e *entry) (err error) {
 		return e.Node.BeginEntry(ctx)
 	}
 	return a.reach(ctx, a.step, forType, func(ctx context.Context, node chrome.Node) (err error) {
-		if err := stillMeant(ctx, node); err != nil {
+		if err := checkNotStale(ctx, node); err != nil {
 			return err
 		}
 		if e.Field, err = node.Field(ctx); err != nil {
@@ -137,7 +137,7 @@ func (a *attempt) fill(ctx context.Context, e entry) error {
 	// What is read at once stands in when the page moves on by itself, as after a code's last digit.
 	var atOnce chrome.Content
 	sent := false
-	_, err := a.send(ctx, sending{target: e.Node, limit: typingLimit, brisk: true}, func(ctx context.Context) (err error) {
+	_, err := a.send(ctx, sending{target: e.Node, limit: typingLimit, quick: true}, func(ctx context.Context) (err error) {
 		if err = a.enterText(ctx, e.Field, e.at, e.text); err != nil {
 			return err
 		}
@@ -206,7 +206,7 @@ func (a *attempt) insert(ctx context.Context, e entry) error {
 			return err
 		}
 	}
-	out, err := a.send(ctx, sending{target: e.Node, limit: typingLimit, brisk: true}, func(ctx context.Context) error {
+	out, err := a.send(ctx, sending{target: e.Node, limit: typingLimit, quick: true}, func(ctx context.Context) error {
 		if focused, err := e.Node.TakeCaret(ctx); err != nil {
 			return err
 		} else if !focused {

@@ -22,7 +22,7 @@ func (a *attempt) fillSegments(ctx context.Context, e entry) error {
 	if !ok {
 		return code.Fail(code.ValueRejected, "%s has the parts %s, which the text does not fit; give one value for each, or a date as 2031-03-09. Nothing was typed", a.label(a.step), describeSegments(e.Segments))
 	}
-	if _, err := a.send(ctx, sending{target: e.Node, limit: typingLimit, brisk: true}, func(ctx context.Context) error {
+	if _, err := a.send(ctx, sending{target: e.Node, limit: typingLimit, quick: true}, func(ctx context.Context) error {
 		// A day or a month may be cut to what the other parts allow, until those have been entered.
 		for range 2 {
 			now, err := e.Node.Field(ctx)
@@ -82,6 +82,11 @@ func (a *attempt) typeSegment(ctx context.Context, segment chrome.Segment, text 
 func (a *attempt) typeDates(ctx context.Context, e entry) error {
 	dates, typed := datesIn(e.text), e
 	typed.text = cmp.Or(inPattern(dates, e.Placeholder), e.text)
+	if e.StartsRange && len(dates) == 1 && !a.step.Submit {
+		// Leaving it now would drop the text.
+		a.note("unverified", "%s starts a range, which the page takes only with its end", a.label(a.step))
+		return a.fill(ctx, typed)
+	}
 	refusal := a.fillAndFinish(ctx, typed)
 	if !code.Is(refusal, code.ValueRejected) {
 		return refusal
@@ -143,12 +148,12 @@ func (a *attempt) pickDate(ctx context.Context, picker chrome.Node, date time.Ti
 			err = code.Fail(code.NotFound, "the calendar is still %d months from that date; the same step turns on from here", calendar.Away)
 		case !calendar.Year.IsZero() && away == math.MaxInt:
 			away--
-			_, err = a.send(ctx, sending{target: calendar.Year, brisk: true}, func(ctx context.Context) error { return calendar.Year.SetYear(ctx, date.Year()) })
+			_, err = a.send(ctx, sending{target: calendar.Year, quick: true}, func(ctx context.Context) error { return calendar.Year.SetYear(ctx, date.Year()) })
 		case calendar.Turn.IsZero() || !closer:
 			err = code.Fail(code.ValueRejected, "the calendar of %s is open, but could not be turned to %s; click the day yourself", a.label(a.step), date.Format("January 2006"))
 		default:
 			away = calendar.Away
-			_, err = a.clickNode(ctx, calendar.Turn, sending{brisk: true})
+			_, err = a.clickNode(ctx, calendar.Turn, sending{quick: true})
 		}
 		if err != nil {
 			return err

@@ -49,7 +49,7 @@ func (a *attempt) submit(ctx context.Context, field chrome.Node) error {
 // leave takes the keyboard from a field, unless a key is about to follow or the field should keep it.
 func (a *attempt) leave(ctx context.Context, field chrome.Node) (left bool, err error) {
 	if !a.keysFollow {
-		_, err = a.send(ctx, sending{target: field, brisk: true}, func(ctx context.Context) (err error) {
+		_, err = a.send(ctx, sending{target: field, quick: true}, func(ctx context.Context) (err error) {
 			left, err = field.Leave(ctx, false)
 			return err
 		})
@@ -78,10 +78,10 @@ func (a *attempt) returnToField(ctx context.Context) error {
 	return nil
 }
 
-// makeWay leaves a field that kept the keyboard, if that may wake or uncover the next target.
-func (a *attempt) makeWay(ctx context.Context, obstacle *chrome.Obstacle) {
+// leaveBlockingField leaves a field that kept the keyboard, if that may wake or uncover the next target.
+func (a *attempt) leaveBlockingField(ctx context.Context, obstacle *chrome.Obstacle) {
 	field := a.tab.typedInto
-	if !field.IsZero() && (strings.HasPrefix(obstacle.Why, "disabled") || strings.HasPrefix(obstacle.Why, "covered")) {
+	if !field.IsZero() && (obstacle.Cause == chrome.Disabled || obstacle.Cause == chrome.Covered) {
 		// If it cannot be left, the obstacle stays and is reported.
 		_, _ = field.Leave(ctx, true)
 	}

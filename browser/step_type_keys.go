@@ -12,8 +12,8 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
 
-// typeBlind types into what takes keys without being a field. A click on it may open one, which is then filled.
-func (a *attempt) typeBlind(ctx context.Context, e entry) error {
+// typeIntoKeyTarget types into what takes keys without being a field. A click on it may open one, which is then filled.
+func (a *attempt) typeIntoKeyTarget(ctx context.Context, e entry) error {
 	if a.step.hasTarget() {
 		if err := a.giveKeyboard(ctx, e); err != nil {
 			return err
@@ -31,7 +31,7 @@ func (a *attempt) typeBlind(ctx context.Context, e entry) error {
 		parts = []string{e.text}
 	}
 	for _, part := range parts {
-		if _, err := a.send(ctx, sending{target: e.Node, limit: 2 * typingLimit, brisk: true}, func(ctx context.Context) error {
+		if _, err := a.send(ctx, sending{target: e.Node, limit: 2 * typingLimit, quick: true}, func(ctx context.Context) error {
 			if a.step.Secret != "" {
 				return a.enterSecret(ctx, e.Field, part)
 			}
@@ -62,12 +62,12 @@ func (a *attempt) giveKeyboard(ctx context.Context, e entry) error {
 			return err
 		}
 	}
-	_, err := a.send(ctx, sending{target: e.Node, brisk: true}, a.leftClick(e.at))
-	return a.unopened(err)
+	_, err := a.send(ctx, sending{target: e.Node, quick: true}, a.leftClick(e.at))
+	return a.failIfLeft(err)
 }
 
-// unopened is the failure of a step whose target did something else than take text.
-func (a *attempt) unopened(err error) error {
+// failIfLeft is the failure of a step whose target did something else than take text.
+func (a *attempt) failIfLeft(err error) error {
 	if errors.Is(err, errInterrupted) || (err == nil && a.effect == receipts.Navigated) {
 		return code.Fail(code.ValueRejected, "%s was clicked to type into it, and led elsewhere; nothing was typed", a.label(a.step))
 	}
@@ -137,8 +137,8 @@ func (a *attempt) openCell(ctx context.Context, cell entry) (entry, error) {
 		},
 		press("Enter"),
 	} {
-		_, err := a.send(ctx, sending{target: cell.Node, brisk: true}, open)
-		if err := a.unopened(err); err != nil {
+		_, err := a.send(ctx, sending{target: cell.Node, quick: true}, open)
+		if err := a.failIfLeft(err); err != nil {
 			return cell, err
 		}
 		if editor, opened, err := a.openedEditor(ctx, cell); err != nil || opened {

@@ -33,7 +33,7 @@ func (a *attempt) upload(ctx context.Context) error {
 	var input chrome.FileInput
 	var at chrome.Point
 	if err := a.reach(ctx, a.step, forUpload, func(ctx context.Context, node chrome.Node) (err error) {
-		if err := stillMeant(ctx, node); err != nil {
+		if err := checkNotStale(ctx, node); err != nil {
 			return err
 		}
 		switch input, err = node.FileInput(ctx); {
@@ -41,10 +41,10 @@ func (a *attempt) upload(ctx context.Context) error {
 			return err
 		case input.Node.IsZero():
 			target = node
-			at, err = a.poise(ctx, node)
+			at, err = a.pointAt(ctx, node)
 			return err
 		case input.Disabled:
-			return &chrome.Obstacle{Why: "disabled"}
+			return &chrome.Obstacle{Why: "disabled", Cause: chrome.Disabled}
 		}
 		if err := given.fit(input.Wants, a.label(a.step)); err != nil {
 			return err
@@ -63,9 +63,9 @@ func (a *attempt) upload(ctx context.Context) error {
 	}
 	tab := a.tab
 	if err = first(ctx, target, at, given); errors.Is(err, errFilesNotTaken) && a.tab == tab {
-		poiseCtx, cancel := a.ask(ctx)
+		aimCtx, cancel := a.ask(ctx)
 		defer cancel()
-		if at, moved := a.poise(poiseCtx, target); moved == nil {
+		if at, moved := a.pointAt(aimCtx, target); moved == nil {
 			err = second(ctx, target, at, given)
 		}
 	}

@@ -128,7 +128,7 @@ func (a *attempt) waitedOn(ctx context.Context, last bool) (nodes []chrome.Node,
 func (a *attempt) pickedAndShown(ctx context.Context, last bool) (nodes []chrome.Node, err error) {
 	var p picked
 	if !last {
-		p, err = a.consult(ctx, a.step, false)
+		p, err = a.askPicker(ctx, a.step, false)
 	} else if p, err = a.lastLook(ctx, a.step); err == nil {
 		_, err = a.take(a.step, p)
 	}

@@ -70,7 +70,7 @@ func (b *Browser) syncTabs() {
 	}
 	b.tabs = slices.DeleteFunc(b.tabs, func(t *tab) bool { return !slices.Contains(open, t.Tab) })
 	if b.current != nil && !slices.Contains(b.tabs, b.current) {
-		b.current = b.heirOf(b.current)
+		b.current = b.tabAfter(b.current)
 	}
 }
 
@@ -81,8 +81,8 @@ func (b *Browser) tabOf(page *chrome.Tab) *tab {
 	return nil
 }
 
-// heirOf is the tab that becomes current when one closes: its opener, else the newest of its jar. The lock is held.
-func (b *Browser) heirOf(closed *tab) *tab {
+// tabAfter is the tab that becomes current when one closes: its opener, else the newest of its jar. The lock is held.
+func (b *Browser) tabAfter(closed *tab) *tab {
 	if opener := b.tabOf(closed.Opener); opener != nil && opener.jar == closed.jar {
 		return opener
 	}
@@ -166,18 +166,18 @@ func (c *call) openTab(ctx context.Context) error {
 func (c *call) leaveClosedTab(ctx context.Context) {
 	c.mu.Lock()
 	c.syncTabs()
-	heir, where := c.heirOf(c.tab), ""
+	next, where := c.tabAfter(c.tab), ""
 	if len(c.jars) > 0 {
 		where = " as " + c.quote(c.tab.jar)
 	}
 	c.mu.Unlock()
-	if heir == nil {
+	if next == nil {
 		c.note("tab_closed", "%s has closed; no tab is open%s", c.tab.id, where)
 		c.tab, c.noTab = nil, code.Fail(code.TabNotFound, "no page is open%s; start with browser_open", where)
 		return
 	}
-	c.note("tab_closed", "%s has closed; now in %s", c.tab.id, heir.id)
-	_ = c.use(ctx, heir) // the failure is kept in noTab
+	c.note("tab_closed", "%s has closed; now in %s", c.tab.id, next.id)
+	_ = c.use(ctx, next) // the failure is kept in noTab
 }
 
 // TabList is the result of Tabs.
@@ -203,7 +203,7 @@ func (b *Browser) Tabs(ctx context.Context) (*TabList, error) {
 	ctx, _, leave, err := b.enter(ctx, order.Fresh, "")
 	defer leave()
 	if err == nil {
-		err = b.vetSharedTabs(ctx)
+		err = b.checkSharedTabs(ctx)
 	}
 	if err != nil {
 		return nil, b.explain(err)

@@ -18,7 +18,7 @@ const maxListed = 8
 func (a *attempt) label(target Step) string {
 	switch {
 	case target.Pick != nil && target.Intent == "":
-		if told := *a.toldOf(target); told != nil {
+		if told := *a.describedAs(target); told != nil {
 			return a.quote(told.Name)
 		}
 		return "the target"
@@ -165,10 +165,10 @@ func (a *attempt) reach(ctx context.Context, target Step, suits suitability, pre
 		}
 		err = prepare(lookCtx, found.node)
 		if errors.Is(err, chrome.ErrDocumentGone) {
-			err = &chrome.Obstacle{Stale: true, Why: "belonged to a document that has been replaced"}
+			err = chrome.Replaced()
 		}
 		if errors.As(err, &obstacle) {
-			a.makeWay(lookCtx, obstacle)
+			a.leaveBlockingField(lookCtx, obstacle)
 			return obstacle.Stale && target.Ref != "", nil
 		}
 		obstacle = nil
@@ -182,19 +182,13 @@ func (a *attempt) reach(ctx context.Context, target Step, suits suitability, pre
 	case obstacle.Stale:
 		return code.Fail(code.NotActionable, "%s keeps being redrawn; wait for the page to rest", a.label(target))
 	}
-	return code.Fail(code.NotActionable, "%s is %s%s", a.label(target), snapshot.Escape(obstacle.Why), adviceOn(obstacle.Why))
+	return code.Fail(code.NotActionable, "%s is %s%s", a.label(target), snapshot.Escape(obstacle.Why), adviceOn[obstacle.Cause])
 }
 
-func adviceOn(why string) string {
-	switch word, _, _ := strings.Cut(why, " "); word {
-	case "covered":
-		return "; close or answer that first"
-	case "disabled":
-		return "; do first what the page asks for"
-	case "hidden":
-		return "; first open the menu, tab or section that holds it"
-	}
-	return ""
+var adviceOn = map[chrome.Cause]string{
+	chrome.Covered:  "; close or answer that first",
+	chrome.Disabled: "; do first what the page asks for",
+	chrome.Hidden:   "; first open the menu, tab or section that holds it",
 }
 
 // unread says so when a step that reads its value back has lost the chance to.
@@ -205,8 +199,8 @@ func (a *attempt) unread(err error) error {
 	return err
 }
 
-// stillMeant is the check of a node's meaning for a step that aims at something else, or at nothing.
-func stillMeant(ctx context.Context, node chrome.Node) error {
+// checkNotStale is the check of a node's meaning for a step that aims at something else, or at nothing.
+func checkNotStale(ctx context.Context, node chrome.Node) error {
 	why, err := node.Staleness(ctx)
 	if why != "" {
 		return &chrome.Obstacle{Stale: true, Why: why}

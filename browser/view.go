@@ -106,9 +106,9 @@ func (t *tab) show(v shownView) {
 	t.shown = v
 }
 
-// aftermath is the observation that ends an action: what changed, or the whole
+// viewAfterAction is the observation that ends an action: what changed, or the whole
 // view after a navigation, when that is shorter, or when whole asks for it.
-func (c *call) aftermath(ctx context.Context, whole bool) (*Observation, error) {
+func (c *call) viewAfterAction(ctx context.Context, whole bool) (*Observation, error) {
 	page, state, err := c.read(ctx, chrome.Scope{View: true})
 	if err != nil {
 		return nil, err

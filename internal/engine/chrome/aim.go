@@ -11,7 +11,18 @@ type Obstacle struct {
 	// Stale means that the node is gone or means something else; waiting will not help.
 	Stale bool
 	Why   string
+	// Cause is set for those that a caller can do something about.
+	Cause Cause
 }
+
+// Cause is a kind of Obstacle.
+type Cause string
+
+const (
+	Hidden   Cause = "hidden"
+	Disabled Cause = "disabled"
+	Covered  Cause = "covered"
+)
 
 func (o *Obstacle) Error() string { return o.Why }
 
@@ -48,6 +59,7 @@ type wireAim struct {
 	Y     float64 `json:"y"`
 	Stale string  `json:"stale"`
 	Why   string  `json:"why"`
+	Cause Cause   `json:"cause"`
 	Hover bool    `json:"hover"`
 }
 
@@ -61,7 +73,7 @@ func (n Node) ask(ctx context.Context, method string, arguments args) (wireAim, 
 	case aim.Stale != "":
 		return aim, &Obstacle{Stale: true, Why: aim.Stale}
 	case aim.Why != "":
-		return aim, &Obstacle{Why: aim.Why}
+		return aim, &Obstacle{Why: aim.Why, Cause: aim.Cause}
 	}
 	return aim, nil
 }
@@ -89,7 +101,7 @@ func (n Node) Aim(ctx context.Context, how Aiming) (spot Spot, err error) {
 		}
 		spot = Spot{node: n, local: Point{aim.X, aim.Y}, loose: how.Loose}
 		if spot.Screen, err = n.world.toScreen(ctx, spot.local); err == nil && aim.Hover {
-			return spot, cmp.Or[error](n.world.tab.MovePointer(ctx, spot.Screen), &Obstacle{Why: "hidden"})
+			return spot, cmp.Or[error](n.world.tab.MovePointer(ctx, spot.Screen), &Obstacle{Why: "hidden", Cause: Hidden})
 		}
 		if _, blocked := errors.AsType[*Obstacle](err); !blocked {
 			break
@@ -108,12 +120,8 @@ func (w *world) toScreen(ctx context.Context, p Point) (Point, error) {
 			return p, err
 		}
 		p = toParent.apply(p)
-		var cover string
-		if err := w.owner.call(ctx, "frameCover", args{"x": p.X, "y": p.Y}, &cover); err != nil {
+		if _, err := w.owner.ask(ctx, "frameCover", args{"x": p.X, "y": p.Y}); err != nil {
 			return p, err
-		}
-		if cover != "" {
-			return p, &Obstacle{Why: cover}
 		}
 	}
 	return p, nil

@@ -45,6 +45,8 @@ type Field struct {
 	Placeholder string `json:"placeholder"`
 	// Popup means that it opens a list or a picker when it is focused or clicked.
 	Popup bool `json:"popup"`
+	// StartsRange means that it is the first of the two fields of a range, and that the other is empty.
+	StartsRange bool `json:"startsRange"`
 	// Helper means an unseen field that catches the keys for something which draws its own text.
 	Helper bool `json:"helper"`
 	// Pressable means a button or the like, which a typed space would press.

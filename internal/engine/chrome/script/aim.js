@@ -1,38 +1,40 @@
 // Finds a point at which real input reaches a node.
 import {isFallback} from './canvas.js';
-import {area, attr, boxOf, climb, elementAt, holds, imageOf, intersect, isPlain, overlaps, parentOf, rangeOver, viewport} from './dom.js';
+import {area, attr, boxOf, climb, elementAt, holds, imageOf, intersect, isVisible, overlaps, parentOf, rangeOver, viewport} from './dom.js';
 import {isShape, outlinePoints} from './drawings.js';
-import {faceOf, isOnFace} from './faces.js';
 import {isDisabled} from './fields.js';
-import {nameOf} from './hints.js';
+import {isLabelled, nameOf} from './hints.js';
 import {showsOnHover} from './hover.js';
 import {contentText} from './names.js';
 import {nodeOf, roleById, staleness} from './refs.js';
-import {CHECK_ROLES, FIELD_ROLES, isDialog, labelsOf, roleOf} from './roles.js';
+import {isDialog, labelsOf, roleOf} from './roles.js';
 import {reveal} from './scroll.js';
 import {runningAnimations} from './settle.js';
 import {drawnFor, pressableLabels, wrapperOf} from './unseen.js';
+import {isOnWidget, widgetOf} from './widgets.js';
 
-/** @typedef {{x?: number, y?: number, stale?: string, why?: string, hover?: boolean}} Aim
+/** @typedef {{x?: number, y?: number, stale?: string, why?: string, cause?: 'hidden' | 'disabled' | 'covered', hover?: boolean}} Aim
  *   hover: the node shows only once the pointer is at this point */
+
+/** @type {Aim} */
+export const HIDDEN = {why: 'hidden', cause: 'hidden'};
+/** @type {Aim} */
+export const DISABLED = {why: 'disabled', cause: 'disabled'};
 
 const SPOTS = [[0.5, 0.5], [0.25, 0.5], [0.75, 0.5], [0.5, 0.2], [0.5, 0.8], [0.06, 0.5], [0.94, 0.5], [0.1, 0.1], [0.9, 0.1], [0.1, 0.9], [0.9, 0.9], [0.02, 0.5]];
 
 /** @param {Node} node */
-function isField(node) {
-  const role = node instanceof Element ? roleOf(node) : '';
-  return FIELD_ROLES.has(role) || CHECK_ROLES.has(role);
-}
+const isField = node => node instanceof Element && isLabelled(roleOf(node));
 
 /** What is drawn for a node: itself and its labels, or what stands in its place. @param {Node} node @returns {Node[]} */
 function surfaces(node) {
   const picture = pictureFor(node);
-  if (picture) return isPlain(picture) ? [picture] : [];
+  if (picture) return isVisible(picture) ? [picture] : [];
   if (!(node instanceof Element)) return climb(node, () => true)?.checkVisibility({opacityProperty: true, visibilityProperty: true}) ? [node] : [];
   if (isShape(node)) return node.checkVisibility({visibilityProperty: true}) && area(boxOf(node)) ? [node] : [];
-  const face = faceOf(node), plain = isPlain(node) || (getComputedStyle(node).display === 'contents' && area(boxOf(node)) > 0);
-  // A dropdown's input is the one part of its face that is sure not to be a choice, which a press might remove.
-  if (face && isPlain(face)) return [...[node, ...face.querySelectorAll('input')].filter(el => el instanceof HTMLInputElement && isPlain(el) && overlaps(boxOf(el), boxOf(face))).slice(0, 1), face];
+  const widget = widgetOf(node), plain = isVisible(node) || (getComputedStyle(node).display === 'contents' && area(boxOf(node)) > 0);
+  // A dropdown's input is the one part of its widget that is sure not to be a choice, which a press might remove.
+  if (widget && isVisible(widget)) return [...[node, ...widget.querySelectorAll('input')].filter(el => el instanceof HTMLInputElement && isVisible(el) && overlaps(boxOf(el), boxOf(widget))).slice(0, 1), widget];
   if (!isField(node)) return plain ? [node] : [];
   if (plain && area(boxOf(node)) > 100) return [node, ...pressableLabels(node)];
   // A transparent field may itself lie on top of what is drawn for it.
@@ -56,15 +58,15 @@ export function reaches(node, hit, loose) {
   const owner = node instanceof Element ? node : parentOf(node);
   if (!owner) return false;
   if (isFallback(node)) return hit === pictureFor(node);
-  const face = faceOf(owner);
-  if (face && isOnFace(face, owner, hit)) return true;
+  const widget = widgetOf(owner);
+  if (widget && isOnWidget(widget, owner, hit)) return true;
   const inside = (/** @type {Element} */ outer) => holds(outer, hit)
     && (loose || climb(hit, el => el === outer || (el !== owner && roleOf(el) && !(isField(owner) && (isField(el) || holds(el, owner))))) === outer);
   if (inside(owner) || labelsOf(owner).some(inside)) return true;
   // Slotted text is hit as its host.
   if (holds(hit, owner) && owner.getRootNode() !== hit.getRootNode() && !!owner.querySelector('slot')) return true;
   if (!isField(owner) || getComputedStyle(hit).position === 'fixed') return false;
-  if (!isPlain(owner) && !isField(hit) && drawnFor(owner).some(inside)) return true;
+  if (!isVisible(owner) && !isField(hit) && drawnFor(owner).some(inside)) return true;
   // A field's own dressing (its placeholder, its painted tick) lies over it inside a close wrapper.
   let level = 0;
   const wrapper = climb(parentOf(owner), el => ++level > 3 || holds(el, hit));
@@ -106,8 +108,13 @@ function clearPointOn(node) {
   return point && {x: point[0], y: point[1]};
 }
 
+/** @param {Element | null | undefined} hit what a press would reach in the node's place @returns {Aim} */
+export function outOfReach(hit, where = '') {
+  return hit ? {why: `covered by ${describeCover(hit)}${where}`, cause: 'covered'} : {why: `off the screen${where}, where scrolling does not reach`};
+}
+
 /** Says what a covering element is, in words that help to get rid of it. @param {Element} hit */
-export function describeCover(hit) {
+function describeCover(hit) {
   const el = climb(hit, each => isDialog(each) || roleOf(each) || /^(fixed|sticky)$/.test(getComputedStyle(each).position)) ?? hit;
   const role = roleOf(el), words = (role ? nameOf(el, role) : attr(el, 'aria-label') || contentText(el)).slice(0, 60);
   return `${role || (isDialog(el) ? 'dialog' : `<${el.localName}>`)}${words && ' ' + JSON.stringify(words)}`;
@@ -124,10 +131,10 @@ export function aim({id, disabledToo, loose, scroll, through, clear}) {
   if (stale || !node) return {stale};
   if (climb(node, el => el.hasAttribute('inert'))) return {why: 'inert: the page has switched it off, perhaps behind a modal'};
   const drawn = surfaces(node);
-  if (!drawn.length || isTuckedAway(node)) return aimToReveal(node);
+  if (!drawn.length || slidesInOnHover(node)) return aimToReveal(node);
   // Words that are no control by their markup may still be marked as switched off.
   const control = climb(node, el => roleOf(el) || attr(el, 'aria-disabled') === 'true');
-  if (!disabledToo && control && isDisabled(control)) return {why: 'disabled'};
+  if (!disabledToo && control && isDisabled(control)) return DISABLED;
   if (!through && runningAnimations(-Infinity).some(({effect}) => effect instanceof KeyframeEffect && effect.target && holds(effect.target, node))) return {why: 'still moving'};
   loose ||= /^(scrollable|dialog|region|listbox)$/.test(roleById(id));
   if (scroll) reveal(drawn[0], scroll);
@@ -145,8 +152,8 @@ export function aim({id, disabledToo, loose, scroll, through, clear}) {
   }
   if (point.x !== undefined) return {x: point.x, y: point.y};
   if (isFallback(node)) return {why: 'drawn on a canvas, and the page does not tell where; take a screenshot, and give x and y'};
-  if (control && getComputedStyle(control).pointerEvents === 'none') return {why: 'disabled: it takes no pointer input'};
-  return {why: point.hit ? `covered by ${describeCover(point.hit)}` : 'off the screen, where scrolling does not reach'};
+  if (control && getComputedStyle(control).pointerEvents === 'none') return {why: 'disabled: it takes no pointer input', cause: 'disabled'};
+  return outOfReach(point.hit);
 }
 
 /** @param {Node} node */
@@ -165,25 +172,25 @@ function isCutOff(el) {
 }
 
 /** Whether a node is among buttons that slide into their row under the pointer. @param {Node} node */
-function isTuckedAway(node) {
+function slidesInOnHover(node) {
   let level = 0;
   return !!climb(node, el => ++level > 3 || (isCutOff(el) && showsOnHover(el, getComputedStyle(el)))) && level <= 3;
 }
 
 /** Where to put the pointer so that a row shows its button. @param {Node} node @returns {Aim} */
 function aimToReveal(node) {
-  const veiled = climb(node, el => (!isPlain(el) || isCutOff(el)) && showsOnHover(el, getComputedStyle(el)));
-  const row = veiled && climb(veiled, el => isPlain(el) && !isCutOff(el));
-  if (!row) return {why: 'hidden'};
+  const veiled = climb(node, el => (!isVisible(el) || isCutOff(el)) && showsOnHover(el, getComputedStyle(el)));
+  const row = veiled && climb(veiled, el => isVisible(el) && !isCutOff(el));
+  if (!row) return HIDDEN;
   if (pointOn(row, [row], true).x === undefined) reveal(row, 'center');
   const {x, y} = pointOn(row, [row], true);
-  return x === undefined ? {why: 'hidden'} : {x, y, hover: true};
+  return x === undefined ? HIDDEN : {x, y, hover: true};
 }
 
 /** Whether a point on a frame's element is free; if not, what covers it. @param {{id: number, x: number, y: number}} point */
 export function frameCover({id, x, y}) {
   const hit = elementAt(x, y);
-  return hit === nodeOf(id) ? '' : hit ? `covered by ${describeCover(hit)}` : 'off the screen';
+  return hit === nodeOf(id) ? {} : outOfReach(hit);
 }
 
 /** A press inside selected text would drag that text. Only where the target is text is that meant. @param {{id: number}} target */

@@ -1,5 +1,5 @@
 // Reads a calendar by what any has: a run of days from 1, the name of its month, and buttons that turn it.
-import {attr, boxOf, climb, fold, holds, isPlain, parentOf} from './dom.js';
+import {attr, boxOf, climb, fold, holds, isVisible, parentOf} from './dom.js';
 import {announce} from './edit.js';
 import {isDisabled} from './fields.js';
 import {nameOf} from './hints.js';
@@ -40,7 +40,7 @@ export function openSheets() {
 /** The things to press in a box, other than days. @param {Element} box @param {Element[]} days */
 function buttonsAround(box, days) {
   const isPressed = (/** @type {Element} */ el) => /^(button|link)$/.test(roleOf(el)) || (getComputedStyle(el).cursor === 'pointer' && getComputedStyle(parentOf(el) ?? el).cursor !== 'pointer');
-  return [...box.querySelectorAll('*')].filter(el => isPressed(el) && isPlain(el) && !/^\d\d?$/.test(el.textContent?.trim() ?? '') && !days.some(day => holds(el, day)));
+  return [...box.querySelectorAll('*')].filter(el => isPressed(el) && isVisible(el) && !/^\d\d?$/.test(el.textContent?.trim() ?? '') && !days.some(day => holds(el, day)));
 }
 
 /** The long and short names of each month, in English and in the page's language. */
@@ -75,7 +75,7 @@ function monthOf(sheet, sheets) {
 }
 
 /** The button that turns a calendar some months on or back. @param {Sheet} sheet @param {number} months */
-function turner(sheet, months) {
+function pageButton(sheet, months) {
   const way = months > 0 ? /next|forward|right|[›»>→]/i : /prev|back|left|last|[‹«<←]/i, byYear = /year|double|super|[«»]/i;
   const words = (/** @type {Element} */ el) => `${nameOf(el, roleOf(el) || 'clickable')} ${attr(el, 'class').split(' ').filter(name => /prev|next/i.test(name)).join(' ')}`;
   const buttons = buttonsAround(sheet.popup, sheet.days).filter(el => boxOf(el).bottom <= boxOf(sheet.days[0]).top + 1 && !isDisabled(el)), named = buttons.filter(el => way.test(words(el)));
@@ -98,7 +98,7 @@ export function findDay({year, month, day}) {
   const cell = sheets[months.indexOf(wanted)]?.days[day - 1];
   if (cell) return {open: true, day: anyId(cell), disabled: isDisabled(cell) || [cell, parentOf(cell) ?? cell].some(el => /(^|[-_ ])disabled($| )/i.test(attr(el, 'class')))};
   if (months[0] === undefined) return {open: true};
-  const jump = Math.floor(months[0] / 12) !== year && Math.abs(wanted - months[0]) > 6 && yearField(sheets[0], year), button = turner(sheets[0], wanted - months[0]);
+  const jump = Math.floor(months[0] / 12) !== year && Math.abs(wanted - months[0]) > 6 && yearField(sheets[0], year), button = pageButton(sheets[0], wanted - months[0]);
   return {open: true, away: Math.abs(wanted - months[0]), turn: button ? anyId(button) : 0, year: jump ? anyId(jump) : 0};
 }
 

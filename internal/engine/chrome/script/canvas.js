@@ -1,6 +1,6 @@
 // A canvas shows only pixels. What it means is in its fallback content, or in
 // elements that its application builds once it is asked for accessibility.
-import {attr, isPlain, queryAll} from './dom.js';
+import {attr, isVisible, queryAll} from './dom.js';
 import {CONTROL_SELECTOR} from './roles.js';
 import {nextChange} from './watch.js';
 
@@ -39,7 +39,7 @@ export function noteCanvas() {
 export function accessSwitch() {
   if (!canvasMet) return null;
   const controls = queryAll(CONTROL_SELECTOR), [only] = controls;
-  if (controls.length !== 1 || !(only instanceof HTMLElement) || switchesPressed.has(only) || isPlain(only) || !only.matches('button,[role=button]')) return null;
+  if (controls.length !== 1 || !(only instanceof HTMLElement) || switchesPressed.has(only) || isVisible(only) || !only.matches('button,[role=button]')) return null;
   return ASKS_FOR_ACCESS.test(`${only.localName} ${attr(only, 'aria-label')} ${only.title} ${only.textContent}`) ? only : null;
 }
 

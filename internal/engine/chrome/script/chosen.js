@@ -1,7 +1,7 @@
 // Reads back what a dropdown shows after a choice.
-import {climb, focused, fold, hasPhrase, holds, isPlain, parentOf} from './dom.js';
+import {climb, focused, fold, hasPhrase, holds, isVisible, parentOf} from './dom.js';
 import {buttonName, choice, dropdownNow, isListOpen} from './dropdown.js';
-import {choicesOn} from './faces.js';
+import {choicesOn} from './widgets.js';
 import {isTextField} from './fields.js';
 import {nameOf} from './hints.js';
 import {isMarkedChosen, optionsOf, titleOf} from './options.js';
@@ -11,7 +11,7 @@ import {walk} from './walk.js';
 /** Whether a text on the dropdown tells of a label. "Guinea-Bissau" holds "Guinea" too, so words
  * around the label are allowed only in a new text that is not another option.
  * @param {string} text @param {string} label both folded */
-function tellsOf(text, label) {
+function mentions(text, label) {
   if (text === label) return true;
   const rest = [...choice.labelsMet].filter(other => other !== label && other.includes(label)).reduce((left, other) => left.replaceAll(other, '\n'), text);
   return rest.split(/ ?[,;:|·\n/>] ?| \(/).includes(label) || ((!choice.shownBefore.includes(text) || label.includes(',')) && hasPhrase(rest, label));
@@ -24,7 +24,7 @@ export function showsChoice({id, label, typed}) {
   const el = dropdownNow(id), {list, labelsMet, shownBefore} = choice, box = choice.box?.isConnected ? choice.box : el;
   const last = choice.option?.isConnected ? choice.option : null;
   if (!box) return last && isMarkedChosen(last) ? 'label' : 'gone';
-  const open = isListOpen({id}) || (!!last && isPlain(last)), wanted = fold(label), options = open ? optionsOf(el) : [];
+  const open = isListOpen({id}) || (!!last && isVisible(last)), wanted = fold(label), options = open ? optionsOf(el) : [];
   // With several values, the mark that counts is that of this label's option.
   const option = [last, ...options.map(each => each.node)].find(node => node && (titleOf(node) || nameOf(node, roleOf(node) || 'option')) === label);
   if (option && isMarkedChosen(option)) return 'label';
@@ -34,8 +34,8 @@ export function showsChoice({id, label, typed}) {
   const fields = [box, ...box.querySelectorAll('input')].filter(isTextField).filter(field => !(typed && open && field === focused()));
   const texts = [...fields.map(field => field.value), ...choicesOn(box, el ?? box, isListed)].map(fold).filter(Boolean);
   if (el && !shownBefore.includes(fold(buttonName(el)))) texts.push(fold(buttonName(el)));
-  if (texts.some(text => tellsOf(text, wanted)) || showsBeside(box, wanted, isListed)) return 'label';
-  if (texts.some(text => [...labelsMet].some(other => tellsOf(text, other)))) return 'option';
+  if (texts.some(text => mentions(text, wanted)) || showsBeside(box, wanted, isListed)) return 'label';
+  if (texts.some(text => [...labelsMet].some(other => mentions(text, other)))) return 'option';
   return !open && texts.some(text => !shownBefore.includes(text)) ? 'other' : '';
 }
 
@@ -50,7 +50,7 @@ function showsBeside(box, label, isListed) {
   let beside = false;
   const around = parentOf(box);
   const fresh = (/** @type {Node} */ node, /** @type {string} */ text) => {
-    beside ||= !choice.seenClosed.has(node) && tellsOf(fold(text), label) && !isListed(node) && !climb(node, each => each.hasAttribute('aria-live'));
+    beside ||= !choice.seenClosed.has(node) && mentions(fold(text), label) && !isListed(node) && !climb(node, each => each.hasAttribute('aria-live'));
   };
   if (around && around !== document.body) walk(around, {text: fresh, control: (each, role) => fresh(each, /^(option|menuitem|treeitem|radio)/.test(role) ? '' : nameOf(each, role)), frame() {}});
   return beside;

@@ -1,5 +1,5 @@
 // Sees whether input arrives, and withholds a press that would land on something else.
-import {reaches} from './aim.js';
+import {DISABLED, reaches} from './aim.js';
 import {pressFallback} from './canvas.js';
 import {climb, elementAt, focused} from './dom.js';
 import {isDisabled} from './fields.js';
@@ -59,7 +59,7 @@ export function confirmAim({id, x, y, loose, hovered}) {
   loose ||= /^(scrollable|dialog|region|listbox)$/.test(roleById(id));
   const hit = elementAt(x, y), control = climb(node, roleOf);
   if (!reaches(node, hit, loose) || (hovered && !hit?.matches(':hover'))) return {why: 'still moving'};
-  if (control && isDisabled(control)) return {why: 'disabled'};
+  if (control && isDisabled(control)) return DISABLED;
   expected = {id, loose, verdict: ''};
   return {x, y};
 }

@@ -148,23 +148,23 @@ function areaBox(link) {
 }
 
 /** Whether el is drawn, opaque enough to see and larger than a dot. @param {Element} el */
-export function isPlain(el) {
+export function isVisible(el) {
   if (!el.checkVisibility({opacityProperty: true, visibilityProperty: true})) return false;
   const box = boxOf(el);
-  return box.width > 2 && box.height > 2 && !isClippedAway(getComputedStyle(el), box) && !isWrappedAway(el) && !isParked(el, box);
+  return box.width > 2 && box.height > 2 && !isClippedAway(getComputedStyle(el), box) && !isHiddenByWrapper(el) && !isUnreachable(el, box);
 }
 
 /** Whether el lies where no scrolling reaches, of the document or of a pane. @param {Element} el */
-export const isParked = (el, box = boxOf(el)) => isOffCanvas(box) && !climb(parentOf(el), pane => pane !== document.scrollingElement && (pane.scrollTop || pane.scrollLeft));
+export const isUnreachable = (el, box = boxOf(el)) => isOffCanvas(box) && !climb(parentOf(el), pane => pane !== document.scrollingElement && (pane.scrollTop || pane.scrollLeft));
 
 /** Whether el is alone in a box that shows nothing of it. @param {Element} el @returns {boolean} */
-function isWrappedAway(el) {
+function isHiddenByWrapper(el) {
   const wrapper = el.parentElement;
   if (wrapper?.childElementCount !== 1 || wrapper === document.body) return false;
   const style = getComputedStyle(wrapper), box = wrapper.getBoundingClientRect();
   if (Math.min(box.width, box.height) > 1) return isClippedAway(style, box);
   if (/^(absolute|fixed)$/.test(getComputedStyle(el).position) && style.position === 'static') return false;
-  return (style.overflow !== 'visible' && style.display !== 'contents') || isClippedAway(style, box) || isWrappedAway(wrapper);
+  return (style.overflow !== 'visible' && style.display !== 'contents') || isClippedAway(style, box) || isHiddenByWrapper(wrapper);
 }
 
 /** Whether a box lies where no scrolling of the document reaches. @param {Box} box */

@@ -1,7 +1,6 @@
 // What a select step works: a dropdown, a list, or a group of radios or buttons.
-import {attr, boxOf, climb, focused, fold, holds, isPlain, parentOf, queryAll, referenced} from './dom.js';
+import {attr, boxOf, climb, focused, fold, holds, isVisible, parentOf, queryAll, referenced} from './dom.js';
 import {captioned, fieldFor} from './entry.js';
-import {choicesOn, faceOf, standInFor} from './faces.js';
 import {isTextField} from './fields.js';
 import {nameOf} from './hints.js';
 import {isOnTop} from './layers.js';
@@ -10,7 +9,9 @@ import {optionsOf} from './options.js';
 import {popupOf} from './popups.js';
 import {anyId, idOf, nodeOf} from './refs.js';
 import {isDialog, roleOf} from './roles.js';
+import {firstOf} from './rules.js';
 import {walk} from './walk.js';
+import {choicesOn, standInFor, widgetOf} from './widgets.js';
 
 const RADIOS = 'input[type=radio],[role=radio]', BUTTONS = 'button,[role=button],[role=tab]';
 const DROPDOWNS = 'select,[role=combobox],[role=listbox],[aria-haspopup]';
@@ -43,16 +44,16 @@ export let choice = newChoice();
 export function inspectChoice({id}) {
   const target = climb(nodeOf(id), () => true);
   if (!target) return {id};
-  const named = controlFor(target), native = fieldFor(anyId(named), each => each instanceof HTMLSelectElement && (each === named || isPlain(each)));
+  const named = controlFor(target), native = fieldFor(anyId(named), each => each instanceof HTMLSelectElement && (each === named || isVisible(each)));
   if (native && !standInFor(native)) return {id: anyId(native), native: true};
   if (named instanceof HTMLInputElement && named.list) return {id: anyId(named), suggestions: [...named.list.options].map(({value, label}) => ({value, label: label || value}))};
-  const el = dropdownOf(named), role = roleOf(el), {seenClosed} = choice = {...newChoice(), control: el, inPlace: isOptionGroup(el)};
+  const el = firstOf(WHOLE_CHOICES, named) ?? named, role = roleOf(el), {seenClosed} = choice = {...newChoice(), control: el, inPlace: isOptionGroup(el)};
   // A list that an earlier step left open is still this dropdown's popup.
   const popup = isExpanded(el) && popupOf(el), see = (/** @type {Node} */ node) => void (popup && holds(popup, node) || seenClosed.add(node));
   walk(document.documentElement, {text: see, control: see, frame() {}});
   const open = isExpanded(el) || choice.inPlace ? optionsOf(el) : [];
   if (isExpanded(el)) for (const {node} of open) seenClosed.delete(node);
-  const face = faceOf(el), box = choice.box = face && face !== el ? face : boxAround(el);
+  const widget = widgetOf(el), box = choice.box = widget && widget !== el ? widget : boxAround(el);
   choice.shownBefore = [buttonName(el), ...choicesOn(box, el), ...[box, ...box.querySelectorAll('input')].filter(isTextField).map(field => field.value)].map(fold);
   return {id: el === target ? id : role ? idOf(el, role, nameOf(el, role)) : anyId(el), open: open.length > 0, inPlace: choice.inPlace, link: leadsAway(el)};
 }
@@ -67,25 +68,41 @@ function isOptionGroup(el) {
   return !!el.querySelector(RADIOS) || (buttons.length > 1 && buttons.every(button => button.textContent?.trim()) && !el.querySelector(`${DROPDOWNS},input`));
 }
 
-/** What plain words are the caption of: what markup ties them to, or else the group or the dropdown that comes next. @param {Element} el */
-function controlFor(el) {
-  const offers = (/** @type {Element} */ box) => box.matches(`${DROPDOWNS},${RADIOS}`) || !!box.querySelector(DROPDOWNS) || isOptionGroup(box);
-  if (captioned(el) !== el || roleOf(el) || offers(el)) return captioned(el);
-  const caption = climb(el, outer => outer.nextElementSibling || parentOf(outer)?.textContent?.trim() !== el.textContent?.trim()), next = caption?.nextElementSibling;
-  if (!caption || !next || !offers(next)) return el;
+/** @param {Element} box */
+const offersChoice = box => box.matches(`${DROPDOWNS},${RADIOS}`) || !!box.querySelector(DROPDOWNS) || isOptionGroup(box);
+
+/** @type {import('./rules.js').Rules<[el: Element, next: Element | null], Element>} What a target is the caption of. next is the box after it, if that offers a choice. */
+const CAPTIONED_CHOICES = {
+  byMarkup: el => captioned(el) !== el && captioned(el),
+  itself: el => (!!roleOf(el) || offersChoice(el)) && el,
   // Radios that follow without a box of their own are in the caption's, if no others are.
-  const around = parentOf(caption), names = [...around?.querySelectorAll(RADIOS) ?? []].map(radio => attr(radio, 'name'));
-  if (around && next.querySelectorAll(RADIOS).length < 2 && names.length > 1 && new Set(names).size === 1) return around;
-  if (next.querySelector(RADIOS)) return next;
-  return getComputedStyle(el).cursor === 'pointer' ? el : next.querySelector(DROPDOWNS) ?? next;
+  looseRadios: (_, next) => !!next && next.querySelectorAll(RADIOS).length < 2 && [parentOf(next)].find(holdsOneRadioGroup),
+  pressableWords: (el, next) => !next?.querySelector(RADIOS) && getComputedStyle(el).cursor === 'pointer' && el,
+  dropdownInNext: (_, next) => !next?.querySelector(RADIOS) && next?.querySelector(DROPDOWNS),
+  next: (_, next) => next,
+};
+
+/** @type {import('./rules.js').Rules<[el: Element], Element>} What a control is a part of. */
+const WHOLE_CHOICES = {
+  searchField: el => isTextField(el) && climb(el, isDropdown),
+  openList: el => roleOf(el) === 'listbox' && queryAll('[aria-expanded=true]').find(each => isDropdown(each) && referenced(each, 'aria-controls').includes(el)),
+  store: el => standInFor(el),
+  radio: el => el.matches(RADIOS) && climb(el, holdsOneRadioGroup),
+};
+
+/** @param {Element} el */
+const isDropdown = el => roleOf(el) === 'combobox';
+
+/** @param {Element | null} box */
+function holdsOneRadioGroup(box) {
+  const names = [...box?.querySelectorAll(RADIOS) ?? []].map(radio => attr(radio, 'name'));
+  return names.length > 1 && new Set(names).size === 1;
 }
 
-/** The dropdown that el is a part of: its store, its search field or its open list. Otherwise el. @param {Element} el */
-function dropdownOf(el) {
-  const isDropdown = (/** @type {Element} */ each) => roleOf(each) === 'combobox';
-  if (isTextField(el)) return climb(el, isDropdown) ?? el;
-  if (roleOf(el) === 'listbox' && !(el instanceof HTMLSelectElement)) return queryAll('[aria-expanded=true]').find(each => isDropdown(each) && referenced(each, 'aria-controls').includes(el)) ?? el;
-  return standInFor(el) ?? el;
+/** @param {Element} el */
+function controlFor(el) {
+  const next = climb(el, outer => outer.nextElementSibling || parentOf(outer)?.textContent?.trim() !== el.textContent?.trim())?.nextElementSibling;
+  return firstOf(CAPTIONED_CHOICES, el, next && offersChoice(next) ? next : null) ?? el;
 }
 
 /** The largest box around a control that is still about its height and holds no other field. @param {Element} el */
@@ -93,7 +110,7 @@ function boxAround(el) {
   let box = el;
   const height = Math.max(boxOf(el).height, 24);
   for (let outer = parentOf(el), level = 0; outer && outer !== document.body && level < 4; outer = parentOf(outer), level++) {
-    const others = [...outer.querySelectorAll('input,select,textarea,[role=combobox]')].filter(each => !holds(el, each) && !holds(each, el) && isPlain(each));
+    const others = [...outer.querySelectorAll('input,select,textarea,[role=combobox]')].filter(each => !holds(el, each) && !holds(each, el) && isVisible(each));
     if (boxOf(outer).height > height * 3 || others.length) break;
     box = outer;
   }
@@ -113,7 +130,7 @@ export const isExpanded = el => attr(el, 'aria-expanded') === 'true';
 export function isListOpen({id}) {
   const el = dropdownNow(id), {option, seenClosed} = choice;
   if (el?.hasAttribute('aria-expanded')) return isExpanded(el);
-  return !!option?.isConnected && !seenClosed.has(option) && isPlain(option);
+  return !!option?.isConnected && !seenClosed.has(option) && isVisible(option);
 }
 
 /** Gives the focus back, if Escape would then close only the list and not a dialog around it too. @param {{id: number}} target */

@@ -1,14 +1,14 @@
 // The page's side of typing: the focus, values that keys cannot set, and reading back.
-import {climb, elementAt, focused, holds, isPlain, parentOf, squeeze} from './dom.js';
+import {climb, elementAt, focused, holds, isVisible, parentOf, squeeze} from './dom.js';
 import {isHelper, takesText} from './entry.js';
-import {faceOf, isKeySink} from './faces.js';
+import {widgetOf, isKeySink} from './widgets.js';
 import {codeBoxes, isTextField, rawValue} from './fields.js';
 import {forgetMessages, missedMessages, unreadMessages} from './messages.js';
 import {contentText} from './names.js';
 import {nodeOf} from './refs.js';
 import {isEditor} from './roles.js';
 import {nextFrame} from './settle.js';
-import {askTimers} from './timers.js';
+import {askTimers} from './hooks.js';
 
 /** @type {{field: Element, strayed: boolean} | null} Where typed text may land. */
 let typing = null;
@@ -141,7 +141,7 @@ export function beginEntry({id}) {
   const el = climb(nodeOf(id), () => true);
   if (!el) return;
   let level = 0;
-  const box = climb(faceOf(el) ?? el, outer => level++ === 4 || outer === document.body || !parentOf(outer)) ?? el, rect = el.getBoundingClientRect();
+  const box = climb(widgetOf(el) ?? el, outer => level++ === 4 || outer === document.body || !parentOf(outer)) ?? el, rect = el.getBoundingClientRect();
   before = {box, text: lettersIn(box), messages: unreadMessages(), middle: [rect.left + rect.width / 2, rect.top + rect.height / 2]};
 }
 
@@ -157,13 +157,13 @@ export function readBack({id, text, done}) {
   const strayed = !!typing?.strayed, known = nodeOf(id) ?? typing?.field, rest = known instanceof HTMLInputElement ? known.value : '';
   const echoed = isEchoed(text.endsWith(rest) ? text.slice(0, text.length - rest.length) || text : text);
   if (done) typing = null;
-  // Complaints of half-typed text are no news.
+  // Complaints of half-typed text are not worth telling.
   if (done) forgetMessages(missedMessages().filter(message => !before?.messages.includes(message)));
   // A framework may have put a new field in the place of the old one.
   const el = known?.isConnected ? known : focused();
   if (!(el instanceof Element) || (!known?.isConnected && !takesText(el))) return {gone: true, echoed};
   if (!takesText(el) && !(el instanceof HTMLInputElement)) return {value: el.getAttribute('aria-valuenow') ?? contentText(el, {drawn: true}), echoed};
-  return {value: rawValue(el, 'textbox'), strayed, echoed, parts: partsFrom(el).map(part => part.value).join(''), drawn: isKeySink(el), shown: isPlain(el)};
+  return {value: rawValue(el, 'textbox'), strayed, echoed, parts: partsFrom(el).map(part => part.value).join(''), drawn: isKeySink(el), shown: isVisible(el)};
 }
 
 /** What a grid's cell shows, or the one that was drawn in its place; null while its editor is open. @param {{id: number}} target */

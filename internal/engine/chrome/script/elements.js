@@ -138,7 +138,7 @@ function descriptionOf(node, role, name, places) {
 /** @param {Node} node @param {string} role @param {string} name */
 function rivalsOfNode(node, role, name) {
   const el = climb(node, () => true);
-  return el ? rivalsOf(el, role, el === node ? name : plainName(el), plainName) : {kin: [], namesakes: [], peers: []};
+  return el ? rivalsOf(el, role, el === node ? name : plainName(el), plainName) : {related: [], namesakes: [], peers: []};
 }
 
 /** @param {{id: number, near: string}} target */
@@ -146,25 +146,25 @@ function describeTarget({id, near}) {
   const node = nodeOf(id), role = roleById(id);
   if (!node) return null;
   const name = role === 'text' || !(node instanceof Element) ? plainName(node) : nameOf(node, role);
-  const {element, around} = descriptionOf(node, role, name, new Map()), {kin, namesakes, peers} = rivalsOfNode(node, role, name);
+  const {element, around} = descriptionOf(node, role, name, new Map()), {related, namesakes, peers} = rivalsOfNode(node, role, name);
   const {key, ranked} = keyOf(around, element.section, namesakes, near, role);
   // What others have too does not identify it.
   for (const [mark, names] of Object.entries({id: ['id'], name: ['name'], testid: TEST_IDS})) {
     const value = element.attributes[mark];
-    const others = value ? kin.filter(other => names.some(each => attr(other, each) === value) && attr(other, 'type') !== 'hidden') : [];
+    const others = value ? related.filter(other => names.some(each => attr(other, each) === value) && attr(other, 'type') !== 'hidden') : [];
     if (others.length) delete element.attributes[mark];
     // A name that only its twins share still says what kind of field it is.
     if (others.length && mark === 'name' && others.every(other => namesakes.includes(other) || !other.checkVisibility())) element.attributes.twin_name = value;
   }
   // A picture decides only for what has no name of its own.
   if (node instanceof Element && element.attributes.icon && (accessibleName(node, role) || aliasesOf(node, role).length)) delete element.attributes.icon;
-  if (element.attributes.choice && kin.some(other => choiceOf(other) === element.attributes.choice)) delete element.attributes.choice;
+  if (element.attributes.choice && related.some(other => choiceOf(other) === element.attributes.choice)) delete element.attributes.choice;
   return {...element, inRow: element.inRow && !ranked, key, peers, namesakes: namesakes.length};
 }
 
 /** A rough measure of likeness, which only decides what is left out of a page that has too much.
  * @param {Node} node @param {string} name @param {Like} like */
-function promiseOf(node, name, like) {
+function likenessOf(node, name, like) {
   const el = climb(node, () => true), own = fold(name), wanted = fold(like.name);
   const marks = el ? ['id', 'name', ...TEST_IDS].map(each => attr(el, each)).concat(like.attributes?.href ? steadyAddress(attr(el, 'href')) : '') : [];
   let level = 0;
@@ -214,8 +214,8 @@ function survey({like, wide}) {
   }
   let kept = [...met];
   if (kept.length > MAX_SURVEYED) {
-    const promise = kept.map(([node, {name}]) => (like.role || key ? promiseOf(node, name, like) : 0));
-    kept = promise.map((_, i) => i).sort((a, b) => promise[b] - promise[a]).slice(0, MAX_SURVEYED).sort((a, b) => a - b).map(i => kept[i]);
+    const likeness = kept.map(([node, {name}]) => (like.role || key ? likenessOf(node, name, like) : 0));
+    kept = likeness.map((_, i) => i).sort((a, b) => likeness[b] - likeness[a]).slice(0, MAX_SURVEYED).sort((a, b) => a - b).map(i => kept[i]);
   }
   /** @type {boolean | undefined} */
   let sectionStays;

@@ -1,11 +1,12 @@
 // Tells how text gets into a target.
 import {isDatePicker} from './calendar.js';
-import {attr, climb, focused, holds, isPlain, parentOf, shadowOf, stackedOn} from './dom.js';
-import {faceOf, hasEditContext, isKeySink, linesOn} from './faces.js';
+import {attr, climb, focused, holds, isVisible, parentOf, shadowOf, stackedOn} from './dom.js';
 import {codeBoxes, isReadOnly, isSecret, isTextField, rawValue} from './fields.js';
 import {anyId, idOf, nodeOf} from './refs.js';
 import {isEditor, listening, roleOf} from './roles.js';
+import {firstOf} from './rules.js';
 import {describeSegments, segmentsOf} from './segments.js';
+import {hasEditContext, isKeySink, linesOn, widgetOf} from './widgets.js';
 
 /** More text than this does not fit a screen. */
 const SCREEN = {lines: 30, chars: 2000};
@@ -14,7 +15,7 @@ const SCREEN = {lines: 30, chars: 2000};
 export const takesText = el => isTextField(el) || isEditor(el) || hasEditContext(el);
 
 /** Whether el is a field that only catches keys, and is too small or faint to show them. @param {Element} el */
-export const isHelper = el => isKeySink(el) || (el instanceof HTMLTextAreaElement && (!isPlain(el) || el.clientWidth < 16));
+export const isHelper = el => isKeySink(el) || (el instanceof HTMLTextAreaElement && (!isVisible(el) || el.clientWidth < 16));
 
 /** The control or group that el is the caption of, or else el. @param {Element} el */
 export function captioned(el) {
@@ -44,36 +45,35 @@ function firstBoxUnder(el) {
 /** Whether a helper field feeds a program, and not a text that could be selected and replaced. @param {Element} field */
 function isTerminal(field) {
   if (attr(field, 'aria-multiline') === 'false' || /terminal|console|\bshell|xterm/i.test(attr(field, 'aria-label') + attr(field, 'class'))) return true;
-  const around = faceOf(field) ?? parentOf(field);
+  const around = widgetOf(field) ?? parentOf(field);
   return !!around?.querySelector('canvas') && !linesOn(around).text && attr(field, 'aria-multiline') !== 'true';
 }
 
-/** @type {[string, (field: Element) => unknown][]} The kinds of field, of which the first that fits counts. Go's FieldKind describes them. */
-const FIELD_KINDS = [
-  ['boxes', field => codeBoxes(field).length],
-  ['keys', field => isHelper(field) && isTerminal(field)],
-  ['line', field => field instanceof HTMLInputElement && isTextField(field)],
-  ['editor', takesText],
-  ['value', field => field instanceof HTMLInputElement],
-  ['stepper', () => true],
-];
+/** @type {import('./rules.js').Rules<[field: Element], string>} Go's FieldKind describes the kinds. A field that fits no row is a stepper. */
+const FIELD_KINDS = {
+  codeBoxes: field => codeBoxes(field).length > 0 && 'boxes',
+  terminal: field => isHelper(field) && isTerminal(field) && 'keys',
+  textInput: field => field instanceof HTMLInputElement && isTextField(field) && 'line',
+  editor: field => takesText(field) && 'editor',
+  otherInput: field => field instanceof HTMLInputElement && 'value',
+};
 
-/** @type {[string, (target: Element) => Element | null][]} What takes text without being a field. */
-const OTHER_KINDS = [
-  ['picker', target => (isDatePicker(captioned(target)) ? captioned(target) : null)],
-  ['cell', target => (!climb(target, roleOf) && climb(target, el => el.matches('td,[role=gridcell],[role=cell]')) ? target : null)],
-  ['keys', target => (!climb(target, roleOf) && climb(target, listensForKeys) ? target : null)],
-  ['keys', target => (!climb(target, roleOf) && stackedOn(target).some(el => el.localName === 'canvas') ? target : null)],
+/** @type {import('./rules.js').Rules<[target: Element, inControl: boolean], string>} What takes text without being a field. */
+const OTHER_KINDS = {
+  datePicker: target => isDatePicker(captioned(target)) && 'picker',
+  cell: (target, inControl) => !inControl && !!climb(target, el => el.matches('td,[role=gridcell],[role=cell]')) && 'cell',
+  listener: (target, inControl) => !inControl && !!climb(target, listensForKeys) && 'keys',
+  overCanvas: (target, inControl) => !inControl && stackedOn(target).some(el => el.localName === 'canvas') && 'keys',
   // A placeholder that a click turns into a field.
-  ['keys', target => (getComputedStyle(target).cursor === 'text' ? target : null)],
-];
+  textCursor: target => getComputedStyle(target).cursor === 'text' && 'keys',
+};
 
 /** Whether a click on el is likely to give it the keyboard, or to put a field in its place. @param {Element} el */
 function listensForKeys(el) {
   if (el === document.body || el === document.documentElement) return false;
   const drawsField = !el.children[3] && (listening.has(el) || el.hasAttribute('onclick') || el.hasAttribute('ondblclick'));
   return drawsField || el.matches('canvas,svg,[role=application],[tabindex]:not(main,[role=dialog],[role=tabpanel],[role=main])')
-    || [...el.querySelectorAll('textarea,[role=textbox]')].slice(0, 3).some(field => isHelper(field) && holds(faceOf(field) ?? parentOf(field) ?? field, el));
+    || [...el.querySelectorAll('textarea,[role=textbox]')].slice(0, 3).some(field => isHelper(field) && holds(widgetOf(field) ?? parentOf(field) ?? field, el));
 }
 
 /** @param {{id: number}} target */
@@ -84,11 +84,8 @@ export function inspectField({id}) {
   if (segments.length) return {kind: 'segments', ...describeSegments(segments, target)};
   const el = fieldFor(id, each => takesText(each) || /^(date|time|datetime|month|week|color|slider|spinbutton)$/.test(roleOf(each))) ?? firstBoxUnder(target);
   if (el) return describeField(el);
-  for (const [kind, find] of OTHER_KINDS) {
-    const found = find(target);
-    if (found) return {id: anyId(found), kind};
-  }
-  return {kind: ''};
+  const kind = firstOf(OTHER_KINDS, target, !!climb(target, roleOf));
+  return kind ? {id: anyId(kind === 'picker' ? captioned(target) : target), kind} : {kind: ''};
 }
 
 /** What has the keyboard. A frame has no kind. */
@@ -100,13 +97,20 @@ export function inspectFocus() {
 
 /** @param {Element} el */
 function describeField(el) {
-  const kind = FIELD_KINDS.find(([, fits]) => fits(el))?.[0], native = el instanceof HTMLInputElement;
+  const kind = firstOf(FIELD_KINDS, el) ?? 'stepper', native = el instanceof HTMLInputElement;
   const limit = (/** @type {string} */ name) => (kind === 'stepper' && el.hasAttribute(name) ? Number(attr(el, name)) : undefined);
-  const value = rawValue(el, 'textbox'), face = isKeySink(el) && faceOf(el);
+  const value = rawValue(el, 'textbox'), widget = isKeySink(el) && widgetOf(el);
   return {
     id: anyId(el), kind, type: native ? el.type : el.localName, value, helper: isHelper(el), code: /mono|courier|consolas/i.test(getComputedStyle(el).fontFamily),
-    empty: native ? !el.value && !el.validity.badInput : !face && !value.replace(/\p{Cf}/gu, '') && !el.querySelector('img,hr,table,li'),
-    long: value.length > SCREEN.chars || value.split('\n').length > SCREEN.lines || (!!face && linesOn(face).partial),
-    placeholder: attr(el, 'placeholder'), popup: el.hasAttribute('aria-haspopup'), secret: isSecret(el), readOnly: isReadOnly(el), min: limit('aria-valuemin'), max: limit('aria-valuemax'),
+    empty: native ? !el.value && !el.validity.badInput : !widget && !value.replace(/\p{Cf}/gu, '') && !el.querySelector('img,hr,table,li'),
+    long: value.length > SCREEN.chars || value.split('\n').length > SCREEN.lines || (!!widget && linesOn(widget).partial),
+    placeholder: attr(el, 'placeholder'), popup: el.hasAttribute('aria-haspopup'), startsRange: startsRange(el),
+    secret: isSecret(el), readOnly: isReadOnly(el), min: limit('aria-valuemin'), max: limit('aria-valuemax'),
   };
+}
+
+/** Whether a field shares one frame with an empty one after it, as the ends of a range do. @param {Element} field */
+function startsRange(field) {
+  const frame = parentOf(field), [first, second, third] = frame?.querySelectorAll('input') ?? [];
+  return first === field && !!second && !third && !second.value && [first, second].every(end => end.hasAttribute('aria-haspopup'));
 }

@@ -1,8 +1,9 @@
 // What a control holds and what state it is in. Secret values stop here.
-import {attr, climb, isPlain, squeeze} from './dom.js';
-import {choicesOn, faceOf, isKeySink, isPlaceholder, linesOn} from './faces.js';
+import {attr, climb, isVisible, squeeze} from './dom.js';
+import {isLabelled} from './hints.js';
 import {ariaName, contentText, labelName} from './names.js';
 import {CHECK_ROLES, CONTAINER_ROLES, FIELD_ROLES, isEditor, roleOf} from './roles.js';
+import {choicesOn, isKeySink, isPlaceholder, linesOn, widgetOf} from './widgets.js';
 
 export const MASK = '•••';
 
@@ -14,7 +15,7 @@ export const reportedInvalid = new WeakSet();
 
 const SECRET_WORDS = /\b(pass ?(word|wd|code|phrase)|pwd|secret|token|(api|access|private|license) ?key|otp|totp|2 ?fa|mfa|pin|cvv2?|cvc|csc|ssn|(card|cc) ?(number|num|no)|credit ?card|(security|verification|recovery|backup|authentication|one time) code)\b(?! ?(name|label|description|title|type|hint|holder|limit|count|length|lifetime|url|endpoint))/;
 /** In an identifier, these also name the chips of a tag field and the markers of a map. */
-const TWO_FACED_WORDS = /\b(token|pin)\b/g;
+const AMBIGUOUS_WORDS = /\b(token|pin)\b/g;
 /** A label that ends so asks for nothing secret. */
 const ORDINARY_LABEL = /\b(tags?|labels?|keywords?|categor(y|ies)|topics?|skills?|recipients?|to|cc|search|filter|name|title|city|town|street|address|country|state|zip|postcode|company|e ?mail|phone|date)\W*$/;
 
@@ -38,7 +39,7 @@ function asksForSecret(field) {
   if (field.type === 'search') return false;
   const asWords = (/** @type {string} */ text) => text.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[-_]/g, ' ').toLowerCase();
   const labels = [attr(field, 'aria-label'), attr(field, 'placeholder'), labelName(field), ariaName(field)].map(asWords), identifiers = asWords(`${attr(field, 'name')} | ${attr(field, 'id')}`);
-  if (SECRET_WORDS.test([...labels, identifiers.replace(TWO_FACED_WORDS, '')].join(' | '))) return true;
+  if (SECRET_WORDS.test([...labels, identifiers.replace(AMBIGUOUS_WORDS, '')].join(' | '))) return true;
   // What is left is weak evidence: pages also say new-password only to turn autofill off.
   const suggests = roleOf(field) === 'combobox' || /^(list|both)$/.test(attr(field, 'aria-autocomplete'));
   return (/password/.test(autocomplete) || SECRET_WORDS.test(identifiers)) && !suggests && !labels.some(label => ORDINARY_LABEL.test(label));
@@ -59,8 +60,8 @@ export function codeBoxes(el) {
 export function rawValue(el, role) {
   if (el instanceof HTMLSelectElement) return [...el.selectedOptions].filter(option => !isPlaceholder(option)).map(option => squeeze(option.label)).join(', ');
   if (el instanceof HTMLInputElement && el.type === 'file') return [...el.files ?? []].map(file => file.name).join(', ');
-  const face = (role === 'combobox' || isKeySink(el)) && faceOf(el);
-  if (face) return role === 'combobox' ? dropdownValue(face, el) : linesOn(face).text;
+  const widget = (role === 'combobox' || isKeySink(el)) && widgetOf(el);
+  if (widget) return role === 'combobox' ? dropdownValue(widget, el) : linesOn(widget).text;
   if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) return FIELD_ROLES.has(role) ? el.value : '';
   if (role === 'spinbutton' && (isPlaceholder(el) || (!el.hasAttribute('aria-valuenow') && !/\d/.test(el.textContent ?? '')))) return '';
   if (el instanceof HTMLElement && isEditor(el)) return editorText(el);
@@ -76,13 +77,13 @@ function editorText(editor) {
 
 /** What a dropdown shows while nothing is chosen. @param {Element} el @param {string} role */
 export function promptOf(el, role) {
-  const face = role === 'combobox' && !rawValue(el, role) && faceOf(el);
-  return face ? choicesOn(face, el).join(' ') : '';
+  const widget = role === 'combobox' && !rawValue(el, role) && widgetOf(el);
+  return widget ? choicesOn(widget, el).join(' ') : '';
 }
 
-/** A dropdown's choices, and then what is typed in it. @param {Element} face @param {Element} field */
-function dropdownValue(face, field) {
-  const choices = isPlaceholder(face) ? [] : choicesOn(face, field, isPlaceholder), typed = field instanceof HTMLInputElement && (!choices.length || isPlain(field)) ? field.value : '';
+/** A dropdown's choices, and then what is typed in it. @param {Element} widget @param {Element} field */
+function dropdownValue(widget, field) {
+  const choices = isPlaceholder(widget) ? [] : choicesOn(widget, field, isPlaceholder), typed = field instanceof HTMLInputElement && (!choices.length || isVisible(field)) ? field.value : '';
   return [...choices, typed].filter(Boolean).join(', ');
 }
 
@@ -90,7 +91,7 @@ function dropdownValue(face, field) {
 export function valueOf(el, role) {
   const value = rawValue(el, role);
   if (value && isSecret(el)) return MASK;
-  const editor = isKeySink(el) && faceOf(el);
+  const editor = isKeySink(el) && widgetOf(el);
   return editor && linesOn(editor).partial ? `(lines in sight) ${value}` : value;
 }
 
@@ -126,7 +127,7 @@ export function statesOf(el, role) {
   if (expanded === 'true') states.push('expanded');
   if (expanded === 'false' && (details || role === 'treeitem')) states.push('collapsed');
   if (role === 'link' ? attr(el, 'aria-disabled') === 'true' : isDisabled(el)) states.push('disabled');
-  if (!FIELD_ROLES.has(role) && !CHECK_ROLES.has(role)) return states;
+  if (!isLabelled(role)) return states;
   // A dropdown whose input takes no text can still be chosen from.
   if (isReadOnly(el) && !(role === 'combobox' && el instanceof HTMLInputElement)) states.push('readonly');
   if (el.hasAttribute('required') || attr(el, 'aria-required') === 'true') states.push('required');

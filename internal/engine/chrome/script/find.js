@@ -1,6 +1,6 @@
 // Collects the nodes that a name, a selector or a point could mean. Go chooses among them.
-import {attr, boxOf, climb, elementAt, fold, hasPhrase, holds, isPlain, overlaps, parentOf, queryAll, referenced, squeeze, viewport} from './dom.js';
-import {faceOf, isKeySink} from './faces.js';
+import {attr, boxOf, climb, elementAt, fold, hasPhrase, holds, isVisible, overlaps, parentOf, queryAll, referenced, squeeze, viewport} from './dom.js';
+import {widgetOf, isKeySink} from './widgets.js';
 import {isDisabled, isTextField, valueOf} from './fields.js';
 import {aliasesOf, nameOf} from './hints.js';
 import {blockingLayer} from './layers.js';
@@ -119,7 +119,7 @@ function byName(wanted, layer, frames, roles = /** @type {string[]} */ ([])) {
     text: tryText,
     control(el, role) {
       tryControl(el, role);
-      if (role === 'textbox') editors.push(isKeySink(el) ? faceOf(el) ?? el : el);
+      if (role === 'textbox') editors.push(isKeySink(el) ? widgetOf(el) ?? el : el);
       // The title of a card that is one big control names that control too.
       if (el.firstElementChild && !FIELD_ROLES.has(role) && role !== 'scrollable' && role !== 'dialog' && found.at(-1)?.node !== el) {
         const title = el.querySelector('h1,h2,h3,h4,h5,h6,[role=heading]') ?? (role === 'clickable' || role === 'draggable' ? [...el.children].find(child => child.textContent?.trim() && getComputedStyle(child).display === 'block') : null);
@@ -259,7 +259,7 @@ export function findTargets({name, css, roles, near, fromEnd, hidden}) {
     }
     if (hidden && !result.found.length) {
       const key = nameKey(name);
-      result.found = queryAll(CONTROL_SELECTOR).filter(el => !isPlain(el)).slice(0, 5000)
+      result.found = queryAll(CONTROL_SELECTOR).filter(el => !isVisible(el)).slice(0, 5000)
         .map(el => ({...asFound(el), hidden: true})).filter(each => nameKey(each.name) === key);
     }
   } else {

@@ -1,39 +1,70 @@
 // Names for controls that markup leaves nameless, and the other names a person might use.
 import {attr, climb, parentOf, shadowOf} from './dom.js';
 import {givenLabel, isShape, looksOf, shapeName, spokenName} from './drawings.js';
-import {choicesOn, faceOf, isKeySink} from './faces.js';
 import {classHint, iconName, identifierWords, tooltipOf} from './icons.js';
 import {MAX_LABEL, nearbyLabel, tableLabels} from './labels.js';
 import {accessibleName, ariaName, contentText, labelName, tidy} from './names.js';
 import {CHECK_ROLES, CONTAINER_ROLES, CONTROL_SELECTOR, FIELD_ROLES, PORT_CURSOR, isAlike, listening, roleOf} from './roles.js';
+import {firstOf} from './rules.js';
 import {isConcealed} from './sight.js';
+import {choicesOn, isKeySink, widgetOf} from './widgets.js';
 
 /** @param {Element} el @param {string} role */
 export function nameOf(el, role) {
   if (CONTAINER_ROLES.has(role)) return regionName(el);
   if (isShape(el)) return (roleOf(el) && accessibleName(el, role)) || shapeName(el);
   if (role === 'clickable' || role === 'draggable') return looseName(el);
-  // An editor may use its key sink's label to speak the caret's place.
-  const name = (isKeySink(el) && (labelName(el) || nearbyLabel(el, false))) || accessibleName(el, role);
-  if (name) return name;
-  const labelled = FIELD_ROLES.has(role) || CHECK_ROLES.has(role);
-  return (labelled && nearbyLabel(el, CHECK_ROLES.has(role))) || guessName(el, labelled);
+  return firstOf(NAME_SOURCES, el, role) ?? firstOf(NAME_GUESSES, el, isLabelled(role)) ?? '';
 }
 
-/** Other text that a person sees on or beside a control. @param {Element} el @param {string} role */
-export function aliasesOf(el, role) {
-  const names = [attr(el, 'title'), attr(el, 'placeholder'), attr(el, 'aria-label'), tooltipOf(el)];
-  if (role === 'drawing' || role === 'canvas' || role === 'player') return [...names, role, identifierWords(attr(el, 'id'))].filter(Boolean);
-  if (isShape(el) && !spokenName(el)) {
-    const {look, hint} = looksOf(el);
-    names.push(look, hint, ...hint.split(' '));
-  } else if (role === 'clickable' && isPort(el)) names.push(...classHint(el).split(' '));
-  if (FIELD_ROLES.has(role) || (CHECK_ROLES.has(role) && !contentText(el))) names.push(labelName(el) || nearbyLabel(el, CHECK_ROLES.has(role)), ...tableLabels(el));
-  if (el.firstChild && (!FIELD_ROLES.has(role) || role === 'combobox') && el.localName !== 'select') names.push(contentText(el, {drawn: true}));
-  const face = role === 'combobox' && faceOf(el);
-  if (face) names.push(choicesOn(face, el).join(', '));
-  return names.filter(Boolean);
-}
+/** Whether controls of a role are named by a label, and not by their content. @param {string} role */
+export const isLabelled = role => FIELD_ROLES.has(role) || CHECK_ROLES.has(role);
+
+/** @type {import('./rules.js').Rules<[el: Element, role: string], string>} */
+const NAME_SOURCES = {
+  // An editor may use its key sink's own label to speak the caret's place.
+  editorCaption: el => isKeySink(el) && (labelName(el) || nearbyLabel(el, false)),
+  markup: (el, role) => accessibleName(el, role),
+  wordsBeside: (el, role) => isLabelled(role) && nearbyLabel(el, CHECK_ROLES.has(role)),
+};
+
+/** @type {import('./rules.js').Rules<[el: Element, labelled: boolean], string>} */
+const NAME_GUESSES = {
+  tooltip: el => tooltipOf(el),
+  drawnText: (el, labelled) => !labelled && contentText(el, {drawn: true}),
+  hiddenText: (el, labelled) => !labelled && tidy(el.textContent ?? '').slice(0, MAX_LABEL),
+  generatedText: (el, labelled) => !labelled && generatedText(el),
+  icon: (el, labelled) => !labelled && iconName(el),
+  wrapperTitle: el => wrapperTitle(parentOf(el)),
+  nameAttribute: el => identifierWords(attr(el, 'name')),
+  id: el => identifierWords(attr(el, 'id')),
+  testId: el => identifierWords(attr(el, 'data-testid')),
+  enclosingLabel: (el, labelled) => labelled && enclosingName(el),
+};
+
+/** @type {import('./rules.js').Rules<[el: Element, role: string], string | string[]>} Other text that a person sees on or beside a control. */
+const ALIASES = {
+  title: el => attr(el, 'title'),
+  placeholder: el => attr(el, 'placeholder'),
+  ariaLabel: el => attr(el, 'aria-label'),
+  tooltip: el => tooltipOf(el),
+  picture: (el, role) => isPicture(role) && [role, identifierWords(attr(el, 'id'))],
+  looks: el => isShape(el) && !spokenName(el) && [looksOf(el)].flatMap(({look, hint}) => [look, hint, ...hint.split(' ')]),
+  port: (el, role) => role === 'clickable' && !isShape(el) && isPort(el) && classHint(el).split(' '),
+  label: (el, role) => lacksWords(el, role) && (labelName(el) || nearbyLabel(el, CHECK_ROLES.has(role))),
+  tableHeaders: (el, role) => lacksWords(el, role) && tableLabels(el),
+  drawnText: (el, role) => !!el.firstChild && !isPicture(role) && (!FIELD_ROLES.has(role) || role === 'combobox') && el.localName !== 'select' && contentText(el, {drawn: true}),
+  choices: (el, role) => role === 'combobox' && [widgetOf(el)].flatMap(widget => (widget ? choicesOn(widget, el).join(', ') : [])),
+};
+
+/** @param {string} role */
+const isPicture = role => role === 'drawing' || role === 'canvas' || role === 'player';
+
+/** @param {Element} el @param {string} role */
+const lacksWords = (el, role) => FIELD_ROLES.has(role) || (CHECK_ROLES.has(role) && !contentText(el));
+
+/** @param {Element} el @param {string} role */
+export const aliasesOf = (el, role) => Object.values(ALIASES).flatMap(alias => alias(el, role) || []).filter(Boolean);
 
 /** Whether el is the label of a field or a group, which a click only passes on to. @param {Element} el */
 export function isCaption(el) {
@@ -80,7 +111,7 @@ export function isList(el) {
 
 /** @param {Element} el */
 function looseName(el) {
-  if (isSimple(el)) return ariaName(el) || (el.querySelector('div,p') && contentText(el, {skip: isConcealed})) || accessibleName(el, 'button') || guessName(el, false) || (isPort(el) ? classHint(el) : '');
+  if (isSimple(el)) return ariaName(el) || (el.querySelector('div,p') && contentText(el, {skip: isConcealed})) || accessibleName(el, 'button') || firstOf(NAME_GUESSES, el, false) || (isPort(el) ? classHint(el) : '');
   return tidy(attr(el, 'aria-label') || (leadText(el)?.nodeValue ?? ''));
 }
 
@@ -90,15 +121,8 @@ function regionName(el) {
   return accessibleName(el, 'listbox') || (legend ? contentText(legend) : el.localName === 'svg' ? givenLabel(el) : '');
 }
 
-/** @param {Element} el @param {boolean} field */
-function guessName(el, field) {
-  const own = tooltipOf(el) || (field ? '' : contentText(el, {drawn: true}) || tidy(el.textContent ?? '').slice(0, MAX_LABEL) || generatedText(el) || iconName(el));
-  if (own) return own;
-  const wrapper = parentOf(el);
-  const wrapped = wrapper?.childElementCount === 1 ? tidy(attr(wrapper, 'title') || attr(wrapper, 'aria-label')) || tooltipOf(wrapper) : '';
-  return wrapped || identifierWords(attr(el, 'name')) || identifierWords(attr(el, 'id')) || identifierWords(attr(el, 'data-testid'))
-    || (field ? enclosingName(el) : '');
-}
+/** @param {Element | null} wrapper */
+const wrapperTitle = wrapper => wrapper?.childElementCount === 1 && (tidy(attr(wrapper, 'title') || attr(wrapper, 'aria-label')) || tooltipOf(wrapper));
 
 /** The label of the nearest box that holds this field and no other. @param {Element} el */
 function enclosingName(el) {

@@ -1,6 +1,6 @@
 // The words that a person takes for a field's label, where markup ties none to it.
 import {attr, boxOf, climb, intersect, parentOf} from './dom.js';
-import {faceOf} from './faces.js';
+import {widgetOf} from './widgets.js';
 import {contentText, tidy} from './names.js';
 import {isAlike, isEditor, roleOf} from './roles.js';
 
@@ -59,7 +59,7 @@ function labelBeside(field, from, way, after) {
  * @param {Element} field @param {boolean} after whether such a control has its label after it */
 export function nearbyLabel(field, after) {
   /** @type {Element | null} */
-  let from = faceOf(field) ?? field;
+  let from = widgetOf(field) ?? field;
   for (let level = 0; from && from !== document.body && level < 6; level++, from = parentOf(from)) {
     const own = from instanceof HTMLLabelElement && contentText(from, {skip: inner => inner === field});
     if (own) return own;

@@ -1,5 +1,5 @@
 // What floats over the page: positioned elements, and the modal that blocks the rest.
-import {area, boxOf, climb, elementAt, holds, intersect, isPlain, overlaps, parentOf, queryAll, shadowOf, viewport} from './dom.js';
+import {area, boxOf, climb, elementAt, holds, intersect, isVisible, overlaps, parentOf, queryAll, shadowOf, viewport} from './dom.js';
 import {isFloating} from './sight.js';
 
 /** @type {Set<Element>} Elements that can be on the screen while their parent is not. */
@@ -97,7 +97,7 @@ function coversContent(sheet, points) {
   const texts = document.createTreeWalker(document.body ?? document, NodeFilter.SHOW_TEXT);
   for (let node = texts.nextNode(), tries = 0; node && tries < 40; node = texts.nextNode()) {
     const parent = node.parentElement;
-    if (!node.nodeValue?.trim() || !parent || holds(sheet, node) || !isPlain(parent)) continue;
+    if (!node.nodeValue?.trim() || !parent || holds(sheet, node) || !isVisible(parent)) continue;
     tries++;
     const box = boxOf(node);
     if (holds(sheet, elementAt(box.left + 1, (box.top + box.bottom) / 2))) return true;

@@ -1,11 +1,12 @@
 // Ends an entry as a person does, by leaving the field: many pages take its text only then.
 import {openSheets} from './calendar.js';
-import {attr, climb, focused, holds, isPlain} from './dom.js';
+import {attr, climb, focused, holds, isVisible} from './dom.js';
 import {focusedByUs} from './edit.js';
 import {isHelper} from './entry.js';
 import {popupOf} from './popups.js';
 import {nodeOf} from './refs.js';
 import {roleOf} from './roles.js';
+import {firstOf} from './rules.js';
 import {action, touched} from './watch.js';
 
 /** @type {WeakSet<Element>} Fields that a page has shown and focused in answer to an action. */
@@ -24,27 +25,27 @@ export function noteWhatOpened() {
   if (field && field !== action.caret[0] && field !== focusedByUs && action.began > 0 && climb(field, isNew)) opened.add(field);
 }
 
-/** Whether a field may be offering a list, which leaving it would close. A calendar only mirrors the text. @param {Element} field */
+/** Whether a field may be offering a list, which leaving it would close. A calendar or a picker only mirrors the text. @param {Element} field */
 function suggests(field) {
   const declared = /^(combobox|searchbox)$/.test(roleOf(field)) || /list|both/.test(attr(field, 'aria-autocomplete')) || attr(field, 'aria-expanded') === 'true';
-  const listed = [...touched, ...refilled].some(node => node instanceof Element && !holds(field, node) && !holds(node, field) && isPlain(node) && (node.matches('li,[role=option]') || node.querySelector('li,[role=option]')));
-  return (declared || listed || !!popupOf(field)) && !openSheets().length;
+  const listed = [...touched, ...refilled].some(node => node instanceof Element && !holds(field, node) && !holds(node, field) && isVisible(node) && (node.matches('li,[role=option]') || node.querySelector('li,[role=option]')));
+  return (declared || listed || !!popupOf(field)) && attr(field, 'aria-haspopup') !== 'dialog' && !openSheets().length;
 }
 
-/** @type {((field: Element) => boolean)[]} The fields that keep the keyboard. */
-const STAYS = [
+/** @type {import('./rules.js').Rules<[field: Element], boolean>} The fields that keep the keyboard. */
+const KEEPS_FOCUS = {
   // An editor that draws its own text has taken each key already.
-  isHelper,
+  helper: field => isHelper(field),
   // A box to rename or to find something in may call the entry off when it is left.
-  field => opened.has(field),
-  suggests,
-];
+  openedByAction: field => opened.has(field),
+  suggests: field => suggests(field),
+};
 
 /** Takes the keyboard from a field or from a part of it, and tells whether it did.
  * @param {{id: number, always?: boolean}} target always: even from one that should keep it */
 export function leaveField({id, always}) {
   const field = focused(), node = nodeOf(id), selection = getSelection();
-  if (!(field instanceof HTMLElement) || field === document.body || (node && !holds(node, field)) || (!always && STAYS.some(stays => stays(field)))) return false;
+  if (!(field instanceof HTMLElement) || field === document.body || (node && !holds(node, field)) || (!always && firstOf(KEEPS_FOCUS, field))) return false;
   left = {field, range: field.isContentEditable && selection?.rangeCount ? selection.getRangeAt(0).cloneRange() : null};
   field.blur();
   return true;

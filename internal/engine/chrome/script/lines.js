@@ -2,10 +2,10 @@
 import {attr, boxOf, fold, squeeze} from './dom.js';
 import {countMarks, drawingOf, endsOf, isShape, placeIn, sizeOf, spokenName, wordedGroup} from './drawings.js';
 import {promptOf, rawValue, statesOf, validationMessage, valueOf} from './fields.js';
-import {nameOf} from './hints.js';
+import {isLabelled, nameOf} from './hints.js';
 import {contentText, tidy} from './names.js';
 import {idOf} from './refs.js';
-import {CHECK_ROLES, CONTAINER_ROLES, FIELD_ROLES, ariaRole, isAlike, isRow, roleOf, labelsOf} from './roles.js';
+import {CONTAINER_ROLES, FIELD_ROLES, ariaRole, isAlike, isRow, labelsOf, roleOf} from './roles.js';
 import {awaitsDocument} from './walk.js';
 
 /**
@@ -135,7 +135,7 @@ export class LineWriter {
   control(el, role, hover) {
     if ((role === 'mark' && this.detail.view) || !this.isNew(el)) return;
     if (isShape(el)) return this.writeShape(el, role);
-    const control = describe(el, role, this.detail), labelled = FIELD_ROLES.has(role) || CHECK_ROLES.has(role);
+    const control = describe(el, role, this.detail), labelled = isLabelled(role);
     if (hover) control.s = [...control.s ?? [], 'onhover'];
     if (this.isOneTooMany(!control.n && role === 'clickable', 'reached by x and y')) return;
     if (labelled) this.dropLabel(control.n);

@@ -13,12 +13,11 @@ import {beginEntry, endTyping, pasteText, readBack, readCell, selectBox, setValu
 import {inspectField, inspectFocus} from './entry.js';
 import {elementAPI} from './elements.js';
 import {findTargets, findText, targetAt} from './find.js';
-import {closePickers, startPassingOn} from './happenings.js';
+import {closePickers, startPassingOn} from './hooks.js';
 import {leaveField, noteWhatOpened, returnToField} from './leave.js';
 import {markup} from './markup.js';
 import {maskAPI} from './masks.js';
-import {inventoryAPI} from './inventory.js';
-import {keepNews, newsAPI} from './news.js';
+import {keepChanges, phraseAPI} from './phrases.js';
 import {aimAt, frameOf} from './place.js';
 import {adopt, smallDocument, takeRoots, takeSuspects} from './probe.js';
 import {read, reported, screenDigest} from './read.js';
@@ -46,10 +45,10 @@ export const api = {
   findDay, setYear, findConfirmation,
   inspectChoice, chooseNative, nativeChoice, findOption, findUnfolder, showsChoice, isListOpen, readyEscape,
   arm, quiet, nextFrame,
-  ...elementAPI, ...maskAPI, ...newsAPI, ...inventoryAPI, ...uploadAPI, ...vitalsAPI,
+  ...elementAPI, ...maskAPI, ...phraseAPI, ...uploadAPI, ...vitalsAPI,
   /** Ends an action, and tells what became of its input. */
   finish() {
-    keepNews();
+    keepChanges();
     noteWhatOpened();
     closePickers();
     disarm();

@@ -4,19 +4,19 @@ import {codeBoxes, isSecret, isTextField, secretFields} from './fields.js';
 import {nodeOf} from './refs.js';
 
 /** @type {WeakSet<EventTarget>} Fields that were given a stored secret. */
-const entrusted = new WeakSet();
-let keepingIn = false;
+const givenSecret = new WeakSet();
+let guardingCopies = false;
 
 /** @param {Element} el */
-function entrust(el) {
+function markSecret(el) {
   secretFields.add(el);
-  entrusted.add(el);
-  if (keepingIn) return;
-  keepingIn = true;
+  givenSecret.add(el);
+  if (guardingCopies) return;
+  guardingCopies = true;
   for (const type of ['copy', 'cut', 'dragstart']) {
     addEventListener(type, event => {
       const now = focused();
-      if (!(now && entrusted.has(now)) && !event.composedPath().some(each => entrusted.has(each))) return;
+      if (!(now && givenSecret.has(now)) && !event.composedPath().some(each => givenSecret.has(each))) return;
       event.preventDefault();
       event.stopImmediatePropagation();
     }, true);
@@ -30,7 +30,7 @@ function insertSecret({id, text, places}) {
   const field = nodeOf(id), boxes = field instanceof Element ? codeBoxes(field) : [];
   const el = places ? boxes[boxes.findIndex(box => box === field) + places] : field;
   if (!(el instanceof HTMLElement)) return false;
-  entrust(el);
+  markSecret(el);
   el.focus({preventScroll: true});
   // Some forms wake only on keys.
   const key = (/** @type {string} */ type) => el.dispatchEvent(new KeyboardEvent(type, {key: 'Unidentified', bubbles: true, composed: true}));
@@ -64,7 +64,7 @@ function listTexts() {
       const el = node instanceof Element ? node : parentOf(node);
       if (!el || /^(script|style)$/.test(el.localName) || (el instanceof HTMLInputElement && el.type === 'password')) continue;
       let text = el === node ? (isTextField(el) ? el.value : '') : node.nodeValue ?? '';
-      if (el === node && (entrusted.has(el) || (text && isSecret(el)))) cover(el);
+      if (el === node && (givenSecret.has(el) || (text && isSecret(el)))) cover(el);
       // Markup may split a value.
       if (el !== node && !el.children[7] && text.trim() && (el.textContent ?? '').length < 300) text = el.textContent ?? '';
       if (text.trim()) { texts.push(text); textHolders.push(el); }

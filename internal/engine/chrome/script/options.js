@@ -1,14 +1,15 @@
 // Finds an option in the list of a dropdown, and unfolds a tree of them.
-import {attr, climb, focused, fold, holds, isPlain, parentOf, referenced, squeeze} from './dom.js';
+import {attr, climb, focused, fold, holds, isVisible, parentOf, referenced, squeeze} from './dom.js';
 import {choice, dropdownNow, isExpanded} from './dropdown.js';
-import {choicesOn, faceOf, isOnFace, isPopup} from './faces.js';
 import {checkedState, isDisabled, isReadOnly, isTextField} from './fields.js';
 import {nameKey} from './find.js';
 import {nameOf} from './hints.js';
 import {bareName, contentText} from './names.js';
 import {anyId, beginPass, idOf, nodeOf} from './refs.js';
 import {FIELD_ROLES, roleOf} from './roles.js';
+import {firstOf} from './rules.js';
 import {walk} from './walk.js';
+import {choicesOn, isOnWidget, isPopup, widgetOf} from './widgets.js';
 
 /** @typedef {{node: Element, role: string, name: string, declared: boolean}} Option declared: its markup says that it is one */
 
@@ -20,9 +21,9 @@ export function optionsOf(el) {
   const owners = el ? [el, ...[el, ...el.querySelectorAll('[aria-controls],[aria-owns]')].flatMap(each => [...referenced(each, 'aria-controls'), ...referenced(each, 'aria-owns')])] : [];
   /** @type {Option[]} */
   const options = [];
-  const face = el && faceOf(el), {seenClosed, inPlace} = choice;
-  // A choice that was just made is new on the face, with its button to remove it, and is no option.
-  const isValue = (/** @type {Element} */ each) => !!el && !!face && isOnFace(face, el, parentOf(each) ?? each) && !isPopup(each, face);
+  const widget = el && widgetOf(el), {seenClosed, inPlace} = choice;
+  // A choice that was just made is new on the widget, with its button to remove it, and is no option.
+  const isValue = (/** @type {Element} */ each) => !!el && !!widget && isOnWidget(widget, el, parentOf(each) ?? each) && !isPopup(each, widget);
   walk(document.documentElement, {
     text(node) {
       const parent = parentOf(node);
@@ -44,7 +45,7 @@ export function optionsOf(el) {
 /** The first line of an option, which may carry a description under it. @param {Element} option */
 export const titleOf = option => (option instanceof HTMLElement ? squeeze(option.innerText.trim().split('\n')[0]) : '');
 
-/** @type {Record<string, (option: Option) => string>} What an option may be asked for by. The first that finds any counts. */
+/** @type {import('./rules.js').Rules<[option: Option], string>} What an option may be asked for by. The first that finds any counts. */
 const OPTION_NAMES = {
   name: ({name}) => name,
   withoutBadge: ({node, name}) => bareName(node, name),
@@ -54,7 +55,7 @@ const OPTION_NAMES = {
 
 /** @param {Option[]} options @param {string} value */
 function optionsNamed(options, value) {
-  const found = Object.values(OPTION_NAMES).map(called => options.filter(option => nameKey(called(option)) === nameKey(value))).find(list => list.length) ?? [];
+  const found = Object.values(OPTION_NAMES).map(called => options.filter(option => nameKey(called(option) || '') === nameKey(value))).find(list => list.length) ?? [];
   // A row of a tree may hold its option.
   return found.filter(({node}) => !found.some(inner => inner.node !== node && climb(parentOf(inner.node), roleOf) === node && inner.role !== roleOf(node)));
 }
@@ -62,19 +63,19 @@ function optionsNamed(options, value) {
 /** Looks for the option that a value names, and for a field to search it with. @param {{id: number, value: string}} wanted */
 export function findOption({id, value}) {
   beginPass();
-  const el = dropdownNow(id), face = el && faceOf(el), options = optionsOf(el), matches = optionsNamed(options, value), search = searchField();
+  const el = dropdownNow(id), widget = el && widgetOf(el), options = optionsOf(el), matches = optionsNamed(options, value), search = searchField();
   if (options.length > 1) choice.list = climb(options[0].node, outer => holds(outer, options[options.length - 1].node));
   for (const {name} of options) choice.labelsMet.add(fold(name));
   // The last is the deepest, where the options of each level stand in a column.
   const folded = options.findLast(({node}) => !choice.unfolded.has(node) && unfolderOf(node))?.node;
   // What a search leaves in a list, other than options, only says that nothing was found.
   const isOffered = (/** @type {Option} */ {node, declared}) => (declared ? !isDisabled(node) : !(search?.value && search.hasAttribute('aria-controls')));
-  const onFace = (/** @type {string} */ label) => !!el && !!face && choicesOn(face, el).some(shown => nameKey(shown) === nameKey(label));
+  const onWidget = (/** @type {string} */ label) => !!el && !!widget && choicesOn(widget, el).some(shown => nameKey(shown) === nameKey(label));
   const list = {
     label: value,
     several: matches.length > 1,
     // Many lists drop what is chosen.
-    selected: !matches.length && !!el && isExpanded(el) && onFace(value),
+    selected: !matches.length && !!el && isExpanded(el) && onWidget(value),
     folded: folded ? anyId(folded) : 0,
     tree: !!folded && isTreeRow(folded),
     options: options.filter(isOffered).map(option => option.name).filter(Boolean).slice(0, 200),
@@ -89,7 +90,7 @@ export function findOption({id, value}) {
     ...list,
     id: role === 'text' ? anyId(node) : idOf(node, role, name),
     label: titleOf(node) || name,
-    selected: isMarkedChosen(node) || (highlighted && onFace(name)),
+    selected: isMarkedChosen(node) || (highlighted && onWidget(name)),
     disabled: isDisabled(node),
     branch: (!!unfolderOf(row) || row.hasAttribute('aria-expanded')) && !climb(node, isMultiple),
     marked: isMarkedChosen(node) || (highlighted && node !== options[0].node),
@@ -119,15 +120,19 @@ const isTreeRow = el => roleOf(el) === 'treeitem' || el.hasAttribute('aria-level
 /** @param {Element} option */
 const treeRowOf = option => (isTreeRow(option) ? option : option.closest('[role=treeitem]') ?? option);
 
-/** What to click so that a folded option shows those under it, and is not chosen: in a tree its arrow, in a menu itself.
- * @param {Element} option */
+/** @type {import('./rules.js').Rules<[option: Element, icons: Element[]], Element>} What to click so that a folded option shows those under it, and is not chosen. */
+const UNFOLDERS = {
+  submenu: option => !isTreeRow(option) && option.matches('[aria-expanded],[aria-haspopup]:not([aria-haspopup=false])') && option,
+  submenuByClass: option => !isTreeRow(option) && /(^|[-_ ])(expand|has-children|submenu)($| )/.test(attr(option, 'class')) && option,
+  arrow: (option, icons) => icons.find(icon => [icon, parentOf(icon) ?? icon].some(each => each !== option && ARROW.test(attr(each, 'class') + attr(each, 'aria-label')))),
+  button: (option, icons) => option.hasAttribute('aria-expanded') && icons.find(icon => icon.matches('button,[role=button]')),
+};
+
+/** @param {Element} option */
 function unfolderOf(option) {
-  if (isDisabled(option) || isExpanded(option)) return undefined;
-  if (!isTreeRow(option)) return option.matches('[aria-expanded],[aria-haspopup]:not([aria-haspopup=false])') || /(^|[-_ ])(expand|has-children|submenu)($| )/.test(attr(option, 'class')) ? option : undefined;
-  const icons = [...option.querySelectorAll('button,[role=button],svg,i,[class*=icon]')].filter(part => treeRowOf(part) === treeRowOf(option) || !isTreeRow(treeRowOf(part)))
-    .filter(part => isPlain(part) && !/[\p{L}\p{N}]/u.test(part.textContent ?? ''));
-  const isArrow = (/** @type {Element} */ part) => [part, parentOf(part) ?? part].some(each => each !== option && ARROW.test(attr(each, 'class') + attr(each, 'aria-label')));
-  return icons.find(isArrow) ?? (option.hasAttribute('aria-expanded') ? icons.find(part => part.matches('button,[role=button]')) : undefined);
+  if (isDisabled(option) || isExpanded(option)) return null;
+  const isOwnIcon = (/** @type {Element} */ part) => (treeRowOf(part) === treeRowOf(option) || !isTreeRow(treeRowOf(part))) && isVisible(part) && !/[\p{L}\p{N}]/u.test(part.textContent ?? '');
+  return firstOf(UNFOLDERS, option, isTreeRow(option) ? [...option.querySelectorAll('button,[role=button],svg,i,[class*=icon]')].filter(isOwnIcon) : []);
 }
 
 /** What unfolds an option. One that has no arrow is clicked itself. @param {{id: number}} target */

@@ -1,12 +1,12 @@
 // Aims at one point of a node, measured from its top left corner.
-import {describeCover, reaches} from './aim.js';
+import {HIDDEN, outOfReach, reaches} from './aim.js';
 import {area, boxOf, climb, elementAt, parentOf} from './dom.js';
-import {faceOf, isKeySink} from './faces.js';
 import {nodeOf, staleness} from './refs.js';
 import {reveal} from './scroll.js';
+import {isKeySink, widgetOf} from './widgets.js';
 
 /** The box that points of a node are measured in. @param {Node} node */
-export const frameOf = node => boxOf((node instanceof Element && isKeySink(node) && faceOf(node)) || node);
+export const frameOf = node => boxOf((node instanceof Element && isKeySink(node) && widgetOf(node)) || node);
 
 /** @param {{id: number, at: {x: number, y: number}, scroll?: ScrollLogicalPosition}} options scroll: scroll there first
  * @returns {import('./aim.js').Aim} */
@@ -14,7 +14,7 @@ export function aimAt({id, at, scroll}) {
   const node = nodeOf(id), stale = staleness(id);
   if (stale || !node) return {stale};
   const {width, height} = frameOf(node);
-  if (!area(frameOf(node))) return {why: 'hidden'};
+  if (!area(frameOf(node))) return HIDDEN;
   if (at.x < 0 || at.y < 0 || at.x > width || at.y > height) return {why: `${Math.round(width)} by ${Math.round(height)} pixels, so ${at.x},${at.y} lies outside it; x and y count from its top left corner`};
   // The far edges belong to what comes next.
   const point = () => ({x: frameOf(node).left + Math.min(at.x, width - 1), y: frameOf(node).top + Math.min(at.y, height - 1)});
@@ -29,5 +29,5 @@ export function aimAt({id, at, scroll}) {
     });
   }
   const cover = hit();
-  return reaches(node, cover, true) ? point() : {why: cover ? `covered by ${describeCover(cover)} at that point` : 'off the screen at that point, where scrolling does not reach'};
+  return reaches(node, cover, true) ? point() : outOfReach(cover, ' at that point');
 }

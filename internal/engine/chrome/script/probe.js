@@ -55,25 +55,25 @@ export function takeSuspects() {
   return hosts;
 }
 
-/** Takes closed roots and elements with listeners, and returns whether any of them is news.
+/** Takes closed roots and elements with listeners, and returns whether any of them is new.
  * @param {Node[]} nodes */
 export function adopt(nodes) {
-  let news = false;
+  let anyNew = false;
   for (const node of nodes) {
     if (node instanceof ShadowRoot) {
-      news ||= !closedRoots.has(node.host);
+      anyNew ||= !closedRoots.has(node.host);
       closedRoots.set(node.host, node);
       watchRoot(node);
       restyled(node.host);
     } else if (node instanceof Element && node.matches('form :is(button,[type=submit])')) {
-      news ||= !handled.has(node);
+      anyNew ||= !handled.has(node);
       handled.add(node);
     } else if (node instanceof Element && !listening.has(node) && (node instanceof SVGElement || !node.closest(CONTROL_SELECTOR))) {
       listening.add(node);
-      news = true;
+      anyNew = true;
     }
   }
-  return news;
+  return anyNew;
 }
 
 /** The document, the newest shadow roots and the drawings, for CDP to list their listeners. */

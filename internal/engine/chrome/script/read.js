@@ -1,6 +1,6 @@
 // Reads the screen, the page or a part of it.
-import {area, attr, boxOf, climb, intersect, isOffCanvas, isPlain, parentOf, queryAll, squeeze, viewport} from './dom.js';
-import {facesIn} from './faces.js';
+import {area, attr, boxOf, climb, intersect, isOffCanvas, isVisible, parentOf, queryAll, squeeze, viewport} from './dom.js';
+import {widgetsIn} from './widgets.js';
 import {blockingLayer} from './layers.js';
 import {LineWriter} from './lines.js';
 import {forgetMessages, missedMessages, unreadMessages} from './messages.js';
@@ -51,7 +51,7 @@ function elsewhere(shown, layer) {
   /** @param {Element} el */
   const add = el => {
     if (lines.length > MAX_ELSEWHERE || !el.isConnected || !el.checkVisibility({opacityProperty: true}) || (el.textContent ?? '').length > 600 || isInSight(el)) return;
-    if (isOffCanvas(boxOf(el)) && !isPlain(el)) return;
+    if (isOffCanvas(boxOf(el)) && !isVisible(el)) return;
     const writer = new LineWriter({valueChars: 80, options: 0, shown});
     walk(el, writer, {layer});
     const all = writer.finish().filter(line => !line.f);
@@ -59,14 +59,14 @@ function elsewhere(shown, layer) {
     lines.push(...all.slice(0, 3), ...all.slice(3).filter(line => line.s?.some(span => 'r' in span && span.r !== 'link')).slice(-3));
   };
   for (const el of queryAll(ALERTS).slice(0, 200)) {
-    const text = isPlain(el) ? squeeze(el.textContent ?? '') + attr(el, 'aria-invalid') : '';
+    const text = isVisible(el) ? squeeze(el.textContent ?? '') + attr(el, 'aria-invalid') : '';
     const urgent = alertsShown.has(el) || el.matches('[role=alert],[aria-invalid=true]') || (touched.size > 0 && el.closest('form'));
     if (text && urgent && alertsShown.get(el) !== text && !el.closest('pre,code')) add(el);
     alertsShown.set(el, text);
   }
   // What changed inside an editor or a dropdown is told as its value.
-  const faces = new Map(touched.size ? facesIn(document) : []);
-  const isValue = (/** @type {Element} */ el) => climb(parentOf(el), outer => faces.has(outer) || isEditor(outer) || attr(outer, 'aria-hidden') === 'true');
+  const widgets = new Map(touched.size ? widgetsIn(document) : []);
+  const isValue = (/** @type {Element} */ el) => climb(parentOf(el), outer => widgets.has(outer) || isEditor(outer) || attr(outer, 'aria-hidden') === 'true');
   for (const node of touched) if (node instanceof Element && !isValue(node)) add(node);
   return lines;
 }
@@ -99,7 +99,7 @@ function surroundings(layer) {
   const under = [];
   for (const heading of scroller.querySelectorAll('h1,h2,h3')) {
     const box = heading.getBoundingClientRect();
-    if (area(box) <= 4 || (box.bottom > frame.top && box.top < frame.bottom) || !(heading instanceof HTMLElement) || !isPlain(heading)) continue;
+    if (area(box) <= 4 || (box.bottom > frame.top && box.top < frame.bottom) || !(heading instanceof HTMLElement) || !isVisible(heading)) continue;
     (box.top >= frame.bottom ? under : over).push(squeeze(heading.innerText).replace(/^(.{20,40}) .{6,}$/u, '$1…').slice(0, 60));
     if (under.length > 3) break;
   }

@@ -14,7 +14,7 @@ const MAX_COMPARED = 40, MAX_NAMED = 150, MAX_ALIKE = 30, MAX_PEERS = 8;
 export const familyOf = role => (FIELD_ROLES.has(role) ? 'field' : CHECK_ROLES.has(role) ? 'check' : /^(text|dialog|scrollable)$/.test(role) ? role : 'action');
 
 /** The elements that may be of el's family, nearest in the document first. @param {Element} el @param {string} role */
-function kinOf(el, role) {
+function sameFamily(el, role) {
   const own = CSS.escape(tagOf(el));
   const selector = !roleOf(el) ? own : familyOf(role) === 'action' ? `${own}:not(div,span,li),a[href],button,summary,input,[role]` : 'input,select,textarea,[role],[contenteditable]';
   let all = [el];
@@ -28,12 +28,12 @@ function kinOf(el, role) {
       if (!forward) all.reverse();
     }
   } else all = queryAll(selector);
-  const at = all.indexOf(el), kin = [];
+  const at = all.indexOf(el), related = [];
   for (let step = 1; step <= all.length; step++) {
-    if (all[at - step]) kin.push(all[at - step]);
-    if (all[at + step]) kin.push(all[at + step]);
+    if (all[at - step]) related.push(all[at - step]);
+    if (all[at + step]) related.push(all[at + step]);
   }
-  return kin;
+  return related;
 }
 
 /**
@@ -50,8 +50,8 @@ export function rivalsOf(el, role, name, textName) {
   /** @type {Map<string, number>} */
   const peers = new Map();
   let named = 0, neighbours = 0;
-  const kin = kinOf(el, role);
-  for (const other of kin) {
+  const related = sameFamily(el, role);
+  for (const other of related) {
     if (!native && (other.firstElementChild?.localName !== el.firstElementChild?.localName || other.getElementsByTagName('*')[50] || other.contains(el) || el.contains(other))) continue;
     // Working out a name is dear, so the raw text first says whether it is worth it.
     const raw = other.textContent ?? '', empty = !/\S/.test(raw), rough = (empty || spoken ? `${raw} ${attr(other, 'aria-label')} ${attr(other, 'title')}` : raw).toLowerCase();
@@ -72,14 +72,14 @@ export function rivalsOf(el, role, name, textName) {
       if (rank >= 0.3 && rank > (peers.get(otherName) ?? 0)) peers.set(otherName, rank);
     }
   }
-  return {kin, namesakes, peers: [...peers].sort((a, b) => b[1] - a[1]).slice(0, MAX_PEERS).map(([text]) => text.slice(0, 80))};
+  return {related, namesakes, peers: [...peers].sort((a, b) => b[1] - a[1]).slice(0, MAX_PEERS).map(([text]) => text.slice(0, 80))};
 }
 
 /** Text that changes by itself: a time, a date, a price or a bare count. @param {string} text */
-const isFleeting = text => /\bago\b|^(just )?now$|^(yester|to)day$|\d:\d\d|\d[-/.]\d\d?[-/.]\d|\p{Sc}\s?\d|\d\s?[\p{Sc}%]/iu.test(text);
+const isVolatile = text => /\bago\b|^(just )?now$|^(yester|to)day$|\d:\d\d|\d[-/.]\d\d?[-/.]\d|\p{Sc}\s?\d|\d\s?[\p{Sc}%]/iu.test(text);
 
 /** How well a piece would name its row; more is better. @param {Piece} piece */
-const aptness = ({text, title}) => (isFleeting(text) ? 0 : !/\p{L}/u.test(text) ? 1 : title ? 3 : 2);
+const keyQuality = ({text, title}) => (isVolatile(text) ? 0 : !/\p{L}/u.test(text) ? 1 : title ? 3 : 2);
 
 /**
  * The few pieces that together tell a node from its namesakes, or that name its row.
@@ -89,12 +89,12 @@ const aptness = ({text, title}) => (isFleeting(text) ? 0 : !/\p{L}/u.test(text) 
  */
 export function keyOf({pieces, row}, section, namesakes, hint, role) {
   const hinted = (/** @type {Piece} */ piece) => Number(!!hint && fold(piece.text).includes(fold(hint)));
-  const options = pieces.toSorted((a, b) => hinted(b) - hinted(a) || aptness(b) - aptness(a));
+  const options = pieces.toSorted((a, b) => hinted(b) - hinted(a) || keyQuality(b) - keyQuality(a));
   // The boxes of a form look like cards too, but there a field's label says all.
-  const names = (/** @type {Piece} */ piece) => !!row && (isRow(row) ? aptness(piece) > 1 : aptness(piece) > 2 && familyOf(role) === 'action');
+  const names = (/** @type {Piece} */ piece) => !!row && (isRow(row) ? keyQuality(piece) > 1 : keyQuality(piece) > 2 && familyOf(role) === 'action');
   if (!namesakes.length) return {key: options.slice(0, 1).filter(piece => hinted(piece) || names(piece)).map(piece => piece.text), ranked: false};
   // Outside a row, what a section is called outlasts what happens to stand nearby.
-  if (section) options.splice(row ? options.filter(piece => hinted(piece) || aptness(piece) > 1).length : options.filter(hinted).length, 0, {text: section, title: true});
+  if (section) options.splice(row ? options.filter(piece => hinted(piece) || keyQuality(piece) > 1).length : options.filter(hinted).length, 0, {text: section, title: true});
   const rank = (/** @type {Piece[]} */ list, /** @type {string} */ text) => list.findIndex(piece => piece.text === text);
   let left = namesakes.slice(0, MAX_COMPARED).map(other => ({pieces: surroundingsOf(other).pieces, section: sectionOf(other)}));
   /** @type {Piece[]} */
@@ -115,9 +115,9 @@ export function keyOf({pieces, row}, section, namesakes, hint, role) {
   }
   // One plain word may be a status that sets the row apart only today, and unseen rows may share any one piece.
   if (row && key.length === 1 && !hinted(key[0]) && !key[0].title && (namesakes.length > MAX_COMPARED || namesakes.length < 3) && !/[\s\d]/.test(key[0].text)) {
-    key.push(...options.filter(piece => piece !== key[0] && aptness(piece) > 1 && all.every(other => lacks(other, piece.text))).slice(0, 1));
+    key.push(...options.filter(piece => piece !== key[0] && keyQuality(piece) > 1 && all.every(other => lacks(other, piece.text))).slice(0, 1));
   }
   // A row keeps its name even where something else was enough to tell it from today's namesakes.
-  if (row && options[0] && aptness(options[0]) > 1 && !key.some(piece => pieces.includes(piece) && aptness(piece) > 1)) key.unshift(options[0]);
+  if (row && options[0] && keyQuality(options[0]) > 1 && !key.some(piece => pieces.includes(piece) && keyQuality(piece) > 1)) key.unshift(options[0]);
   return {key: left.length ? [] : [...new Set(key.map(piece => piece.text))], ranked};
 }

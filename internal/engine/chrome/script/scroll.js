@@ -1,6 +1,6 @@
 // Finds what scrolls, and scrolls it at once whatever the page's scroll-behavior.
 import {area, attr, boxOf, climb, elementAt, focused, holds, intersect, viewport} from './dom.js';
-import {faceOf, isKeySink} from './faces.js';
+import {widgetOf, isKeySink} from './widgets.js';
 import {blockingLayer} from './layers.js';
 import {popupOf} from './popups.js';
 import {anyId, nodeOf} from './refs.js';
@@ -43,7 +43,7 @@ function paneIn(el, test) {
  * want the wheel for itself, as a map does; if not, the browser passes the wheel on.
  * @param {Element} target @param {boolean} sideways */
 function paneFor(target, sideways) {
-  const el = (isKeySink(target) && faceOf(target)) || target, own = paneIn(el, inner => canScroll(inner, sideways));
+  const el = (isKeySink(target) && widgetOf(target)) || target, own = paneIn(el, inner => canScroll(inner, sideways));
   if (own) return {el: own, native: true};
   const frame = climb(el, outer => overflows(outer) || (outer === el && el.clientHeight > 80 && getComputedStyle(el).overflowY !== 'visible'));
   return {el: frame ?? document.documentElement, native: false};

@@ -1,5 +1,5 @@
 // Dates and times that are entered part by part.
-import {attr, climb, holds, isPlain, parentOf, squeeze} from './dom.js';
+import {attr, climb, holds, isVisible, parentOf, squeeze} from './dom.js';
 import {isTextField} from './fields.js';
 import {labelName} from './names.js';
 import {anyId, nodeOf} from './refs.js';
@@ -27,13 +27,13 @@ const isDrawnSegment = el => attr(el, 'role') === 'spinbutton' && !(el instanceo
 /** The parts inside a box, if they make up one date or time. @param {Element | null} box */
 function segmentsIn(box) {
   const fields = [...box?.querySelectorAll('[role=spinbutton],input') ?? []].filter(el => el.checkVisibility({visibilityProperty: true}));
-  const drawn = fields.filter(isDrawnSegment), inputs = fields.filter(el => isTextField(el) && isPlain(el));
+  const drawn = fields.filter(isDrawnSegment), inputs = fields.filter(el => isTextField(el) && isVisible(el));
   return drawn.length > 1 ? drawn : inputs.length > 1 && inputs.length < 8 && inputs.every(unitOf) && new Set(inputs.map(unitOf)).size === inputs.length ? inputs : [];
 }
 
 /** The parts of the date or time that el is, holds, or stores the value of. @param {Element} el */
 export function segmentsOf(el) {
-  if (!isDrawnSegment(el) && !(el instanceof HTMLInputElement && (!isPlain(el) || attr(el, 'aria-hidden') === 'true'))) return el.getElementsByTagName('*')[100] ? [] : segmentsIn(el);
+  if (!isDrawnSegment(el) && !(el instanceof HTMLInputElement && (!isVisible(el) || attr(el, 'aria-hidden') === 'true'))) return el.getElementsByTagName('*')[100] ? [] : segmentsIn(el);
   let level = 0;
   const group = climb(parentOf(el), outer => ++level > 3 || segmentsIn(outer).length), segments = level <= 3 ? segmentsIn(group) : [];
   if (isDrawnSegment(el)) return segments.includes(el) ? segments : unitOf(el) || el.hasAttribute('contenteditable') ? [el] : [];
@@ -44,7 +44,7 @@ export function segmentsOf(el) {
 export function describeSegments(segments, target) {
   const group = climb(segments[0], outer => holds(outer, segments.at(-1) ?? null)) ?? segments[0];
   return {
-    id: anyId(climb(group, isPlain) ?? group), readOnly: segments.every(el => attr(el, 'aria-readonly') === 'true' || el.hasAttribute('readonly')),
+    id: anyId(climb(group, isVisible) ?? group), readOnly: segments.every(el => attr(el, 'aria-readonly') === 'true' || el.hasAttribute('readonly')),
     segments: segments.map(el => ({id: anyId(el), unit: unitOf(el), aimedAt: el === target, ...valueOfSegment(el)})),
   };
 }

@@ -1,7 +1,7 @@
 // What is selected, where the caret is, and where some words stand.
 import {climb, eachChild, focused, holds, parentOf, squeeze} from './dom.js';
 import {fieldFor, takesText} from './entry.js';
-import {faceOf, isKeySink} from './faces.js';
+import {widgetOf, isKeySink} from './widgets.js';
 import {MASK, isSecret, isTextField} from './fields.js';
 import {frameOf} from './place.js';
 import {nodeOf} from './refs.js';
@@ -68,10 +68,10 @@ export function rangesOf(el, words, partly) {
 /** Selects words in a target. An editor that draws its own text needs the pointer for that, so the ends are returned.
  * @param {{id: number, text: string, nth: number, commit: boolean}} words commit: do it, and not only count */
 export function selectWords({id, text, nth, commit}) {
-  const target = climb(nodeOf(id), () => true), field = fieldFor(id, takesText), face = field && isKeySink(field) ? faceOf(field) : null;
+  const target = climb(nodeOf(id), () => true), field = fieldFor(id, takesText), widget = field && isKeySink(field) ? widgetOf(field) : null;
   if (!target) return {count: 0};
   const pick = /** @type {<T>(all: T[]) => T | undefined} */ (all => (nth ? all.at(nth > 0 ? nth - 1 : nth) : all.length === 1 ? all[0] : undefined));
-  if (field && !face && isTextField(field)) {
+  if (field && !widget && isTextField(field)) {
     const places = isSecret(field) ? [] : placesOf(field.value, text, true), place = pick(places);
     if (place && commit) {
       field.focus();
@@ -82,10 +82,10 @@ export function selectWords({id, text, nth, commit}) {
     }
     return {count: places.length, found: !!place};
   }
-  const ranges = rangesOf(face ?? (field && holds(target, field) ? field : target), text, true), range = pick(ranges);
+  const ranges = rangesOf(widget ?? (field && holds(target, field) ? field : target), text, true), range = pick(ranges);
   if (!range || !commit) return {count: ranges.length, found: !!range};
   reveal(range.startContainer, 'nearest');
-  if (face || (!field && climb(target, el => getComputedStyle(el).userSelect === 'none'))) {
+  if (widget || (!field && climb(target, el => getComputedStyle(el).userSelect === 'none'))) {
     const rects = [...range.getClientRects()], [first, last] = [rects[0], rects[rects.length - 1]], corner = frameOf(nodeOf(id) ?? target);
     const end = (/** @type {number} */ x, /** @type {DOMRect} */ rect) => ({x: x - corner.left, y: rect.top + rect.height / 2 - corner.top});
     return {count: ranges.length, found: true, ends: [end(first.left + 1, first), end(last.right - 1, last)]};

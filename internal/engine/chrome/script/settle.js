@@ -1,9 +1,9 @@
 // Waits until the page has drawn what an action started.
 import {wasDrawnOn} from './delivery.js';
-import {area, isPlain, overlaps, queryAll, roots, viewport} from './dom.js';
+import {area, isVisible, overlaps, queryAll, roots, viewport} from './dom.js';
 import {unreadMessages} from './messages.js';
 import {caretPlace} from './selection.js';
-import {askTimers} from './timers.js';
+import {askTimers} from './hooks.js';
 import {FRAME_GAP_MS, action, hasChanged, nextChange} from './watch.js';
 
 /** An animation that a script drives for longer than this may never end. */
@@ -35,13 +35,13 @@ export function runningAnimations(since) {
   });
 }
 
-const busySigns = () => queryAll(BUSY).filter(el => !alwaysBusy.has(el) && isPlain(el) && overlaps(el.getBoundingClientRect(), viewport()));
+const busySigns = () => queryAll(BUSY).filter(el => !alwaysBusy.has(el) && isVisible(el) && overlaps(el.getBoundingClientRect(), viewport()));
 
 /** Whether a scripted page has drawn nothing yet. */
 function isBlank() {
   const body = document.body;
   if (!document.scripts.length || window !== top) return false;
-  return !body || ((body.childElementCount < 50 && !body.innerText.trim()) && !queryAll('img,canvas,iframe,video,input,button,a').some(isPlain));
+  return !body || ((body.childElementCount < 50 && !body.innerText.trim()) && !queryAll('img,canvas,iframe,video,input,button,a').some(isVisible));
 }
 
 /**

@@ -1,7 +1,7 @@
 // Fields that nobody sees, but that hold the state of what is drawn in their place:
 // the input behind a painted switch, a slider's thumb or a row of boxes for a code.
-import {area, attr, boxOf, climb, holds, intersect, isParked, isPlain, parentOf} from './dom.js';
-import {isKeySink, standInFor} from './faces.js';
+import {area, attr, boxOf, climb, holds, intersect, isUnreachable, isVisible, parentOf} from './dom.js';
+import {isKeySink, standInFor} from './widgets.js';
 import {CHECK_ROLES, CONTROL_SELECTOR, labelsOf, roleOf} from './roles.js';
 
 /** How far above a field the box may be that is drawn for it, and how tall a box of one line. */
@@ -22,7 +22,7 @@ export function soleField(el) {
 export function standsForDrawn(field) {
   const role = roleOf(field), wrapper = wrapperOf(field);
   if (!role || standInFor(field)) return false;
-  if (!field.checkVisibility({visibilityProperty: true}) || isParked(field)) return false;
+  if (!field.checkVisibility({visibilityProperty: true}) || isUnreachable(field)) return false;
   if (role === 'combobox') return true;
   return !!wrapper && (CHECK_ROLES.has(role) || role === 'file' || role === 'slider' || isKeySink(field) || liesOverDrawn(field) || feedsBoxes(field, wrapper));
 }
@@ -41,14 +41,14 @@ function liesOverDrawn(field) {
   const style = getComputedStyle(field), box = field.getBoundingClientRect();
   if (style.pointerEvents === 'none' || Number(style.zIndex) < 0 || area(box) < 100) return false;
   const holder = climb(field, el => (parentOf(el)?.childElementCount ?? 2) > 1 || !!parentOf(el)?.textContent?.trim()), around = holder && parentOf(holder);
-  const under = [...around?.childNodes ?? []].filter(node => node !== holder && (node instanceof Element ? isPlain(node) && !node.matches(CONTROL_SELECTOR) : node instanceof Text && node.data.trim()));
+  const under = [...around?.childNodes ?? []].filter(node => node !== holder && (node instanceof Element ? isVisible(node) && !node.matches(CONTROL_SELECTOR) : node instanceof Text && node.data.trim()));
   return under.some(node => area(intersect(boxOf(node), box)) > Math.min(area(boxOf(node)), area(box)) / 2);
 }
 
 /** The nearest box around a field that a person sees. @param {Element} field */
 export function wrapperOf(field) {
   let level = 0;
-  const wrapper = climb(parentOf(field), el => ++level > MAX_WRAPPERS + 1 || (area(el.getBoundingClientRect()) > 4 && isPlain(el)));
+  const wrapper = climb(parentOf(field), el => ++level > MAX_WRAPPERS + 1 || (area(el.getBoundingClientRect()) > 4 && isVisible(el)));
   return level <= MAX_WRAPPERS + 1 ? wrapper : null;
 }
 
@@ -56,19 +56,19 @@ export function wrapperOf(field) {
 export function paintedParts(field) {
   const wrapper = CHECK_ROLES.has(roleOf(field)) && wrapperOf(field);
   if (!wrapper || wrapper.querySelectorAll(CONTROL_SELECTOR).length > 1) return [];
-  return [...wrapper.children].filter(el => !holds(el, field) && !roleOf(el) && el.localName !== 'label' && !el.textContent?.trim() && isPlain(el) && boxOf(el).height <= MAX_LINE_HEIGHT);
+  return [...wrapper.children].filter(el => !holds(el, field) && !roleOf(el) && el.localName !== 'label' && !el.textContent?.trim() && isVisible(el) && boxOf(el).height <= MAX_LINE_HEIGHT);
 }
 
 /** The labels on which a press works a field, and does not only focus it. @param {Element} field */
 export function pressableLabels(field) {
   const role = roleOf(field);
-  return CHECK_ROLES.has(role) || role === 'file' ? labelsOf(field).filter(isPlain) : [];
+  return CHECK_ROLES.has(role) || role === 'file' ? labelsOf(field).filter(isVisible) : [];
 }
 
 /** What a person presses to work an unseen field, the surest first. @param {Element} field */
 export function drawnFor(field) {
   const ticks = CHECK_ROLES.has(roleOf(field)), labels = pressableLabels(field);
-  if (!field.checkVisibility({visibilityProperty: true}) || isParked(field)) return labels;
+  if (!field.checkVisibility({visibilityProperty: true}) || isUnreachable(field)) return labels;
   const wrapper = wrapperOf(field);
   if (!wrapper) return labels;
   // A press beside a checkbox may open its row, so its wrapper must hold nothing else.

@@ -1,7 +1,7 @@
 // The page's side of an upload.
 import {climb, stackedOn} from './dom.js';
 import {fieldFor} from './entry.js';
-import {askHooks} from './happenings.js';
+import {askHooks} from './hooks.js';
 import {anyId, nodeOf} from './refs.js';
 import {roleOf} from './roles.js';
 import {nextFrame} from './settle.js';

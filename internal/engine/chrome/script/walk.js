@@ -1,9 +1,9 @@
 // One walk over what a person could see or reach. Reading, finding by name
 // and waiting for text all go through it, so they agree on what is there.
 import {hasFallback, isFallback, noteCanvas} from './canvas.js';
-import {area, areasOf, attr, boxOf, climb, eachChild, holds, intersect, isPlain, overlaps, parentOf, rangeOver, shadowOf, viewport} from './dom.js';
+import {area, areasOf, attr, boxOf, climb, eachChild, holds, intersect, isVisible, overlaps, parentOf, rangeOver, shadowOf, viewport} from './dom.js';
 import {drawingOf, givenLabel, interactiveRole, isGeometry, isGround, isHitArea, isIcon, isInteractive, isSeries, isShape, pictureRole, textsOn} from './drawings.js';
-import {facesIn, isDisplay, isPopup} from './faces.js';
+import {widgetsIn, isDisplay, isPopup} from './widgets.js';
 import {isCaption, isList, isSimple, leadText} from './hints.js';
 import {showsOnHover} from './hover.js';
 import {floatingPaths, isAboveLayer, isOnTop} from './layers.js';
@@ -27,7 +27,7 @@ import {watchRoot} from './watch.js';
  * @property {Box | null} clip the part that is wanted; null for all
  * @property {boolean} whole the parent lies inside clip
  * @property {boolean} muted its words are already some control's name
- * @property {Element | null} face the face of the dropdown that it is in, whose words are told as its value
+ * @property {Element | null} widget the widget of the dropdown that it is in, whose words are told as its value
  * @property {boolean} covered under the blocking layer
  * @property {boolean} hover shown only on hover
  * @property {boolean} fallback the content of a canvas, which has no boxes
@@ -55,7 +55,7 @@ const OPAQUE = new Set(['select', 'textarea', 'input', 'video', 'audio', 'img', 
 export function walk(root, sink, {clip = null, layer = null} = {}) {
   const walker = new Walker(sink, clip, layer, !!drawingOf(root));
   walker.visit(root, {
-    clip, whole: false, muted: false, face: null, covered: !!layer && !holds(layer, root), hover: false, fallback: isFallback(root),
+    clip, whole: false, muted: false, widget: null, covered: !!layer && !holds(layer, root), hover: false, fallback: isFallback(root),
     scrolled: root !== document.documentElement, delegated: false, cursor: 'auto', depth: 0,
   });
   return {cut: walker.cut, covered: walker.covered};
@@ -75,7 +75,7 @@ class Walker {
     this.layer = layer;
     this.everyShape = everyShape;
     this.paths = floatingPaths(clip ?? viewport());
-    this.faces = new Map(facesIn(document));
+    this.widgets = new Map(widgetsIn(document));
   }
 
   /** @param {Element} el @param {Scope} outer */
@@ -132,14 +132,14 @@ class Walker {
   followFloat({el, style, box, scope}) {
     if (scope.covered && this.layer && isAboveLayer(el, style, this.layer)) scope.covered = false;
     if (this.paths.has(el) && isFloating(style) && (style.position === 'fixed' || (!isWanted(box, scope) && isOnTop(el)))) scope.clip = this.clip;
-    if (scope.face && isPopup(el, scope.face)) { scope.muted = false; scope.face = null; }
+    if (scope.widget && isPopup(el, scope.widget)) { scope.muted = false; scope.widget = null; }
   }
 
   /** @param {Visit} visit */
   followShadow({el, style, box}) {
     const shadow = shadowOf(el);
     if (!shadow) return considerHost(el, box, style);
-    for (const [face, field] of facesIn(shadow)) this.faces.set(face, field);
+    for (const [widget, field] of widgetsIn(shadow)) this.widgets.set(widget, field);
     watchRoot(shadow);
   }
 
@@ -205,15 +205,15 @@ class Walker {
   visitControl(visit, cursor, scrolls) {
     const {el, style, box, scope} = visit;
     if (el instanceof HTMLLabelElement && el.control) return this.visitLabel(el, el.control, scope);
-    const role = roleOf(el), field = this.faces.get(el);
+    const role = roleOf(el), field = this.widgets.get(el);
     if (field && field !== el && area(box) > 4) {
       if (isWanted(box, scope)) this.tell(field, roleOf(field), scope);
       this.told.add(field);
       scope.muted = true;
     }
-    if (scope.face && role && isDisplay(el)) return true;
+    if (scope.widget && role && isDisplay(el)) return true;
     if (scope.muted && FIELD_ROLES.has(role) && attr(el, 'aria-hidden') === 'true') return false;
-    if (field && roleOf(field) === 'combobox') scope.face = el;
+    if (field && roleOf(field) === 'combobox') scope.widget = el;
     if (role) return this.visitMarked(visit, role);
 
     if (/^(menu|group|tree)$/.test(attr(el, 'role')) && !scope.hover) scope.muted = false;
@@ -259,7 +259,7 @@ class Walker {
 
   /** @param {HTMLLabelElement} label @param {HTMLElement} field @param {Scope} scope */
   visitLabel(label, field, scope) {
-    const role = roleOf(field), plain = scope.fallback || isPlain(field);
+    const role = roleOf(field), plain = scope.fallback || isVisible(field);
     if (!plain && (CHECK_ROLES.has(role) || role === 'file') && isWanted(boxOf(label), scope)) {
       this.tellUnseen(field, scope);
     } else if (!plain) return true;

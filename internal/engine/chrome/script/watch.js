@@ -7,7 +7,7 @@ import {restyled} from './layers.js';
 import {noteMessages} from './messages.js';
 import {edited} from './refs.js';
 import {caretPlace} from './selection.js';
-import {askTimers, onBackgroundTick} from './timers.js';
+import {askTimers, onBackgroundTick} from './hooks.js';
 
 /** @typedef {{idle: number, idleAt: number, since: number, last: number, run: number}} History
  *   since: when its present run of changes began; run: how many of them an action caused */

@@ -1,4 +1,4 @@
-// Passes on to Go what the hooks in the page's own world (../pagehook) tell.
+// Talks to the hooks in the page's own world (../pagehook), and passes on to Go what they tell.
 import {queryAll} from './dom.js';
 import {isSecret} from './fields.js';
 
@@ -14,6 +14,13 @@ export function askHooks(word, answer = '') {
   removeEventListener(HOOK_WORD + answer, hear);
   return heard;
 }
+
+/** Sends the timer watch a word, and returns the milliseconds until the action's next timer is due, or -1 when it has none.
+ * @param {'arm' | 'disarm' | 'ask'} word */
+export const askTimers = word => Number(askHooks(word, 'due') ?? -1);
+
+/** @param {() => void} listener is called as a timer that no action started is about to run */
+export const onBackgroundTick = listener => addEventListener(HOOK_WORD + 'tick', listener);
 
 /** What a view hides in a field stays hidden when it is copied from there. @param {string} text */
 function withoutSecretFields(text) {

@@ -1,7 +1,7 @@
-// The face of a widget is the box that a person sees for it, when that is more
-// than its field: a dropdown's frame with its choices, a code editor's lines.
+// A field's widget is the box that a person sees for it, when that is more than
+// the field: a dropdown's frame with its choices, a code editor's lines.
 import {isFaint} from './colours.js';
-import {area, attr, boxOf, climb, eachChild, holds, isPlain, overlaps, parentOf, referenced, squeeze} from './dom.js';
+import {area, attr, boxOf, climb, eachChild, holds, isVisible, overlaps, parentOf, referenced, squeeze} from './dom.js';
 import {isEditor, listening, roleOf} from './roles.js';
 
 /** What a dropdown draws to clear or to open itself. */
@@ -14,11 +14,11 @@ export const hasEditContext = el => 'editContext' in el && !!el.editContext;
 export function isKeySink(el) {
   if (hasEditContext(el)) return getComputedStyle(el).position === 'absolute';
   if (el.localName !== 'textarea' || !el.hasAttribute('autocorrect') || attr(el, 'aria-hidden') === 'true' || !el.checkVisibility({visibilityProperty: true})) return false;
-  return !isPlain(el) || el.clientHeight < 4 || el.clientWidth < 12 || (parentOf(el)?.getBoundingClientRect().height ?? 0) < 4;
+  return !isVisible(el) || el.clientHeight < 4 || el.clientWidth < 12 || (parentOf(el)?.getBoundingClientRect().height ?? 0) < 4;
 }
 
 /** @param {Element} el @returns {Element | null} */
-export function faceOf(el) {
+export function widgetOf(el) {
   if (isKeySink(el)) {
     const editor = climb(parentOf(el), outer => outer.clientHeight > 10 && outer.clientWidth > 40);
     return editor === document.body ? null : editor;
@@ -27,84 +27,84 @@ export function faceOf(el) {
   return el instanceof HTMLInputElement ? frameAround(el) : el;
 }
 
-/** Each face in a root, with its field. @param {Document | ShadowRoot} root @returns {[Element, Element][]} */
-export function facesIn(root) {
+/** Each widget in a root, with its field. @param {Document | ShadowRoot} root @returns {[Element, Element][]} */
+export function widgetsIn(root) {
   return [...root.querySelectorAll('[role=combobox],:is(input,[role=listbox])[aria-haspopup],textarea[autocorrect],[role=textbox]')].flatMap(field => {
-    const face = field.checkVisibility() && faceOf(field);
-    return face ? [/** @type {[Element, Element]} */ ([face, field])] : [];
+    const widget = field.checkVisibility() && widgetOf(field);
+    return widget ? [/** @type {[Element, Element]} */ ([widget, field])] : [];
   });
 }
 
 /** @param {Element} el */
 function hasFrame(el) {
   const style = getComputedStyle(el);
-  return style.borderBottomWidth !== '0px' && isPlain(el);
+  return style.borderBottomWidth !== '0px' && isVisible(el);
 }
 
 /** The box that passes for a dropdown's bare input. @param {HTMLInputElement} input */
 function frameAround(input) {
   if (hasFrame(input) || !input.checkVisibility({visibilityProperty: true})) return null;
   /** @type {Element | null} */
-  let face = null;
+  let widget = null;
   let height = Math.max(24, input.offsetHeight);
   for (let box = input.parentElement, level = 0; box && box !== document.body && level < 4; box = box.parentElement, level++) {
     const style = getComputedStyle(box), rect = box.getBoundingClientRect(), wraps = style.flexWrap === 'wrap';
     // Only rows of choices make a dropdown much taller than its input.
     if (rect.height > (wraps ? 300 : height + 36) || roleOf(box) || box instanceof HTMLLabelElement) break;
-    if ([...box.querySelectorAll('input,select,textarea,[role=combobox]')].some(other => other !== input && isPlain(other))) break;
+    if ([...box.querySelectorAll('input,select,textarea,[role=combobox]')].some(other => other !== input && isVisible(other))) break;
     // The frame may be drawn by a child that lies over the whole box.
     if ([box, ...box.children].some(each => hasFrame(each) && area(each.getBoundingClientRect()) >= area(rect) * 0.9)) return box;
     if (box.querySelector('label')) break;
-    if (/^(text|pointer)$/.test(style.cursor) || listening.has(box) || (wraps && level < 2)) face = box;
+    if (/^(text|pointer)$/.test(style.cursor) || listening.has(box) || (wraps && level < 2)) widget = box;
     height = Math.max(height, rect.height);
   }
-  return face;
+  return widget;
 }
 
-/** Whether el hangs out of a dropdown's face, as its list does. @param {Element} el @param {Element} face */
-export function isPopup(el, face) {
-  if (el === face || !/^(absolute|fixed)$/.test(getComputedStyle(el).position)) return false;
-  const box = el.getBoundingClientRect(), frame = face.getBoundingClientRect();
+/** Whether el hangs out of a dropdown's widget, as its list does. @param {Element} el @param {Element} widget */
+export function isPopup(el, widget) {
+  if (el === widget || !/^(absolute|fixed)$/.test(getComputedStyle(el).position)) return false;
+  const box = el.getBoundingClientRect(), frame = widget.getBoundingClientRect();
   return box.bottom > frame.bottom + 12 || box.top < frame.top - 12;
 }
 
-/** Whether a control inside a dropdown's face is only the picture of its choice. @param {Element} el */
+/** Whether a control inside a dropdown's widget is only the picture of its choice. @param {Element} el */
 export const isDisplay = el => /^(listbox|option|textbox)$/.test(roleOf(el)) && !el.matches('input,textarea,select') && !isEditor(el);
 
 /** The widget that a page shows in the place of a native select, which then only stores the value. @param {Element} el */
 export function standInFor(el) {
-  if (!(el instanceof HTMLSelectElement) || isPlain(el) || (el.tabIndex >= 0 && el.checkVisibility())) return null;
-  const beside = [...el.parentElement?.parentElement?.querySelectorAll('input') ?? []].find(input => roleOf(input) === 'combobox' && faceOf(input)?.contains(el));
+  if (!(el instanceof HTMLSelectElement) || isVisible(el) || (el.tabIndex >= 0 && el.checkVisibility())) return null;
+  const beside = [...el.parentElement?.parentElement?.querySelectorAll('input') ?? []].find(input => roleOf(input) === 'combobox' && widgetOf(input)?.contains(el));
   const around = climb(parentOf(el), outer => roleOf(outer) === 'combobox') ?? beside;
   return around ?? [el.nextElementSibling, el.nextElementSibling?.querySelector('[role=combobox]')].find(next => next && !(next instanceof HTMLSelectElement) && roleOf(next) === 'combobox') ?? null;
 }
 
-/** The text in a face, by the block that holds it.
- * @param {Element} face @param {(el: Element) => boolean} skip @param {(node: Text, parent: Element) => boolean} counts */
-function blocksOf(face, skip, counts) {
+/** The text in a widget, by the block that holds it.
+ * @param {Element} widget @param {(el: Element) => boolean} skip @param {(node: Text, parent: Element) => boolean} counts */
+function blocksOf(widget, skip, counts) {
   /** @type {Map<Element, string>} */
   const blocks = new Map();
   /** @param {Element} el @param {Element} block */
   const gather = (el, block) => {
     const style = getComputedStyle(el);
-    if (style.display === 'none' || style.visibility !== 'visible' || style.opacity === '0' || el.matches('textarea,select,style,script') || (el !== face && skip(el))) return;
+    if (style.display === 'none' || style.visibility !== 'visible' || style.opacity === '0' || el.matches('textarea,select,style,script') || (el !== widget && skip(el))) return;
     if (style.display !== 'inline' && style.display !== 'contents') block = el;
     eachChild(el, child => {
       if (child instanceof Element) gather(child, block);
       else if (child instanceof Text && counts(child, el)) blocks.set(block, (blocks.get(block) ?? '') + child.data);
     });
   };
-  gather(face, face);
+  gather(widget, widget);
   return blocks;
 }
 
-/** What a dropdown draws on its face: each choice, or its prompt.
- * @param {Element} face @param {Element} field @param {(el: Element) => boolean} [except] */
-export function choicesOn(face, field, except) {
-  const frame = face.getBoundingClientRect(), captions = referenced(field, 'aria-labelledby').filter(caption => !holds(field, caption));
-  const skip = (/** @type {Element} */ el) => (el.matches('label,legend,button,kbd,[aria-live]') && !holds(el, field)) || captions.includes(el) || isPopup(el, face) || !!except?.(el);
-  const blocks = blocksOf(face, skip, node => !node.data.trim() || (!ORNAMENT.test(node.data) && overlaps(boxOf(node), frame)));
-  return [...blocks].filter(([block]) => isPlain(block)).map(([, text]) => squeeze(text)).filter(Boolean);
+/** What a dropdown draws on its widget: each choice, or its prompt.
+ * @param {Element} widget @param {Element} field @param {(el: Element) => boolean} [except] */
+export function choicesOn(widget, field, except) {
+  const frame = widget.getBoundingClientRect(), captions = referenced(field, 'aria-labelledby').filter(caption => !holds(field, caption));
+  const skip = (/** @type {Element} */ el) => (el.matches('label,legend,button,kbd,[aria-live]') && !holds(el, field)) || captions.includes(el) || isPopup(el, widget) || !!except?.(el);
+  const blocks = blocksOf(widget, skip, node => !node.data.trim() || (!ORNAMENT.test(node.data) && overlaps(boxOf(node), frame)));
+  return [...blocks].filter(([block]) => isVisible(block)).map(([, text]) => squeeze(text)).filter(Boolean);
 }
 
 /** Whether el is the prompt that a field shows while it is empty. @param {Element} el */
@@ -117,22 +117,22 @@ export function isPlaceholder(el) {
 }
 
 /** The lines that an editor has drawn. partial: there may be more, which it draws only once they are in sight.
- * @param {Element} face */
-export function linesOn(face) {
+ * @param {Element} widget */
+export function linesOn(widget) {
   // The pointer is a text cursor over the text, and not over line numbers.
   const isText = (/** @type {Element} */ el) => el.localName !== 'textarea' && getComputedStyle(el).cursor === 'text';
-  const hasCursor = [...face.querySelectorAll('*')].some(isText);
-  const lines = [...blocksOf(face, isPlaceholder, (_, parent) => !hasCursor || isText(parent))]
+  const hasCursor = [...widget.querySelectorAll('*')].some(isText);
+  const lines = [...blocksOf(widget, isPlaceholder, (_, parent) => !hasCursor || isText(parent))]
     .map(([line, text]) => ({line, box: line.getBoundingClientRect(), text: text.replaceAll('\u200b', '').replaceAll('\u00a0', ' ').trimEnd()}))
     .filter(({text}) => text).sort((a, b) => a.box.top - b.box.top);
   const first = lines[0]?.line, last = lines.at(-1)?.box;
   const above = first instanceof HTMLElement && getComputedStyle(first).position === 'absolute' && first.offsetTop >= first.offsetHeight;
-  const below = lines.length > 3 && !!last && last.bottom + last.height > face.getBoundingClientRect().bottom;
+  const below = lines.length > 3 && !!last && last.bottom + last.height > widget.getBoundingClientRect().bottom;
   return {text: lines.map(({text}) => text).join('\n'), partial: above || below};
 }
 
-/** Whether a press on hit goes to a face itself, and not to a button or a list in it. @param {Element} face @param {Element} field @param {Element} hit */
-export function isOnFace(face, field, hit) {
-  const apart = (/** @type {Element} */ el) => !isKeySink(field) && (isPopup(el, face) || (!!roleOf(el) && !isDisplay(el) && !(el instanceof HTMLInputElement)));
-  return holds(face, hit) && climb(hit, el => el === face || apart(el)) === face;
+/** Whether a press on hit goes to a widget itself, and not to a button or a list in it. @param {Element} widget @param {Element} field @param {Element} hit */
+export function isOnWidget(widget, field, hit) {
+  const apart = (/** @type {Element} */ el) => !isKeySink(field) && (isPopup(el, widget) || (!!roleOf(el) && !isDisplay(el) && !(el instanceof HTMLInputElement)));
+  return holds(widget, hit) && climb(hit, el => el === widget || apart(el)) === widget;
 }
