@@ -3,7 +3,6 @@ package browser
 import (
 	"context"
 	"errors"
-	"net/netip"
 	"regexp"
 	"slices"
 	"strings"

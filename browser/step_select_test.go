@@ -98,3 +98,19 @@ func TestCheckDoesNotFailAfterItHasWorked(t *testing.T) {
 		})
 	}
 }
+
+func TestSelectDoesNotFollowALink(t *testing.T) {
+	d := drive(t)
+	d.show(`<a href=/hit/groups>Groups</a>`)
+	d.fails(`{'kind':'select','name':'Groups','values':['Staff']}`, code.NotActionable, rejected, "is a link")
+}
+
+func TestSelectInAGroupOfButtonsClicksOnlyTheOption(t *testing.T) {
+	d := drive(t)
+	d.show(`<p>Period</p><div style="display:flex" onclick="say('pressed ' + event.target.textContent); event.target.ariaPressed = true">
+		<button style="flex:1">Day</button><button style="flex:1">Week</button><button style="flex:1">Month</button></div>`)
+	d.fails(`{'kind':'select','name':'Period','values':['Year'],'timeout_ms':200}`, code.NotFound, rejected, `"Week"`)
+	d.do(`{'kind':'select','name':'Period','values':['Month']}`)
+	d.has(d.page(), "pressed Month")
+	d.lacks(d.page(), "pressed Week")
+}

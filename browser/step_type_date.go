@@ -78,13 +78,16 @@ func (a *attempt) typeSegment(ctx context.Context, segment chrome.Segment, text 
 	return nil
 }
 
+var halfRange = Notice{"unverified", "that starts a range, which the page takes only with its end"}
+
 // typeDates types a date or a range as the field's placeholder asks. If the field will not have it, its calendar is used.
 func (a *attempt) typeDates(ctx context.Context, e entry) error {
 	dates, typed := datesIn(e.text), e
 	typed.text = cmp.Or(inPattern(dates, e.Placeholder), e.text)
+	a.notes = slices.DeleteFunc(a.notes, func(n Notice) bool { return n == halfRange })
 	if e.StartsRange && len(dates) == 1 && !a.step.Submit {
 		// Leaving it now would drop the text.
-		a.note("unverified", "%s starts a range, which the page takes only with its end", a.label(a.step))
+		a.notes = addNotice(a.notes, halfRange)
 		return a.fill(ctx, typed)
 	}
 	refusal := a.fillAndFinish(ctx, typed)

@@ -195,3 +195,26 @@ func TestPickingADateInACalendar(t *testing.T) {
 		})
 	}
 }
+
+func TestASliderIsLetGoOf(t *testing.T) {
+	d := drive(t)
+	d.show(`<input type=range aria-label=Volume max=10 value=2 onkeyup="document.title = 'took ' + value">`)
+	for _, value := range []string{"7", "0", "10"} {
+		d.do(`{'kind':'type','name':'Volume','text':'` + value + `'}`)
+		d.has(d.seen.Title, "took "+value)
+	}
+}
+
+func TestADateIsTypedAsItsPlaceholderAsks(t *testing.T) {
+	d := drive(t)
+	d.show(`<input aria-label=Due placeholder=dd.mm.yyyy><input aria-label=Stay placeholder="mm/dd/yyyy - mm/dd/yyyy">`)
+	d.do(`{'kind':'type','name':'Due','text':'2031-03-09'},{'kind':'type','name':'Stay','text':'2031-03-09 to 2031-04-01'}`)
+	d.shows(`"09.03.2031"`, `"03/09/2031 - 04/01/2031"`)
+}
+
+func TestASelectionInAFieldThatWasLeftIsNotShown(t *testing.T) {
+	d := drive(t)
+	d.show(`<input aria-label="API key" id=k value=kestrel-77><button onmousedown="event.preventDefault()" onclick="k.focus(); k.select(); k.blur(); say('done')">Mark</button>`)
+	d.do(`{'kind':'click','name':'Mark','expect':'done'}`)
+	d.lacks(d.observe(ObserveRequest{}).Text, "kestrel")
+}

@@ -200,3 +200,17 @@ func TestManyRowsWithOneButton(t *testing.T) {
 	d.show(`<table>` + rows.String() + `</table>` + clicked)
 	d.do(`{'kind':'click','name':'Cancel','near':'Order 87','expect':'hit r87.'},{'kind':'click','name':'Cancel','near':'Order 999','expect':'hit r999.'}`)
 }
+
+func TestAColumnsHeaderIsNotNearItsRows(t *testing.T) {
+	d := drive(t)
+	d.show(`<table><thead><tr><th><input type=checkbox aria-label=Pick><th>Oak</thead>
+		<tbody><tr><td><input type=checkbox aria-label=Pick><td>Ash<tr><td><input type=checkbox aria-label=Pick onclick="say('elm picked')"><td>Elm</table>`)
+	d.do(`{'kind':'check','name':'Pick','near':'Elm','expect':'elm picked'}`)
+	d.fails(`{'kind':'click','name':'Ash','near':'Oak','timeout_ms':100}`, code.NotFound, rejected)
+}
+
+func TestLinksToOneAddressAreTwoThingsToDrag(t *testing.T) {
+	d := drive(t)
+	d.show(`<p><a href=/hit/note>Note</a><p>Other <a href=/hit/note>Note</a><p>Bin`)
+	d.fails(`{'kind':'drag','name':'Note','to':'Bin'}`, code.Ambiguous, rejected)
+}

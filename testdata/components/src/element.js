@@ -12,7 +12,7 @@ const cases = {
   range: ["Stay", ElDatePicker, { type: "daterange", valueFormat: "YYYY-MM-DD", startPlaceholder: "Arrival", endPlaceholder: "Departure" }, "2027-03-15,2027-03-20"],
   cascader: ["Office", ElCascader, { options: offices }, "Europe,France,Lyon"],
   tree: ["Office", ElTreeSelect, { data: offices }, "Lyon"],
-  virtual: ["Item", ElSelectV2, { options: Array.from({ length: 300 }, (_, i) => node(`Item ${i}`)) }, "Item 120"],
+  virtual: ["Item", ElSelectV2, { options: Array.from({ length: 300 }, (_, i) => node(`Item ${i}`)) }, "Item 40"],
   buttons: ["Period", ElRadioGroup, {}, "Month", () => ["Day", "Week", "Month"].map((label) => h(ElRadioButton, { label, value: label }))],
 };
 

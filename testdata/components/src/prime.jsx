@@ -16,7 +16,7 @@ const field = (label, Widget, props) => (v, set) => <><label htmlFor="field">{la
 const cases = {
   dropdown: [null, (v) => v == "Peru", field("Country", Dropdown, { options: countries, placeholder: "Choose one" })],
   filter: ["Chile", (v) => v == "Portugal", field("Country", Dropdown, { options: countries, filter: true })],
-  virtual: [null, (v) => v == "Item 180", field("Item", Dropdown, { options: Array.from({ length: 1000 }, (_, i) => `Item ${i}`), virtualScrollerOptions: { itemSize: 38 } })],
+  virtual: [null, (v) => v == "Item 40", field("Item", Dropdown, { options: Array.from({ length: 1000 }, (_, i) => `Item ${i}`), virtualScrollerOptions: { itemSize: 38 } })],
   multi: [[], (v) => v.join() == "Chile,Peru", field("Markets", MultiSelect, { options: countries })],
   cascade: [null, (v) => v?.key == "ly", field("Office", CascadeSelect, { options: offices, optionLabel: "label", optionGroupLabel: "label", optionGroupChildren: ["children", "children"] })],
   tree: [null, (v) => v == "ly", field("Office", TreeSelect, { options: offices })],

@@ -2,7 +2,7 @@
 import {attr} from './dom.js';
 import {tidy} from './names.js';
 
-const FILLER = /^(btn|button|icons?|ico|svg|js|fa[srb]?|bi|mdi|img|png|gif|solid|regular|sm|lg|xs|fw)$/;
+const FILLER = /^(btn|button|icons?|ico|svg|js|fa[srb]?|bi|mdi|img|png|gif|solid|regular|sm|lg|xs|fw|clickable|size|default)$/;
 /** Words of a class that say how a part behaves, and not which it is. */
 const PLUMBING = /^(no(drag|pan|wheel)|interactive|hover(ed)?|connect(able|ion).*|layer|path)$/;
 const ICON_CLASS = /icons?[-_]|[-_]icon|^(fa|bi|mdi|lucide)-/i;

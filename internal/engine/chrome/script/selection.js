@@ -9,8 +9,9 @@ import {reveal} from './scroll.js';
 
 /** The selected text, as it may be shown. */
 export function selectedText() {
-  const field = focused();
-  if (!field || !isTextField(field)) return squeeze(getSelection()?.toString().slice(0, 5000) ?? '');
+  const field = focused(), selection = getSelection(), holder = selection?.isCollapsed && selection.anchorNode?.childNodes[selection.anchorOffset];
+  // The document's selection also tells of that in a field which has been left, and which may be secret.
+  if (!field || !isTextField(field)) return holder instanceof Element && isTextField(holder) ? '' : squeeze(selection?.toString().slice(0, 5000) ?? '');
   const text = field.value.slice(field.selectionStart ?? 0, field.selectionEnd ?? 0);
   return text && isSecret(field) ? MASK : squeeze(text.slice(0, 5000));
 }
