@@ -120,13 +120,8 @@ func TestFileSystemPickers(t *testing.T) {
 }
 
 func TestUploadToAButtonUnderItsInput(t *testing.T) {
-	dir := t.TempDir()
-	if err := os.WriteFile(filepath.Join(dir, "note.txt"), nil, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	t.Parallel()
-	d := driveOwn(t, Options{UploadDir: dir})
+	d, _, _ := driveWithFiles(t)
 	d.show(`<div style="position:relative;width:90px"><button style="width:90px">Import</button>
 		<input type=file aria-hidden=true style="position:absolute;inset:0;width:90px;opacity:0" onchange="say('got ' + files[0].name)"></div>`)
-	d.do(`{'kind':'upload','name':'Import','role':'button','files':['note.txt'],'expect':'got note.txt'}`)
+	d.do(`{'kind':'upload','name':'Import','role':'button','files':['a'],'expect':'got a'}`)
 }
