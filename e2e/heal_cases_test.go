@@ -139,7 +139,7 @@ func TestHealingTakesTheTargetOrNothing(t *testing.T) {
 		{"a dialog about one record", event("Review", `<button it>Accept</button>`), map[string]string{
 			event("Lunch", `<button>Accept</button>`): "not_found", strings.Replace(event("Review", `<button it>Accept</button>`), "2 awaiting", "1 maybe", 1): "exact",
 		}},
-		{"a grave deed under a heading", `<h1>Review</h1><button id=d it>Delete this event</button>`, map[string]string{
+		{"a destructive action under a heading", `<h1>Review</h1><button id=d it>Delete this event</button>`, map[string]string{
 			`<h1>Lunch</h1><button id=d>Delete this event</button>`: "not_found", `<h1>Review</h1><button>Delete events</button>`: "not_found",
 		}},
 		{"a step through the months", `<h1>March 2027</h1><button it>Next month</button>`, map[string]string{`<h1>April 2027</h1><button it>Next month</button>`: "healed"}},
@@ -166,7 +166,7 @@ func TestHealingTakesTheTargetOrNothing(t *testing.T) {
 			editor(`Add a table`, `<button it>Create</button>`): "healed", editor(`Add a table`, `<br><br><br><button it>Create</button>`): "healed",
 			editor(`Add`, ``): "not_found", editor(`Add a link`, ``): "not_found",
 		}},
-		{"a slight word that is the object", `<button it>Add link</button>`, map[string]string{`<button>Add page</button>`: "not_found", `<button it>Insert a link</button>`: "healed"}},
+		{"an optional word that is the object", `<button it>Add link</button>`, map[string]string{`<button>Add page</button>`: "not_found", `<button it>Insert a link</button>`: "healed"}},
 		{"a button that another form has", `<p>Cookies</p><button it>×</button>`, map[string]string{`<p>Cookies</p><form action=/b><h2>Offers</h2><button>×</button></form>`: "not_found"}},
 		{"a link with a query", `<a href="/?do=recent" it>Recent changes</a>`, map[string]string{
 			`<a href="/?do=recent" it>Journal</a>`: "healed", `<a href="/?do=index">Journal</a>`: "not_found", `<a href="/?do=index">Latest changes</a>`: "not_found",

@@ -69,7 +69,7 @@ func readingsOf(run *Run) (readings []Reading) {
 type Job struct {
 	// Reports has one for each row.
 	Reports []RowReport
-	// Notes tell of columns and vars that have no partner.
+	// Notes name the columns with no var, and the vars with no column.
 	Notes []string
 
 	b       *browser.Browser
@@ -209,7 +209,8 @@ func (j *Job) prepare(row rows.Row) (*Replay, error) {
 	return Prepare(j.b, j.source, options)
 }
 
-// identity is the values that a row is known by: those given, since a default may be edited, and none that is sensitive.
+// identity is the values that a row is known by. Defaults are left out, since they may be edited,
+// and so are concealed vars and sensitive ones that --var gives.
 func (j *Job) identity(replay *Replay, row rows.Row) map[string]string {
 	values := maps.Clone(row.Values)
 	for name := range j.options.Vars {

@@ -33,8 +33,9 @@ func (j *Job) playAndMarkRow(ctx context.Context, i int) (*Run, error) {
 	return run, err
 }
 
-// wroteRow tells whether the run has sent a write that another run of its row would repeat. While no step has used one of
-// the row's columns, what the first page sends as it loads is none. Nor is a sign-in: the first write after a secret was typed, with all before it.
+// wroteRow tells whether the run has sent a write that another run of its row would repeat.
+// Until a step uses one of the row's columns, two kinds of write do not count: what the first page
+// sends as it loads, and a sign-in, which is every write up to the first after a secret was typed.
 func (r *Replay) wroteRow(columns []string) (wrote bool) {
 	var used, signingIn bool
 	for i, step := range r.run.Steps {

@@ -131,7 +131,7 @@ func (s *Source) rowsPath(csv string) string {
 			return history.rowsPath(csv)
 		}
 	}
-	// The last is one that every other way to the file finds too.
+	// The last is found again by any name or link.
 	return histories[len(histories)-1].rowsPath(csv)
 }
 

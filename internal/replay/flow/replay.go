@@ -89,7 +89,7 @@ func (r *Replay) Play(ctx context.Context) (*Run, error) {
 	}
 	err := r.b.Exclusively(ctx, func(ctx context.Context) error {
 		r.run.Status, r.run.Error = Unknown, nil
-		if err := r.keep(); err != nil {
+		if err := r.saveRun(); err != nil {
 			return fmt.Errorf("the run cannot be kept, so it was not started: %w", err)
 		}
 		r.end(ctx, r.playSteps(ctx))
@@ -104,14 +104,14 @@ func (r *Replay) Play(ctx context.Context) (*Run, error) {
 		return nil, err
 	}
 	r.run.MS += time.Since(began).Milliseconds()
-	if err := r.keep(); err != nil {
+	if err := r.saveRun(); err != nil {
 		r.run.Notes = append(r.run.Notes, "the run could not be kept: "+err.Error())
 	}
 	r.source.History.prune()
 	return &r.run, nil
 }
 
-// defaultsUsed is a note on the vars that were not given: a default is what was recorded, and may name what a run overwrites.
+// defaultsUsed names the vars that were not given. Their defaults are the recorded values, so the run may overwrite what was recorded.
 func (r *Replay) defaultsUsed() []string {
 	names := r.source.VarNames()
 	for given := range r.options.Vars {
@@ -167,28 +167,28 @@ func (r *Replay) end(ctx context.Context, err error) {
 	default:
 		step := &r.run.Steps[at]
 		r.run.Status = step.Status
-		// What an interrupt cuts off is neither finished nor safe to do again.
+		// An interrupted run is not finished, and is not safe to repeat either.
 		if at > 0 && errors.Is(ctx.Err(), context.Canceled) {
 			r.run.Status = Unknown
 		}
 		r.run.Error = &browser.Error{Code: failure.Code, Step: &at, Message: r.hide(fmt.Sprintf("%s (line %d): %s", step.Step, step.Line, failure.Message))}
 		if step.Picture == "" {
-			step.Picture = r.picture(ctx)
+			step.Picture = r.screenshot(ctx)
 		}
 		r.run.Screenshot = step.Picture
 	}
-	r.look(ctx)
+	r.readScreen(ctx)
 	r.noteWrites()
 }
 
-// noteWrites gives the latest step what has been sent since it began.
+// noteWrites marks the latest step if a write has left the browser since that step began.
 func (r *Replay) noteWrites() {
 	if steps := r.run.Steps; r.b.TakeWrites() && len(steps) > 0 {
 		steps[len(steps)-1].Wrote = true
 	}
 }
 
-// storeHealedTargets makes the healed targets of a run that has passed the flow's own.
+// storeHealedTargets writes the healed targets into the flow, once a run has passed.
 func (r *Replay) storeHealedTargets() {
 	if len(r.healed) == 0 {
 		return

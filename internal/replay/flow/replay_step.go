@@ -25,14 +25,14 @@ func (r *Replay) playStep(ctx context.Context, tab string) error {
 	r.run.Steps = append(r.run.Steps[:r.next], StepRun{Step: written.String(), Line: written.Line, Appeared: []string{}, Notices: []browser.Notice{}})
 	kept := &r.run.Steps[r.next]
 	r.progress(*kept)
-	// After a kill the kept run shows how far it came. A failure to write is told at the end.
+	// Saved now, so that a run that is killed shows how far it came. Play reports a failure to save.
 	kept.Status = Unknown
-	_ = r.keep()
+	_ = r.saveRun()
 
 	err := r.sendAndCheck(ctx, tab, kept)
 	kept.MS, kept.Status = time.Since(began).Milliseconds(), statusOf(r.run.Steps, err, ctx.Err() != nil)
 	if r.options.Pictures {
-		kept.Picture = r.picture(ctx)
+		kept.Picture = r.screenshot(ctx)
 	}
 	r.progress(*kept)
 	return err
@@ -58,7 +58,7 @@ func statusOf(steps []StepRun, err error, stopped bool) string {
 	return Failed
 }
 
-// unanswered tells that the page was still waiting for what input had set off, so that a missing result shows nothing.
+// unanswered tells that the page was still loading after the step's input, so a missing result proves nothing.
 func (s StepRun) unanswered() bool {
 	input := s.Receipt != nil && !kind.Of(s.Receipt.Kind).Loads && !kind.Of(s.Receipt.Kind).Waits
 	return input && slices.ContainsFunc(s.Notices, func(n browser.Notice) bool { return n.Kind == "loading" })
@@ -119,7 +119,7 @@ func (r *Replay) runAlone(ctx context.Context, tab string, step browser.Step) (r
 	return result, attempt, err
 }
 
-// noteHealing reports what was taken, and holds the step's new form until the run has passed.
+// noteHealing reports what was taken, and holds the healed step until the run has passed.
 func (r *Replay) noteHealing(kept *StepRun, attempt browser.Attempt) {
 	step, vars := r.source.Steps[r.next], flowfile.Templater{Values: r.values}.Known(r.source.Steps[:r.next+1])
 	healed := step.WithTarget(*attempt.Target, vars)
@@ -127,7 +127,7 @@ func (r *Replay) noteHealing(kept *StepRun, attempt browser.Attempt) {
 		healed = healed.WithDropTarget(*attempt.To, vars)
 	}
 	kept.Healed = r.hide(fmt.Sprintf("took %s %s", attempt.Target.Role, quote(attempt.Target.Name)))
-	// A new form that lost a var would tie the flow to this run's element. An intent keeps its own memory.
+	// A healed step that has lost a var would tie the flow to this run's element, and is not stored.
 	lost := slices.ContainsFunc(step.Vars("name", "near", "to"), func(name string) bool { return !slices.Contains(healed.Vars(), name) })
 	if target := r.steps[r.next].Target; target != nil && !lost {
 		r.healed[r.next], r.renamed[target.Name] = healed, attempt.Target.Name

@@ -21,7 +21,7 @@ const hiddenMark = "•••"
 // hide takes the values of sensitive vars out of text that will be shown or kept.
 func (r *Replay) hide(text string) string {
 	text = r.secrets.Scrub(text)
-	// One too short for that is hidden where it stands alone.
+	// Scrub passes over very short values. Those are hidden where they stand alone.
 	short, marks := map[string]string{}, map[string]string{}
 	for _, v := range r.source.Vars {
 		if v.Sensitive() {
@@ -31,8 +31,8 @@ func (r *Replay) hide(text string) string {
 	return flowfile.Fill(flowfile.Templater{Values: short}.Text(text), marks)
 }
 
-// keep stores the run as it stands. A value that is typed is stored only once its field is known not to be secret.
-func (r *Replay) keep() error {
+// saveRun stores the run as it stands. A value that is typed is stored only once its field is known not to be secret.
+func (r *Replay) saveRun() error {
 	r.run.Vars = map[string]string{}
 	for _, v := range r.source.Vars {
 		plain := !v.Sensitive()
@@ -46,8 +46,8 @@ func (r *Replay) keep() error {
 	return r.source.History.save(&r.run)
 }
 
-// picture returns the file of a screenshot, or "" if none can be had.
-func (r *Replay) picture(ctx context.Context) string {
+// screenshot returns the file of a screenshot, or "" if none can be had.
+func (r *Replay) screenshot(ctx context.Context) string {
 	ctx, cancel := context.WithTimeout(ctx, lookTimeout)
 	defer cancel()
 	shot, err := r.b.Screenshot(ctx, browser.ScreenshotRequest{InMemory: true})
@@ -61,8 +61,8 @@ func (r *Replay) picture(ctx context.Context) string {
 	return path
 }
 
-// look reads the screen that the run ends on.
-func (r *Replay) look(ctx context.Context) {
+// readScreen reads the screen that the run ends on.
+func (r *Replay) readScreen(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, lookTimeout)
 	defer cancel()
 	if r.Screen, _ = r.b.Observe(ctx, browser.ObserveRequest{}); r.Screen != nil {

@@ -2,174 +2,183 @@ package heal
 
 import (
 	"math"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/urlid"
 )
 
-// pair is a fingerprint and an element that may be its own. Its methods are the evidence.
+// pair is a fingerprint and an element that may be its target. Its methods are the evidence that rules ask for.
 type pair struct {
 	f Fingerprint
 	e browser.Element
 	// others are all of the page's candidates.
 	others []browser.Element
+	// hasKey means that the element has every text of the key, if there is one, as its own.
+	hasKey bool
+	// named is how its name stands to the recorded one.
+	named relation
 }
 
-func (p pair) shares(attribute string) bool {
+func pairOf(f Fingerprint, e browser.Element, others []browser.Element) *pair {
+	p := &pair{f: f, e: e, others: others, named: relate(f.Name, e.Name)}
+	p.hasKey = !slices.ContainsFunc(f.Key, func(key string) bool { return !p.owns(key) })
+	p.named = firstMatch(relationRules, p, p.named)
+	return p
+}
+
+func (p *pair) shares(attribute string) bool {
 	return p.f.Attributes[attribute] != "" && p.f.Attributes[attribute] == p.e.Attributes[attribute]
 }
 
-func (p pair) differs(attribute string) bool {
+func (p *pair) differs(attribute string) bool {
 	return p.f.Attributes[attribute] != "" && p.e.Attributes[attribute] != "" && !p.shares(attribute)
 }
 
-// marked tells whether they share one of these attributes. One with a digit may only count rows, and is passed over.
-func (p pair) marked(attributes ...string) bool {
+// sharesID tells whether they share one of these attributes. A value with a digit may only number the rows, and does not count.
+func (p *pair) sharesID(attributes ...string) bool {
 	return slices.ContainsFunc(attributes, func(name string) bool { return p.shares(name) && !hasDigit(p.f.Attributes[name]) })
 }
 
-func (p pair) identified() bool { return p.sameDestination() || p.marked("id", "testid") }
+func (p *pair) sharesAnyID() bool { return p.sharesID("id", "testid", "name") }
 
-// vouched is identified, or known to its form by the same name or choice.
-func (p pair) vouched() bool { return p.identified() || p.marked("name") || p.shares("choice") }
+// identified means known by its address or its id, and identifiedOrSent adds what its form sends it as.
+func (p *pair) identified() bool { return p.sameDestination() || p.sharesID("id", "testid") }
+func (p *pair) identifiedOrSent() bool {
+	return p.identified() || p.sharesID("name") || p.shares("choice")
+}
 
-// elsewhere tells whether this is another page, such as another issue's, where other text is to be expected.
-func (p pair) elsewhere() bool { return p.f.Page != "" && p.e.Page != p.f.Page }
+// onOtherPage tells whether this is another page, such as another issue's, where other text is to be expected.
+func (p *pair) onOtherPage() bool { return p.f.Page != "" && p.e.Page != p.f.Page }
 
-// isPeer tells whether the element has the name of another that was there beside the target.
-func (p pair) isPeer() bool {
+func (p *pair) sameSection() bool { return saysTheSame(p.f.Section, p.e.Section) }
+func (p *pair) inOwnRow() bool    { return p.f.InRow && len(p.f.Key) > 0 && p.hasKey }
+
+// sameDestination tells whether both are links to one address, which says by itself which link is meant.
+// An address does not if its query is unknown, or if any row might have it; then the key must agree too.
+func (p *pair) sameDestination() bool {
+	f := p.f
+	href := f.Attributes["href"]
+	queried := strings.Contains(href, "?")
+	if !p.shares("href") || (queried && !p.shares("query")) {
+		return false
+	}
+	route, _, _ := strings.Cut(href, "#")
+	// Another site's address does not number this page's rows.
+	numbersRows := (hasShortNumber(route) || (queried && f.InRow)) && !strings.HasPrefix(route, "//")
+	nowhere := strings.Trim(route, "./") == "" && f.Attributes["anchor"] == ""
+	document := f.Namesakes == 0 && !numbersRows && slices.Contains([]string{".html", ".htm", ".pdf"}, path.Ext(route))
+	ofAnyRow := (actsOnItsRow(f.Name) && !document) || (f.Namesakes > 0 && (numbersRows || (f.InRow && nowhere)))
+	return !ofAnyRow || p.hasKey
+}
+
+// hasShortNumber tells whether the last number in a path could be a row's place. A long one is an id or a hash.
+func hasShortNumber(route string) bool {
+	for _, segment := range slices.Backward(strings.Split(route, "/")) {
+		if urlid.Of(segment) != urlid.Word {
+			return !urlid.Long(segment)
+		}
+	}
+	return false
+}
+
+// sameField tells whether one form sends both under one name, or as one choice of a group.
+func (p *pair) sameField() bool {
+	f, name := p.f, p.e.Attributes["name"]
+	named := p.sharesID("name") || (name != "" && name == f.Attributes["twin_name"] && !hasDigit(name))
+	// A wizard may send each step's answer under one name.
+	generic := slices.Contains(strings.Fields("answer response value input field text data"), strings.ToLower(name))
+	sent := p.shares("choice") || (named && !generic && holdsValue(f.Role))
+	return sent && p.shares("action") && !p.differs("type") && !p.onOtherPage()
+}
+
+// isPeer tells whether the element has the name of another control that was there beside the target.
+func (p *pair) isPeer() bool {
+	name := p.e.Name
 	return slices.ContainsFunc(p.f.Peers, func(peer string) bool {
-		return foldLabel(peer) == foldLabel(p.e.Name) || (strings.Contains(peer, " ") && steady(peer) == steady(p.e.Name) && steady(peer) != steady(p.f.Name))
+		return foldLabel(peer) == foldLabel(name) || (strings.Contains(peer, " ") && withoutCounts(peer) == withoutCounts(name) && withoutCounts(peer) != withoutCounts(p.f.Name))
 	})
 }
 
-// sameTwin tells, of elements that read the same, whether they are as many as before and this one stands where the target did.
-func (p pair) sameTwin() bool {
-	f, e := p.f, p.e
-	twins, nearest := 0, true
-	for _, other := range p.others {
-		if twin := (pair{f: f, e: other}); other.Role == f.Role && other.Frame == f.Frame && (twin.readsAlike() || twin.sameField() || (twin.shares("action") && twin.explained())) && !twin.isPeer() {
-			twins++
-			nearest = nearest && ((other.X == e.X && other.Y == e.Y) || f.distanceTo(other) > 4*max(f.distanceTo(e), 100))
-		}
-	}
-	// Twins that were reworded, each in its own way, can no longer be counted.
-	reworded := foldLabel(f.Name) != foldLabel(e.Name) && twins <= f.Namesakes && e.Path == f.Path && p.onItsSpot()
-	return (e.Namesakes == f.Namesakes || twins == f.Namesakes+1 || reworded) && (e.Path == f.Path || nearest) &&
-		!p.differs("href") && !p.differs("action") && share(f.Near, e.Near) >= weigh(len(f.Near) > 0, 0.4)
-}
-
-// readsAlike tells whether the element's name is the recorded one, give or take a word.
-func (p pair) readsAlike() bool {
-	named := relate(p.f.Name, p.e.Name)
-	return named <= synonymous || (named == extended && share(tokens(p.f.Name), tokens(p.e.Name)) >= 0.5)
-}
-
-// onItsSpot leaves room for a label of another width, and none for another line.
-func (p pair) onItsSpot() bool {
-	return p.f.distanceTo(p.e) < 60 && math.Abs(float64(p.f.Position[1]-p.e.Y)) < 12
-}
-
-func (f Fingerprint) distanceTo(e browser.Element) float64 {
-	if len(f.Position) != 2 {
+// distance is infinite if the fingerprint has no position.
+func (p *pair) distance() float64 {
+	if len(p.f.Position) != 2 {
 		return math.Inf(1)
 	}
-	return math.Hypot(float64(f.Position[0]-e.X), float64(f.Position[1]-e.Y))
+	return math.Hypot(float64(p.f.Position[0]-p.e.X), float64(p.f.Position[1]-p.e.Y))
 }
 
-func holds(list []string, text string) bool {
-	text = steady(text)
-	return slices.ContainsFunc(list, func(other string) bool { return steady(other) == text })
+// inSameSpot leaves room for a label of another width, and none for another line.
+func (p *pair) inSameSpot() bool {
+	return p.distance() < 60 && math.Abs(float64(p.f.Position[1]-p.e.Y)) < 12
 }
 
-// share is the part of was that now still has.
+// nearShare is the part of the nearby text that is still there. With vars, only the text that holds one counts.
+func (p *pair) nearShare() float64 {
+	near := slices.DeleteFunc(slices.Clone(p.f.Near), func(text string) bool { return len(p.f.filled) > 0 && !p.f.hasVar(text) })
+	return share(near, p.e.Near)
+}
+
+// surroundingsChanged tells whether the element's section, or the text that was nearest to it, is another.
+func (p *pair) surroundingsChanged() bool {
+	f := p.f
+	otherSection := f.Section != "" && !p.sameSection()
+	if len(f.filled) > 0 && f.Position == nil {
+		return otherSection && !f.hasVar(f.Section) && !p.e.InRow
+	}
+	near, needed := f.Near, 1
+	if !f.InRow && f.Section != "" && !isDestructive(f.Name) {
+		near = slices.DeleteFunc(slices.Clone(near), isTally)
+	}
+	if actsOnItsRow(f.Name) {
+		needed = 2
+	}
+	return otherSection || (len(near) > 0 && share(first(near, needed), p.e.Near) < 1)
+}
+
+func first(list []string, n int) []string { return list[:min(len(list), n)] }
+
+// share is the part of was that now still has, counts aside.
 func share(was, now []string) float64 {
 	has := make(map[string]bool, len(now))
 	for _, text := range now {
-		has[steady(text)] = true
+		has[withoutCounts(text)] = true
 	}
 	kept := 0
 	for _, text := range was {
-		if has[steady(text)] {
+		if has[withoutCounts(text)] {
 			kept++
 		}
 	}
 	return float64(kept) / float64(max(len(was), 1))
 }
 
-func (p pair) sameSection() bool {
-	return saysTheSame(p.f.Section, p.e.Section)
+func holds(list []string, text string) bool { return share([]string{text}, list) == 1 }
+
+// tagsOf is a path without its wrappers, and without the places of its elements among their siblings.
+func tagsOf(path string) string {
+	var tags []string
+	for step := range strings.SplitSeq(path, "/") {
+		if tag, _, _ := strings.Cut(step, "["); tag != "div" && tag != "span" {
+			tags = append(tags, tag)
+		}
+	}
+	return strings.Join(tags, "/")
 }
 
-// displaced tells whether the element's section, or the text that was nearest to it, is another.
-func (p pair) displaced() bool {
-	if len(p.f.filled) > 0 && p.f.Position == nil {
-		return p.f.Section != "" && !p.f.varies(p.f.Section) && !p.sameSection() && !p.e.InRow
-	}
-	near := p.f.Near
-	if !p.f.InRow && p.f.Section != "" && !isGrave(p.f.Name) {
-		near = slices.DeleteFunc(slices.Clone(near), isTally)
-	}
-	nearest := near[:min(len(near), 1)]
-	if actsOnItsRow(p.f.Name) {
-		nearest = near[:min(len(near), 2)]
-	}
-	return (p.f.Section != "" && !p.sameSection()) || (len(nearest) > 0 && share(nearest, p.e.Near) < 1)
+func isTextField(role string) bool {
+	return slices.Contains([]string{"textbox", "searchbox", "combobox", "spinbutton"}, role)
 }
 
-// unmoored tells whether a control of one word has lost the text that said what it acts on: that of its card, or else the nearest.
-func (p pair) unmoored() bool {
-	f := p.f
-	if len(f.filled) > 0 || isField(f.Role) || isCheckable(f.Role) || f.Role == "text" || len(terms(f.Name)) != 1 {
-		return false
-	}
-	needed := 0
-	if f.InRow && (leansOnItsPlace(f.Name) || terms(f.Name)[0].topic == "session") {
-		needed = 2
-	} else if leansOnItsPlace(f.Name) && p.shares("action") {
-		needed = 1
-	}
-	return slices.ContainsFunc(f.Near[:min(len(f.Near), needed)], func(was string) bool {
-		count := len(was) < 4 && strings.Trim(was, "0123456789") == ""
-		return !count && !slices.ContainsFunc(p.e.Near, func(now string) bool { return saysTheSame(was, now) })
-	})
+func isField(role string) bool {
+	return isTextField(role) || slices.Contains([]string{"listbox", "slider", "date", "time", "datetime", "month", "week", "color", "file"}, role)
 }
 
-// saysTheSame tells whether two texts differ by no more than counts, or words of one sense.
-func saysTheSame(was, now string) bool {
-	return steady(was) == steady(now) || relate(was, now) <= synonymous
+func isCheckable(role string) bool {
+	return slices.Contains([]string{"checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"}, role)
 }
 
-// inSibling tells whether the element is in a row, form or dialog of the same pattern as the one recorded.
-func (p pair) inSibling() bool {
-	if !p.sameSection() && siblings(p.f.Section, p.e.Section) {
-		return true
-	}
-	return len(p.f.Near) > 0 && len(p.e.Near) > 0 && !holds(p.e.Near, p.f.Near[0]) && siblings(p.f.Near[0], p.e.Near[0])
-}
-
-// askedOtherwise tells whether the heading or the question that the element answers now says something contrary.
-func (p pair) askedOtherwise() bool {
-	contrary := func(was, now string) bool { return relate(withoutNumbers(was), withoutNumbers(now)) == opposed }
-	// A name that has its own object, as in Update password, answers no heading.
-	speaks := len(terms(p.f.Name)) > 1 && !actsOnItsRow(p.f.Name) && p.f.Namesakes == 0 && p.shares("action")
-	if !speaks && p.f.Section != "" && p.e.Section != "" && contrary(p.f.Section, p.e.Section) && !holds(p.e.Near, p.f.Section) {
-		return true
-	}
-	name := terms(p.f.Name)
-	answers := len(name) == 1 && (name[0].name == "ok" || name[0].topic == "negation")
-	return answers && len(p.f.Near) > 0 && len(p.e.Near) > 0 && !holds(p.e.Near, p.f.Near[0]) && contrary(p.f.Near[0], p.e.Near[0])
-}
-
-// local tells whether anything ties the element to the very spot, and not only to the form or section, of the target.
-func (p pair) local() bool {
-	f, e := p.f, p.e
-	if f.Position == nil || p.marked("id", "testid", "name") || p.shares("icon") || (e.InRow && p.inOwnRow()) {
-		return true
-	}
-	if (len(f.Near) > 0 && len(e.Near) > 0 && steady(f.Near[0]) == steady(e.Near[0])) || (f.Namesakes > 0 && len(f.Key) == 0 && p.sameTwin()) {
-		return true
-	}
-	return f.distanceTo(e) < 100 || (f.distanceTo(e) < 300 && share(f.Peers[:min(len(f.Peers), 3)], e.Peers) > 0.3)
-}
+// holdsValue is true of the controls that a form sends under a name of their own.
+func holdsValue(role string) bool { return isField(role) || role == "checkbox" || role == "switch" }

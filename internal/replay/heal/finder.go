@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
@@ -19,52 +20,52 @@ type Finder struct {
 // Picker finds a fingerprint's element.
 func (finder Finder) Picker(f Fingerprint) browser.Picker {
 	wanted := f.String()
-	f = f.focused()
-	return func(ctx context.Context, look browser.Look) (browser.Choice, error) {
-		choice := browser.Choice{Wanted: wanted}
+	f = f.narrowed()
+	return func(ctx context.Context, look browser.Look) (choice browser.Choice, err error) {
 		elements, err := look.Elements(f.element())
-		if err != nil {
-			return choice, err
-		}
-		verdicts := judge(f, elements)
-		for _, v := range winners(elements, verdicts) {
-			choice.Matches, choice.Healed = append(choice.Matches, v.index), v.standing != exact
-		}
-		if len(choice.Matches) == 1 && (pair{f: f, e: elements[choice.Matches[0]]}).differs("state") {
-			reason := fmt.Sprintf("it is there, but was %s when it was recorded and is not now, so a click would do the opposite; a check step sets it either way", snapshot.Escape(f.Attributes["state"]))
-			return browser.Choice{Wanted: wanted, Reason: reason}, nil
-		}
-		if len(choice.Matches) == 1 && choice.Healed {
-			choice.Reason = change(f, elements[choice.Matches[0]])
-		}
-		if !look.Last || len(choice.Matches) == 1 {
-			return choice, nil
-		}
-		if len(choice.Matches) == 0 && len(verdicts) > 0 {
-			choice.Reason = nearMiss(f, elements, verdicts)
-		}
-		offered := slices.DeleteFunc(verdicts, func(v verdict) bool { return v.standing == contrary })
-		if len(finder.Rescue) == 0 || len(offered) == 0 {
-			if len(choice.Matches) == 0 && choice.Reason != "" {
-				choice.Reason += "; if it is the one, name it in the step or record the step again"
-			}
-			return choice, nil
-		}
-		index, err := finder.rescue(ctx, look.URL, f, elements, offered[:min(len(offered), maxOffered)])
 		if err == nil {
-			return browser.Choice{Wanted: wanted, Matches: []int{index}, Healed: true, Reason: "--rescue-cmd chose it"}, nil
+			choice = finder.choose(ctx, look, rank(f, elements))
 		}
-		if choice.Reason != "" {
-			choice.Reason += "; "
-		}
-		choice.Reason += "--rescue-cmd " + err.Error()
-		return choice, nil
+		choice.Wanted = wanted
+		return choice, err
 	}
 }
 
-// change says what is new around a healed element. A new name speaks for itself.
-func change(f Fingerprint, e browser.Element) string {
+func (finder Finder) choose(ctx context.Context, look browser.Look, ranked []candidate) (choice browser.Choice) {
+	best := winners(ranked)
+	for _, c := range best {
+		choice.Matches, choice.Healed = append(choice.Matches, c.index), c.grade != exact
+	}
 	switch {
+	case len(best) == 1 && best[0].differs("state"):
+		return browser.Choice{Reason: fmt.Sprintf("it is there, but was %s when it was recorded and is not now, so a click would do the opposite; a check step sets it either way",
+			snapshot.Escape(best[0].f.Attributes["state"]))}
+	case len(best) == 1 && choice.Healed:
+		choice.Reason = best[0].whatChanged()
+		return choice
+	case len(best) == 1 || !look.Last || len(ranked) == 0:
+		return choice
+	case len(best) == 0:
+		choice.Reason = nearMiss(ranked)
+	}
+	offered := slices.DeleteFunc(ranked, func(c candidate) bool { return c.grade == refused })
+	if len(finder.Rescue) == 0 || len(offered) == 0 {
+		if len(best) == 0 {
+			choice.Reason += "; if it is the one, name it in the step or record the step again"
+		}
+		return choice
+	}
+	index, err := finder.rescue(ctx, look.URL, offered[:min(len(offered), maxOffered)])
+	if err == nil {
+		return browser.Choice{Matches: []int{index}, Healed: true, Reason: "--rescue-cmd chose it"}
+	}
+	choice.Reason = strings.TrimPrefix(choice.Reason+"; --rescue-cmd "+err.Error(), "; ")
+	return choice
+}
+
+// whatChanged says what is new around a healed element. A new name speaks for itself.
+func (p *pair) whatChanged() string {
+	switch f, e := p.f, p.e; {
 	case e.Section != f.Section && e.Section != "":
 		return "it is now under " + quote(e.Section)
 	case e.Role != f.Role || e.Name != f.Name:
@@ -75,10 +76,9 @@ func change(f Fingerprint, e browser.Element) string {
 	return "the text around it has changed"
 }
 
-// nearMiss names the likeliest element and what speaks against it. One that was there before is the least likely.
-func nearMiss(f Fingerprint, elements []browser.Element, verdicts []verdict) string {
-	likeness := func(v verdict) float64 { return v.score - weigh(pair{f: f, e: elements[v.index]}.isPeer(), 3) }
-	closest := slices.MaxFunc(verdicts, func(a, b verdict) int { return cmp.Compare(likeness(a), likeness(b)) })
-	e := elements[closest.index]
-	return fmt.Sprintf("the closest is %s %s, but %s", e.Role, quote(e.Name), closest.doubt)
+// nearMiss names the likeliest element, and what speaks against it. A peer was there before, and so is less likely.
+func nearMiss(ranked []candidate) string {
+	likeness := func(c candidate) float64 { return c.likeness - 3*whole((*pair).isPeer)(c.pair) }
+	closest := slices.MaxFunc(ranked, func(a, b candidate) int { return cmp.Compare(likeness(a), likeness(b)) })
+	return fmt.Sprintf("the closest is %s %s, but %s", closest.e.Role, quote(closest.e.Name), closest.why)
 }

@@ -124,15 +124,15 @@ func (f *Fingerprint) Texts() (texts []string) {
 // that it used. Text that holds one then decides which element is meant, and
 // what was recorded of the old element's place no longer counts.
 func (f Fingerprint) Fill(expand func(text string) (filled string, values []string)) Fingerprint {
-	marks := map[string][]string{}
+	filled := map[string][]string{}
 	f = f.Map(func(text string) string {
-		filled, values := expand(text)
+		text, values := expand(text)
 		if len(values) > 0 {
-			marks[filled] = values
+			filled[text] = values
 		}
-		return filled
+		return text
 	})
-	f.filled = marks
+	f.filled = filled
 	return f
 }
 
@@ -148,7 +148,7 @@ func (f Fingerprint) String() string {
 	if len(words) == 0 {
 		words = []string{"the element"}
 	}
-	if key := f.focused().Key; len(key) > 0 {
+	if key := f.narrowed().Key; len(key) > 0 {
 		words = append(words, "by "+quote(strings.Join(key, ", ")))
 	} else if f.Name+f.Label == "" && len(f.Near) > 0 {
 		words = append(words, "near "+quote(f.Near[0]))
@@ -158,11 +158,12 @@ func (f Fingerprint) String() string {
 
 func quote(text string) string { return snapshot.Quote(snapshot.Shorten(text, 80)) }
 
-func (f Fingerprint) varies(text string) bool { return len(f.filled[text]) > 0 }
+func (f Fingerprint) hasVar(text string) bool { return len(f.filled[text]) > 0 }
 
-// focused returns the fingerprint without what would pull a choice back to the row that was recorded.
-func (f Fingerprint) focused() Fingerprint {
-	if f.Namesakes == 0 && (isField(f.Role) || isCheckable(f.Role)) && !slices.ContainsFunc(f.Key, f.varies) {
+// narrowed returns the fingerprint as it is matched. Text that holds a var becomes the key,
+// and the position and attributes go, as they would lead back to the row that was recorded.
+func (f Fingerprint) narrowed() Fingerprint {
+	if f.Namesakes == 0 && (isField(f.Role) || isCheckable(f.Role)) && !slices.ContainsFunc(f.Key, f.hasVar) {
 		// The label of the next field does not name a row.
 		f.Key = slices.DeleteFunc(slices.Clone(f.Key), func(key string) bool { return slices.Contains(f.Peers, key) })
 	}
@@ -170,27 +171,25 @@ func (f Fingerprint) focused() Fingerprint {
 	for i, text := range slices.Concat(f.Key, Texts{f.Section}, f.Near) {
 		// Far from a control that is in no row, a value may stand by chance.
 		distant := len(f.Key) == 0 && !f.InRow && i > 2
-		if f.varies(text) && !distant && !slices.Contains(decisive, text) {
+		if f.hasVar(text) && !distant && !slices.Contains(decisive, text) {
 			decisive = append(decisive, text)
 		}
 	}
 	switch {
 	case len(decisive) > 0:
 		// A section's name still tells two lists apart that both have the row.
-		if !f.varies(f.Section) && slices.Contains(f.Key, f.Section) {
+		if !f.hasVar(f.Section) && slices.Contains(f.Key, f.Section) {
 			decisive = append(decisive, f.Section)
 		}
 		f.Key = decisive
-	case !f.varies(f.Name):
+	case !f.hasVar(f.Name):
 		return f
 	case f.Namesakes == 0 || f.Role == "link":
 		f.Key, f.Near = nil, nil
 	}
-	f.Path, f.Position, f.Attributes = withoutPlaces(f.Path), nil, maps.Clone(f.Attributes)
+	f.Path, f.Position, f.Attributes = tagsOf(f.Path), nil, maps.Clone(f.Attributes)
 	maps.DeleteFunc(f.Attributes, func(name, value string) bool {
-
-		return !slices.Contains([]string{"type", "class", "panel", "state"}, name) && !f.varies(value)
-
+		return !slices.Contains([]string{"type", "class", "panel", "state"}, name) && !f.hasVar(value)
 	})
 	return f
 }

@@ -18,7 +18,7 @@ const (
 	extended
 	// different has other words, but none that is known to go against the first.
 	different
-	// opposed has a negation, another number, an opposite, or a grave deed that the first had not.
+	// opposed has a negation, another number, an opposite, or a destructive action that the first had not.
 	opposed
 )
 
@@ -64,10 +64,20 @@ func relate(was, now string) relation {
 		return different
 	case len(lost)+len(gained) == 0:
 		return synonymous
-	case slices.ContainsFunc(slices.Concat(lost, gained), term.deed) || len(lost) == len(a) || len(gained) == len(b):
+	case slices.ContainsFunc(slices.Concat(lost, gained), term.isAction) || len(lost) == len(a) || len(gained) == len(b):
 		return different
 	}
 	return extended
+}
+
+// saysTheSame tells whether two texts differ by no more than counts, or words of one sense.
+func saysTheSame(was, now string) bool {
+	return withoutCounts(was) == withoutCounts(now) || relate(was, now) <= synonymous
+}
+
+// contradicts tells whether two texts are opposed by more than a number.
+func contradicts(was, now string) bool {
+	return relate(withoutNumbers(was), withoutNumbers(now)) == opposed
 }
 
 func hasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
@@ -104,7 +114,7 @@ func unmatched(a, b []term) []term {
 func inOrder(a, b []term) bool {
 	last := -1
 	for _, t := range a {
-		if t.deed() {
+		if t.isAction() {
 			continue
 		}
 		like := func(other term) bool { return alike(t, other) }
@@ -119,12 +129,12 @@ func inOrder(a, b []term) bool {
 
 func opposes(lost, gained []term) bool {
 	negation := func(t term) bool { return t.topic == "negation" }
-	if slices.ContainsFunc(lost, negation) || slices.ContainsFunc(gained, func(t term) bool { return negation(t) || t.grave }) {
+	if slices.ContainsFunc(lost, negation) || slices.ContainsFunc(gained, func(t term) bool { return negation(t) || t.destructive }) {
 		return true
 	}
 	for _, a := range lost {
 		for _, b := range gained {
-			if (a.known() && a.topic == b.topic && !a.vague() && a.topic != "slight" && !mild(a, b)) || turnedAround(a.text, b.text) {
+			if (a.known() && a.topic == b.topic && !a.isGeneric() && a.topic != "optional" && !compatible(a, b)) || oppositeByPrefix(a.text, b.text) {
 				return true
 			}
 		}
@@ -132,15 +142,15 @@ func opposes(lost, gained []term) bool {
 	return false
 }
 
-// mild tells whether two senses differ without going against each other, as save and submit do.
-func mild(a, b term) bool {
+// compatible tells whether two senses differ without going against each other, as save and submit do.
+func compatible(a, b term) bool {
 	onward := []string{"save", "submit", "ok", "approve", "create"}
 	return slices.Contains(onward, a.name) && slices.Contains(onward, b.name)
 }
 
-// turnedAround tells whether two words differ only by a short prefix, which is how
+// oppositeByPrefix tells whether two words differ only by a short prefix, which is how
 // many languages make an opposite: lock and unlock, anmelden and abmelden.
-func turnedAround(a, b string) bool {
+func oppositeByPrefix(a, b string) bool {
 	x, y := []rune(a), []rune(b)
 	shared := 0
 	for shared < min(len(x), len(y)) && x[len(x)-1-shared] == y[len(y)-1-shared] {
@@ -150,21 +160,22 @@ func turnedAround(a, b string) bool {
 	return max(len(x), len(y))-shared <= 3 && ((shared >= 5 && len(x)+len(y)-2*shared > 2) || (whole && shared >= 3))
 }
 
-// siblings tells whether two texts are one pattern with another word in it, as the titles of two rows or forms are.
-func siblings(was, now string) bool {
+// samePattern tells whether two texts are one pattern with another word in it, as the titles of two rows or forms are.
+func samePattern(was, now string) bool {
 	a, b := terms(was), terms(now)
 	lost, gained := len(unmatched(a, b)), len(unmatched(b, a))
 	return lost > 0 && gained > 0 && lost < len(a) && 2*lost <= len(a)+1
 }
 
-// unadorned is a folded text without the marks around it that mean nothing.
-func unadorned(text string) string {
+// withoutOrnaments is a folded text without the marks around it that mean nothing.
+func withoutOrnaments(text string) string {
 	return strings.TrimLeft(strings.TrimRight(text, " .!›]"), "[")
 }
 
-// steady is a folded text without its counts, prices, times and ornaments. A number that ends a word or a text names something, and stays.
-func steady(text string) string {
-	words := strings.Fields(unadorned(foldLabel(text)))
+// withoutCounts is a folded text without ornaments, and with 0 for each count, price and time.
+// A number that ends a word or the text names something, and stays.
+func withoutCounts(text string) string {
+	words := strings.Fields(withoutOrnaments(foldLabel(text)))
 	for i, word := range words {
 		first, _ := utf8.DecodeRuneInString(word)
 		counts := unicode.IsDigit(first) && (i < len(words)-1 || strings.ContainsAny(word, ":%.,/-"))
@@ -184,12 +195,12 @@ func withoutNumbers(text string) string {
 func pluralChanged(was, now string) bool {
 	return slices.ContainsFunc(terms(was), func(a term) bool {
 		return slices.ContainsFunc(terms(now), func(b term) bool {
-			return !a.deed() && alike(a, b) && strings.HasSuffix(a.text, "s") != strings.HasSuffix(b.text, "s")
+			return !a.isAction() && alike(a, b) && strings.HasSuffix(a.text, "s") != strings.HasSuffix(b.text, "s")
 		})
 	})
 }
 
 // isTally tells whether a text is a line of counts, whose words come and go with them: "3 yes, 2 awaiting".
 func isTally(text string) bool {
-	return strings.Count(" "+steady(text)+" ", " 0 ") > 1
+	return strings.Count(" "+withoutCounts(text)+" ", " 0 ") > 1
 }

@@ -10,8 +10,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/leanbrowser/leanbrowser-mcp/browser"
 )
 
 const (
@@ -27,11 +25,11 @@ type question struct {
 	Schema     string      `json:"schema"`
 	URL        string      `json:"url"`
 	Target     Fingerprint `json:"target"`
-	Candidates []candidate `json:"candidates"`
+	Candidates []offer     `json:"candidates"`
 	Untrusted  bool        `json:"untrusted"`
 }
 
-type candidate struct {
+type offer struct {
 	Index int `json:"index"`
 	Fingerprint
 	Doubt string `json:"doubt,omitempty"`
@@ -56,11 +54,11 @@ func (c *capped) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
-// rescue asks the command to choose, and returns an index into elements. Its error continues a sentence about the command.
-func (finder Finder) rescue(ctx context.Context, url string, f Fingerprint, elements []browser.Element, offered []verdict) (int, error) {
-	q := question{Schema: "leanbrowser-rescue/1", URL: url, Target: f, Untrusted: true}
-	for i, v := range offered {
-		q.Candidates = append(q.Candidates, candidate{i, Of(elements[v.index]), v.doubt})
+// rescue asks the command to choose, and returns the index of an element. Its error continues a sentence about the command.
+func (finder Finder) rescue(ctx context.Context, url string, offered []candidate) (int, error) {
+	q := question{Schema: "leanbrowser-rescue/1", URL: url, Target: offered[0].f, Untrusted: true}
+	for i, c := range offered {
+		q.Candidates = append(q.Candidates, offer{i, Of(c.e), c.why})
 	}
 	input, err := json.Marshal(q)
 	if err != nil {

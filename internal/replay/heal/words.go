@@ -19,8 +19,8 @@ var lexiconText string
 // sense is one meaning of the lexicon, named by its first word. The zero sense is that of an unknown word.
 type sense struct {
 	topic, name string
-	// A thing is what a control is about, where other senses say what it does.
-	grave, thing bool
+	// destructive is hard to undo. A thing is what a control is about; any other sense is an action.
+	destructive, thing bool
 	// alone means that the word has this sense only in a name with no object.
 	alone bool
 }
@@ -40,10 +40,10 @@ var lexicon = sync.OnceValue(func() map[string]sense {
 			topic, things = strings.TrimSpace(line[1:]), line[0] == '='
 			continue
 		}
-		line, grave := strings.CutPrefix(line, "! ")
+		line, destructive := strings.CutPrefix(line, "! ")
 		phrases := strings.Split(line, ", ")
 		for _, phrase := range phrases {
-			senses[strings.Join(tokens(phrase), " ")] = sense{cmp.Or(topic, phrases[0]), phrases[0], grave, things, phrase[0] == '~'}
+			senses[strings.Join(tokens(phrase), " ")] = sense{cmp.Or(topic, phrases[0]), phrases[0], destructive, things, phrase[0] == '~'}
 		}
 	}
 	return senses
@@ -100,15 +100,20 @@ type term struct {
 	sense
 }
 
-func (t term) known() bool { return t.topic != "" }
-func (t term) deed() bool  { return t.known() && !t.thing }
+func (t term) known() bool    { return t.topic != "" }
+func (t term) isAction() bool { return t.known() && !t.thing }
 
 func (t term) takesObject() bool {
-	return t.deed() && !slices.Contains([]string{"direction", "amount", "age", "version"}, t.topic)
+	return t.isAction() && !slices.Contains([]string{"direction", "amount", "age", "version"}, t.topic)
 }
 
-// vague is true of a thing that any deed might be done to, as in "Save entry".
-func (t term) vague() bool { return t.topic == "vague" || (t.topic == "slight" && t.name != "link") }
+// dismisses is true of the words that, alone, only shut a form or a dialog.
+func (t term) dismisses() bool { return t.name == "cancel" || t.name == "close" }
+
+// isGeneric is true of a thing that any action might be done to, as in "Save entry".
+func (t term) isGeneric() bool {
+	return t.topic == "generic" || (t.topic == "optional" && t.name != "link")
+}
 
 func (t term) number() bool { return !t.known() && hasDigit(t.text) }
 
@@ -124,32 +129,39 @@ func senseOf(phrase string) (sense, bool) {
 	return known, known.thing
 }
 
+// longestPhrase reads the first term of some tokens, and tells how many it took.
+func longestPhrase(rest []string) (term, int) {
+	for length := min(len(rest), maxPhrase); length > 0; length-- {
+		phrase := strings.Join(rest[:length], " ")
+		if known, ok := senseOf(phrase); ok {
+			return term{phrase, known}, length
+		}
+	}
+	return term{text: rest[0]}, 1
+}
+
+// isFiller tells whether a term says nothing after the one before it, which is zero at the start.
+func isFiller(t, before term, last bool) bool {
+	// "Phone number" is a phone, but "Add link" is not "Add page".
+	optional := t.topic == "optional" && !before.takesObject()
+	// These only join two words in "Sync on push" and "Search in files".
+	joins := (t.text == "in" || t.text == "on") && !last && before.text != "" && (!before.isAction() || before.name == "search")
+	return t.topic == "filler" || optional || joins
+}
+
 // terms reads a text by the lexicon's longest phrases, and leaves out filler.
 func terms(text string) (list []term) {
+	var before term
 	for rest := tokens(text); len(rest) > 0; {
-		t, n := term{text: rest[0]}, 1
-		for length := min(len(rest), maxPhrase); length > 0; length-- {
-			phrase := strings.Join(rest[:length], " ")
-			if known, ok := senseOf(phrase); ok {
-				t, n = term{phrase, known}, length
-				break
-			}
-		}
+		t, n := longestPhrase(rest)
 		// A last single letter names something, as in "Plan A".
 		if t.topic == "filler" && len(rest) == 1 && len(t.text) == 1 {
 			t.sense = sense{}
 		}
-		// "Phone number" is a phone, but "Add link" is not "Add page".
-		if t.topic == "slight" && (len(list) == 0 || !list[len(list)-1].takesObject()) {
-			t.topic = "filler"
+		if !isFiller(t, before, len(rest) == 1) {
+			list, before = append(list, t), t
 		}
-		// Here these only join two words: "Sync on push", "Search in files".
-		if (t.text == "in" || t.text == "on") && len(rest) > 1 && len(list) > 0 && (!list[len(list)-1].deed() || list[len(list)-1].name == "search") {
-			t.topic = "filler"
-		}
-		if rest = rest[n:]; t.topic != "filler" {
-			list = append(list, t)
-		}
+		rest = rest[n:]
 	}
 	object := slices.ContainsFunc(list, func(t term) bool { return !t.alone && t.name != "settings" })
 	for i, t := range list {
@@ -166,27 +178,51 @@ func knownLanguage(tag string) bool {
 	return slices.Contains([]string{"en", "de", "fr", "es", "pt", "it", "nl", "ru"}, language)
 }
 
-func isGrave(name string) bool {
-	return slices.ContainsFunc(terms(name), func(t term) bool { return t.grave })
+func isDestructive(name string) bool {
+	return slices.ContainsFunc(terms(name), func(t term) bool { return t.destructive })
 }
 
 // actsOnItsRow tells whether a name, such as Edit or Add to cart, leaves it to the text around it to say what is acted on.
 func actsOnItsRow(name string) bool {
 	list := terms(name)
-	if len(list) == 0 || len(list) > 2 || !list[len(list)-1].deed() {
+	if len(list) == 0 || len(list) > 2 || !list[len(list)-1].isAction() {
 		return false
 	}
 	return slices.ContainsFunc(list, func(t term) bool {
-		return t.grave || t.name == "approve" || slices.Contains(strings.Fields("editing copying showing choosing switch replying transfer archiving lists membership"), t.topic)
+		return t.destructive || t.name == "approve" || slices.Contains(strings.Fields("editing copying showing choosing switch replying transfer archiving lists membership"), t.topic)
 	})
 }
 
-// leansOnItsPlace tells whether a name, such as Run or Transfer, is one word that is not among the harmless
-// ones of any form, so that only the text around it says what it will do.
-func leansOnItsPlace(name string) bool {
+// needsContext tells whether a name, such as Run or Transfer, is one word whose effect only the text around it tells.
+// The words that any form has, such as Save and Next, need none.
+func needsContext(name string) bool {
 	list := terms(name)
 	if len(list) != 1 || list[0].thing {
 		return false
 	}
 	return !slices.Contains(strings.Fields("outcome direction search reloading arranging session"), list[0].topic) && !slices.Contains([]string{"go", "enter"}, list[0].text)
+}
+
+func startsWith(name string, senses ...string) bool {
+	list := terms(name)
+	return len(list) > 0 && slices.Contains(senses, list[0].name)
+}
+
+// isHarmless tells whether a name says in full what it does, and that is to turn a page, to search or to open an empty form.
+func isHarmless(name string) bool {
+	return len(terms(name)) > 1 && startsWith(name, "next", "previous", "search", "refresh", "create")
+}
+
+func isPayment(name string) bool {
+	return slices.ContainsFunc(terms(name), func(t term) bool { return t.topic == "paying" })
+}
+
+func isYesOrNo(name string) bool {
+	list := terms(name)
+	return len(list) == 1 && (list[0].name == "ok" || list[0].topic == "negation")
+}
+
+func isSignInOrOut(name string) bool {
+	list := terms(name)
+	return len(list) == 1 && list[0].topic == "session"
 }

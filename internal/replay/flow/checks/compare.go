@@ -92,7 +92,7 @@ func AbsentBefore(want flowfile.Check, attempt browser.Attempt) (texts []string)
 
 func quote(text string) string { return snapshot.Quote(snapshot.Shorten(text, 200)) }
 
-// added wants a new entry, since a page that refuses a duplicate shows its first, perhaps with another time beside it.
+// added wants one more entry with the text. A page that refuses a duplicate still shows the old entry, perhaps with a new time.
 func (c change) added(text string) bool {
 	lists := listing(text)
 	entries := func(phrases []browser.Phrase) (list []browser.Phrase) {

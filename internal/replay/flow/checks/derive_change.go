@@ -29,7 +29,8 @@ func withChange(check flowfile.Check, steps []flowfile.Step, attempt browser.Att
 		}
 		return ""
 	}
-	// A search brings rows with its words too, but need not for other words. So a step that wrote nothing goes by its text, if it has one.
+	// A search also brings rows with the typed words, but may find none on another run.
+	// So a step that wrote nothing, and has a text to check, asks for no other.
 	entered := slices.DeleteFunc(enteredIn(steps, values), func(template string) bool { return !attempt.Wrote && check.Text != "" && template != check.Text })
 	check.Added = first(entered, func(text string) bool {
 		return c.added(text) && !c.edited(text) && (attempt.Wrote || count(c.before, showing(text)) == 0)
@@ -44,20 +45,20 @@ func withChange(check flowfile.Check, steps []flowfile.Step, attempt browser.Att
 	return check
 }
 
-// surelyGone is gone for a recording. That a text is only shown less often may be an accident of the data, unless the step wrote.
+// surelyGone is the stricter gone that a recording asks. Unless the step wrote, no line may be left that lists the text.
 func (c change) surelyGone(text string, wrote bool) bool {
 	listed := func(p browser.Phrase) bool { return p.Kind != "message" && !p.Floating && listing(text)(p) }
 	return c.gone(text) && count(c.gained, listed) == 0 && (wrote || count(c.after, listed) == 0)
 }
 
-// surelyClosed is closed for a recording: the control was in a dialog or ended a form, and none of its name is left there.
+// surelyClosed is the stricter closed that a recording asks: the control was in a dialog or ended a form, and none of its name is left there.
 func (c change) surelyClosed(name string, endsForm bool) bool {
 	floated := slices.ContainsFunc(c.lost, func(p browser.Phrase) bool { return p.Floating && named(name)(p) })
 	left := count(c.after, func(p browser.Phrase) bool { return named(name)(p) && (p.Floating || !floated) })
 	return c.closed(name) && left == 0 && (floated || endsForm)
 }
 
-// edited tells that a text took the place of another, as it will not when a run sets what is set already.
+// edited tells that a text took the place of another. That is no check, since a run may set what is set already.
 func (c change) edited(text string) bool {
 	at := slices.IndexFunc(c.after, func(p browser.Phrase) bool { return listing(text)(p) && slices.Contains(c.gained, p) })
 	return at >= 0 && len(c.before) == len(c.after) && c.before[at].Kind == c.after[at].Kind && slices.Contains(c.lost, c.before[at])

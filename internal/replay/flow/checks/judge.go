@@ -15,7 +15,7 @@ import (
 )
 
 // Matches tells whether a step has reached an address that fits a check's url.
-// A * never stands for staying where it began, as a form that is refused does, unless it named where to go.
+// A pattern with * needs the step to have left its page, which a refused form does not, unless the step has a url.
 func Matches(pattern string, attempt browser.Attempt, address string) bool {
 	wanted, got := strings.Split(route("://"+pattern), "/"), strings.Split(route(address), "/")
 	if slices.Contains(wanted, "*") && attempt.Step.URL == "" && route(attempt.URL) == route(address) {
@@ -26,7 +26,7 @@ func Matches(pattern string, attempt browser.Attempt, address string) bool {
 	})
 }
 
-// ErrorShown says what error a step has brought onto the page, despite aside, or returns "".
+// ErrorShown says what error, other than those in despite, a step has brought onto the page, or returns "".
 func ErrorShown(attempt browser.Attempt, values map[string]string, despite ...string) string {
 	if attempt.Status >= 400 {
 		return fmt.Sprintf("it led to HTTP %d", attempt.Status)
@@ -57,7 +57,7 @@ func Count(words, text string) int {
 	return strings.Count(fold.Letters(words), string(want[:min(len(want), 60)]))
 }
 
-// errorsOf returns the errors that a step brought. On a page that came again, a few words that differ are an answer however long the page is.
+// errorsOf returns the errors that a step brought. If a write loaded the page again, the few lines that differ are searched too.
 func errorsOf(attempt browser.Attempt, values map[string]string) []string {
 	texts := errorsAmong(attempt.Appeared, values)
 	if c, known := changeOf(attempt); known && attempt.Wrote && attempt.Receipt != nil && attempt.Receipt.Effect == receipts.Navigated && len(c.gained) <= fewPhrases {
@@ -68,7 +68,7 @@ func errorsOf(attempt browser.Attempt, values map[string]string) []string {
 
 // errorsAmong returns the phrases that are marked as errors, or that answer in the words of one.
 func errorsAmong(appeared []browser.Phrase, values map[string]string) (texts []string) {
-	// A value may speak of errors as much as it likes.
+	// Error words in a var's value do not count.
 	vars := flowfile.Templater{Values: values, AnyCase: true}
 	for _, phrase := range appeared {
 		answer := phrase.Kind == "message" || (len(appeared) <= 3*fewPhrases && len(phrase.Text) <= 160 && (phrase.Kind == "text" || phrase.Kind == "heading"))

@@ -54,7 +54,7 @@ func (s Step) WithDropTarget(element browser.Element, vars Templater) Step {
 }
 
 func (s Step) fingerprintOf(element browser.Element, vars Templater) *heal.Fingerprint {
-	// What a step enters does not say where: a title may well be "Title".
+	// The text that a step types must not become a var in its target, as it would for the title "Title".
 	vars.Values = maps.Clone(vars.Values)
 	for _, name := range s.Vars("text", "values", "files") {
 		delete(vars.Values, name)
@@ -62,11 +62,11 @@ func (s Step) fingerprintOf(element browser.Element, vars Templater) *heal.Finge
 	// Content repeats a value in any case, while a button that resembles one does so by chance.
 	vars.AnyCase = element.Role != "button"
 	f := new(heal.Of(element).Map(vars.Text))
-	// Text with a var decides in place of the key, and a heading over all the namesakes could not.
+	// Text with a var takes the place of the key. A heading over all the namesakes would not tell them apart.
 	if len(f.Key) > 0 && !slices.Contains(f.Key, f.Section) && VarsIn(f.Section) != nil {
 		f.Section = ""
 	}
-	// These take no vars, so what holds a value would be true of one run only.
+	// Peers and Page are no templates, so one that holds a var's value would fit this run only.
 	f.Peers = slices.DeleteFunc(f.Peers, func(peer string) bool { return vars.Found(peer) != nil })
 	if VarsIn(vars.URL(f.Page)) != nil {
 		f.Page = ""

@@ -56,17 +56,17 @@ func (d *draft) withTarget(step flowfile.Step, element *browser.Element, rowName
 		// The caller has said which row is meant, whatever other values it shows.
 		vars = d.vars.Known(nil, step.Vars("name", "near")...)
 	}
-	aimed, entered := step.WithTarget(*element, vars), step.Vars("text", "values", "files")
+	targeted, entered := step.WithTarget(*element, vars), step.Vars("text", "values", "files")
 	for _, name := range step.Vars("name", "near") {
-		if !slices.Contains(flowfile.VarsIn(aimed.Fingerprint.Texts()...), name) && !slices.Contains(entered, name) {
+		if !slices.Contains(flowfile.VarsIn(targeted.Fingerprint.Texts()...), name) && !slices.Contains(entered, name) {
 			return step
 		}
 	}
-	return aimed
+	return targeted
 }
 
-// withoutTypedText is a step's target without the text around it that holds what was just typed, if it is the button of that
-// field: a list that is about to be searched shows the value by chance, and another value would not find the button.
+// withoutTypedText is a step's target, less any nearby text that holds what was just typed into the field beside it.
+// A list that is about to be searched shows the value by chance, and a run with another value must find the button too.
 func (d *draft) withoutTypedText(attempt browser.Attempt) *browser.Element {
 	const sameLine = 20
 	e := attempt.Target
