@@ -144,7 +144,7 @@ func TestCorpus(t *testing.T) {
 			t.Errorf("%s: %s, want %s", x.Name, got, x.Want)
 		}
 	}
-	if !t.Failed() {
+	if !t.Failed() && !testing.Short() {
 		t.Run("every row is needed", func(t *testing.T) { takeOutEachRow(t, examples) })
 	}
 }

@@ -104,7 +104,7 @@ func (p *pair) sameTwin() bool {
 	f, e := p.f, p.e
 	twins, nearest := 0, true
 	for _, other := range p.others {
-		twin := &pair{f: f, e: other}
+		twin := &pair{f: f, e: other, hasKey: len(f.Key) == 0}
 		if other.Role == f.Role && other.Frame == f.Frame && twin.readsAlike() && !twin.isPeer() {
 			twins++
 			nearest = nearest && ((other.X == e.X && other.Y == e.Y) || twin.distance() > 4*max(p.distance(), 100))

@@ -57,6 +57,7 @@ var droppedWordRules = []rule[edit, bool]{
 	{"dropped in its own row", true, func(d edit) bool {
 		return d.verbatim() && d.inOwnRow() && (d.trimmed() || d.lostToPage() || saidIn(specific(d.lost), d.e.Near) || d.allRowsRenamed())
 	}},
+	{"dropped, and another word comes first", false, func(d edit) bool { return !alike(d.was[0], d.now[0]) && !d.was[0].isGeneric() }},
 	{"only Cancel or Close is left", false, func(d edit) bool { return len(d.now) == 1 && d.now[0].dismisses() }},
 	{"dropped in the same spot", true, func(d edit) bool {
 		return d.inSameSpot() && !d.surroundingsChanged() && (d.lostToPage() || d.trimmed())

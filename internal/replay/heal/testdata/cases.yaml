@@ -44,6 +44,7 @@
 - {case: more words in a known language, was: {name: Reports, attributes: {id: a}}, now: [{name: Reports overview, language: en}], want: healed 0}
 - {case: more words in an unknown language, was: {name: Raportit, attributes: {id: a}}, now: [{name: Raportit pois, language: fi}], want: doubtful}
 - {case: a word that its row says is dropped, was: {name: Edit invoice, key: Invoice 7, near: [Invoice 7], in_row: true}, now: [{name: Edit, y: 500}], want: healed 0}
+- {case: the action becomes a noun, was: {name: Export invoice entry}, now: [{name: Invoice export}], want: doubtful}
 - {case: only Cancel is left, was: {name: Cancel order, section: Order}, now: [{name: Cancel}], want: doubtful}
 - {case: the last of three words is dropped, was: {name: Export invoice footer}, now: [{name: Export invoice}], want: healed 0}
 
