@@ -33,18 +33,7 @@ func Diff(before, after []Line) []Edit {
 		return []Edit{{At: start, Removed: before[:len(a)], Added: after[:len(b)]}}
 	}
 
-	// common[i*width+j] is the length of the longest subsequence common to a[i:] and b[j:].
-	width := len(b) + 1
-	common := make([]int32, (len(a)+1)*width)
-	for i := len(a) - 1; i >= 0; i-- {
-		for j := len(b) - 1; j >= 0; j-- {
-			if a[i] == b[j] {
-				common[i*width+j] = common[(i+1)*width+j+1] + 1
-			} else {
-				common[i*width+j] = max(common[(i+1)*width+j], common[i*width+j+1])
-			}
-		}
-	}
+	common, width := commonLengths(a, b), len(b)+1
 	var edits []Edit
 	for i, j := 0, 0; i < len(a) || j < len(b); i, j = i+1, j+1 {
 		fromA, fromB := i, j
@@ -60,6 +49,22 @@ func Diff(before, after []Line) []Edit {
 		}
 	}
 	return edits
+}
+
+// commonLengths has, at i*(len(b)+1)+j, the length of the longest subsequence common to a[i:] and b[j:].
+func commonLengths(a, b []string) []int32 {
+	width := len(b) + 1
+	common := make([]int32, (len(a)+1)*width)
+	for i := len(a) - 1; i >= 0; i-- {
+		for j := len(b) - 1; j >= 0; j-- {
+			if a[i] == b[j] {
+				common[i*width+j] = common[(i+1)*width+j+1] + 1
+			} else {
+				common[i*width+j] = max(common[(i+1)*width+j], common[i*width+j+1])
+			}
+		}
+	}
+	return common
 }
 
 func identities(lines []Line) []string {
@@ -100,18 +105,21 @@ func Changes(edits []Edit) []Line {
 	if len(gone) == 0 {
 		return added
 	}
+	return append(added, Note("no longer shown: "+nameSome(gone)))
+}
+
+func nameSome(gone []Line) string {
 	var names []string
 	for _, line := range gone {
 		if words := fold.Spaces(line.words()); words != "" && len(names) < 3 {
 			names = append(names, Quote(Shorten(words, 40)))
 		}
 	}
-	if len(names) == 0 {
-		return append(added, Note(fmt.Sprintf("no longer shown: %d without a name", len(gone))))
+	switch len(names) {
+	case 0:
+		return fmt.Sprintf("%d without a name", len(gone))
+	case len(gone):
+		return strings.Join(names, ", ")
 	}
-	note := "no longer shown: " + strings.Join(names, ", ")
-	if len(gone) > len(names) {
-		note += fmt.Sprintf(" and %d more lines", len(gone)-len(names))
-	}
-	return append(added, Note(note))
+	return fmt.Sprintf("%s and %d more lines", strings.Join(names, ", "), len(gone)-len(names))
 }

@@ -26,26 +26,11 @@ const (
 // weaker counts the places that hold less of the query, and were left out.
 func Search(lines []Line, query string) (matches []Line, places, weaker int) {
 	phrase := fold.Search(query)
-	terms := strings.FieldsFunc(phrase, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !unicode.IsMark(r) })
+	terms := fold.Words(query)
 	if len(terms) == 0 {
 		terms = strings.Fields(phrase)
 	}
-	units := unitsOf(lines)
-	frequency := make([]int, len(terms))
-	for _, unit := range units {
-		for i, term := range terms {
-			if strength(unit.text, term) > 0 {
-				frequency[i]++
-			}
-		}
-	}
-	best := 0.0
-	for i := range units {
-		units[i].rate(phrase, terms, frequency, len(units))
-		best = max(best, units[i].coverage)
-	}
-	units = slices.DeleteFunc(units, func(u unit) bool { return u.coverage == 0 })
-	slices.SortStableFunc(units, func(a, b unit) int { return cmp.Compare(b.coverage+b.bonus, a.coverage+a.bonus) })
+	units, best := rank(unitsOf(lines), phrase, terms)
 	// A query may ask for several things at once, so each term gets its best few places.
 	strong, extra := make([]bool, len(terms)), make([]int, len(terms))
 	for i, term := range terms {
@@ -69,6 +54,29 @@ func Search(lines []Line, query string) (matches []Line, places, weaker int) {
 		}
 	}
 	return matches, places, weaker
+}
+
+// rank returns the units that hold a term, best first, and the greatest coverage.
+func rank(units []unit, phrase string, terms []string) (_ []unit, best float64) {
+	for _, term := range terms {
+		// A rare term weighs more than a common one.
+		strengths, holders := make([]float64, len(units)), 0
+		for i, u := range units {
+			if strengths[i] = strength(u.text, term); strengths[i] > 0 {
+				holders++
+			}
+		}
+		for i := range units {
+			units[i].coverage += strengths[i] * math.Log(2+float64(len(units))/float64(1+holders))
+		}
+	}
+	units = slices.DeleteFunc(units, func(u unit) bool { return u.coverage == 0 })
+	for i := range units {
+		units[i].rate(phrase)
+		best = max(best, units[i].coverage)
+	}
+	slices.SortStableFunc(units, func(a, b unit) int { return cmp.Compare(b.coverage+b.bonus, a.coverage+a.bonus) })
+	return units, best
 }
 
 // unit is what matches as a whole: a small row or card, or one line.
@@ -106,14 +114,8 @@ func unitsOf(lines []Line) []unit {
 	return units
 }
 
-// rate weighs rare terms above common ones, then prefers the very phrase, a control or heading of that name, and short text.
-func (u *unit) rate(phrase string, terms []string, frequency []int, total int) {
-	for i, term := range terms {
-		u.coverage += strength(u.text, term) * math.Log(2+float64(total)/float64(1+frequency[i]))
-	}
-	if u.coverage == 0 {
-		return
-	}
+// rate prefers the very phrase, a control or heading of that name, and short text.
+func (u *unit) rate(phrase string) {
 	u.bonus = strength(u.text, phrase) + 1/(1+float64(len(u.text))/100)
 	for _, line := range u.lines {
 		if strings.HasPrefix(line.Prefix, "#") {
@@ -160,22 +162,7 @@ func excerpt(line Line, phrase string, terms []string) Line {
 	if utf8.RuneCountInString(line.words()) <= 3*excerptChars {
 		return line
 	}
-	var pieces []Span
-	for _, span := range line.Spans {
-		if span.Control != nil {
-			pieces = append(pieces, span)
-			continue
-		}
-		for sentence := range strings.SplitAfterSeq(span.Text, ". ") {
-			for sentence != "" {
-				end := offsetOf(sentence, 2*excerptChars)
-				if space := strings.LastIndexByte(sentence[:end], ' '); end < len(sentence) && space > 0 {
-					end = space + 1
-				}
-				pieces, sentence = append(pieces, Span{Text: sentence[:end]}), sentence[end:]
-			}
-		}
-	}
+	pieces := sentencesOf(line)
 	at, best := 0, 0.0
 	for i, piece := range pieces {
 		text := fold.Search(piece.words())
@@ -203,4 +190,24 @@ func excerpt(line Line, phrase string, terms []string) Line {
 		line.Spans = append(line.Spans, Span{Text: "…"})
 	}
 	return line
+}
+
+// sentencesOf splits a line into its controls and sentences, and a long sentence at its spaces.
+func sentencesOf(line Line) (pieces []Span) {
+	for _, span := range line.Spans {
+		if span.Control != nil {
+			pieces = append(pieces, span)
+			continue
+		}
+		for sentence := range strings.SplitAfterSeq(span.Text, ". ") {
+			for sentence != "" {
+				end := offsetOf(sentence, 2*excerptChars)
+				if space := strings.LastIndexByte(sentence[:end], ' '); end < len(sentence) && space > 0 {
+					end = space + 1
+				}
+				pieces, sentence = append(pieces, Span{Text: sentence[:end]}), sentence[end:]
+			}
+		}
+	}
+	return pieces
 }

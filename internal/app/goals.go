@@ -64,7 +64,6 @@ func (a *App) FirstRequest(ctx context.Context, task goal.Task) (body any, err e
 func (a *App) withRun(ctx context.Context, runner goal.Runner, task goal.Task, recorded bool, work func(*goal.Run) error) error {
 	return a.wired(nil, func(w *wiring) error {
 		w.options.Describe = recorded
-		w.listen(goal.Notice)
 		return launch(ctx, w.options, func(b *browser.Browser) error {
 			runner.Browser, runner.Journal = b, a.Goals()
 			run, err := runner.NewRun(task)

@@ -53,9 +53,6 @@ func (a *App) wired(groups []string, use func(*wiring) error) error {
 	w.table[extract] = reader.New(a.Readers()).Extend(w.table[extract], servesFlows)
 	goals := goal.NewService(a.Judge, a.Goals())
 	defer goals.Close()
-	if slices.Contains(groups, tools.Goal) {
-		w.listen(goal.Notice)
-	}
 	// A feature's tool is a file in its own package, and an entry here.
 	w.table = append(w.table, flows.Tool(), debug.Tool(), searcher.Tool(), goals.Tool())
 	// The journal is last, as it meters the others' tools.

@@ -17,30 +17,21 @@ const (
 	lastWaitMS  = 4000
 )
 
-type runKey struct{}
-
-// Notice tells a run of its own steps. It is for Options.OnAttempt.
-func Notice(ctx context.Context, attempt browser.Attempt) {
-	if r, ok := ctx.Value(runKey{}).(*Run); ok && attempt.Receipt != nil {
-		r.attempt = &attempt
-	}
-}
-
 // act makes a move, or with one that cannot be made only counts the step.
 func (r *Run) act(ctx context.Context, look Look, v verdict) error {
 	m, p := v.move, r.page
 	r.result.Steps = append(r.result.Steps, Step{N: len(r.result.Steps) + 1, Look: look, Action: m.action, Target: m.target, Submit: m.step.Submit, Why: v.reason})
 	step := &r.result.Steps[len(r.result.Steps)-1]
-	if m.id == "" || r.memory.barred(p, m) {
+	if m.id == "" || r.memory.banned(p, m) {
 		step.Value = m.typed()
 		step.Effect, step.Why = string(receipts.Rejected), cmp.Or(step.Why, "it has been tried here")
 		r.history = append(r.history, step.String())
-		r.memory.lose()
+		r.memory.skip()
 		r.report()
 		return nil
 	}
 	if v.retreat {
-		r.memory.regret()
+		r.memory.banLast()
 	}
 	if p.dialog == nil {
 		r.notices = nil
@@ -55,7 +46,7 @@ func (r *Run) act(ctx context.Context, look Look, v verdict) error {
 	// Only now is it known whether the value went to a password field.
 	step.Value = m.typed()
 	step.Effect, step.ErrorCode, step.ReceiptID = cmp.Or(string(receipt.Effect), string(receipt.Outcome)), receipt.ErrorCode, receipt.ID
-	r.unseen = &made{move: m, from: p, receipt: *receipt, retreat: v.retreat}
+	r.unseen = &pastMove{move: m, from: p, receipt: *receipt, retreat: v.retreat}
 	if failure, ok := errors.AsType[*browser.Error](err); ok {
 		step.ErrorCode = failure.Code
 		// A message may quote the value.
@@ -90,24 +81,23 @@ func (r *Run) perform(ctx context.Context, step browser.Step, v *value) (*receip
 	if step.Ref != "" {
 		request.SnapshotID = r.page.snapshot
 	}
-	r.attempt = nil
 	result, err := r.Browser.Act(ctx, request)
 	if result == nil || result.Receipt == nil {
 		return nil, err
 	}
-	if v != nil && r.attempt != nil && r.attempt.Concealed && result.Receipt.Outcome != receipts.Rejected {
+	done := result.Receipt.Outcome != receipts.Rejected
+	if done && v != nil && result.Attempt.Concealed {
 		r.values.conceal(v)
 		r.describe()
 	}
-	r.heed(result.Observation)
-	if result.Receipt.Outcome != receipts.Rejected {
-		r.take(v)
+	if r.follow(result.Observation); done {
+		r.addToPath(result.Attempt, v)
 	}
 	return result.Receipt, err
 }
 
-// settle finishes the record of a move, now that the page after it is known.
-func (r *Run) settle(did *made) {
+// recordEffect finishes the record of a move, now that the page after it is known.
+func (r *Run) recordEffect(did *pastMove) {
 	r.memory.arrive(did, r.page)
 	step := &r.result.Steps[len(r.result.Steps)-1]
 	if did.receipt.Outcome == receipts.Completed && !did.changed {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
@@ -59,6 +60,10 @@ func excerpt(all []passage, terms []string, tokens int) string {
 			keep(i, 0)
 		}
 	}
+	return withGaps(texts, kept)
+}
+
+func withGaps(texts []string, kept []bool) string {
 	var out []string
 	for i, text := range texts {
 		if kept[i] {
@@ -82,29 +87,21 @@ func cutUp(text string) (pieces []string) {
 	return append(pieces, text)
 }
 
-// text is the page for a judge, with its refs.
-func (p *page) text(terms []string, tokens int) string {
+// excerpt is the page within so many tokens, with each line as show words it.
+func (p *page) excerpt(terms []string, tokens int, show func(*line) string) string {
 	if p.dialog != nil {
 		return "A " + p.dialog.kind + " dialog covers the page: " + p.dialog.message
 	}
 	all := make([]passage, len(p.lines))
 	for i, l := range p.lines {
-		all[i] = passage{l.text, l.onScreen}
+		all[i] = passage{show(l), l.onScreen}
 	}
 	return excerpt(all, terms, tokens)
 }
 
-// excerptTokens bounds what a result shows of the last page.
-const excerptTokens = 300
+// withRefs words a line for a judge, and withoutRefs for whoever set the goal.
+func withRefs(l *line) string { return l.text }
 
-// summary is a little of the page for whoever set the goal.
-func (p *page) summary(terms []string) string {
-	if p.dialog != nil {
-		return p.text(nil, 0)
-	}
-	all := make([]passage, len(p.lines))
-	for i, l := range p.lines {
-		all[i] = passage{l.words(byName), l.onScreen}
-	}
-	return excerpt(all, terms, excerptTokens)
+func withoutRefs(l *line) string {
+	return fold.Spaces(snapshot.Line{Prefix: l.Prefix, Note: l.Note, Spans: []snapshot.Span{{Text: l.words(byName)}}}.Text())
 }

@@ -11,24 +11,21 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/record"
 )
 
-// taken is a step on the way to the goal.
-type taken struct {
+// pathStep is a step on the way to the goal.
+type pathStep struct {
 	attempt browser.Attempt
 	// value is what it entered, if anything, and n the step of the run that it was part of.
 	value *value
 	n     int
 }
 
-// take adds the latest attempt to the path.
-func (r *Run) take(v *value) {
-	if r.attempt != nil {
-		r.path, r.attempt = append(r.path, taken{*r.attempt, v, len(r.result.Steps)}), nil
-	}
+func (r *Run) addToPath(attempt *browser.Attempt, v *value) {
+	r.path = append(r.path, pathStep{*attempt, v, len(r.result.Steps)})
 }
 
 // forget takes the steps from the nth on out of the path: they were a detour, or did nothing.
 func (r *Run) forget(n int) {
-	r.path = slices.DeleteFunc(r.path, func(t taken) bool { return t.n >= n })
+	r.path = slices.DeleteFunc(r.path, func(t pathStep) bool { return t.n >= n })
 }
 
 // Flow is the way that a successful run took, with its inputs as vars and its
@@ -37,20 +34,11 @@ func (r *Run) Flow() (flow *flowfile.Flow, notes []string, err error) {
 	var recorder record.Recorder
 	var vars []flowfile.Var
 	for i, t := range r.path {
-		step := &t.attempt.Step
 		if v := t.value; v != nil && (v.source == fromInput || (v.source == fromGoal && v.concealed)) {
-			text := v.text
-			if len(step.Values) > 0 {
-				// The option's own spelling is what the step holds.
-				text = step.Values[len(step.Values)-1]
-			} else {
-				// The recorder is told by redact that it is secret, and so names the var after the input.
-				step.Text, t.attempt.Concealed = text, false
-			}
-			vars, notes = withVar(vars, notes, v.name, text)
+			vars, notes = withVar(vars, notes, v.name, t.disclose())
 		}
 		if i == len(r.path)-1 {
-			step.Expect = r.task.Expect
+			t.attempt.Step.Expect = r.task.Expect
 		}
 		recorder.Add(t.attempt)
 	}
@@ -72,10 +60,20 @@ func (r *Run) Flow() (flow *flowfile.Flow, notes []string, err error) {
 	return flow, append(notes, more...), err
 }
 
+// disclose puts the value back into the step, and returns it as the step spells it.
+// The recorder is told by redact what is secret, and so names the var after the input.
+func (t *pathStep) disclose() string {
+	if chosen := t.attempt.Step.Values; len(chosen) > 0 {
+		return chosen[len(chosen)-1]
+	}
+	t.attempt.Step.Text, t.attempt.Concealed = t.value.text, false
+	return t.value.text
+}
+
 // withVar adds a var, unless its value is blank or another's.
 func withVar(vars []flowfile.Var, notes []string, name, text string) ([]flowfile.Var, []string) {
 	if flowfile.CheckVarName(name) != nil {
-		if name = strings.Join(strings.FieldsFunc(name, func(r rune) bool { return !isWordy(r) }), "_"); flowfile.CheckVarName(name) != nil {
+		if name = strings.Join(strings.FieldsFunc(name, func(r rune) bool { return !fold.InWord(r) }), "_"); flowfile.CheckVarName(name) != nil {
 			name = fromInput
 		}
 	}

@@ -26,13 +26,13 @@ func (r *Run) open(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	r.heed(opened.Observation)
-	r.take(nil)
+	r.follow(opened.Observation)
+	r.addToPath(opened.Attempt, nil)
 	return nil
 }
 
-// heed follows an observation's tab, and keeps the notices that bear on a goal.
-func (r *Run) heed(o *browser.Observation) {
+// follow moves to an observation's tab, and keeps the notices that bear on a goal.
+func (r *Run) follow(o *browser.Observation) {
 	if o == nil {
 		return
 	}
@@ -57,7 +57,7 @@ func (r *Run) observe(ctx context.Context, request browser.ObserveRequest) (*bro
 		r.tab = r.memory.home
 		return r.observe(ctx, request)
 	}
-	r.heed(o)
+	r.follow(o)
 	return o, err
 }
 
@@ -76,31 +76,31 @@ func (r *Run) readOnce(ctx context.Context) (*page, error) {
 	if err != nil {
 		return nil, err
 	}
-	var parts []*browser.Observation
-	for next := (browser.ObserveRequest{Scope: "page"}); len(parts) == 0 || (next.Cursor != "" && len(parts) < maxParts); {
-		part, err := r.observe(ctx, next)
-		if err != nil {
+	var whole []snapshot.Line
+	var part *browser.Observation
+	for n, next := 0, (browser.ObserveRequest{Scope: "page"}); n == 0 || (next.Cursor != "" && n < maxParts); n++ {
+		if part, err = r.observe(ctx, next); err != nil {
 			return nil, err
 		}
-		parts, next = append(parts, part), browser.ObserveRequest{Cursor: part.Cursor}
+		whole, next = append(whole, part.Lines...), browser.ObserveRequest{Cursor: part.Cursor}
 	}
-	p := newPage(screen, parts, r.values.scrub)
-	p.url = r.values.scrub(parts[0].URL)
-	long := slices.DeleteFunc(slices.Clone(p.controls), func(c *control) bool { return !c.cut })
+	p := newPage(screen, whole, r.values.scrub)
+	p.url, p.snapshot = r.values.scrub(part.URL), part.SnapshotID
+	long := slices.DeleteFunc(slices.Clone(p.controls), func(c *control) bool { return c.MoreOptions == 0 })
 	for _, c := range long[:min(len(long), maxLongLists)] {
-		list, err := r.observe(ctx, browser.ObserveRequest{Within: c.Ref.Ref})
+		list, err := r.observe(ctx, browser.ObserveRequest{Within: c.Ref})
 		if err != nil {
 			return nil, err
 		}
-		if whole := newPage(list, []*browser.Observation{list}, r.values.scrub).controls; len(whole) > 0 && whole[0].options != nil {
-			c.options = whole[0].options
+		if found := newPage(list, list.Lines, r.values.scrub).controls; len(found) > 0 && found[0].isNativeList() {
+			c.Options = found[0].Options
 		}
 		p.snapshot = list.SnapshotID
 	}
 	return p, nil
 }
 
-// look reads the page, and settles what the last move did.
+// look reads the page, and records what the last move did.
 func (r *Run) look(ctx context.Context) error {
 	p, err := r.read(ctx)
 	if err != nil {
@@ -111,7 +111,7 @@ func (r *Run) look(ctx context.Context) error {
 	}
 	r.result.FinalURL, r.result.Title = p.url, p.title
 	if r.page = p; r.unseen != nil {
-		r.settle(r.unseen)
+		r.recordEffect(r.unseen)
 		r.unseen = nil
 	}
 	return nil
@@ -134,9 +134,9 @@ func (r *Run) shows(ctx context.Context, timeoutMS int) bool {
 	if result != nil {
 		for _, step := range result.Steps {
 			read, _ := step.Result.(*browser.Observation)
-			r.heed(read)
+			r.follow(read)
 		}
-		if r.heed(result.Observation); r.page != nil && result.Observation != nil {
+		if r.follow(result.Observation); r.page != nil && result.Observation != nil {
 			r.page.snapshot = result.Observation.SnapshotID
 		}
 	}

@@ -14,8 +14,8 @@ const (
 	maxVisits    = 5
 )
 
-// made is a move that has been tried.
-type made struct {
+// pastMove is a move that has been tried.
+type pastMove struct {
 	*move
 	from    *page
 	receipt receipts.Receipt
@@ -24,36 +24,14 @@ type made struct {
 	left, changed bool
 }
 
-// memory keeps a run from going round in circles.
-type memory struct {
-	// bars hold the moves that are not offered again: in a state, at a URL, or anywhere.
-	bars   map[bar]bool
-	visits map[string]int
-	// idle counts the moves in a row that changed nothing.
-	idle int
-	// depth is how many pages each tab has gone on from its first, and home the tab that the run began in.
-	depth map[string]int
-	home  string
-	// entered holds the fields that have been given a value which is not shown.
-	entered map[string]bool
-	last    *made
+func (did *pastMove) stale() bool {
+	return did.receipt.ErrorCode == code.StaleRef || did.receipt.ErrorCode == code.StaleSnapshot
 }
 
-type bar struct{ where, move string }
-
-func newMemory() memory {
-	return memory{bars: map[bar]bool{}, visits: map[string]int{}, depth: map[string]int{}, entered: map[string]bool{}}
-}
-
-func (m *memory) barred(p *page, mv *move) bool {
-	return m.bars[bar{p.state, mv.id}] || m.bars[bar{p.url, mv.id}] || m.bars[bar{"", mv.family()}]
-}
-
-// arrive learns from the page that a move led to.
-func (m *memory) arrive(did *made, p *page) {
+// compare sets changed and left from the page that the move led to, and corrects that page's state by the receipt.
+func (did *pastMove) compare(p *page) {
 	r := did.receipt
-	stale := r.ErrorCode == code.StaleRef || r.ErrorCode == code.StaleSnapshot
-	if unseen := r.Outcome == receipts.Rejected || r.Effect == receipts.None; unseen && !stale && did.action != wait && did.action != scroll && p.url == did.from.url {
+	if unseen := r.Outcome == receipts.Rejected || r.Effect == receipts.None; unseen && !did.stale() && did.action != wait && did.action != scroll && p.url == did.from.url {
 		// The core tells a move's effect from what changes by itself, such as a carousel.
 		p.state = did.from.state
 	} else if r.Effect == receipts.Changed && p.hash(false) == did.from.hash(false) {
@@ -64,14 +42,45 @@ func (m *memory) arrive(did *made, p *page) {
 	}
 	did.changed = p.state != did.from.state || p.tab != did.from.tab || (did.action == scroll && r.Effect == receipts.Changed)
 	did.left = p.tab != did.from.tab || p.url != did.from.url || (r.Effect == receipts.Navigated && did.changed)
+}
+
+// memory keeps a run from going round in circles.
+type memory struct {
+	// bans hold the moves that are not offered again: in a state, at a URL, or anywhere.
+	bans   map[ban]bool
+	visits map[string]int
+	// idle counts the moves in a row that changed nothing.
+	idle int
+	// depth is how many pages each tab has gone on from its first, and home the tab that the run began in.
+	depth map[string]int
+	home  string
+	// entered holds the fields that have been given a value which is not shown.
+	entered map[string]bool
+	last    *pastMove
+}
+
+type ban struct{ where, move string }
+
+func newMemory() memory {
+	return memory{bans: map[ban]bool{}, visits: map[string]int{}, depth: map[string]int{}, entered: map[string]bool{}}
+}
+
+func (m *memory) banned(p *page, mv *move) bool {
+	return m.bans[ban{p.state, mv.id}] || m.bans[ban{p.url, mv.id}] || m.bans[ban{"", mv.family()}]
+}
+
+// arrive learns from the page that a move led to.
+func (m *memory) arrive(did *pastMove, p *page) {
+	r, stale := did.receipt, did.stale()
+	did.compare(p)
 	if m.idle++; did.changed && !stale {
 		m.idle = 0
 	}
 	if r.Outcome == receipts.Unknown {
-		m.bars[bar{"", did.family()}] = true
+		m.bans[ban{"", did.family()}] = true
 	}
 	if (!did.changed || r.ErrorCode != "") && !stale {
-		m.bars[bar{did.from.state, did.id}] = true
+		m.bans[ban{did.from.state, did.id}] = true
 	}
 	if did.action == back {
 		m.depth[did.from.tab]--
@@ -86,10 +95,10 @@ func (m *memory) arrive(did *made, p *page) {
 	}
 }
 
-// regret keeps the last move from being made again on its page.
-func (m *memory) regret() {
+// banLast keeps the last move from being made again on its page.
+func (m *memory) banLast() {
 	if m.last != nil && m.last.action != back && m.last.action != wait && m.last.action != scroll {
-		m.bars[bar{m.last.from.url, m.last.id}] = true
+		m.bans[ban{m.last.from.url, m.last.id}] = true
 	}
 }
 
@@ -115,7 +124,7 @@ func (m *memory) wayBack(p *page) *move {
 	if m.depth[p.tab] <= 0 {
 		way.step.Kind = "close_tab"
 	}
-	if (m.depth[p.tab] <= 0 && p.tab == m.home) || p.dialog != nil || m.barred(p, way) {
+	if (m.depth[p.tab] <= 0 && p.tab == m.home) || p.dialog != nil || m.banned(p, way) {
 		return nil
 	}
 	return way
@@ -134,13 +143,13 @@ func (m *memory) undo(p *page) *move {
 	return nil
 }
 
-// resume forgets the signs of being stuck, once the user has had a hand in things. What is barred for good stays.
+// resume forgets the signs of being stuck, once the user has had a hand in things. What is banned for good stays.
 func (m *memory) resume() {
-	maps.DeleteFunc(m.bars, func(b bar, _ bool) bool { return b.where != "" })
+	maps.DeleteFunc(m.bans, func(b ban, _ bool) bool { return b.where != "" })
 	clear(m.visits)
 	clear(m.entered)
 	m.idle, m.last = 0, nil
 }
 
-// lose counts a step in which no move was made.
-func (m *memory) lose() { m.idle, m.last = m.idle+1, nil }
+// skip counts a step in which no move was made.
+func (m *memory) skip() { m.idle, m.last = m.idle+1, nil }

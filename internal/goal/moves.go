@@ -8,6 +8,7 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/kind"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
@@ -70,7 +71,7 @@ func (m move) entering(v *value, submit bool) *move {
 	if v.source == fromSecret {
 		m.step.Secret = v.name
 	}
-	m.step.Submit = submit && m.step.Kind == "type"
+	m.step.Submit = submit && kind.Of(m.step.Kind).Takes("submit")
 	m.id += fmt.Sprint(" ", v.key, " ", m.step.Submit)
 	return &m
 }
@@ -78,15 +79,15 @@ func (m move) entering(v *value, submit bool) *move {
 // offer is the moves that are possible now, by action, best first.
 type offer map[string][]*move
 
-// offerOn lists a page's moves, but for those that are barred.
-func offerOn(p *page, values []*value, terms []string, barred func(*move) bool) offer {
+// offerOn lists a page's moves, but for those that are banned.
+func offerOn(p *page, values []*value, terms []string, banned func(*move) bool) offer {
 	all := dialogMoves(p.dialog)
 	if p.dialog == nil {
 		all = pageMoves(p, values)
 	}
 	o := offer{}
 	for _, m := range all {
-		if !barred(m) && (m.action != typing || len(values) > 0) {
+		if !banned(m) && (m.action != typing || len(values) > 0) {
 			o[m.action] = append(o[m.action], m)
 		}
 	}
@@ -118,16 +119,16 @@ func pageMoves(p *page, values []*value) (moves []*move) {
 	}
 	alike := map[string]int{}
 	for _, c := range p.controls {
-		target := c.Role + " " + snapshot.Quote(snapshot.Shorten(c.Name, 100))
+		target := c.Role + " " + quote(c.Name, 100)
 		if c.row != "" {
 			target += " in " + snapshot.Quote(c.row)
 		}
 		alike[target]++
 		for _, m := range controlMoves(c, values) {
-			m.control, m.step.Ref, m.key, m.target = c, c.Ref.Ref, c.Ref.Ref+m.key, target+m.target
+			m.control, m.step.Ref, m.key, m.target = c, c.Ref, c.Ref+m.key, target+m.target
 			m.id = fmt.Sprint(m.action, " ", m.target, " ", alike[target])
 			if m.undo != nil {
-				m.undo.Ref = c.Ref.Ref
+				m.undo.Ref = c.Ref
 			}
 			moves = append(moves, m)
 		}
@@ -138,7 +139,7 @@ func pageMoves(p *page, values []*value) (moves []*move) {
 func controlMoves(c *control, values []*value) (moves []*move) {
 	detail := ""
 	if c.Value != "" {
-		detail = ", showing " + snapshot.Quote(snapshot.Shorten(c.Value, 60))
+		detail = ", showing " + quote(c.Value, 60)
 	} else if c.takesText() {
 		detail = ", empty"
 	}
@@ -155,7 +156,7 @@ func controlMoves(c *control, values []*value) (moves []*move) {
 		return []*move{{action: click, detail: detail, step: browser.Step{Kind: "check"}}}
 	case c.is("checkbox", "switch"):
 		return []*move{{action: click, detail: detail, step: browser.Step{Kind: "check", Checked: new(!checked)}, undo: &browser.Step{Kind: "check", Checked: &checked}}}
-	case c.options != nil:
+	case c.isNativeList():
 		return listMoves(c, values)
 	case c.is("listbox"):
 		return nil // its options are controls
@@ -177,7 +178,7 @@ func controlMoves(c *control, values []*value) (moves []*move) {
 		}
 		m := &move{action: choose, key: fmt.Sprintf("_%d", i+1), target: ": choose " + v.label(), value: v, step: browser.Step{Kind: "select", Values: []string{v.text}}}
 		if v.shown && v.source == fromInput {
-			m.detail = ", which is " + snapshot.Quote(snapshot.Shorten(v.text, 100))
+			m.detail = ", which is " + quote(v.text, 100)
 		}
 		moves = append(moves, m)
 	}
@@ -186,14 +187,14 @@ func controlMoves(c *control, values []*value) (moves []*move) {
 
 // listMoves has one move for each option of a native list that is not chosen yet.
 func listMoves(c *control, values []*value) (moves []*move) {
-	chosen := slices.DeleteFunc(slices.Clone(c.options), func(option string) bool {
+	chosen := slices.DeleteFunc(slices.Clone(c.Options), func(option string) bool {
 		return option != c.Value && (!c.is("listbox") || !strings.Contains(", "+c.Value+", ", ", "+option+", "))
 	})
-	for i, option := range c.options {
+	for i, option := range c.Options {
 		if slices.Contains(chosen, option) {
 			continue
 		}
-		m := &move{action: choose, key: fmt.Sprintf("_%d", i+1), target: ": choose " + snapshot.Quote(snapshot.Shorten(option, 100)), option: option,
+		m := &move{action: choose, key: fmt.Sprintf("_%d", i+1), target: ": choose " + quote(option, 100), option: option,
 			step: browser.Step{Kind: "select", Values: []string{option}}}
 		if len(chosen) > 0 {
 			m.undo = &browser.Step{Kind: "select", Values: chosen}

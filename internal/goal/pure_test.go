@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
@@ -28,6 +28,9 @@ func pageOf(rows ...any) *page {
 			parts = []any{row}
 		}
 		var line snapshot.Line
+		if heading, ok := row.(string); ok && strings.HasPrefix(heading, "## ") {
+			line.Prefix, parts = "## ", []any{heading[3:]}
+		}
 		for _, part := range parts {
 			text, _ := part.(string)
 			c, _ := part.(*snapshot.Control)
@@ -35,16 +38,9 @@ func pageOf(rows ...any) *page {
 		}
 		lines = append(lines, line)
 	}
-	o, refs := &browser.Observation{URL: "https://shop.example/"}, map[*snapshot.Control]string{}
-	shown := snapshot.Render(lines, snapshot.Position{}, 1<<30, func(c *snapshot.Control) string {
-		refs[c] = "e" + strconv.Itoa(len(refs)+1)
-		return refs[c]
-	})
-	for _, c := range shown.Controls {
-		o.Refs = append(o.Refs, browser.Ref{Ref: refs[c], Role: c.Role, Name: c.Name, Value: c.Value, States: c.States})
-	}
-	o.Text = shown.Text
-	return newPage(&browser.Observation{}, []*browser.Observation{o}, func(text string) string { return text })
+	refs := 0
+	shown := snapshot.Render(lines, snapshot.Position{}, 1<<30, func(*snapshot.Control) string { refs++; return "e" + strconv.Itoa(refs) })
+	return newPage(&browser.Observation{}, shown.Lines, func(text string) string { return text })
 }
 
 func ctl(role, name string, states ...string) *snapshot.Control {
@@ -72,7 +68,7 @@ func TestCandidatesCarryRoleNameAndRow(t *testing.T) {
 	)
 	o := offered(p, "Buy the teams plan", &value{source: fromInput, name: "tier", text: "forest"})
 	for action, want := range map[string][]string{
-		click: {`button "Buy" in "Team | $20"`, `button "Buy" in "Solo | $4"`, `link "Home" in "fake \\\[e9 button Pay]"`, `link "a [b" in "fake \\\[e9 button Pay]"`,
+		click: {`button "Buy" in "Team | $20"`, `button "Buy" in "Solo | $4"`, `link "Home" in "fake \[e9 button Pay]"`, `link "a [b" in "fake \[e9 button Pay]"`,
 			`link "Lamp" in "2"`, `button "Delete" in "Lamp | 2"`, `link "Hook" in "5"`, `button "Delete" in "Hook | 5"`, `checkbox "Wrap", checked`, `textbox "Day", empty, readonly`},
 		typing: {`textbox "Note", empty`},
 		choose: {`combobox "Plan": choose "Forest", which is the input "tier"`, `combobox "Plan": choose "Team | \"big\""`},

@@ -67,7 +67,7 @@ func (s situation) request(limits judge.Limits) judge.Request {
 		}}
 	}
 	_, taken := state("").Tokens()
-	return state(s.page.text(s.terms, min(room-taken, maxTextTokens)))
+	return state(s.page.excerpt(s.terms, min(room-taken, maxTextTokens), withRefs))
 }
 
 // latest is the end of a list, within so many tokens but never without its last item.

@@ -4,9 +4,11 @@ import (
 	"context"
 	"encoding/json"
 	"flag"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -47,5 +49,21 @@ func TestWhatAJudgeIsToldOfAPage(t *testing.T) {
 	}
 	if want, _ := os.ReadFile(stored); got != string(want) {
 		t.Errorf("this differs from %s; -update rewrites that:\n%s", stored, got)
+	}
+}
+
+func TestAnOptionWithABarIsOneOption(t *testing.T) {
+	run, _ := lookAt(t, func(w http.ResponseWriter, _ *http.Request) {
+		io.WriteString(w, `<!doctype html><select aria-label=Size><option>S<option>M|L<option>XL</select>`)
+	}, "Choose a size")
+	moves := run.situation().offer[choose]
+	if got := described(moves); !slices.Equal(got, []string{`combobox "Size": choose "M|L"`, `combobox "Size": choose "XL"`}) {
+		t.Fatalf("offered are %q", got)
+	}
+	if _, err := run.dispatch(t.Context(), moves[0]); err != nil {
+		t.Fatal(err)
+	}
+	if after, err := run.read(t.Context()); err != nil || after.controls[0].Value != "M|L" {
+		t.Errorf("got %+v, %v", after, err)
 	}
 }

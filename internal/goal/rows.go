@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
@@ -18,17 +19,17 @@ const (
 // findRows gives a control the words of its line, unless that is a paragraph.
 // One that has namesakes gets them anyway, with the names in it and the top of its card.
 func (p *page) findRows() {
-	key := func(c *control) string { return c.Role + " " + c.Name }
+	key := func(c *snapshot.Control) string { return c.Role + " " + c.Name }
 	namesakes, previous := map[string]int{}, map[string]int{}
 	for _, c := range p.controls {
-		namesakes[key(c)]++
+		namesakes[key(c.Control)]++
 	}
 	plain, named := make([]string, len(p.lines)), make([]string, len(p.lines))
 	for i, l := range p.lines {
-		if plain[i] = tidyRow(l.words(func(*control) string { return "" })); len(plain[i]) > proseChars && !l.listed() {
+		if plain[i] = tidyRow(l.words(func(*snapshot.Control) string { return "" })); len(plain[i]) > proseChars && !l.isItem() {
 			plain[i] = ""
 		}
-		named[i] = tidyRow(l.words(func(c *control) string {
+		named[i] = tidyRow(l.words(func(c *snapshot.Control) string {
 			if namesakes[key(c)] > 1 {
 				return ""
 			}
@@ -36,23 +37,24 @@ func (p *page) findRows() {
 		}))
 	}
 	for _, c := range p.controls {
-		if c.row = plain[c.line]; namesakes[key(c)] > 1 || c.Name == "" {
-			from := max(previous[key(c)], c.line-cardLines)
-			c.row, previous[key(c)] = p.card(named, min(from, c.line), c.line), c.line+1
+		c.row = plain[c.line]
+		if name := key(c.Control); namesakes[name] > 1 || c.Name == "" {
+			from := max(previous[name], c.line-cardLines)
+			c.row, previous[name] = p.card(named, min(from, c.line), c.line), c.line+1
 		}
 	}
 }
 
 // card is the words of a line, after the heading or else the two lines that lead up to it.
 func (p *page) card(words []string, from, at int) string {
-	if len(words[at]) > proseChars || (p.lines[at].listed() && words[at] != "") {
+	if len(words[at]) > proseChars || (p.lines[at].isItem() && words[at] != "") {
 		return words[at]
 	}
 	first := at
-	for first > from && !strings.HasPrefix(p.lines[first].text, "#") {
+	for first > from && !p.lines[first].isHeading() {
 		first--
 	}
-	if !strings.HasPrefix(p.lines[first].text, "#") {
+	if !p.lines[first].isHeading() {
 		first = max(first, at-2)
 	}
 	parts := slices.DeleteFunc(slices.Clone(words[first:at+1]), func(text string) bool { return text == "" })
@@ -62,13 +64,21 @@ func (p *page) card(words []string, from, at int) string {
 	return snapshot.Shorten(strings.Join(parts, " | "), rowChars)
 }
 
+func (l *line) isHeading() bool { return strings.HasPrefix(l.Prefix, "#") }
+
+// isItem tells whether the line is a list's item or a table's row, in which a bar stands before each cell.
+func (l *line) isItem() bool { return l.Prefix == "- " || strings.HasPrefix(l.Spans[0].Text, "| ") }
+
+// tidyRow drops the empty cells.
 func tidyRow(text string) string {
-	if !strings.ContainsFunc(text, isWordy) {
+	if !strings.ContainsFunc(text, fold.InWord) {
 		return ""
 	}
-	cells := strings.FieldsFunc(strings.TrimLeft(text, "#- "), func(r rune) bool { return r == '|' })
-	for i := range cells {
-		cells[i] = strings.TrimSpace(cells[i])
+	var cells []string
+	for cell := range strings.SplitSeq(text, "|") {
+		if cell = strings.TrimSpace(cell); cell != "" {
+			cells = append(cells, cell)
+		}
 	}
-	return snapshot.Shorten(strings.Join(slices.DeleteFunc(cells, func(cell string) bool { return cell == "" }), " | "), rowChars)
+	return snapshot.Shorten(strings.Join(cells, " | "), rowChars)
 }

@@ -16,10 +16,14 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
-// closingTime is how long before a deadline the core may give a step up.
-const closingTime = 3 * time.Second
+const (
+	// closingTime is how long before a deadline the core may give a step up.
+	closingTime = 3 * time.Second
+	// excerptTokens bounds what a result shows of the last page.
+	excerptTokens = 300
+)
 
-// Runner is what runs need. The browser's Options.OnAttempt must call Notice.
+// Runner is what runs need.
 type Runner struct {
 	Browser *browser.Browser
 	// Judge may be nil for FirstRequest.
@@ -45,7 +49,7 @@ type Run struct {
 	page *page
 	tab  string
 	// unseen is a move whose page has not been looked at yet.
-	unseen           *made
+	unseen           *pastMove
 	notices, history []string
 	// refusal is the latest failure of a move, which may explain a run that is stuck.
 	refusal string
@@ -53,9 +57,7 @@ type Run struct {
 	pending *question
 	// awaited holds the states in which the expected text has been waited for.
 	awaited map[string]bool
-	path    []taken
-	// attempt is the latest that the core told of.
-	attempt *browser.Attempt
+	path    []pathStep
 }
 
 // NewRun checks a task. It opens no page and asks nothing.
@@ -132,7 +134,7 @@ func (r *Run) describe() {
 func (r *Run) Result() Result {
 	result := r.result
 	if result.Steps = slices.Clone(result.Steps); r.page != nil && result.Status != Running {
-		result.Excerpt = r.page.summary(terms(result.Goal + " " + result.Expect))
+		result.Excerpt = r.page.excerpt(terms(result.Goal+" "+result.Expect), excerptTokens, withoutRefs)
 	}
 	return result
 }
@@ -140,7 +142,7 @@ func (r *Run) Result() Result {
 // Finish runs to the end.
 func (r *Run) Finish(ctx context.Context) Result {
 	defer r.Close()
-	if err := r.Browser.Exclusively(ctx, func(ctx context.Context) error { r.advance(ctx, nil); return nil }); err != nil {
+	if err := r.Browser.Exclusively(ctx, func(ctx context.Context) error { r.advance(ctx, context.Background()); return nil }); err != nil {
 		r.fail(err)
 	}
 	return r.Result()
@@ -149,12 +151,12 @@ func (r *Run) Finish(ctx context.Context) Result {
 // errPaused ends a turn that the next call takes up again.
 var errPaused = errors.New("paused")
 
-// advance takes turns until the run ends, or until pause closes and no move is under way.
+// advance takes turns until the run ends, or until pause ends and no move is under way.
 // It also pauses if ctx reaches a deadline that is not the run's own.
-func (r *Run) advance(call context.Context, pause <-chan struct{}) {
+func (r *Run) advance(call, pause context.Context) {
 	began, before := time.Now(), time.Duration(r.result.ElapsedMS)*time.Millisecond
 	deadline := began.Add(r.task.MaxTime - before)
-	ctx, cancel := context.WithDeadline(context.WithValue(call, runKey{}, r), deadline)
+	ctx, cancel := context.WithDeadline(call, deadline)
 	defer cancel()
 	for r.result.Status == Running {
 		err := r.turn(ctx, pause)
@@ -163,7 +165,7 @@ func (r *Run) advance(call context.Context, pause <-chan struct{}) {
 		case err == nil:
 		case time.Until(deadline) <= 0 || (code.Is(err, code.Timeout) && time.Until(deadline) < min(closingTime, r.task.MaxTime/5)):
 			r.end(Timeout, fmt.Sprintf("the run's %s are used up", r.task.MaxTime))
-		case errors.Is(err, errPaused) || (pause != nil && r.begun && errors.Is(call.Err(), context.DeadlineExceeded)):
+		case errors.Is(err, errPaused) || (pause.Done() != nil && r.begun && errors.Is(call.Err(), context.DeadlineExceeded)):
 			r.save()
 			return
 		case errors.Is(context.Cause(call), context.Canceled):
@@ -187,12 +189,8 @@ func (r *Run) end(status, reason string) {
 }
 
 func (r *Run) fail(err error) {
-	failure, ok := errors.AsType[*browser.Error](err)
-	if !ok {
-		failure = code.Fail(code.Internal, "%v", err)
-	}
-	r.result.ErrorCode = failure.Code
-	r.end(Failed, r.values.scrub(failure.Message))
+	r.result.ErrorCode = cmp.Or(code.Of(err), code.Internal)
+	r.end(Failed, r.values.scrub(code.Message(err)))
 }
 
 // save writes the journal. If it cannot, the run goes on, since its work may be half done.

@@ -60,11 +60,6 @@ func ParseInputs(pairs []string) (inputs []Input, ok bool) {
 	return inputs, true
 }
 
-// newTask has the default budgets.
-func newTask(goal, url string) Task {
-	return Task{Goal: goal, URL: url, MaxSteps: defaultMaxSteps, BudgetUSD: defaultBudgetUSD, MaxTime: defaultMaxTime}
-}
-
 // Check refuses a task that cannot be run. Its errors hold no input's value.
 func (t Task) Check() error {
 	switch {

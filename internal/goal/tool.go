@@ -1,6 +1,7 @@
 package goal
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -100,7 +101,7 @@ func (s *Service) call(ctx context.Context, env tools.Env, request toolRequest) 
 			return err
 		}
 		told := len(r.result.Steps)
-		r.advance(ctx, pause.Done())
+		r.advance(ctx, pause)
 		if result = (&toolResult{r.Result(), told}); result.Status == Failed {
 			return code.Fail(result.ErrorCode, "%s", result.Reason)
 		}
@@ -125,7 +126,7 @@ func (s *Service) runFor(env tools.Env, request toolRequest) (*Run, error) {
 	}
 	r, err := Runner{Browser: env.Browser, Judge: j, Journal: s.journal}.NewRun(task)
 	if err != nil {
-		return nil, invalid(err)
+		return nil, code.Invalid("%v", err)
 	}
 	if s.runs = append(s.runs, r); len(s.runs) > maxLiveRuns {
 		s.runs[0].Close()
@@ -142,7 +143,7 @@ func (s *Service) continued(id string, task Task) (*Run, error) {
 	}
 	r := s.runs[at]
 	if task.Goal != "" && task.Goal != r.task.Goal {
-		return nil, invalid(errors.New("id continues a run, whose goal cannot change; for another goal leave id out"))
+		return nil, code.Invalid("id continues a run, whose goal cannot change; for another goal leave id out")
 	}
 	if r.result.Status != Running && r.result.Status != NeedsUser {
 		return r, nil
@@ -150,16 +151,14 @@ func (s *Service) continued(id string, task Task) (*Run, error) {
 	inputs := slices.DeleteFunc(task.Inputs, func(input Input) bool { return slices.Contains(r.task.Inputs, input) })
 	secrets := slices.DeleteFunc(task.Secrets, func(name string) bool { return slices.Contains(r.task.Secrets, name) })
 	if err := r.provide(inputs, secrets); err != nil {
-		return nil, invalid(err)
+		return nil, code.Invalid("%v", err)
 	}
 	return r, nil
 }
 
-func invalid(err error) error { return code.Fail(code.InvalidParams, "%v", err) }
-
 func (request toolRequest) task() (Task, error) {
-	task := newTask(request.Goal, request.URL)
-	task.Secrets, task.Expect, task.Pictures = request.Secrets, request.Expect, request.Pictures
+	task := Task{Goal: request.Goal, URL: request.URL, Secrets: request.Secrets, Expect: request.Expect, Pictures: request.Pictures,
+		MaxSteps: *cmp.Or(request.MaxSteps, new(defaultMaxSteps)), BudgetUSD: *cmp.Or(request.BudgetUSD, new(defaultBudgetUSD)), MaxTime: defaultMaxTime}
 	values, err := request.Inputs.Strings("inputs")
 	if err != nil {
 		return task, err
@@ -167,15 +166,9 @@ func (request toolRequest) task() (Task, error) {
 	for _, field := range request.Inputs {
 		task.Inputs = append(task.Inputs, Input{field.Name, values[field.Name]})
 	}
-	if request.MaxSteps != nil {
-		task.MaxSteps = *request.MaxSteps
-	}
-	if request.BudgetUSD != nil {
-		task.BudgetUSD = *request.BudgetUSD
-	}
 	if request.MaxTime != "" {
 		if task.MaxTime, err = ParseTime(request.MaxTime); err != nil {
-			return task, invalid(fmt.Errorf("max_time: %w", err))
+			return task, code.Invalid("max_time: %v", err)
 		}
 	}
 	return task, nil

@@ -53,7 +53,7 @@ func serve(t *testing.T, s *Service, site http.HandlerFunc, onAttempt func(brows
 	t.Cleanup(server.Close)
 	host := []string{server.Listener.Addr().String()}
 	b, err := browser.Launch(context.Background(), browser.Options{Allow: host, Only: host, Home: t.TempDir(), Executable: os.Getenv("LEANBROWSER_EXECUTABLE"),
-		OnAttempt: func(ctx context.Context, a browser.Attempt) { Notice(ctx, a); onAttempt(a) }})
+		OnAttempt: func(_ context.Context, a browser.Attempt) { onAttempt(a) }})
 	if err != nil {
 		t.Fatal(err)
 	}

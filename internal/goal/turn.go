@@ -16,8 +16,8 @@ import (
 const minTokens = 1500
 
 // turn looks, asks, and then ends the run or makes one move.
-func (r *Run) turn(ctx context.Context, pause <-chan struct{}) error {
-	if closed(pause) {
+func (r *Run) turn(ctx, pause context.Context) error {
+	if pause.Err() != nil {
 		return errPaused
 	}
 	if !r.begun {
@@ -30,10 +30,10 @@ func (r *Run) turn(ctx context.Context, pause <-chan struct{}) error {
 	p := r.page
 	look := Look{State: p.state, URL: p.url, Title: p.title}
 	if found {
-		return r.conclude(ctx, look, verdict{status: Success, reason: "the page shows " + snapshot.Quote(r.result.Expect)}, pause)
+		return r.conclude(ctx, pause, look, verdict{status: Success, reason: "the page shows " + snapshot.Quote(r.result.Expect)})
 	}
 	if v, forced := r.forced(); forced {
-		return r.conclude(ctx, look, v, pause)
+		return r.conclude(ctx, pause, look, v)
 	}
 
 	q, err := r.await(ctx, pause)
@@ -56,21 +56,12 @@ func (r *Run) turn(ctx context.Context, pause <-chan struct{}) error {
 		r.result.Blocker = blocked
 	}
 	if a.worse() {
-		r.memory.regret()
+		r.memory.banLast()
 	}
 	if v.status == "" && v.move == nil {
 		v.move = &move{action: a[action].Choice}
 	}
-	return r.conclude(ctx, look, v, pause)
-}
-
-func closed(c <-chan struct{}) bool {
-	select {
-	case <-c:
-		return true
-	default:
-		return false
-	}
+	return r.conclude(ctx, pause, look, v)
 }
 
 func (r *Run) begin(ctx context.Context) error {
@@ -118,7 +109,7 @@ func (r *Run) forced() (v verdict, forced bool) {
 func (r *Run) situation() situation {
 	p := r.page
 	r.values.reveal(p)
-	o := offerOn(p, r.values.list, r.terms, func(m *move) bool { return r.memory.barred(p, m) || (m.action == typing && r.allTried(m)) })
+	o := offerOn(p, r.values.list, r.terms, func(m *move) bool { return r.memory.banned(p, m) || (m.action == typing && r.allTried(m)) })
 	if way := r.memory.wayBack(p); way != nil {
 		o[back] = []*move{way}
 	}
@@ -128,7 +119,7 @@ func (r *Run) situation() situation {
 // allTried tells whether every value has been typed into a field in vain.
 func (r *Run) allTried(field *move) bool {
 	for _, v := range r.values.list {
-		if !r.memory.barred(r.page, field.entering(v, false)) || !r.memory.barred(r.page, field.entering(v, true)) {
+		if !r.memory.banned(r.page, field.entering(v, false)) || !r.memory.banned(r.page, field.entering(v, true)) {
 			return false
 		}
 	}
@@ -141,8 +132,8 @@ func (r *Run) facts(s situation) facts {
 }
 
 // conclude carries a verdict out. A move is not begun once the call should end; the answer then keeps for the next.
-func (r *Run) conclude(ctx context.Context, look Look, v verdict, pause <-chan struct{}) error {
-	if v.status == "" && closed(pause) {
+func (r *Run) conclude(ctx, pause context.Context, look Look, v verdict) error {
+	if v.status == "" && pause.Err() != nil {
 		return errPaused
 	}
 	r.Close()
@@ -167,7 +158,7 @@ type question struct {
 }
 
 // await returns the judge's answers about the page. Without them or an error, the run has ended or the turn starts over.
-func (r *Run) await(ctx context.Context, pause <-chan struct{}) (*question, error) {
+func (r *Run) await(ctx, pause context.Context) (*question, error) {
 	if q := r.pending; q != nil && (q.situation.page.sequence != r.page.sequence || q.situation.page.url != r.page.url) {
 		r.Close()
 	}
@@ -177,7 +168,7 @@ func (r *Run) await(ctx context.Context, pause <-chan struct{}) (*question, erro
 	q := r.pending
 	select {
 	case <-q.done:
-	case <-pause:
+	case <-pause.Done():
 		return nil, errPaused
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)

@@ -42,7 +42,7 @@ func (v *value) label() string {
 	case v.source != fromGoal:
 		return "the " + v.source + " " + snapshot.Quote(v.name)
 	case v.shown:
-		return snapshot.Quote(snapshot.Shorten(v.text, 100))
+		return quote(v.text, 100)
 	case v.name != fromGoal:
 		return "the " + v.name + " quoted in the goal"
 	}
@@ -54,7 +54,7 @@ func (v *value) description() string {
 	case v.source == fromGoal && v.shown:
 		return v.label() + ", quoted in the goal"
 	case v.shown:
-		return v.label() + ": " + snapshot.Quote(snapshot.Shorten(v.text, 100))
+		return v.label() + ": " + quote(v.text, 100)
 	}
 	return v.label() + " (its value is not shown)"
 }

@@ -11,7 +11,7 @@ import (
 
 // wordsOf splits text into folded words, less a plural's s. In a script that has no spaces each character is one.
 func wordsOf(text string) (words []string) {
-	for word := range strings.FieldsFuncSeq(fold.Search(text), func(r rune) bool { return !isWordy(r) }) {
+	for _, word := range fold.Words(text) {
 		if strings.ContainsFunc(word, func(r rune) bool { return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai) }) {
 			words = append(words, strings.Split(word, "")...)
 		} else if len(word) > 3 && !strings.HasSuffix(word, "ss") {
@@ -22,8 +22,6 @@ func wordsOf(text string) (words []string) {
 	}
 	return words
 }
-
-func isWordy(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r) }
 
 // terms are the words of a goal or a claim that tell things apart.
 func terms(text string) []string {

@@ -49,3 +49,11 @@ func Letters(text string) string {
 		return unicode.ToLower(r)
 	}, text)
 }
+
+// Words splits a text, folded for a search, at all but letters and numbers.
+func Words(text string) []string {
+	return strings.FieldsFunc(Search(text), func(r rune) bool { return !InWord(r) })
+}
+
+// InWord tells whether r is a letter, a number or a mark.
+func InWord(r rune) bool { return unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) }
