@@ -3,7 +3,7 @@ package browser
 import (
 	"testing"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/tablog"
 )
 
 func TestWhichQueryValuesAreShown(t *testing.T) {
@@ -21,7 +21,7 @@ func TestWhichQueryValuesAreShown(t *testing.T) {
 				t.Errorf("strict %t: a reply has %q", strict, got)
 			}
 			z := &censor{Browser: b, page: origin}
-			if got := z.request(chrome.Request{URL: origin + query}).URL; got != origin+inspected {
+			if got := z.request(tablog.Request{URL: origin + query}).URL; got != origin+inspected {
 				t.Errorf("strict %t: a request has %q", strict, got)
 			}
 			if got := z.text(origin + query + " " + query + " https://other.test" + query); got != origin+inspected+" "+inspected+" https://other.test"+want.anywhere {

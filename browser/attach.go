@@ -78,7 +78,7 @@ func (b *Browser) trustsName(host string, port int) bool {
 func (b *Browser) attach(ctx context.Context, config chrome.Config, lost *session) (*session, error) {
 	a := b.attached
 	checker := gate.NewChecker(gate.Options{Policy: b.policy, Resolve: b.resolve, OnBlocked: b.noteBlocked, Debugging: a.endpoint.Is}, b.trustsName)
-	visit := chrome.Visit{Endpoint: a.endpoint, ShareTabs: a.share, Apart: b.options.Storage != nil,
+	visit := chrome.AttachOptions{Endpoint: a.endpoint, ShareTabs: a.share, Apart: b.options.Storage != nil,
 		Admit: func(ctx context.Context, url string) error {
 			host, port := destinationOf(url)
 			return checker.Admit(ctx, host, port)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/tablog"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
@@ -101,16 +102,16 @@ func (b *Browser) audit(ctx context.Context, request AuditRequest) (_ *Audit, er
 	if err = cmp.Or(err, endTrace()); err != nil {
 		return nil, err
 	}
-	diary := c.tab.Diary()
+	logged := c.tab.Log()
 	vitals, err := c.tab.Vitals(ctx)
 	if err != nil {
 		return nil, err
 	}
-	hide, err := c.newCensor(ctx, diary)
+	hide, err := c.newCensor(ctx, logged)
 	if err != nil {
 		return nil, err
 	}
-	audit, state := hide.summary(diary, Vitals(vitals)), c.tab.State()
+	audit, state := hide.summary(logged, Vitals(vitals)), c.tab.State()
 	title, _ := c.tab.Title(ctx)
 	if audit.URL, audit.Title = hide.url(state.URL), b.safeTitle(title); state.Response != nil {
 		audit.Status = state.Response.Status
@@ -118,8 +119,8 @@ func (b *Browser) audit(ctx context.Context, request AuditRequest) (_ *Audit, er
 	if !idle {
 		c.note("loading", "the page was still loading when it was measured")
 	}
-	if diary.DroppedRequests > 0 {
-		c.note("limit", "only the last %d requests are ranked and summed", chrome.MaxRequests)
+	if logged.DroppedRequests > 0 {
+		c.note("limit", "only the last %d requests are ranked and summed", tablog.MaxRequests)
 	}
 	c.noteDocument(state, "")
 	if audit.Notices = c.takeNotices(); request.Trace != nil {
@@ -165,16 +166,16 @@ func (c *call) loadUnread(ctx context.Context, address string) (idle bool, err e
 	return idle, nil
 }
 
-func (z *censor) summary(diary chrome.Diary, vitals Vitals) *Audit {
+func (z *censor) summary(logged tablog.Log, vitals Vitals) *Audit {
 	for _, ms := range []*float64{vitals.TTFB, vitals.FCP, vitals.LCP, vitals.DOMContentLoaded, vitals.Load, &vitals.TBT} {
 		if ms != nil {
 			*ms = math.Round(*ms)
 		}
 	}
 	vitals.CLS, vitals.LCPElement = math.Round(vitals.CLS*1e4)/1e4, snapshot.Shorten(z.safe(vitals.LCPElement), 100)
-	audit := &Audit{Schema: "leanbrowser-audit/1", Vitals: vitals, Requests: len(diary.Requests) + diary.DroppedRequests, Untrusted: true}
+	audit := &Audit{Schema: "leanbrowser-audit/1", Vitals: vitals, Requests: len(logged.Requests) + logged.DroppedRequests, Untrusted: true}
 	requests := []NetworkRequest{}
-	for _, kept := range diary.Requests {
+	for _, kept := range logged.Requests {
 		r := z.request(kept)
 		if r.URL = snapshot.Shorten(r.URL, urlChars); r.Pending {
 			r.DurationMS = time.Since(kept.At).Milliseconds()
@@ -189,7 +190,7 @@ func (z *censor) summary(diary chrome.Diary, vitals Vitals) *Audit {
 		return ranked[:min(len(ranked), rankedRequests)]
 	}
 	audit.Slowest, audit.Heaviest = top(func(r NetworkRequest) int64 { return r.DurationMS }), top(func(r NetworkRequest) int64 { return r.Bytes })
-	for _, m := range diary.Messages {
+	for _, m := range logged.Messages {
 		if m.Level == "error" {
 			audit.Errors += m.Count
 		}

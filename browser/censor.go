@@ -12,6 +12,7 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/tablog"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
@@ -96,7 +97,7 @@ type censor struct {
 	added map[string]bool
 }
 
-func (c *call) newCensor(ctx context.Context, diary chrome.Diary) (*censor, error) {
+func (c *call) newCensor(ctx context.Context, logged tablog.Log) (*censor, error) {
 	c.mu.Lock()
 	z := &censor{Browser: c.Browser, session: c.session, added: map[string]bool{}}
 	c.mu.Unlock()
@@ -108,7 +109,7 @@ func (c *call) newCensor(ctx context.Context, diary chrome.Diary) (*censor, erro
 	}
 	z.page = c.tab.State().URL
 	addresses := []string{z.page}
-	for _, r := range diary.Requests {
+	for _, r := range logged.Requests {
 		addresses = append(addresses, r.URL)
 		for _, header := range slices.Concat(r.RequestHeaders, r.ResponseHeaders) {
 			if secretName(header.Name) && !strings.HasPrefix(header.Name, "access-control-") && header.Name != "www-authenticate" {
@@ -234,13 +235,13 @@ func (z *censor) header(name, value string) string {
 	return z.text(strings.ReplaceAll(value, "\n", ", "))
 }
 
-func (z *censor) request(r chrome.Request) NetworkRequest {
+func (z *censor) request(r tablog.Request) NetworkRequest {
 	return NetworkRequest{Method: z.text(r.Method), URL: z.url(r.URL), Type: strings.ToLower(r.Type), Status: r.Status, Error: z.failure(r),
 		Pending: !r.Ended && r.Status == 0, Cached: r.Cached, Bytes: r.Bytes, DurationMS: r.Took.Round(time.Millisecond).Milliseconds(), Time: r.At.UTC()}
 }
 
 // failure puts our own reason in place of the error that Chrome has for each of the gate's.
-func (z *censor) failure(r chrome.Request) string {
+func (z *censor) failure(r tablog.Request) string {
 	why := strings.Replace(r.Failure, "net::", "", 1)
 	if why == "ERR_ABORTED" {
 		return cancelledRequest

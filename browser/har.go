@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/version"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/tablog"
 )
 
 // keptHARs is how many files stay in the state folder.
@@ -22,21 +22,21 @@ const keptHARs = 20
 type harObject = map[string]any
 
 // har holds no body and no cookie.
-func (z *censor) har(diary chrome.Diary) harObject {
+func (z *censor) har(logged tablog.Log) harObject {
 	entries := []harObject{}
-	for _, r := range diary.Requests {
+	for _, r := range logged.Requests {
 		entries = append(entries, z.harEntry(r))
 	}
 	name, release, _ := strings.Cut(z.session.chrome.Version, "/")
 	return harObject{"log": harObject{
 		"version": "1.2", "creator": harObject{"name": "leanbrowser-mcp", "version": version.String()}, "browser": harObject{"name": name, "version": release},
-		"comment": fmt.Sprintf("Redacted: no bodies, cookies or credentials, and no query value that may be secret. A tab keeps its latest %d requests.", chrome.MaxRequests),
+		"comment": fmt.Sprintf("Redacted: no bodies, cookies or credentials, and no query value that may be secret. A tab keeps its latest %d requests.", tablog.MaxRequests),
 		"entries": entries,
 	}}
 }
 
-func (z *censor) harEntry(r chrome.Request) harObject {
-	headers := func(kept []chrome.Header) []harObject {
+func (z *censor) harEntry(r tablog.Request) harObject {
+	headers := func(kept []tablog.Header) []harObject {
 		list := []harObject{}
 		for _, header := range kept {
 			list = append(list, harObject{"name": z.safe(header.Name), "value": z.header(header.Name, header.Value)})

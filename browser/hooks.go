@@ -125,5 +125,5 @@ func (a *attempt) readAppeared(ctx context.Context, dialog *chrome.Dialog) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, appearedTimeout)
 	defer cancel()
-	a.told.Appeared = a.safePhrases(a.tab.News(ctx, a.actedOn))
+	a.told.Appeared = a.safePhrases(a.tab.NewPhrases(ctx, a.actedOn))
 }

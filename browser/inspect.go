@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/tablog"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
@@ -115,15 +115,15 @@ func (b *Browser) Inspect(ctx context.Context, request InspectRequest) (*Inspect
 		return nil, code.Fail(code.InvalidParams, "query may have %d bytes at most", maxNameBytes)
 	}
 	return inTab(ctx, b, request.TabID, func(ctx context.Context, c *call) (*Inspection, error) {
-		diary := c.tab.Diary()
-		hide, err := c.newCensor(ctx, diary)
+		logged := c.tab.Log()
+		hide, err := c.newCensor(ctx, logged)
 		if err != nil {
 			return nil, err
 		}
-		found, covered := hide.inspect(diary, request)
+		found, covered := hide.inspect(logged, request)
 		found.TabID = c.tab.id
 		if request.HAR {
-			if found.HARPath, err = b.saveHAR(hide.har(diary)); err != nil {
+			if found.HARPath, err = b.saveHAR(hide.har(logged)); err != nil {
 				return nil, code.Fail(code.Internal, "the HAR file could not be written: %v", err)
 			}
 		}
@@ -133,7 +133,7 @@ func (b *Browser) Inspect(ctx context.Context, request InspectRequest) (*Inspect
 }
 
 // inspect matches only redacted text, so that a query cannot guess at a secret.
-func (z *censor) inspect(diary chrome.Diary, request InspectRequest) (_ *Inspection, covered chrome.Diary) {
+func (z *censor) inspect(logged tablog.Log, request InspectRequest) (_ *Inspection, covered tablog.Log) {
 	words := strings.Fields(strings.ToLower(request.Query))
 	matches := func(parts ...string) bool {
 		text := strings.ToLower(strings.Join(parts, " "))
@@ -141,8 +141,8 @@ func (z *censor) inspect(diary chrome.Diary, request InspectRequest) (_ *Inspect
 	}
 	found := &Inspection{Messages: []ConsoleMessage{}, Requests: []NetworkRequest{}, Untrusted: true}
 	if request.Kind != "requests" {
-		covered.DroppedMessages = diary.DroppedMessages
-		for _, kept := range diary.Messages {
+		covered.DroppedMessages = logged.DroppedMessages
+		for _, kept := range logged.Messages {
 			if (kept.Seen && !request.All) || (request.Kind == "errors" && kept.Level != "error") {
 				continue
 			}
@@ -154,8 +154,8 @@ func (z *censor) inspect(diary chrome.Diary, request InspectRequest) (_ *Inspect
 		}
 	}
 	if request.Kind != "console" {
-		covered.DroppedRequests = diary.DroppedRequests
-		for _, kept := range diary.Requests {
+		covered.DroppedRequests = logged.DroppedRequests
+		for _, kept := range logged.Requests {
 			if kept.Seen && !request.All {
 				continue
 			}

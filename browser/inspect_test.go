@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/tablog"
 )
 
 // inspect returns a look, and the same as lines.
@@ -110,7 +110,7 @@ func TestInspect(t *testing.T) {
 		run(`console.error('first ' + 'x'.repeat(1e6)); for (let i = 0; i < 1000; i++) console.log(i)`)
 		found, text := d.inspect(InspectRequest{Kind: "console", Limit: 5})
 		d.has(text, "error console first", "console 999 ", "console 996 ")
-		if len(text) > 2000 || len(found.Messages) != 5 || found.Dropped.Messages != 1000-chrome.MaxMessages || found.Omitted.Messages != chrome.MaxMessages-4 {
+		if len(text) > 2000 || len(found.Messages) != 5 || found.Dropped.Messages != 1000-tablog.MaxMessages || found.Omitted.Messages != tablog.MaxMessages-4 {
 			t.Errorf("%+v %+v\n%.2000s", found.Dropped, found.Omitted, text)
 		}
 		if found, _ = d.inspect(InspectRequest{Kind: "console"}); found.Dropped != (EntryCounts{}) || len(found.Messages) > 0 {

@@ -96,7 +96,7 @@ func (c *call) takeNotices() []Notice {
 		if n := s.chrome.TakeRefusedTabs(); n > 0 {
 			notices = append(notices, notice("limit", "%d popups were closed, since none may open once there are %d tabs; end some with close_tab steps", n, chrome.MaxTabs-chrome.ReservedTabs))
 		}
-		if s.chrome.TakeUnheldTabs() > 0 {
+		if s.chrome.TakeUnguardedTabs() > 0 {
 			notices = append(notices, notice("blocked", "a new tab was closed, since an attached browser cannot check one that is opened so; use a plain click, or a new_tab step"))
 		}
 		for _, refused := range s.chrome.TakeRefusedCertificates() {

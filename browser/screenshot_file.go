@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/extract/pdf"
 )
@@ -35,7 +36,7 @@ func (r ScreenshotRequest) savedType() string {
 func (r ScreenshotRequest) checkSave() error {
 	switch {
 	case r.Save == "":
-	case !chrome.IsPlainName(r.Save):
+	case r.Save != store.SafeName(r.Save):
 		return code.Fail(code.InvalidParams, "save must be a plain file name, such as page.png, with no folder; the file goes under --download-dir")
 	case r.savedType() == "":
 		return code.Fail(code.InvalidParams, "save must end in .png, .jpg or .pdf")
@@ -103,7 +104,7 @@ func (b *Browser) store(shot *Screenshot, request ScreenshotRequest) (err error)
 	shot.SHA256, shot.Bytes = hex.EncodeToString(sum[:]), len(shot.Data)
 	switch {
 	case request.Save != "":
-		if shot.Path, _, err = chrome.SaveAs(bytes.NewReader(shot.Data), b.options.DownloadDir, request.Save); err != nil {
+		if shot.Path, _, err = store.SaveAs(bytes.NewReader(shot.Data), b.options.DownloadDir, request.Save); err != nil {
 			return code.Fail(code.NotPermitted, "the file could not be written under --download-dir: %v", err)
 		}
 		shot.Saved = true

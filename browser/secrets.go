@@ -143,5 +143,5 @@ func (c *call) coverSecrets(ctx context.Context, scope chrome.Scope) (uncover fu
 	if _, _, err := c.read(ctx, scope); err != nil {
 		return func() {}, err
 	}
-	return c.tab.Cover(ctx, c.holdsSecret)
+	return c.tab.CoverSecrets(ctx, c.holdsSecret)
 }

@@ -60,23 +60,6 @@ func (e encoding) fold(text string, offsets *[]int) string {
 	return out.String()
 }
 
-// unescape decodes percent-encoding and, as browsers do, leaves a stray % alone.
-func unescape(s string) string {
-	if !strings.Contains(s, "%") {
-		return s
-	}
-	var out strings.Builder
-	for s != "" {
-		unit, n := decodePercent(s)
-		if n == 0 {
-			unit, n = s[:1], 1
-		}
-		out.WriteString(unit)
-		s = s[n:]
-	}
-	return out.String()
-}
-
 // decodePercent reads as many %XX as make up one character.
 func decodePercent(s string) (string, int) {
 	char := make([]byte, 0, utf8.UTFMax)

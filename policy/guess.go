@@ -4,6 +4,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/percent"
 )
 
 // The words of a key that mark its value as secret.
@@ -81,7 +83,7 @@ func words(key string) []string {
 // its shape, or by the userinfo or the pairs of a URL inside it.
 func secretValue(value string) bool {
 	for range maxNesting {
-		value = unescape(value)
+		value = percent.Decode(value)
 	}
 	if hasJWT(value) || hasRandom(value) {
 		return true

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/net/idna"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/percent"
 )
 
 const (
@@ -116,7 +117,7 @@ func asciiName(s string) (string, bool) {
 	if len(s) > maxSpelling {
 		return "", false
 	}
-	s = unescape(s)
+	s = percent.Decode(s)
 	if strings.ContainsFunc(s, func(r rune) bool { return r >= utf8.RuneSelf }) {
 		profile := idna.New(idna.MapForLookup(), idna.BidiRule(), idna.Transitional(false),
 			idna.StrictDomainName(false), idna.CheckHyphens(false))

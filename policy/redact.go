@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/percent"
 )
 
 const (
@@ -26,7 +28,7 @@ func RedactURL(url string) string {
 // a page's or a post's number, unless a word of its key says that it is secret.
 func RedactAddress(url string) string {
 	return redact(url, func(key, value string) bool {
-		return len(value) > maxShownDigits || !allDigits(value) || secretKey(unescape(key))
+		return len(value) > maxShownDigits || !allDigits(value) || secretKey(percent.Decode(key))
 	})
 }
 
@@ -36,7 +38,7 @@ func RedactAddress(url string) string {
 // long random string, or when it holds a URL that has a secret. This is a
 // guess: a short secret under a bland key gets through.
 func RedactLink(url string) string {
-	return redact(url, func(key, value string) bool { return secretKey(unescape(key)) || secretValue(value) })
+	return redact(url, func(key, value string) bool { return secretKey(percent.Decode(key)) || secretValue(value) })
 }
 
 func redact(url string, hide func(key, value string) bool) string {

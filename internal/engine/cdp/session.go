@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 
 	"github.com/chromedp/cdproto"
 	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/cdp/jsonv2"
+	cdpio "github.com/chromedp/cdproto/io"
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
 )
@@ -16,6 +18,8 @@ import (
 type (
 	Command[P, R any] = proto.Command[P, R]
 	Empty             = proto.Empty
+	Node              = proto.Node
+	TimeSinceEpoch    = proto.TimeSinceEpoch
 	FrameID           = proto.FrameID
 	BackendNodeID     = proto.BackendNodeID
 	BrowserContextID  = proto.BrowserContextID
@@ -35,8 +39,7 @@ func Decode(data []byte, into any) error {
 	return jsonv2.Unmarshal(data, into, chromedp.DefaultUnmarshalOptions)
 }
 
-// Lean gives a command a result type that holds only the fields in use, so
-// that a value which a newer Chrome adds to an enum cannot fail the decoding.
+// Lean gives a command a result type that holds only the fields in use.
 func Lean[L, P, R any](command Command[P, R]) Command[P, L] { return Command[P, L](command) }
 
 // Begin sends a command and returns the wait for its answer, so that several
@@ -101,4 +104,21 @@ func (p Pending) Wait() (err error) {
 		err = cmp.Or(err, wait())
 	}
 	return err
+}
+
+// NetAborted is the network error of a request that was cancelled, or whose response is no page.
+const NetAborted = "net::ERR_ABORTED"
+
+// CopyStream copies one of Chrome's streams until it ends or has passed limit bytes, and closes it.
+func CopyStream(ctx context.Context, s Session, stream cdpio.StreamHandle, to io.Writer, limit int64) (size int64, readErr, writeErr error) {
+	defer Post(s, cdpio.Close, cdpio.CloseParams{Handle: stream})
+	for ended := false; !ended && size <= limit && writeErr == nil; {
+		chunk, err := Call(ctx, s, cdpio.Read, cdpio.ReadParams{Handle: stream, Size: 2 << 20})
+		if err != nil {
+			return size, err, nil
+		}
+		_, writeErr = to.Write(chunk.Data)
+		size, ended = size+int64(len(chunk.Data)), chunk.EOF
+	}
+	return size, nil, writeErr
 }

@@ -157,10 +157,7 @@ func (s Spot) Confirm(ctx context.Context) error {
 }
 
 // NextFrame waits for the main frame to be drawn once more.
-func (t *Tab) NextFrame(ctx context.Context) error {
-	_, err := onMain(ctx, t, func(w *world) (struct{}, error) { return struct{}{}, w.call(ctx, "nextFrame", nil, nil) })
-	return err
-}
+func (t *Tab) NextFrame(ctx context.Context) error { return t.callMain(ctx, "nextFrame", nil, nil) }
 
 // Deselect drops a selection of text that has the node in it, such as an earlier drag leaves.
 func (n Node) Deselect(ctx context.Context) error {

@@ -47,7 +47,7 @@ type Config struct {
 	Scrub func(string) string
 	// WatchWrites is what TakeWrites needs.
 	WatchWrites bool
-	// Diagnostics gives each tab a Diary.
+	// Diagnostics gives each tab a Log.
 	Diagnostics bool
 	// Fault is a seam for tests: it may fail any command before it is sent.
 	Fault func(method string) error
@@ -63,10 +63,10 @@ type Browser struct {
 	context cdp.BrowserContextID
 	conn    *cdp.Conn
 	root    cdp.Session
-	// Either process is set, or guest. A guest has a workspace only for downloads.
-	process   *launch.Process
-	guest     *guest
-	workspace *launch.Workspace
+	// Either process is set, or attachment. An attached browser has a workspace only for downloads.
+	process    *launch.Process
+	attachment *attachment
+	workspace  *launch.Workspace
 	// life ends with Close.
 	life    context.Context
 	end     context.CancelCauseFunc
@@ -80,6 +80,7 @@ type Browser struct {
 	sessions  map[target.SessionID]*Tab
 	creating  int
 	refused   int // popups closed for lack of room
+	unguarded int // tabs closed because they could not be guarded
 	downloads []*Download
 	// unsaved are the latest downloads that failed, and that replies have told of.
 	unsaved []*Download
@@ -119,11 +120,11 @@ func Launch(ctx context.Context, config Config) (*Browser, error) {
 	b.conn.Start(b.onEvent)
 
 	setup := cdp.Send(ctx, b.root, target.SetAutoAttach, autoAttach("page"))
-	setup.Add(b.judgeCertificates(ctx, b.root))
+	setup.Add(b.askAboutCertificates(ctx, b.root))
 	if config.Profile == "" && !config.OpenPort {
 		// The default context forgets its session cookies whenever its last window closes. One of our own keeps them, and off the disk.
 		// A managed policy may forbid it, and the profile is a throwaway one all the same.
-		_ = b.keepApart(ctx)
+		_ = b.createOwnContext(ctx)
 	}
 	setup.Add(cdp.Send(ctx, b.root, browser.SetDownloadBehavior, b.downloadBehavior(b.context)))
 	if config.WatchWrites {
@@ -150,8 +151,8 @@ func (b *Browser) Detach(ctx context.Context) (port int, err error) {
 	return b.workspace.DebuggingPort(ctx)
 }
 
-// keepApart gives our tabs a browser context of their own, which ends with the connection.
-func (b *Browser) keepApart(ctx context.Context) error {
+// createOwnContext gives our tabs a browser context of their own, which ends with the connection.
+func (b *Browser) createOwnContext(ctx context.Context) error {
 	made, err := cdp.Call(ctx, b.root, target.CreateBrowserContext, target.CreateBrowserContextParams{DisposeOnDetach: new(true)})
 	b.update(func() { b.context = made.BrowserContextID })
 	return err
@@ -165,8 +166,8 @@ func autoAttach(kind string) target.SetAutoAttachParams {
 // Close ends a Chrome that we launched, or leaves one that we attached to, and removes the workspace. It can be repeated.
 func (b *Browser) Close() {
 	b.closing.Do(func() {
-		if b.guest != nil {
-			b.moveOut()
+		if b.attachment != nil {
+			b.closeOwnTabs()
 		} else {
 			b.stop()
 		}
@@ -194,19 +195,11 @@ func (b *Browser) Err() error { return b.conn.Err() }
 
 // Tabs returns the open tabs, oldest first.
 func (b *Browser) Tabs() []*Tab {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return slices.Clone(b.tabs)
+	return locked(b, func() []*Tab { return slices.Clone(b.tabs) })
 }
 
 // TakeRefusedTabs returns how many popups were closed for lack of room since the last call.
-func (b *Browser) TakeRefusedTabs() int {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	n := b.refused
-	b.refused = 0
-	return n
-}
+func (b *Browser) TakeRefusedTabs() int { return take(b, &b.refused) }
 
 // NewTab opens an empty tab in the default jar.
 func (b *Browser) NewTab(ctx context.Context) (*Tab, error) { return b.NewTabIn(ctx, Jar{}) }
@@ -240,8 +233,8 @@ func (b *Browser) NewTabIn(ctx context.Context, jar Jar) (*Tab, error) {
 }
 
 func (b *Browser) create(ctx context.Context, params target.CreateTargetParams) (target.CreateTargetResult, error) {
-	if b.guest != nil {
-		return b.createAsGuest(ctx, params)
+	if b.attachment != nil {
+		return b.createAttached(ctx, params)
 	}
 	return cdp.Call(ctx, b.root, target.CreateTarget, params)
 }
@@ -261,60 +254,4 @@ func (b *Browser) tabByID(id target.ID) *Tab {
 		return b.tabs[i]
 	}
 	return nil
-}
-
-// update makes a change under the lock, and wakes those who wait.
-func (b *Browser) update(change func()) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	change()
-	if b.changed != nil {
-		close(b.changed)
-		b.changed = nil
-	}
-}
-
-// await waits until done, which runs under the lock, holds.
-func (b *Browser) await(ctx context.Context, done func() bool) error {
-	return b.awaitTime(ctx, func() time.Time {
-		if done() {
-			return time.Time{}
-		}
-		return time.Now().Add(time.Hour)
-	})
-}
-
-// awaitTime waits until the time that due gives has passed. due runs under the lock, again after each event.
-func (b *Browser) awaitTime(ctx context.Context, due func() time.Time) error {
-	for {
-		b.mu.Lock()
-		left := time.Until(due())
-		if left <= 0 {
-			b.mu.Unlock()
-			return nil
-		}
-		if b.changed == nil {
-			b.changed = make(chan struct{})
-		}
-		changed := b.changed
-		b.mu.Unlock()
-		select {
-		case <-changed:
-		case <-time.After(left):
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		case <-b.conn.Done():
-			return b.Err()
-		}
-	}
-}
-
-// within returns a context that also ends, with the same cause, when other does.
-func within(ctx, other context.Context) (context.Context, func()) {
-	joined, cancel := context.WithCancelCause(ctx)
-	if err := context.Cause(other); err != nil {
-		cancel(err)
-	}
-	stop := context.AfterFunc(other, func() { cancel(context.Cause(other)) })
-	return joined, func() { stop(); cancel(nil) }
 }

@@ -10,10 +10,9 @@ type Calendar struct {
 	Open bool `json:"open"`
 	// Day is the date itself, once its month is shown. Until then Year is a field
 	// that takes the year, and Turn the button that leads on, where there are such.
-	Day, Year, Turn Node  `json:"-"`
-	DayID           int64 `json:"day"`
-	YearID          int64 `json:"year"`
-	TurnID          int64 `json:"turn"`
+	Day  Node `json:"day"`
+	Year Node `json:"year"`
+	Turn Node `json:"turn"`
 	// Away is how many months lie between, and Disabled means that the day cannot be chosen.
 	Away     int  `json:"away"`
 	Disabled bool `json:"disabled"`
@@ -22,7 +21,6 @@ type Calendar struct {
 // Calendar looks for a date in the popups of n's document.
 func (n Node) Calendar(ctx context.Context, date time.Time) (c Calendar, err error) {
 	err = n.call(ctx, "findDay", args{"year": date.Year(), "month": int(date.Month()), "day": date.Day()}, &c)
-	c.Day, c.Year, c.Turn = n.sibling(c.DayID), n.sibling(c.YearID), n.sibling(c.TurnID)
 	return c, err
 }
 
@@ -32,8 +30,7 @@ func (n Node) SetYear(ctx context.Context, year int) error {
 }
 
 // Confirmation returns the button with which an open calendar in n's document wants its date confirmed, if any.
-func (n Node) Confirmation(ctx context.Context) (Node, error) {
-	var id int64
-	err := n.call(ctx, "findConfirmation", nil, &id)
-	return n.sibling(id), err
+func (n Node) Confirmation(ctx context.Context) (button Node, err error) {
+	err = n.call(ctx, "findConfirmation", nil, &button)
+	return button, err
 }

@@ -30,9 +30,9 @@ type certificateVerdict struct {
 	Action string `json:"action"`
 }
 
-// judgeCertificates has Chrome ask about each certificate that it does not trust, if Config.Insecure is set.
+// askAboutCertificates has Chrome ask about each certificate that it does not trust, if Config.Insecure is set.
 // s is the browser, or in an attached one a tab, since the owner's are not ours to judge.
-func (b *Browser) judgeCertificates(ctx context.Context, s cdp.Session) cdp.Pending {
+func (b *Browser) askAboutCertificates(ctx context.Context, s cdp.Session) cdp.Pending {
 	if b.config.Insecure == nil {
 		return nil
 	}
@@ -60,10 +60,4 @@ func (b *Browser) certificateFailed(_ *Tab, s cdp.Session, e certificateEvent) {
 }
 
 // TakeRefusedCertificates returns the requests that Config.Insecure has refused since the last call, but for those that failed an action.
-func (b *Browser) TakeRefusedCertificates() []Failure {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	refused := b.refusedCertificates
-	b.refusedCertificates = nil
-	return refused
-}
+func (b *Browser) TakeRefusedCertificates() []Failure { return take(b, &b.refusedCertificates) }

@@ -32,8 +32,7 @@ type Element struct {
 
 // Described is a node and its description.
 type Described struct {
-	Node    Node    `json:"-"`
-	ID      int64   `json:"id"`
+	Node    Node    `json:"id"`
 	Element Element `json:"element"`
 }
 
@@ -72,11 +71,11 @@ func (t *Tab) Survey(ctx context.Context, like Element, wide bool) ([]Described,
 
 func (w *world) survey(ctx context.Context, like Element, wide bool) ([]Described, error) {
 	type wireSurvey struct {
-		doubting `json:",inline"`
-		Found    []Described `json:"found"`
-		Frames   []int64     `json:"frames"`
+		probing `json:",inline"`
+		Found   []Described `json:"found"`
+		Frames  []int64     `json:"frames"`
 	}
-	wire, err := look[wireSurvey](ctx, w, "survey", args{"like": like, "wide": wide})
+	wire, err := callProbing[wireSurvey](ctx, w, "survey", args{"like": like, "wide": wide})
 	var frame string
 	if err == nil && len(wire.Found) > 0 {
 		frame, err = w.frameName(ctx)
@@ -85,20 +84,8 @@ func (w *world) survey(ctx context.Context, like Element, wide bool) ([]Describe
 		return nil, err
 	}
 	for i := range wire.Found {
-		found := &wire.Found[i]
-		found.Node, found.Element.Frame = Node{w, found.ID}, frame
+		wire.Found[i].Element.Frame = frame
 	}
-	inner := make([][]Described, len(wire.Frames))
-	errs := w.eachChild(ctx, wire.Frames, func(ctx context.Context, i int, child *world) (err error) {
-		inner[i], err = child.survey(ctx, like, wide)
-		return err
-	})
-	return append(wire.Found, slices.Concat(inner...)...), frameFailure(ctx, errs)
-}
-
-// Loading tells whether the document, or a request that the last action waited for, has yet to come.
-func (t *Tab) Loading() bool {
-	t.browser.mu.Lock()
-	defer t.browser.mu.Unlock()
-	return t.traffic.unanswered(false) || t.doc.parsed.IsZero()
+	inner, err := searchFrames(ctx, w, wire.Frames, func(ctx context.Context, child *world) ([]Described, error) { return child.survey(ctx, like, wide) })
+	return append(wire.Found, slices.Concat(inner...)...), err
 }

@@ -5,16 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
 	"time"
-	"unicode"
 
+	"github.com/chromedp/cdproto/browser"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
 )
 
@@ -54,17 +52,8 @@ type Download struct {
 	received          float64
 }
 
-type downloadEvent struct {
-	GUID     string      `json:"guid"`
-	FrameID  cdp.FrameID `json:"frameId"`
-	Name     string      `json:"suggestedFilename"`
-	State    string      `json:"state"`
-	Total    float64     `json:"totalBytes"`
-	Received float64     `json:"receivedBytes"`
-}
-
-func (b *Browser) downloadBegan(_ *Tab, _ cdp.Session, e downloadEvent) {
-	if d := b.addDownload(e.Name, func(t *Tab) bool { return t.isMain(e.FrameID) || t.worlds[e.FrameID] != nil }); d != nil {
+func (b *Browser) downloadBegan(_ *Tab, _ cdp.Session, e browser.EventDownloadWillBegin) {
+	if d := b.addDownload(e.SuggestedFilename, func(t *Tab) bool { return t.isMain(e.FrameID) || t.worlds[e.FrameID] != nil }); d != nil {
 		d.guid, d.progressed = e.GUID, d.began
 	} else {
 		b.cancelDownload(e.GUID)
@@ -79,7 +68,7 @@ func (b *Browser) addDownload(name string, began func(*Tab) bool) *Download {
 	if b.config.Scrub != nil {
 		name = b.config.Scrub(name)
 	}
-	d := &Download{Name: safeName(name), began: time.Now()}
+	d := &Download{Name: store.SafeName(name), began: time.Now()}
 	if b.config.DownloadDir == "" {
 		d.Err, d.ended = ErrDownloadsOff, true
 	}
@@ -100,13 +89,13 @@ func (b *Browser) addDownload(name string, began func(*Tab) bool) *Download {
 	return d
 }
 
-func (b *Browser) downloadProgressed(_ *Tab, _ cdp.Session, e downloadEvent) {
+func (b *Browser) downloadProgressed(_ *Tab, _ cdp.Session, e browser.EventDownloadProgress) {
 	i := slices.IndexFunc(b.downloads, func(d *Download) bool { return d.guid == e.GUID && !d.ended })
 	if i < 0 {
 		return
 	}
 	switch d := b.downloads[i]; {
-	case max(e.Total, e.Received) > MaxDownloadBytes:
+	case max(e.TotalBytes, e.ReceivedBytes) > MaxDownloadBytes:
 		d.Err, d.ended = errDownloadTooLarge, true
 		b.cancelDownload(e.GUID)
 	case e.State == "canceled":
@@ -117,8 +106,8 @@ func (b *Browser) downloadProgressed(_ *Tab, _ cdp.Session, e downloadEvent) {
 			path, size, err := keep(filepath.Join(b.workspace.Dir, "downloads", e.GUID), b.config.DownloadDir, d.Name)
 			b.update(func() { d.Path, d.Size, d.Err, d.ended = path, size, err, true })
 		})
-	case e.Received != d.received:
-		d.received, d.progressed = e.Received, time.Now()
+	case e.ReceivedBytes != d.received:
+		d.received, d.progressed = e.ReceivedBytes, time.Now()
 	}
 }
 
@@ -127,20 +116,20 @@ func (b *Browser) downloadProgressed(_ *Tab, _ cdp.Session, e downloadEvent) {
 func (b *Browser) TakeDownloads(jars ...Jar) []Download {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	var news []Download
+	var taken []Download
 	b.downloads = slices.DeleteFunc(b.downloads, func(d *Download) bool {
 		if len(jars) > 0 && d.tab != nil && !slices.Contains(jars, b.jarOf(d.tab.context)) {
 			return false
 		}
 		if d.ended || !d.announced {
-			news = append(news, *d)
+			taken = append(taken, *d)
 		}
 		if d.announced = true; d.Err != nil {
 			b.unsaved = append(b.unsaved[max(0, len(b.unsaved)+1-MaxDownloads):], d)
 		}
 		return d.ended
 	})
-	return news
+	return taken
 }
 
 // AwaitDownloads waits for the downloads that began after since, and for what may become one. It returns one that has failed, or one that
@@ -178,32 +167,6 @@ func (b *Browser) AwaitDownloads(ctx context.Context, since time.Time, patience 
 	return unsaved, err
 }
 
-var reservedOnWindows = regexp.MustCompile(`(?i)^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
-
-// safeName is a plain, visible file name on every system.
-func safeName(suggested string) string {
-	name := strings.Map(func(r rune) rune {
-		if strings.ContainsRune(`/\:*?"<>|`, r) || !unicode.IsPrint(r) || r == unicode.ReplacementChar {
-			return '_'
-		}
-		return r
-	}, suggested)
-	name = strings.TrimLeft(strings.TrimRight(name, ". "), ".-~ ")
-	if ext := filepath.Ext(name); len(name) > 150 {
-		if len(ext) > 20 {
-			ext = ""
-		}
-		name = strings.ToValidUTF8(name[:150-len(ext)], "") + ext
-	}
-	if name == "" {
-		return "download"
-	}
-	if reservedOnWindows.MatchString(name) {
-		return "_" + name
-	}
-	return name
-}
-
 // keep moves a finished download into dir, under a name that nothing there has.
 func keep(staged, dir, name string) (path string, size int64, err error) {
 	defer func() { _ = os.Remove(staged) }()
@@ -212,33 +175,5 @@ func keep(staged, dir, name string) (path string, size int64, err error) {
 		return "", 0, err
 	}
 	defer func() { _ = source.Close() }()
-	return SaveAs(source, dir, name)
-}
-
-// IsPlainName tells whether a name is one that SaveAs may be given.
-func IsPlainName(name string) bool { return name == safeName(name) }
-
-// SaveAs writes a new file in dir. If the name is taken, by a link too, it gets a number.
-func SaveAs(source io.Reader, dir, name string) (path string, size int64, err error) {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return "", 0, err
-	}
-	ext := filepath.Ext(name)
-	for n := 1; ; n++ {
-		if path = filepath.Join(dir, name); n > 1 {
-			path = filepath.Join(dir, fmt.Sprintf("%s (%d)%s", strings.TrimSuffix(name, ext), n, ext))
-		}
-		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-		if errors.Is(err, fs.ErrExist) {
-			continue
-		} else if err != nil {
-			return "", 0, err
-		}
-		size, err = io.Copy(file, source)
-		if err = errors.Join(err, file.Close()); err != nil {
-			_ = os.Remove(path)
-			return "", 0, err
-		}
-		return path, size, nil
-	}
+	return store.SaveAs(source, dir, name)
 }

@@ -2,11 +2,11 @@ package chrome
 
 import "time"
 
-// downloadAsked is the page script's word that a link with a download attribute was followed. No reply tells of it.
+// downloadAsked is the page script's report that a link with a download attribute was followed. No reply tells of it.
 const downloadAsked HappeningKind = "download_asked"
 
-// wordLag is how much later than its download that word may come.
-const wordLag = 500 * time.Millisecond
+// linkReportLag is how much later than its download that report may come.
+const linkReportLag = 500 * time.Millisecond
 
 // downloadLinks pairs a document's download links with the downloads that they lead to.
 type downloadLinks struct {
@@ -19,7 +19,7 @@ type downloadLinks struct {
 // expectDownload has the action wait for a link's download to begin. The lock is held.
 func (t *Tab) expectDownload() {
 	switch links := &t.doc.links; {
-	case time.Since(links.unasked) < wordLag:
+	case time.Since(links.unasked) < linkReportLag:
 		links.unasked = time.Time{}
 	case len(links.waiting) < MaxDownloads:
 		links.waiting = append(links.waiting, time.Now())

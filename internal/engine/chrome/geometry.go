@@ -69,22 +69,21 @@ func (w *world) toProcessRoot(ctx context.Context) (transform, error) {
 	parent := w.owner.world
 	bound, done := parent.bound(ctx)
 	defer done()
-	type boxModel struct {
-		Model struct {
-			Content [8]float64 `json:"content"`
-		} `json:"model"`
-	}
-	box := cdp.Begin(bound, parent.session, cdp.Lean[boxModel](dom.GetBoxModel), dom.GetBoxModelParams{BackendNodeID: w.ownerNode})
+	box := cdp.Begin(bound, parent.session, dom.GetBoxModel, dom.GetBoxModelParams{BackendNodeID: w.ownerNode})
 	var size [2]float64
 	err := w.call(ctx, "size", nil, &size)
 	model, boxErr := box()
 	if err != nil {
 		return transform{}, err
 	}
-	if q := model.Model.Content; boxErr != nil || size[0]*size[1] == 0 || (q[2]-q[4])*(q[7]-q[5]) == (q[6]-q[4])*(q[3]-q[5]) {
+	var q [8]float64
+	if boxErr == nil {
+		copy(q[:], model.Model.Content)
+	}
+	if size[0]*size[1] == 0 || (q[2]-q[4])*(q[7]-q[5]) == (q[6]-q[4])*(q[3]-q[5]) {
 		return transform{}, cmp.Or(context.Cause(bound), errFrameHidden)
 	}
-	return squareTo(model.Model.Content).after(transform{{1 / size[0], 0, 0}, {0, 1 / size[1], 0}, {0, 0, 1}}), nil
+	return squareTo(q).after(transform{{1 / size[0], 0, 0}, {0, 1 / size[1], 0}, {0, 0, 1}}), nil
 }
 
 // toParent maps a subframe's viewport to its parent's.

@@ -51,7 +51,7 @@ type Happening struct {
 
 // happened keeps a happening for the next reply. The lock is held.
 func (t *Tab) happened(kind HappeningKind, text string) {
-	if t.borrowed && !t.traffic.armed {
+	if t.withOwner() {
 		return // Its owner did that.
 	}
 	// What a popup did is told even if it closes at once.
@@ -76,8 +76,8 @@ func (t *Tab) happened(kind HappeningKind, text string) {
 	holder.happenings = append(holder.happenings, h)
 }
 
-// hookTold takes the word of pagehook/. The lock is held.
-func (t *Tab) hookTold(payload string) {
+// pageHookCalled takes a report from pagehook/. The lock is held.
+func (t *Tab) pageHookCalled(payload string) {
 	var h Happening
 	if cdp.Decode([]byte(payload), &h) != nil {
 		return
@@ -100,7 +100,4 @@ func (t *Tab) hookTold(payload string) {
 }
 
 // TakeHappenings returns what has happened since the last call.
-func (t *Tab) TakeHappenings() (taken []Happening) {
-	t.browser.update(func() { taken, t.happenings = t.happenings, nil })
-	return taken
-}
+func (t *Tab) TakeHappenings() []Happening { return take(t.browser, &t.happenings) }

@@ -17,12 +17,12 @@ import (
 
 // interceptOn has a session pause what the tab needs paused now. The lock is held.
 func (t *Tab) interceptOn(ctx context.Context, s cdp.Session) cdp.Pending {
-	guest := t.browser.guest != nil
+	attached := t.browser.attachment != nil
 	var patterns []*fetch.RequestPattern
-	if guest || t.act.Loop != "" {
+	if attached || t.act.Loop != "" {
 		patterns = append(patterns, &fetch.RequestPattern{URLPattern: "*"})
 	}
-	if guest || t.pausesDocuments {
+	if attached || t.pausesDocuments {
 		patterns = append(patterns, &fetch.RequestPattern{URLPattern: "*", ResourceType: network.ResourceTypeDocument, RequestStage: fetch.RequestStageResponse})
 	}
 	if t.pausesDocuments {
@@ -39,7 +39,7 @@ func (t *Tab) interceptOn(ctx context.Context, s cdp.Session) cdp.Pending {
 	if len(patterns) == 0 {
 		return cdp.Send(ctx, s, fetch.Disable, cdp.Empty{})
 	}
-	return cdp.Send(ctx, s, fetch.Enable, fetch.EnableParams{Patterns: patterns, HandleAuthRequests: &guest})
+	return cdp.Send(ctx, s, fetch.Enable, fetch.EnableParams{Patterns: patterns, HandleAuthRequests: &attached})
 }
 
 // renewInterception is interceptOn for each of the tab's frames. Later commands find it in force. The lock is held.
@@ -56,7 +56,7 @@ func (t *Tab) renewInterception() {
 
 // pauseDocuments turns on or off the look at each document's response. The lock is held.
 func (t *Tab) pauseDocuments(on bool) {
-	if t.pausesDocuments != on && t.browser.guest == nil {
+	if t.pausesDocuments != on && t.browser.attachment == nil {
 		t.pausesDocuments = on
 		t.renewInterception()
 	}
@@ -90,22 +90,22 @@ func (b *Browser) requestPaused(t *Tab, s cdp.Session, e pausedEvent) {
 		t.responsePaused(s, e)
 	case t.act.Loop != "" && e.Type == "Document" && t.isMain(e.FrameID):
 		e.fail(s, network.ErrorReasonAborted)
-	case b.guest != nil:
-		t.judge(s, e, t.withLogin(e))
+	case b.attachment != nil:
+		t.checkRequest(s, e, t.withLogin(e))
 	default:
 		cdp.Post(s, fetch.ContinueRequest, t.withLogin(e))
 	}
 }
 
 func (t *Tab) responsePaused(s cdp.Session, e pausedEvent) {
-	guest, document := t.browser.guest != nil, e.Type == "Document"
+	attached, document := t.browser.attachment != nil, e.Type == "Document"
 	switch address := e.redirectToOtherProgram(); {
 	case document && address != "":
 		e.fail(s, network.ErrorReasonAborted)
 		t.otherSchemeStopped(address, t.isMain(e.FrameID))
 	case t.adoptsLogin(s, e), t.retriesLogin(s, e):
-	case guest && document && t.intercept(s, e):
-	case guest && e.header(speculationHeader) != "":
+	case attached && document && t.takeDownload(s, e):
+	case attached && e.header(speculationHeader) != "":
 		cdp.Post(s, fetch.ContinueResponse, fetch.ContinueResponseParams{RequestID: e.RequestID, ResponseCode: int64(e.Status),
 			ResponseHeaders: slices.DeleteFunc(e.Headers, func(h *fetch.HeaderEntry) bool { return strings.EqualFold(h.Name, speculationHeader) })})
 	default:
@@ -114,4 +114,13 @@ func (t *Tab) responsePaused(s cdp.Session, e pausedEvent) {
 			t.pauseDocuments(false)
 		}
 	}
+}
+
+func (e pausedEvent) header(name string) string {
+	for _, header := range e.Headers {
+		if strings.EqualFold(header.Name, name) {
+			return header.Value
+		}
+	}
+	return ""
 }

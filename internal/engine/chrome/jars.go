@@ -3,10 +3,13 @@ package chrome
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"path/filepath"
 	"slices"
 
 	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/storage"
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
@@ -18,7 +21,7 @@ type Jar struct{ id cdp.BrowserContextID }
 // NewJar makes an empty jar, which is never on the disk and ends with the connection.
 func (b *Browser) NewJar(ctx context.Context) (Jar, error) {
 	made, err := cdp.Call(ctx, b.root, target.CreateBrowserContext, target.CreateBrowserContextParams{DisposeOnDetach: new(true)})
-	if err == nil && b.guest == nil {
+	if err == nil && b.attachment == nil {
 		err = cdp.Do(ctx, b.root, browser.SetDownloadBehavior, b.downloadBehavior(made.BrowserContextID))
 	}
 	if err != nil {
@@ -30,9 +33,7 @@ func (b *Browser) NewJar(ctx context.Context) (Jar, error) {
 
 // Jar returns the tab's.
 func (t *Tab) Jar() Jar {
-	t.browser.mu.Lock()
-	defer t.browser.mu.Unlock()
-	return t.browser.jarOf(t.context)
+	return locked(t.browser, func() Jar { return t.browser.jarOf(t.context) })
 }
 
 // jarOf takes any context that NewJar did not make for the default jar. The lock is held.
@@ -64,4 +65,47 @@ func (b *Browser) cancelDownload(guid string) {
 	for _, id := range slices.Concat(b.jars, []cdp.BrowserContextID{b.context}) {
 		cdp.Post(b.root, browser.CancelDownload, browser.CancelDownloadParams{GUID: guid, BrowserContextID: id})
 	}
+}
+
+// Cookie is a cookie of the browser.
+type Cookie struct {
+	Name, Value, Domain, Path string
+	// Expires is in Unix seconds, or -1.
+	Expires                float64
+	HTTPOnly, Secure       bool
+	SameSite, PartitionKey string
+}
+
+// Cookies returns all of a jar.
+func (b *Browser) Cookies(ctx context.Context, of Jar) (cookies []Cookie, err error) {
+	jar, err := cdp.Call(ctx, b.root, storage.GetCookies, storage.GetCookiesParams{BrowserContextID: b.contextOf(of)})
+	for _, c := range jar.Cookies {
+		cookie := Cookie{c.Name, c.Value, c.Domain, c.Path, c.Expires, c.HTTPOnly, c.Secure, string(c.SameSite), ""}
+		if c.PartitionKey != nil {
+			cookie.PartitionKey = c.PartitionKey.TopLevelSite
+		}
+		cookies = append(cookies, cookie)
+	}
+	return cookies, err
+}
+
+// SetCookies adds those that have not expired.
+func (b *Browser) SetCookies(ctx context.Context, jar Jar, cookies []Cookie) error {
+	var sent cdp.Pending
+	for _, c := range cookies {
+		cookie := &network.CookieParam{Name: c.Name, Value: c.Value, Domain: c.Domain, Path: c.Path, Expires: cdp.TimeSinceEpoch(max(c.Expires, 0)),
+			HTTPOnly: c.HTTPOnly, Secure: c.Secure, SameSite: network.CookieSameSite(c.SameSite)}
+		if c.PartitionKey != "" {
+			cookie.PartitionKey = &network.CookiePartitionKey{TopLevelSite: c.PartitionKey, HasCrossSiteAncestor: true}
+		}
+		// One at a time, so that a refusal can be named.
+		sent.Add(cdp.Send(ctx, b.root, storage.SetCookies, storage.SetCookiesParams{Cookies: []*network.CookieParam{cookie}, BrowserContextID: b.contextOf(jar)}))
+	}
+	var first error
+	for i, wait := range sent {
+		if err := wait(); err != nil && first == nil {
+			first = fmt.Errorf("the cookie %.40q of %.80q: %w", cookies[i].Name, cookies[i].Domain, err)
+		}
+	}
+	return first
 }

@@ -36,8 +36,7 @@ const InRow = 3
 
 // Candidate is a node that a target could mean.
 type Candidate struct {
-	Node Node  `json:"-"`
-	ID   int64 `json:"id"`
+	Node Node `json:"id"`
 	// Role is "text" for anything that is not a control; Tag then tells what it is.
 	Role  string `json:"role"`
 	Tag   string `json:"tag"`
@@ -61,17 +60,14 @@ type Candidate struct {
 var ErrBadSelector = errors.New("not a CSS selector")
 
 type wireCandidates struct {
-	doubting    `json:",inline"`
+	probing     `json:",inline"`
 	Candidates  []Candidate `json:"candidates"`
 	Frames      []int64     `json:"frames"`
 	BadSelector bool        `json:"badSelector"`
 }
 
 func (w *world) candidates(ctx context.Context, method string, arguments args) (wireCandidates, error) {
-	wire, err := look[wireCandidates](ctx, w, method, arguments)
-	for i := range wire.Candidates {
-		wire.Candidates[i].Node = Node{w, wire.Candidates[i].ID}
-	}
+	wire, err := callProbing[wireCandidates](ctx, w, method, arguments)
 	if wire.BadSelector {
 		err = ErrBadSelector
 	}
@@ -88,23 +84,24 @@ func (w *world) find(ctx context.Context, query Query) ([]Candidate, error) {
 	if err != nil {
 		return nil, err
 	}
-	inner := make([][]Candidate, len(wire.Frames))
-	errs := w.eachChild(ctx, wire.Frames, func(ctx context.Context, i int, child *world) (err error) {
-		inner[i], err = child.find(ctx, query)
-		return err
-	})
-	return append(wire.Candidates, slices.Concat(inner...)...), frameFailure(ctx, errs)
+	inner, err := searchFrames(ctx, w, wire.Frames, func(ctx context.Context, child *world) ([]Candidate, error) { return child.find(ctx, query) })
+	return append(wire.Candidates, slices.Concat(inner...)...), err
 }
 
-// frameFailure passes over frames that are hung, loading or past the limit.
-// Any other failure could hide a rival of the target, so it fails the search.
-func frameFailure(ctx context.Context, errs []error) error {
+// searchFrames runs a search in some of w's frames, and returns the result of each. It passes over frames that are
+// hung, loading or past the limit. Any other failure could hide a rival of the target, so it fails the search.
+func searchFrames[R any](ctx context.Context, w *world, ids []int64, search func(context.Context, *world) (R, error)) ([]R, error) {
+	found := make([]R, len(ids))
+	errs := w.eachChild(ctx, ids, func(ctx context.Context, i int, child *world) (err error) {
+		found[i], err = search(ctx, child)
+		return err
+	})
 	for _, err := range errs {
 		if err != nil && !errors.Is(err, context.DeadlineExceeded) && !errors.Is(err, ErrDocumentGone) && !errors.Is(err, errTooManyFrames) {
-			return err
+			return found, err
 		}
 	}
-	return context.Cause(ctx)
+	return found, context.Cause(ctx)
 }
 
 // At returns what is at a point of the screen; it is empty when the point is outside.
@@ -159,18 +156,14 @@ func (t *Tab) HasText(ctx context.Context, part Node, text string, show bool) (b
 
 func (w *world) hasText(ctx context.Context, id int64, text string, show bool) (bool, error) {
 	type wireFound struct {
-		doubting `json:",inline"`
-		Found    bool    `json:"found"`
-		Frames   []int64 `json:"frames"`
+		probing `json:",inline"`
+		Found   bool    `json:"found"`
+		Frames  []int64 `json:"frames"`
 	}
-	wire, err := look[wireFound](ctx, w, "findText", args{"id": id, "text": text, "show": show})
+	wire, err := callProbing[wireFound](ctx, w, "findText", args{"id": id, "text": text, "show": show})
 	if err != nil || wire.Found {
 		return wire.Found, err
 	}
-	inner := make([]bool, len(wire.Frames))
-	errs := w.eachChild(ctx, wire.Frames, func(ctx context.Context, i int, child *world) (err error) {
-		inner[i], err = child.hasText(ctx, 0, text, show)
-		return err
-	})
-	return slices.Contains(inner, true), frameFailure(ctx, errs)
+	inner, err := searchFrames(ctx, w, wire.Frames, func(ctx context.Context, child *world) (bool, error) { return child.hasText(ctx, 0, text, show) })
+	return slices.Contains(inner, true), err
 }

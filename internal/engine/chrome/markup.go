@@ -10,10 +10,10 @@ import (
 
 // Markup is what a tab shows, as plain HTML with its frames in place.
 type Markup struct {
-	doubting `json:",inline"`
-	URL      string `json:"url"`
-	HTML     string `json:"html"`
-	Cut      bool   `json:"cut"`
+	probing `json:",inline"`
+	URL     string `json:"url"`
+	HTML    string `json:"html"`
+	Cut     bool   `json:"cut"`
 	// PDF means that the tab shows a PDF, whose markup is only its pages, lines and links.
 	PDF bool `json:"-"`
 	// Matches counts the elements that were asked for and found.
@@ -65,7 +65,7 @@ func (w *world) markup(ctx context.Context, part args, ofFrame func(*world) args
 		}
 		return m, nil
 	}
-	m, err := look[Markup](ctx, w, "markup", part)
+	m, err := callProbing[Markup](ctx, w, "markup", part)
 	if err != nil {
 		return m, err
 	} else if m.BadSelector {

@@ -3,11 +3,6 @@ package chrome
 // maxMissed is how many missed messages a tab keeps; the latest stay.
 const maxMissed = 4
 
-// keepMessages copies what a document has shown and nobody has read, in case it ends before it is read.
-func (w *world) keepMessages(unread []string) {
-	w.tab.browser.update(func() { w.unread = unread })
-}
-
 // messagesRead follows a reading of the screen, which shows all of the unread messages but those that it missed.
 func (w *world) messagesRead(missed []string) {
 	w.tab.browser.update(func() {
@@ -23,7 +18,4 @@ func (t *Tab) miss(messages []string) {
 }
 
 // TakeMissedMessages returns the alerts and toasts that the page has shown, and taken away before they were read.
-func (t *Tab) TakeMissedMessages() (missed []string) {
-	t.browser.update(func() { missed, t.missed = t.missed, nil })
-	return missed
-}
+func (t *Tab) TakeMissedMessages() []string { return take(t.browser, &t.missed) }

@@ -98,9 +98,7 @@ func (t *Tab) Drag(ctx context.Context, from Point, path []Point, destination fu
 	}
 	defer func() { err = cmp.Or(err, d.end(ctx, err == nil)) }()
 	// Some drags begin only once the press has been held, and are called off by an earlier move.
-	if _, err := onMain(ctx, t, func(w *world) (struct{}, error) {
-		return struct{}{}, w.call(ctx, "quiet", args{"ms": longestHold.Milliseconds()}, nil)
-	}); err != nil {
+	if err := t.callMain(ctx, "quiet", args{"ms": longestHold.Milliseconds()}, nil); err != nil {
 		return err
 	}
 	last := from

@@ -24,21 +24,16 @@ type offered struct {
 }
 
 func (w *world) offeredControls(ctx context.Context) (controls []offered, err error) {
-	type value struct {
-		Value any `json:"value"`
+	text := func(v *accessibility.Value) (s string) {
+		if v != nil {
+			_ = cdp.Decode(v.Value, &s)
+		}
+		return s
 	}
-	tree, err := cdp.Call(ctx, w.session, cdp.Lean[struct {
-		Nodes []struct {
-			Role value             `json:"role"`
-			Name value             `json:"name"`
-			Node cdp.BackendNodeID `json:"backendDOMNodeId"`
-		} `json:"nodes"`
-	}](accessibility.GetFullAXTree), accessibility.GetFullAXTreeParams{FrameID: w.frame})
+	tree, err := cdp.Call(ctx, w.session, accessibility.GetFullAXTree, accessibility.GetFullAXTreeParams{FrameID: w.frame})
 	for _, node := range tree.Nodes {
-		role, _ := node.Role.Value.(string)
-		name, _ := node.Name.Value.(string)
-		if slices.Contains(oracleRoles, role) && node.Node != 0 {
-			controls = append(controls, offered{role, name, node.Node})
+		if role := text(node.Role); slices.Contains(oracleRoles, role) && node.BackendDOMNodeID != 0 {
+			controls = append(controls, offered{role, text(node.Name), node.BackendDOMNodeID})
 		}
 	}
 	return controls, err

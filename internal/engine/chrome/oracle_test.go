@@ -13,12 +13,11 @@ import (
 
 	"github.com/chromedp/cdproto/dom"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/gate"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/launch"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
-
-	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
 )
 
 // comparableName drops case, spacing and the private characters of icon fonts.
@@ -115,7 +114,7 @@ func controlsByNode(t *testing.T, tab *Tab) map[cdp.BackendNodeID]*snapshot.Cont
 			node, _ := tab.Node(span.Control.Key)
 			object, err := node.world.object(t.Context(), "node", args{"id": node.id})
 			must(t, err)
-			found, err := cdp.Call(t.Context(), node.world.session, describeNode, dom.DescribeNodeParams{ObjectID: object})
+			found, err := cdp.Call(t.Context(), node.world.session, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: object})
 			must(t, err)
 			controls[found.Node.BackendNodeID] = span.Control
 		}

@@ -2,8 +2,6 @@ package chrome
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"net/url"
 	"path"
 	"slices"
@@ -12,19 +10,12 @@ import (
 
 	"github.com/chromedp/cdproto/runtime"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/extract/pdf"
-
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/extract/pdf"
 )
 
-const (
-	// pdfTimeout bounds the reading of one file.
-	pdfTimeout = 2 * time.Minute
-	// pdfWait is how long a call waits for the pages that it needs.
-	pdfWait = 20 * time.Second
-)
-
-var errPDFSlow = fmt.Errorf("takes more than the limit of %g minutes to read", pdfTimeout.Minutes())
+// pdfWait is how long a call waits for the pages that it needs.
+const pdfWait = 20 * time.Second
 
 // pdfDocument is the PDF that a frame shows. Its pages are read in the background, from the first call that needs them.
 type pdfDocument struct {
@@ -32,27 +23,11 @@ type pdfDocument struct {
 
 	// The browser's lock guards these.
 	began time.Time
-	got   pdfContent
+	got   pdf.Content
 
 	// at is where the view begins, and viewerAt the viewer's page when that was set. They are the acting goroutine's.
-	at       pdfPlace
+	at       pdf.Place
 	viewerAt int
-}
-
-// pdfContent is as much of a PDF as has been read.
-type pdfContent struct {
-	pages []pdf.Page
-	// ended means that no more will come; failure then says why, if some is missing.
-	ended   bool
-	failure error
-}
-
-// count is the number of pages, read or not.
-func (c pdfContent) count() int {
-	if len(c.pages) == 0 {
-		return 0
-	}
-	return c.pages[0].Count
 }
 
 // askForPDF asks whether a new world's document is a PDF. It is sent beside the page script, so it costs no round trip.
@@ -77,7 +52,7 @@ func (d *pdfDocument) name() string {
 }
 
 // pdfContent returns w's PDF once enough holds of it, all is read, or patience, counted from now, has run out.
-func (w *world) pdfContent(ctx context.Context, patience time.Duration, enough func(pdfContent) bool) (content pdfContent, err error) {
+func (w *world) pdfContent(ctx context.Context, patience time.Duration, enough func(pdf.Content) bool) (content pdf.Content, err error) {
 	b, d := w.tab.browser, w.pdf
 	b.update(func() {
 		if d.began.IsZero() {
@@ -93,7 +68,7 @@ func (w *world) pdfContent(ctx context.Context, patience time.Duration, enough f
 	ctx, done := w.bound(ctx)
 	defer done()
 	err = b.awaitTime(ctx, func() time.Time {
-		if content = d.got; enough(content) || content.ended {
+		if content = d.got; enough(content) || content.Ended {
 			return time.Time{}
 		}
 		return until
@@ -112,8 +87,8 @@ func (w *world) patience() time.Duration {
 }
 
 // wholePDF waits for all of w's PDF.
-func (w *world) wholePDF(ctx context.Context) (pdfContent, error) {
-	return w.pdfContent(ctx, pdfWait, func(pdfContent) bool { return false })
+func (w *world) wholePDF(ctx context.Context) (pdf.Content, error) {
+	return w.pdfContent(ctx, pdfWait, func(pdf.Content) bool { return false })
 }
 
 // readPDF ends with the document, or with the browser.
@@ -124,39 +99,13 @@ func (w *world) readPDF() {
 	pdf.Prepare(b.config.PDFCache)
 	data, err := w.pdfFile(ctx)
 	if err == nil {
-		ctx, cancel := context.WithTimeoutCause(ctx, pdfTimeout, errPDFSlow)
+		ctx, cancel := context.WithTimeoutCause(ctx, pdf.Timeout, pdf.ErrSlow)
 		defer cancel()
 		err = pdf.Read(ctx, data, b.config.PDFCache, func(page pdf.Page) {
-			b.update(func() { d.got.pages = append(d.got.pages, page) })
+			b.update(func() { d.got.Pages = append(d.got.Pages, page) })
 		})
 	}
-	b.update(func() { d.got.ended, d.got.failure = true, err })
-}
-
-// gap says why the content is not all of the file's words, or is empty.
-func (c pdfContent) gap() string {
-	why := c.failure
-	if known := []error{pdf.ErrLocked, pdf.ErrBroken, pdf.ErrTooLarge, pdf.ErrTooLong, errPDFSlow, errNoFile}; why != nil && !slices.ContainsFunc(known, func(e error) bool { return errors.Is(why, e) }) {
-		why = fmt.Errorf("could not be taken from the browser (%w)", why)
-	}
-	scans := len(slices.DeleteFunc(slices.Clone(c.pages), func(p pdf.Page) bool { return !p.Scanned }))
-	switch {
-	case errors.Is(why, pdf.ErrLocked), errors.Is(why, pdf.ErrBroken):
-		return fmt.Sprintf("the PDF %v, so it cannot be read", why)
-	case why != nil && len(c.pages) == 0:
-		return fmt.Sprintf("the PDF %v, so its text is not read; browser_screenshot shows it", why)
-	case why != nil:
-		return fmt.Sprintf("the PDF %v, so only %d of its %d pages are read", why, len(c.pages), c.count())
-	case len(c.pages) == 0:
-		return "the PDF is still loading; look again"
-	case len(c.pages) < c.count():
-		return fmt.Sprintf("only %d of the PDF's %d pages have been read so far; look again", len(c.pages), c.count())
-	case scans == c.count():
-		return "the PDF is a scan or a drawing, with no text; browser_screenshot shows it"
-	case scans > 0:
-		return fmt.Sprintf("%d of the PDF's %d pages are scans or drawings, with no text", scans, c.count())
-	}
-	return ""
+	b.update(func() { d.got.Ended, d.got.Failure = true, err })
 }
 
 // pdfsIn returns the PDFs that a part stands for: its own or its frame's, or for no part all that have been met in the tab.

@@ -42,11 +42,11 @@ func (t *Tab) fillPDFs(ctx context.Context, r *Reading, scope Scope) error {
 		} else if err != nil {
 			return err
 		}
-		if gap := content.gap(); gap != "" && scope.Search {
+		if gap := content.Gap(); gap != "" && scope.Search {
 			r.Gaps = append(r.Gaps, snapshot.Note(gap))
 		}
-		if mark < 0 && len(content.pages) > 0 {
-			r.Title = cmp.Or(content.pages[0].Title, r.Title)
+		if mark < 0 && len(content.Pages) > 0 {
+			r.Title = cmp.Or(content.Pages[0].Title, r.Title)
 		}
 		r.Lines = slices.Insert(r.Lines, mark+1, lines...)
 	}
@@ -57,23 +57,23 @@ func (w *world) isMarkedBy(line snapshot.Line) bool {
 	return len(line.Spans) == 1 && line.Spans[0].Control != nil && line.Spans[0].Control.Role == pdfRole && line.Spans[0].Control.Key == w.owner.Key()
 }
 
-func (w *world) pdfLines(ctx context.Context, scope Scope) (lines []snapshot.Line, content pdfContent, err error) {
-	from, to := pdfPlace{}, pdfPlace{}
+func (w *world) pdfLines(ctx context.Context, scope Scope) (lines []snapshot.Line, content pdf.Content, err error) {
+	from, to := pdf.Place{}, pdf.Place{}
 	if scope.View {
 		content, from, to, err = w.pdfScreen(ctx)
 	} else {
 		content, err = w.wholePDF(ctx)
-		to.page = len(content.pages)
+		to.Page = len(content.Pages)
 	}
-	for at := from; at.before(to); at = content.after(at) {
-		page, line := content.pages[at.page], snapshot.Line{Spans: []snapshot.Span{{Text: content.line(at)}}}
+	for at := from; at.Before(to); at = content.After(at) {
+		page, line := content.Pages[at.Page], snapshot.Line{Spans: []snapshot.Span{{Text: content.Line(at)}}}
 		switch {
 		case scope.Search:
-			line.Prefix = fmt.Sprintf("page %d: ", at.page+1)
-		case at.line == 0:
-			lines = append(lines, snapshot.Note(fmt.Sprintf("PDF page %d of %d%s", at.page+1, page.Count, remarkOn(page))))
+			line.Prefix = fmt.Sprintf("page %d: ", at.Page+1)
+		case at.Line == 0:
+			lines = append(lines, snapshot.Note(fmt.Sprintf("PDF page %d of %d%s", at.Page+1, page.Count, page.Remark())))
 		case at == from:
-			lines = append(lines, snapshot.Note(fmt.Sprintf("PDF page %d of %d, continued", at.page+1, page.Count)))
+			lines = append(lines, snapshot.Note(fmt.Sprintf("PDF page %d of %d, continued", at.Page+1, page.Count)))
 		}
 		if len(page.Lines) > 0 {
 			lines = append(lines, line)
@@ -85,28 +85,15 @@ func (w *world) pdfLines(ctx context.Context, scope Scope) (lines []snapshot.Lin
 	return lines, content, err
 }
 
-// remarkOn says why a page has no text.
-func remarkOn(page pdf.Page) string {
-	switch {
-	case page.Broken:
-		return ": broken"
-	case page.Scanned:
-		return ": a scan or a drawing, with no text; browser_screenshot shows it"
-	case len(page.Lines) == 0:
-		return ": blank"
-	}
-	return ""
-}
-
 // pdfEnding says what follows the lines that end before a place.
-func (w *world) pdfEnding(content pdfContent, to pdfPlace) string {
+func (w *world) pdfEnding(content pdf.Content, to pdf.Place) string {
 	switch embedded := !w.owner.IsZero(); {
-	case to.page < len(content.pages) && embedded:
+	case to.Page < len(content.Pages) && embedded:
 		return "the PDF goes on; scroll its ref, or read all of it with within"
-	case to.page < len(content.pages):
+	case to.Page < len(content.Pages):
 		return "the PDF goes on; scroll, query, or browser_extract"
-	case to.page == 0 || to.page < content.count():
-		return content.gap()
+	case to.Page == 0 || to.Page < content.Count():
+		return content.Gap()
 	case embedded:
 		return "end of the PDF"
 	}
@@ -131,39 +118,20 @@ func (t *Tab) fillPDFMarkup(ctx context.Context, m *Markup) error {
 		if err != nil && (w.owner.IsZero() || !errors.Is(err, ErrDocumentGone)) {
 			return err
 		}
-		if m.PDF = w.owner.IsZero(); m.PDF && content.gap() != "" && !slices.ContainsFunc(content.pages, func(p pdf.Page) bool { return len(p.Lines) > 0 }) {
-			return UnreadablePDF(content.gap())
+		if m.PDF = w.owner.IsZero(); m.PDF && content.Gap() != "" && !slices.ContainsFunc(content.Pages, func(p pdf.Page) bool { return len(p.Lines) > 0 }) {
+			return UnreadablePDF(content.Gap())
 		}
 		var out strings.Builder
-		for i, page := range content.pages {
-			fmt.Fprintf(&out, "<h2>PDF page %d of %d%s</h2>%s", i+1, page.Count, remarkOn(page), pageMarkup(page))
+		for i, page := range content.Pages {
+			fmt.Fprintf(&out, "<h2>PDF page %d of %d%s</h2>%s", i+1, page.Count, page.Remark(), page.HTML())
 		}
-		if len(content.pages) < max(1, content.count()) {
+		if len(content.Pages) < max(1, content.Count()) {
 			m.Cut = true
-			fmt.Fprintf(&out, "<p>(%s)</p>", html.EscapeString(content.gap()))
+			fmt.Fprintf(&out, "<p>(%s)</p>", html.EscapeString(content.Gap()))
 		}
 		m.HTML = strings.Replace(m.HTML, w.pdfMarkupMark(), out.String(), 1)
 	}
 	return nil
-}
-
-// pageMarkup gives each link the next words that read like it, or else a line of its own at the end.
-func pageMarkup(page pdf.Page) string {
-	var out, strays strings.Builder
-	rest := page.Words()
-	for _, link := range page.Links {
-		if scheme, _, _ := strings.Cut(link.URL, ":"); !slices.Contains([]string{"http", "https", "mailto"}, strings.ToLower(scheme)) {
-			continue
-		}
-		anchor := fmt.Sprintf(`<a href="%s">%s</a>`, html.EscapeString(strings.Join(strings.Fields(link.URL), "")), html.EscapeString(cmp.Or(link.Text, "link")))
-		if before, after, found := strings.Cut(rest, link.Text); found && link.Text != "" {
-			out.WriteString(html.EscapeString(before) + anchor)
-			rest = after
-		} else {
-			strays.WriteString("\n" + anchor)
-		}
-	}
-	return "<p>" + strings.ReplaceAll(out.String()+html.EscapeString(rest)+strays.String(), "\n", "<br>") + "</p>"
 }
 
 // PDFTexts returns the words of each page of the PDFs that have been met in the tab.
@@ -173,7 +141,7 @@ func (t *Tab) PDFTexts(ctx context.Context) (texts []string, err error) {
 		if err != nil && !errors.Is(err, ErrDocumentGone) {
 			return nil, err
 		}
-		for _, page := range content.pages {
+		for _, page := range content.Pages {
 			texts = append(texts, page.Words())
 		}
 	}

@@ -4,70 +4,12 @@ import (
 	"context"
 	"errors"
 	"math"
-	"strings"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/extract/pdf"
 )
 
-const (
-	// A screen of a PDF is so many bytes of its text. An embedded one leaves room for its page.
-	pdfScreenBytes, embeddedScreenBytes = 2800, 900
-	// pageNoteBytes is about what the note at the head of a page takes.
-	pageNoteBytes = 60
-)
-
-// pdfPlace is a line of a page, both from 0. A page without text has one empty line.
-type pdfPlace struct{ page, line int }
-
-func (p pdfPlace) before(other pdfPlace) bool {
-	return p.page < other.page || (p.page == other.page && p.line < other.line)
-}
-
-func (c pdfContent) line(at pdfPlace) string {
-	if lines := c.pages[at.page].Lines; len(lines) > 0 {
-		return lines[at.line]
-	}
-	return ""
-}
-
-func (c pdfContent) after(at pdfPlace) pdfPlace {
-	if at.line+1 < len(c.pages[at.page].Lines) {
-		return pdfPlace{at.page, at.line + 1}
-	}
-	return pdfPlace{at.page + 1, 0}
-}
-
-func (c pdfContent) prior(at pdfPlace) pdfPlace {
-	if at.line > 0 {
-		return pdfPlace{at.page, at.line - 1}
-	}
-	return pdfPlace{at.page - 1, max(0, len(c.pages[at.page-1].Lines)-1)}
-}
-
-func (c pdfContent) cost(at pdfPlace) int {
-	if at.line == 0 {
-		return pageNoteBytes + len(c.line(at))
-	}
-	return 1 + len(c.line(at))
-}
-
-// forward returns the place after the lines that fit in room, which are one at least.
-func (c pdfContent) forward(from pdfPlace, room int) pdfPlace {
-	at := from
-	for ; at.page < len(c.pages) && (at == from || c.cost(at) <= room); at = c.after(at) {
-		room -= c.cost(at)
-	}
-	return at
-}
-
-// backward is forward's opposite.
-func (c pdfContent) backward(from pdfPlace, room int) pdfPlace {
-	at := from
-	for ; at != (pdfPlace{}) && (at == from || c.cost(c.prior(at)) <= room); at = c.prior(at) {
-		room -= c.cost(c.prior(at))
-	}
-	return at
-}
+// A screen of a PDF is so many bytes of its text. An embedded one leaves room for its page.
+const pdfScreenBytes, embeddedScreenBytes = 2800, 900
 
 func (w *world) screenBytes() int {
 	if w.owner.IsZero() {
@@ -77,21 +19,21 @@ func (w *world) screenBytes() int {
 }
 
 // pdfScreen returns the lines that a view shows. They follow the viewer if keys, the wheel or an address have moved it.
-func (w *world) pdfScreen(ctx context.Context) (content pdfContent, from, to pdfPlace, err error) {
+func (w *world) pdfScreen(ctx context.Context) (content pdf.Content, from, to pdf.Place, err error) {
 	d := w.pdf
-	if content, err = w.pdfContent(ctx, w.patience(), func(c pdfContent) bool { return len(c.pages) > 0 }); err != nil || len(content.pages) == 0 {
+	if content, err = w.pdfContent(ctx, w.patience(), func(c pdf.Content) bool { return len(c.Pages) > 0 }); err != nil || len(content.Pages) == 0 {
 		return content, from, to, err
 	}
 	if shown := w.viewerPage(ctx, -1); shown >= 0 && shown != d.viewerAt {
-		d.at, d.viewerAt = pdfPlace{page: shown}, shown
+		d.at, d.viewerAt = pdf.Place{Page: shown}, shown
 	}
-	content, err = w.pdfContent(ctx, pdfWait, func(c pdfContent) bool { return c.forward(d.at, w.screenBytes()).page < len(c.pages) })
-	return content, d.at, content.forward(d.at, w.screenBytes()), err
+	content, err = w.pdfContent(ctx, pdfWait, func(c pdf.Content) bool { return c.Forward(d.at, w.screenBytes()).Page < len(c.Pages) })
+	return content, d.at, content.Forward(d.at, w.screenBytes()), err
 }
 
 // showPDFAt moves the view, and the viewer with it, so that a picture shows the same page.
-func (w *world) showPDFAt(ctx context.Context, at pdfPlace) {
-	w.pdf.at, w.pdf.viewerAt = at, w.viewerPage(ctx, at.page)
+func (w *world) showPDFAt(ctx context.Context, at pdf.Place) {
+	w.pdf.at, w.pdf.viewerAt = at, w.viewerPage(ctx, at.Page)
 }
 
 // scrollPDF scrolls by screens of text.
@@ -100,20 +42,20 @@ func (w *world) scrollPDF(ctx context.Context, screens float64) error {
 	if err != nil {
 		return err
 	}
-	content, err := w.pdfContent(ctx, pdfWait, func(c pdfContent) bool {
-		return screens < 0 || c.forward(from, int(min(screens+1, 1e5))*w.screenBytes()).page < len(c.pages)
+	content, err := w.pdfContent(ctx, pdfWait, func(c pdf.Content) bool {
+		return screens < 0 || c.Forward(from, int(min(screens+1, 1e5))*w.screenBytes()).Page < len(c.Pages)
 	})
 	if err != nil {
 		return err
 	}
-	from.page = min(from.page, len(content.pages))
+	from.Page = min(from.Page, len(content.Pages))
 	to := from
 	for left := math.Abs(screens); left > 0; left-- {
 		room := int(min(left, 1) * float64(w.screenBytes()))
-		if screens < 0 && to != (pdfPlace{}) {
-			to = content.backward(to, room)
-		} else if screens > 0 && content.forward(to, w.screenBytes()).page < len(content.pages) {
-			to = content.forward(to, room)
+		if screens < 0 && to != (pdf.Place{}) {
+			to = content.Backward(to, room)
+		} else if screens > 0 && content.Forward(to, w.screenBytes()).Page < len(content.Pages) {
+			to = content.Forward(to, room)
 		} else {
 			break
 		}
@@ -133,10 +75,10 @@ func (t *Tab) findInPDFs(ctx context.Context, part Node, text string, show bool)
 				continue
 			}
 		}
-		var at pdfPlace
+		var at pdf.Place
 		var found bool
-		_, err := w.pdfContent(ctx, w.patience(), func(c pdfContent) bool {
-			at, found = c.find(text, at.page)
+		_, err := w.pdfContent(ctx, w.patience(), func(c pdf.Content) bool {
+			at, found = c.Find(text, at.Page)
 			return found
 		})
 		if err != nil && !errors.Is(err, ErrDocumentGone) {
@@ -152,16 +94,4 @@ func (t *Tab) findInPDFs(ctx context.Context, part Node, text string, show bool)
 		return true, err
 	}
 	return false, nil
-}
-
-// find returns the line where some words begin, from a page on, or else the end. They may run over a line's end, and differ in case.
-func (c pdfContent) find(words string, page int) (pdfPlace, bool) {
-	words = strings.ToLower(fold.Spaces(words))
-	for ; page < len(c.pages); page++ {
-		text := strings.ToLower(c.pages[page].Words())
-		if at := strings.Index(strings.ReplaceAll(text, "\n", " "), words); at >= 0 {
-			return pdfPlace{page, strings.Count(text[:at], "\n")}, true
-		}
-	}
-	return pdfPlace{page: page}, false
 }

@@ -1,6 +1,7 @@
 package chrome
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -11,9 +12,8 @@ import (
 	cdpio "github.com/chromedp/cdproto/io"
 	"github.com/chromedp/cdproto/runtime"
 
-	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/extract/pdf"
-
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/extract/pdf"
 )
 
 const (
@@ -24,8 +24,6 @@ const (
 	viewerPoll = 20 * time.Millisecond
 )
 
-var errNoFile = errors.New("is not handed over by this browser's viewer, nor in its cache")
-
 // cachedFile can send no request.
 const cachedFile = `fetch(location.href, {cache: 'only-if-cached', mode: 'same-origin'}).then(reply => reply.blob())`
 
@@ -33,7 +31,7 @@ const cachedFile = `fetch(location.href, {cache: 'only-if-cached', mode: 'same-o
 // the file may have answered a POST, or had an address that works once.
 func (w *world) pdfFile(ctx context.Context) ([]byte, error) {
 	data, err := w.fileOfViewer(ctx, viewerWait)
-	if !errors.Is(err, errNoFile) {
+	if !errors.Is(err, pdf.ErrNoFile) {
 		return data, err
 	}
 	blob, err := w.evaluate(ctx, w.session, w.context, cachedFile)
@@ -58,7 +56,7 @@ func (w *world) fileOfViewer(ctx context.Context, patience time.Duration) ([]byt
 		case state == "large":
 			return nil, pdf.ErrTooLarge
 		case time.Now().After(giveUp):
-			return nil, errNoFile
+			return nil, pdf.ErrNoFile
 		}
 		select {
 		case <-ctx.Done():
@@ -69,10 +67,10 @@ func (w *world) fileOfViewer(ctx context.Context, patience time.Duration) ([]byt
 }
 
 // askViewer calls a function of pdfviewer/ in the viewer that shows w's file.
-func (w *world) askViewer(ctx context.Context, function string, argument int) (cdp.Session, remoteObject, error) {
+func (w *world) askViewer(ctx context.Context, function string, argument int) (cdp.Session, runtime.RemoteObject, error) {
 	viewer, err := w.viewer(ctx)
 	if err != nil {
-		return viewer, remoteObject{}, err
+		return viewer, runtime.RemoteObject{}, err
 	}
 	answer, err := w.evaluate(ctx, viewer, 0, fmt.Sprintf("(() => {'use strict';\n%sreturn api;})().%s(%d)", bundle("pdfviewer"), function, argument))
 	return viewer, answer, err
@@ -84,58 +82,51 @@ func (w *world) viewer(ctx context.Context) (cdp.Session, error) {
 	if err != nil {
 		return cdp.Session{}, err
 	}
-	defer cdp.Post(w.session, runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: root.ObjectID})
-	found, err := cdp.Call(ctx, w.session, describeNode, dom.DescribeNodeParams{ObjectID: root.ObjectID, Depth: new(int64(-1)), Pierce: new(true)})
+	defer w.release(root.ObjectID)
+	found, err := cdp.Call(ctx, w.session, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: root.ObjectID, Depth: new(int64(-1)), Pierce: new(true)})
 	if err != nil {
 		return cdp.Session{}, err
 	}
 	w.tab.browser.mu.Lock()
 	defer w.tab.browser.mu.Unlock()
-	for nodes := []describedNode{found.Node}; len(nodes) > 0; nodes = nodes[1:] {
+	for nodes := []*cdp.Node{found.Node}; len(nodes) > 0; nodes = nodes[1:] {
 		node := nodes[0]
 		if viewer, ok := w.tab.remote[node.FrameID]; ok && node.FrameID != w.frame {
 			return viewer, nil
 		}
 		nodes = append(append(nodes, node.ShadowRoots...), node.Children...)
 	}
-	return cdp.Session{}, errNoFile
+	return cdp.Session{}, pdf.ErrNoFile
 }
 
 // evaluate runs an expression in a context of a session; zero is that of the frame's own scripts.
-func (w *world) evaluate(ctx context.Context, s cdp.Session, in runtime.ExecutionContextID, expression string) (remoteObject, error) {
+func (w *world) evaluate(ctx context.Context, s cdp.Session, in runtime.ExecutionContextID, expression string) (runtime.RemoteObject, error) {
 	reply, err := cdp.Call(ctx, s, cdp.Lean[evaluated](runtime.Evaluate), runtime.EvaluateParams{Expression: expression, ContextID: in, AwaitPromise: new(true)})
 	if err != nil {
-		return remoteObject{}, err // not for explain, since the session may be another's than w's
+		return runtime.RemoteObject{}, err // not for explain, since the session may be another's than w's
 	}
 	return w.checked(reply, nil)
 }
 
-type blobHandle struct {
-	Object runtime.RemoteObjectID `json:"objectId,omitzero"`
-	UUID   string                 `json:"uuid,omitzero"`
-}
-
-var resolveBlob = cdp.Command[blobHandle, blobHandle]{Method: "IO.resolveBlob"}
+// cdproto lacks this command.
+var resolveBlob = cdp.Command[map[string]runtime.RemoteObjectID, map[string]string]{Method: "IO.resolveBlob"}
 
 func readBlob(ctx context.Context, s cdp.Session, blob runtime.RemoteObjectID) ([]byte, error) {
 	defer cdp.Post(s, runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: blob})
-	resolved, err := cdp.Call(ctx, s, resolveBlob, blobHandle{Object: blob})
+	resolved, err := cdp.Call(ctx, s, resolveBlob, map[string]runtime.RemoteObjectID{"objectId": blob})
 	if err != nil {
 		return nil, err
 	}
-	return readPDFStream(ctx, s, cdpio.StreamHandle("blob:"+resolved.UUID))
+	return readPDFStream(ctx, s, cdpio.StreamHandle("blob:"+resolved["uuid"]))
 }
 
-// readPDFStream reads a stream of Chrome's to its end, and closes it.
-func readPDFStream(ctx context.Context, s cdp.Session, stream cdpio.StreamHandle) (data []byte, err error) {
-	defer cdp.Post(s, cdpio.Close, cdpio.CloseParams{Handle: stream})
-	for len(data) <= pdf.MaxBytes {
-		chunk, err := cdp.Call(ctx, s, cdpio.Read, cdpio.ReadParams{Handle: stream, Size: 2 << 20})
-		if data = append(data, chunk.Data...); err != nil || chunk.EOF {
-			return data, err
-		}
+func readPDFStream(ctx context.Context, s cdp.Session, stream cdpio.StreamHandle) ([]byte, error) {
+	var data bytes.Buffer
+	size, err, _ := cdp.CopyStream(ctx, s, stream, &data, pdf.MaxBytes)
+	if size > pdf.MaxBytes {
+		return nil, pdf.ErrTooLarge
 	}
-	return nil, pdf.ErrTooLarge
+	return data.Bytes(), err
 }
 
 // viewerPage returns the page that the viewer shows, from 0, after going to one unless that is negative. It is -1 without a viewer.

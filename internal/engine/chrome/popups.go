@@ -3,6 +3,8 @@ package chrome
 import (
 	"strings"
 	"time"
+
+	"github.com/chromedp/cdproto/page"
 )
 
 // ReservedTabs is how many of MaxTabs popups cannot take.
@@ -11,20 +13,15 @@ const ReservedTabs = 8
 // unwantedWait is how long after a page has asked for a window that is refused, that window may still come.
 const unwantedWait = time.Second
 
-type windowEvent struct {
-	URL     string `json:"url"`
-	Gesture bool   `json:"userGesture"`
-}
-
 // windowAsked hears of each window that a page asks for. Chrome's popup blocker stops one
 // that follows no gesture; an attached Chrome may have that off, and admitTab then closes it.
-func (t *Tab) windowAsked(e windowEvent) {
+func (t *Tab) windowAsked(e page.EventWindowOpen) {
 	switch {
-	case t.borrowed && !t.traffic.armed: // The owner's settings decide.
+	case t.withOwner(): // The owner's settings decide.
 	case ForOtherProgram(e.URL):
 		t.happened(OtherScheme, e.URL)
 		t.unwantedUntil = time.Now().Add(unwantedWait)
-	case e.Gesture:
+	case e.UserGesture:
 		t.unwantedUntil = time.Time{}
 		t.expectPopup(e.URL)
 	default:

@@ -18,8 +18,8 @@ const maxAdopted = 500
 // delegateListeners is how many listeners tell a framework's root, which hears every event for what is in it, from a control.
 const delegateListeners = 40
 
-// doubts is what the page script could not see for itself: closed shadow roots and listeners.
-type doubts struct {
+// probeRequest is what the page script cannot see for itself, and asks CDP for: closed shadow roots and listeners.
+type probeRequest struct {
 	Hosts     int  `json:"hosts"`
 	Listeners bool `json:"listeners"`
 	// Asleep means that an application on a canvas waits to be asked for accessibility.
@@ -32,53 +32,39 @@ var (
 	pointerEvents = strings.Fields("click dblclick contextmenu mousedown mouseup mouseover mouseenter pointerdown pointerup pointerover pointerenter touchstart")
 )
 
-type describedNode struct {
-	BackendNodeID  cdp.BackendNodeID `json:"backendNodeId"`
-	LocalName      string            `json:"localName"`
-	FrameID        cdp.FrameID       `json:"frameId"`
-	ShadowRootType string            `json:"shadowRootType"`
-	ShadowRoots    []describedNode   `json:"shadowRoots"`
-	Children       []describedNode   `json:"children"`
-}
-
-type description struct {
-	Node describedNode `json:"node"`
-}
-
-var describeNode = cdp.Lean[description](dom.DescribeNode)
-
-func (n describedNode) closedRoots(found []cdp.BackendNodeID) []cdp.BackendNodeID {
-	if n.ShadowRootType == "closed" {
-		found = append(found, n.BackendNodeID)
-	}
-	for _, inner := range slices.Concat(n.ShadowRoots, n.Children) {
-		found = inner.closedRoots(found)
+// closedRoots returns the closed shadow roots among some nodes and under them.
+func closedRoots(nodes ...*cdp.Node) (found []cdp.BackendNodeID) {
+	for _, n := range nodes {
+		if n.ShadowRootType == "closed" {
+			found = append(found, n.BackendNodeID)
+		}
+		found = append(found, closedRoots(slices.Concat(n.ShadowRoots, n.Children)...)...)
 	}
 	return found
 }
 
-// look runs a function of the page script, and again for as long as clearing its doubts brings news.
-func look[R interface{ doubted() doubts }](ctx context.Context, w *world, method string, arguments args) (R, error) {
+// callProbing runs a function of the page script, and again for as long as the probes that it asks for find something new.
+func callProbing[R interface{ requested() probeRequest }](ctx context.Context, w *world, method string, arguments args) (R, error) {
 	for round := 0; ; round++ {
 		var result R
 		if err := w.call(ctx, method, arguments, &result); err != nil || round == 4 {
 			return result, err
 		}
-		if news, err := w.probe(ctx, result.doubted()); err != nil || !news {
+		if changed, err := w.probe(ctx, result.requested()); err != nil || !changed {
 			return result, err
 		}
 	}
 }
 
-// doubting is embedded in the results of the functions that look may run.
-type doubting struct {
-	Doubts doubts `json:"doubts"`
+// probing is embedded in the results of the functions that callProbing may run.
+type probing struct {
+	Probe probeRequest `json:"doubts"`
 }
 
-func (d doubting) doubted() doubts { return d.Doubts }
+func (d probing) requested() probeRequest { return d.Probe }
 
-func (w *world) probe(ctx context.Context, d doubts) (news bool, err error) {
-	if d == (doubts{}) {
+func (w *world) probe(ctx context.Context, d probeRequest) (changed bool, err error) {
+	if d == (probeRequest{}) {
 		return false, nil
 	}
 	ctx, done := w.bound(ctx)
@@ -92,7 +78,7 @@ func (w *world) probe(ctx context.Context, d doubts) (news bool, err error) {
 		if err != nil {
 			return false, err
 		}
-		nodes = describedNode{Children: hosts}.closedRoots(nil)
+		nodes = closedRoots(hosts...)
 	}
 	if d.Listeners {
 		if listening, err = w.newListeners(ctx); err != nil {
@@ -102,36 +88,26 @@ func (w *world) probe(ctx context.Context, d doubts) (news bool, err error) {
 	return w.adopt(ctx, append(nodes, listening...))
 }
 
-func (w *world) release(objects ...runtime.RemoteObjectID) {
-	for _, object := range objects {
-		cdp.Post(w.session, runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: object})
-	}
-}
-
 // describeEach runs a function of the page script that returns nodes, and describes them.
-func (w *world) describeEach(ctx context.Context, method string) ([]describedNode, error) {
+func (w *world) describeEach(ctx context.Context, method string) ([]*cdp.Node, error) {
 	list, err := w.object(ctx, method, nil)
 	if err != nil {
 		return nil, err
 	}
 	defer w.release(list)
-	type properties struct {
-		Result []struct {
-			Value remoteObject `json:"value"`
-		} `json:"result"`
-	}
-	items, err := cdp.Call(ctx, w.session, cdp.Lean[properties](runtime.GetProperties), runtime.GetPropertiesParams{ObjectID: list, OwnProperties: new(true)})
+	items, err := cdp.Call(ctx, w.session, runtime.GetProperties, runtime.GetPropertiesParams{ObjectID: list, OwnProperties: new(true)})
 	if err != nil {
 		return nil, w.explain(err)
 	}
-	var waits []func() (description, error)
+	var waits []func() (dom.DescribeNodeResult, error)
 	for _, item := range items.Result {
-		if object := item.Value.ObjectID; object != "" {
-			waits = append(waits, cdp.Begin(ctx, w.session, describeNode, dom.DescribeNodeParams{ObjectID: object, Depth: new(int64(0))}))
+		if item.Value != nil && item.Value.ObjectID != "" {
+			object := item.Value.ObjectID
+			waits = append(waits, cdp.Begin(ctx, w.session, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: object, Depth: new(int64(0))}))
 			w.release(object)
 		}
 	}
-	var nodes []describedNode
+	var nodes []*cdp.Node
 	for _, wait := range waits {
 		if found, err := wait(); err == nil {
 			nodes = append(nodes, found.Node)
@@ -142,12 +118,9 @@ func (w *world) describeEach(ctx context.Context, method string) ([]describedNod
 
 // resolve returns handles to nodes in a context; zero is the page's own. A node that has gone is left out.
 func (w *world) resolve(ctx context.Context, nodes []cdp.BackendNodeID, in runtime.ExecutionContextID) (objects []runtime.RemoteObjectID) {
-	type resolved struct {
-		Object remoteObject `json:"object"`
-	}
-	var waits []func() (resolved, error)
+	var waits []func() (dom.ResolveNodeResult, error)
 	for _, node := range nodes {
-		waits = append(waits, cdp.Begin(ctx, w.session, cdp.Lean[resolved](dom.ResolveNode), dom.ResolveNodeParams{BackendNodeID: node, ExecutionContextID: in}))
+		waits = append(waits, cdp.Begin(ctx, w.session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: node, ExecutionContextID: in}))
 	}
 	for _, wait := range waits {
 		if node, err := wait(); err == nil && node.Object.ObjectID != "" {
@@ -191,33 +164,27 @@ func (w *world) newListeners(ctx context.Context) ([]cdp.BackendNodeID, error) {
 
 // listening returns the nodes under some roots that listen for any of the events.
 func (w *world) listening(ctx context.Context, roots []cdp.BackendNodeID, events []string) (nodes []cdp.BackendNodeID) {
-	type listeners struct {
-		Listeners []struct {
-			Type string            `json:"type"`
-			Node cdp.BackendNodeID `json:"backendNodeId"`
-		} `json:"listeners"`
-	}
-	var waits []func() (listeners, error)
+	var waits []func() (domdebugger.GetEventListenersResult, error)
 	for _, root := range w.resolve(ctx, roots, 0) {
-		waits = append(waits, cdp.Begin(ctx, w.session, cdp.Lean[listeners](domdebugger.GetEventListeners), domdebugger.GetEventListenersParams{ObjectID: root, Depth: new(int64(-1))}))
+		waits = append(waits, cdp.Begin(ctx, w.session, domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{ObjectID: root, Depth: new(int64(-1))}))
 		w.release(root)
 	}
 	for _, wait := range waits {
 		found, _ := wait()
 		count := map[cdp.BackendNodeID]int{}
 		for _, listener := range found.Listeners {
-			count[listener.Node]++
+			count[listener.BackendNodeID]++
 		}
 		for _, listener := range found.Listeners {
-			if slices.Contains(events, listener.Type) && count[listener.Node] < delegateListeners {
-				nodes = append(nodes, listener.Node)
+			if slices.Contains(events, listener.Type) && count[listener.BackendNodeID] < delegateListeners {
+				nodes = append(nodes, listener.BackendNodeID)
 			}
 		}
 	}
 	return nodes
 }
 
-// adopt hands nodes to the page script, and tells whether any was news to it.
+// adopt hands nodes to the page script, and tells whether any was new to it.
 func (w *world) adopt(ctx context.Context, nodes []cdp.BackendNodeID) (bool, error) {
 	if len(nodes) == 0 {
 		return false, nil
@@ -228,15 +195,15 @@ func (w *world) adopt(ctx context.Context, nodes []cdp.BackendNodeID) (bool, err
 	for _, object := range objects {
 		params.Arguments = append(params.Arguments, &runtime.CallArgument{ObjectID: object})
 	}
-	news, err := w.checked(cdp.Call(ctx, w.session, callFunction, params))
-	return string(news.Value) == "true", err
+	changed, err := w.checked(cdp.Call(ctx, w.session, callFunction, params))
+	return string(changed.Value) == "true", err
 }
 
 // ProbeDeeply searches the tab's documents whole for closed shadow roots, and
 // tells whether it found new ones. It is slow, so it is kept for before a not_found.
-func (t *Tab) ProbeDeeply(ctx context.Context) (news bool) {
+func (t *Tab) ProbeDeeply(ctx context.Context) (changed bool) {
 	for _, w := range t.liveWorlds() {
-		_ = w.patiently(ctx, func(ctx context.Context) error {
+		_ = w.withFrameTimeout(ctx, func(ctx context.Context) error {
 			ctx, done := w.bound(ctx)
 			defer done()
 			document, err := w.object(ctx, "smallDocument", nil)
@@ -244,15 +211,15 @@ func (t *Tab) ProbeDeeply(ctx context.Context) (news bool) {
 				return err
 			}
 			defer w.release(document)
-			tree, err := cdp.Call(ctx, w.session, describeNode, dom.DescribeNodeParams{ObjectID: document, Depth: new(int64(-1)), Pierce: new(true)})
+			tree, err := cdp.Call(ctx, w.session, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: document, Depth: new(int64(-1)), Pierce: new(true)})
 			if err != nil {
 				return err
 			}
-			roots := tree.Node.closedRoots(nil)
-			found, err := w.adopt(ctx, roots[:min(len(roots), maxAdopted)])
-			news = news || found
+			roots := closedRoots(tree.Node)
+			adopted, err := w.adopt(ctx, roots[:min(len(roots), maxAdopted)])
+			changed = changed || adopted
 			return err
 		})
 	}
-	return news
+	return changed
 }

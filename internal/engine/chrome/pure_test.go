@@ -2,8 +2,6 @@ package chrome
 
 import (
 	"math"
-	"path/filepath"
-	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -39,18 +37,6 @@ func FuzzParseChord(f *testing.F) {
 		chord, err := ParseChord(text)
 		if err == nil && (chord.key.Key == "" || !utf8.ValidString(chord.key.Key) || chord.modifiers&^(alt|control|meta|shift) != 0) {
 			t.Errorf("%q: %+v", text, chord)
-		}
-	})
-}
-
-func FuzzSafeName(f *testing.F) {
-	for _, seed := range []string{"../../etc/passwd", ".bashrc", "CON.txt", "a\u202egpj.exe", "", "..", `C:\x`, "-rf", strings.Repeat("語", 200) + ".pdf"} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, suggested string) {
-		name := safeName(suggested)
-		if name != filepath.Base(name) || strings.ContainsAny(name[:1], ".-") || strings.ContainsAny(name, "\\:\n\u202e") || len(name) > 151 || !utf8.ValidString(name) || reservedOnWindows.MatchString(name) {
-			t.Errorf("%q became %q", suggested, name)
 		}
 	})
 }
@@ -107,4 +93,18 @@ func TestWhichRequestsHoldSettling(t *testing.T) {
 			t.Error("an unanswered post was forgotten")
 		}
 	})
+}
+
+func TestSameSite(t *testing.T) {
+	for pair, want := range map[[2]string]bool{
+		{"https://shop.example.com/", "http://api.example.com:8080/a"}: true, {"https://example.com", "https://example.org"}: false,
+		{"https://www.shop.co.uk", "https://api.shop.co.uk"}: true, {"https://shop.co.uk", "https://tracker.co.uk"}: false,
+		{"https://ada.github.io", "https://bob.github.io"}: false,
+		{"http://localhost:1", "http://localhost:2"}:       true, {"http://localhost", "http://127.0.0.1"}: false,
+		{"http://127.0.0.1:1", "http://127.0.0.1:2"}: true, {"http://127.0.0.1", "http://127.1.0.1"}: false,
+	} {
+		if sameSite(pair[0], pair[1]) != want {
+			t.Errorf("%q: want %t", pair, want)
+		}
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
@@ -71,7 +72,7 @@ type wireLine struct {
 }
 
 type wireReading struct {
-	doubting  `json:",inline"`
+	probing   `json:",inline"`
 	URL       string     `json:"url"`
 	Title     string     `json:"title"`
 	Type      string     `json:"type"`
@@ -102,25 +103,11 @@ func (t *Tab) Read(ctx context.Context, scope Scope) (*Reading, error) {
 	return onMain(ctx, t, read)
 }
 
-// onMain runs work that changes nothing, again if the document is replaced meanwhile.
-func onMain[R any](ctx context.Context, t *Tab, work func(*world) (R, error)) (result R, err error) {
-	for range 20 {
-		var w *world
-		if w, err = t.mainWorld(ctx); err == nil {
-			result, err = work(w)
-		}
-		if !errors.Is(err, ErrDocumentGone) {
-			break
-		}
-	}
-	return result, err
-}
-
 func (w *world) read(ctx context.Context, scope Scope, clip *Rect) (*Reading, error) {
 	if w.pdf != nil {
 		return w.pdfMark(), nil
 	}
-	wire, err := look[wireReading](ctx, w, "read", args{"view": scope.View, "clip": clip, "within": scope.Within.id, "boxes": scope.Boxes})
+	wire, err := callProbing[wireReading](ctx, w, "read", args{"view": scope.View, "clip": clip, "within": scope.Within.id, "boxes": scope.Boxes})
 	if err != nil {
 		return nil, err
 	}
@@ -182,9 +169,7 @@ func (r *Reading) addFrame(frame *Reading, err error) {
 		if frame.Below.Screens > 0 {
 			r.Lines = append(r.Lines, snapshot.Note("this frame scrolls on"))
 		}
-		for key, box := range frame.Boxes {
-			r.Boxes[key] = box
-		}
+		maps.Copy(r.Boxes, frame.Boxes)
 	}
 }
 
@@ -228,9 +213,7 @@ func (w *world) placeBoxes(ctx context.Context, boxes map[int64]Rect) {
 }
 
 // ScreenDigest sums up what the main frame shows, to tell a change that CSS alone has made.
-func (t *Tab) ScreenDigest(ctx context.Context) (string, error) {
-	return onMain(ctx, t, func(w *world) (digest string, err error) {
-		err = w.call(ctx, "screenDigest", nil, &digest)
-		return digest, err
-	})
+func (t *Tab) ScreenDigest(ctx context.Context) (digest string, err error) {
+	err = t.callMain(ctx, "screenDigest", nil, &digest)
+	return digest, err
 }

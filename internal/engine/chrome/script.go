@@ -10,15 +10,15 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/launch"
 )
 
-//go:embed script/*.js pagehook/*.js guesthook/*.js pdfviewer/*.js
+//go:embed script/*.js pagehook/*.js attachhook/*.js pdfviewer/*.js
 var modules embed.FS
 
 // scripts are the page script, which yields its API, the hook for the page's own world,
 // and the further hook of an attached Chrome with the name of its binding.
-var scripts = sync.OnceValue(func() (s struct{ page, hook, guest, binding string }) {
+var scripts = sync.OnceValue(func() (s struct{ page, hook, attachHook, binding string }) {
 	s.binding = "_" + rand.Text()
-	s.guest = strings.NewReplacer("__BINDING__", s.binding, "__SOURCES__", strings.Join(launch.ShownSchemes, ": ")+":").
-		Replace("(() => {'use strict';\n" + bundle("guesthook") + "})()")
+	s.attachHook = strings.NewReplacer("__BINDING__", s.binding, "__SOURCES__", strings.Join(launch.ShownSchemes, ": ")+":").
+		Replace("(() => {'use strict';\n" + bundle("attachhook") + "})()")
 	channel := strings.NewReplacer("__CHANNEL__", rand.Text(), "__BINDING__", s.binding, "__SCHEMES__", strings.Join(ownSchemes, " "))
 	s.page = channel.Replace("(() => {'use strict';\n" + bundle("script") + "return api;})()")
 	s.hook = channel.Replace("(() => {'use strict';\n" + bundle("pagehook") + "})()")

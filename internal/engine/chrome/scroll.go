@@ -5,8 +5,7 @@ import "context"
 // Pane is something that scrolls.
 type Pane struct {
 	// Node holds what is scrolled.
-	Node Node  `json:"-"`
-	ID   int64 `json:"id"`
+	Node Node `json:"id"`
 	// Native means that the browser scrolls it. Any other gets the wheel, for its page to act on.
 	Native bool `json:"native"`
 	// Page means that it is the document itself.
@@ -29,9 +28,6 @@ func (t *Tab) Panes(ctx context.Context, n Node, sideways bool) (panes []Pane, e
 	}
 	if err = n.call(ctx, "findPanes", args{"sideways": sideways}, &panes); err == nil && len(panes) == 0 {
 		err = &Obstacle{Stale: true, Why: "is no longer in the page"}
-	}
-	for i := range panes {
-		panes[i].Node = n.sibling(panes[i].ID)
 	}
 	if err == nil && len(pdfs) > 0 && !panes[0].Native {
 		panes[0] = pdfs[0].pdfPane()

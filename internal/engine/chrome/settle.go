@@ -3,12 +3,9 @@ package chrome
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 	"sync"
 	"time"
-
-	"github.com/chromedp/cdproto/input"
 )
 
 const (
@@ -24,105 +21,6 @@ const (
 
 // ErrSlowNavigation means that the server has not answered a navigation in time.
 var ErrSlowNavigation = errors.New("the server has not answered")
-
-// Outcome is what an action set off.
-type Outcome struct {
-	// Navigated means a new document or a new URL.
-	Navigated bool
-	Changed   bool
-	// Scrolled means that a scroll position changed. Moved covers that, the focus, the caret,
-	// and input that the page took for a drawing, where no change can be seen.
-	Scrolled, Moved bool
-	// Lost means that input was sent, and that the page neither heard of it nor changed.
-	Lost bool
-	// Animating means that something which the action began to change was changing still.
-	Animating bool
-	// Busy means that the page was still at work when settling stopped.
-	Busy bool
-	// Withheld means that the press was kept from the page, as it would have hit something else.
-	Withheld bool
-	// Loop is an address in the redirect loop that was stopped, if there was one.
-	Loop    string
-	Failure *Failure
-	Refusal *Refusal
-	// Wrote means that a request was sent that may have changed something, and was not turned down with a 4xx status.
-	Wrote bool
-	// NoContent and Aborted tell why a navigation left the old page in place.
-	NoContent, Aborted bool
-	AskedForFiles      bool
-	TooManyDialogs     bool
-	Opened             []*Tab
-	Downloads          []*Download
-}
-
-// Refusal is a request other than a GET that the action made to its own site, and that got an error status.
-type Refusal struct {
-	Method, URL string
-	Status      int
-}
-
-// activity gathers the events of the action that is under way.
-type activity struct {
-	Outcome
-	// fresh means that the document is new, and has not been settled.
-	fresh bool
-	// sentInput means that the pointer or the keyboard was used.
-	sentInput     bool
-	popupUntil    time.Time
-	blankPopup    bool
-	downloadUntil time.Time
-	chooser       *chooser
-	drag          *input.DragData
-	// writes are the requests that make Wrote true, by id, and whether each has been redirected since.
-	writes map[string]bool
-	// answered means that there was a Happening, challenged that a login was asked for, and reloads that the next document is a reload.
-	answered, challenged, reloads bool
-	// documents are the addresses, with no query, of those that have followed one another, the last at lastDocument.
-	documents    []string
-	lastDocument time.Time
-}
-
-// beginAction is called with the lock held.
-func (t *Tab) beginAction() {
-	looped := t.act.Loop != ""
-	if t.act = (activity{}); looped {
-		t.renewInterception()
-	}
-	t.traffic.arm()
-}
-
-// Begin starts an action: what happens from now until Settle returns is its doing.
-func (t *Tab) Begin(ctx context.Context) error {
-	t.browser.update(func() { t.beginAction(); t.pauseDocuments(true) })
-	main, err := t.mainWorld(ctx)
-	if err != nil {
-		return err
-	}
-	for _, w := range t.liveWorlds() {
-		if w != main {
-			w.notify("arm")
-		}
-	}
-	return main.call(ctx, "arm", nil, nil)
-}
-
-// Listen is Begin for an action that leaves the page, or that finds it unable to answer.
-func (t *Tab) Listen() {
-	t.browser.update(t.beginAction)
-}
-
-// Resume goes on with the action that a dialog has interrupted.
-func (t *Tab) Resume() {
-	t.browser.update(func() {
-		t.act.Outcome, t.act.writes = Outcome{}, nil
-		t.traffic.arm()
-	})
-}
-
-// MarkChanged records a change that no event has told of.
-func (t *Tab) MarkChanged() {
-	t.browser.update(func() { t.act.Changed = true })
-}
 
 // Settling bounds Settle.
 type Settling struct {
@@ -219,10 +117,6 @@ func (s *settler) run(ctx context.Context) error {
 	}
 }
 
-func (a *activity) eventful() bool {
-	return a.Navigated || a.Changed || a.NoContent || a.Aborted || a.AskedForFiles || a.answered || len(a.Opened) > 0 || len(a.Downloads) > 0
-}
-
 // more tells whether anything was set off since the count was taken. The lock is held.
 func (s *settler) more(started int) bool {
 	t := s.tab
@@ -270,37 +164,14 @@ func (s *settler) awaitQuiet(ctx context.Context, fresh bool) error {
 	if err != nil {
 		return err
 	}
-	var mu sync.Mutex
-	busy := false
-	s.unfinished, s.animating = false, false
+	s.busy, s.unfinished, s.animating = false, false, false
 	ask := func(ctx context.Context, w *world) error {
-		var state struct {
-			Changed    bool     `json:"changed"`
-			Moved      bool     `json:"moved"`
-			Busy       bool     `json:"busy"`
-			Blank      bool     `json:"blank"`
-			Scrolled   bool     `json:"scrolled"`
-			Animating  bool     `json:"animating"`
-			Unfinished bool     `json:"unfinished"`
-			Messages   []string `json:"messages"`
-		}
-		err := w.call(ctx, "quiet", args{"ms": left.Milliseconds(), "loaded": fresh && w == main, "lazy": w != main && w != s.Target.world}, &state)
-		if err == nil {
-			w.keepMessages(state.Messages)
-		}
-		mu.Lock()
-		defer mu.Unlock()
-		s.scrolled, s.animating, s.unfinished = s.scrolled || state.Scrolled, s.animating || state.Animating, s.unfinished || state.Unfinished
-		s.changed, s.moved, busy = s.changed || state.Changed, s.moved || state.Moved, busy || state.Busy
-		if w == main {
-			s.blank = state.Blank
-		}
-		return err
+		return s.askFrame(ctx, w, args{"ms": left.Milliseconds(), "loaded": fresh && w == main, "lazy": w != main && w != s.Target.world})
 	}
 	var others sync.WaitGroup
 	for _, w := range s.tab.liveWorlds() {
 		if w != main && w != s.Target.world {
-			others.Go(func() { _ = w.patiently(ctx, func(ctx context.Context) error { return ask(ctx, w) }) })
+			others.Go(func() { _ = w.withFrameTimeout(ctx, func(ctx context.Context) error { return ask(ctx, w) }) })
 		}
 	}
 	if w := s.Target.world; w != nil && w != main {
@@ -312,7 +183,33 @@ func (s *settler) awaitQuiet(ctx context.Context, fresh bool) error {
 		err = ask(ctx, main)
 	}
 	others.Wait()
-	s.busy = busy
+	return err
+}
+
+// askFrame waits for one frame to be quiet, and adds what it saw to the settler's findings. Frames are asked side by side.
+func (s *settler) askFrame(ctx context.Context, w *world, arguments args) error {
+	var state struct {
+		Changed    bool     `json:"changed"`
+		Moved      bool     `json:"moved"`
+		Busy       bool     `json:"busy"`
+		Blank      bool     `json:"blank"`
+		Scrolled   bool     `json:"scrolled"`
+		Animating  bool     `json:"animating"`
+		Unfinished bool     `json:"unfinished"`
+		Messages   []string `json:"messages"`
+	}
+	err := w.call(ctx, "quiet", arguments, &state)
+	s.tab.browser.update(func() {
+		if err == nil {
+			// The document may end before they are read.
+			w.unread = state.Messages
+		}
+		s.scrolled, s.animating, s.unfinished = s.scrolled || state.Scrolled, s.animating || state.Animating, s.unfinished || state.Unfinished
+		s.changed, s.moved, s.busy = s.changed || state.Changed, s.moved || state.Moved, s.busy || state.Busy
+		if w.owner.IsZero() {
+			s.blank = state.Blank
+		}
+	})
 	return err
 }
 
@@ -363,10 +260,4 @@ func (t *Tab) AwaitDocument(ctx context.Context, limit time.Duration) error {
 		}
 		return time.Time{}
 	})
-}
-
-func (t *Tab) liveWorlds() []*world {
-	t.browser.mu.Lock()
-	defer t.browser.mu.Unlock()
-	return slices.DeleteFunc(slices.Collect(maps.Values(t.worlds)), func(w *world) bool { return w.api == "" })
 }

@@ -19,76 +19,6 @@ import (
 // maxOrigins is how many origins' storage is read.
 const maxOrigins = 200
 
-// Cookie is a cookie of the browser.
-type Cookie struct {
-	Name, Value, Domain, Path string
-	// Expires is in Unix seconds, or -1.
-	Expires                float64
-	HTTPOnly, Secure       bool
-	SameSite, PartitionKey string
-}
-
-// wireCookie stands in for cdproto's two types, which differ and decode strictly.
-type wireCookie struct {
-	Name      string     `json:"name"`
-	Value     string     `json:"value"`
-	Domain    string     `json:"domain"`
-	Path      string     `json:"path"`
-	Expires   float64    `json:"expires,omitzero"`
-	HTTPOnly  bool       `json:"httpOnly"`
-	Secure    bool       `json:"secure"`
-	SameSite  string     `json:"sameSite,omitzero"`
-	Partition *partition `json:"partitionKey,omitzero"`
-}
-
-type partition struct {
-	Site      string `json:"topLevelSite"`
-	CrossSite bool   `json:"hasCrossSiteAncestor"`
-}
-
-type cookieJar struct {
-	Cookies []wireCookie         `json:"cookies,omitzero"`
-	Context cdp.BrowserContextID `json:"browserContextId,omitzero"`
-}
-
-var (
-	getCookies = cdp.Command[cookieJar, cookieJar]{Method: "Storage.getCookies"}
-	setCookies = cdp.Command[cookieJar, cdp.Empty]{Method: "Storage.setCookies"}
-)
-
-// Cookies returns all of a jar.
-func (b *Browser) Cookies(ctx context.Context, of Jar) (cookies []Cookie, err error) {
-	jar, err := cdp.Call(ctx, b.root, getCookies, cookieJar{Context: b.contextOf(of)})
-	for _, c := range jar.Cookies {
-		cookie := Cookie{c.Name, c.Value, c.Domain, c.Path, c.Expires, c.HTTPOnly, c.Secure, c.SameSite, ""}
-		if c.Partition != nil {
-			cookie.PartitionKey = c.Partition.Site
-		}
-		cookies = append(cookies, cookie)
-	}
-	return cookies, err
-}
-
-// SetCookies adds those that have not expired.
-func (b *Browser) SetCookies(ctx context.Context, jar Jar, cookies []Cookie) error {
-	var sent cdp.Pending
-	for _, c := range cookies {
-		cookie := wireCookie{c.Name, c.Value, c.Domain, c.Path, max(c.Expires, 0), c.HTTPOnly, c.Secure, c.SameSite, nil}
-		if c.PartitionKey != "" {
-			cookie.Partition = &partition{c.PartitionKey, true}
-		}
-		// One at a time, so that a refusal can be named.
-		sent.Add(cdp.Send(ctx, b.root, setCookies, cookieJar{[]wireCookie{cookie}, b.contextOf(jar)}))
-	}
-	var first error
-	for i, wait := range sent {
-		if err := wait(); err != nil && first == nil {
-			first = fmt.Errorf("the cookie %.40q of %.80q: %w", cookies[i].Name, cookies[i].Domain, err)
-		}
-	}
-	return first
-}
-
 // noteOrigin is told of each new document. The lock is held.
 func (b *Browser) noteOrigin(address string) {
 	if u, err := url.Parse(address); err == nil && (u.Scheme == "http" || u.Scheme == "https") && len(b.origins) < maxOrigins {
@@ -98,9 +28,7 @@ func (b *Browser) noteOrigin(address string) {
 
 // LocalStorage returns the default jar's items of each origin that has been loaded and has any.
 func (b *Browser) LocalStorage(ctx context.Context) (map[string]map[string]string, error) {
-	b.mu.Lock()
-	origins := slices.Sorted(maps.Keys(b.origins))
-	b.mu.Unlock()
+	origins := locked(b, func() []string { return slices.Sorted(maps.Keys(b.origins)) })
 	stored := map[string]map[string]string{}
 	return stored, b.visit(ctx, Jar{}, origins, func(origin string, w *world) error {
 		var items [][2]string

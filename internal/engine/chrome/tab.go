@@ -6,14 +6,12 @@ import (
 	"slices"
 	"time"
 
-	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/cdproto/log"
-	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/tablog"
 )
 
 // Tab is one page, with its frames. One goroutine at a time may act on it.
@@ -52,8 +50,8 @@ type Tab struct {
 	missed []string
 	// linkName is the download attribute of the link that was last followed.
 	linkName string
-	// diary is nil without Config.Diagnostics.
-	diary *diary
+	// log is nil without Config.Diagnostics.
+	log *tablog.Recorder
 	// free ends with life, and when a dialog opens: the page then answers nothing.
 	free      context.Context
 	interrupt context.CancelCauseFunc
@@ -65,13 +63,6 @@ type Tab struct {
 	nav       navigation
 	traffic   traffic
 	act       activity
-}
-
-// Dialog is an alert, confirm, prompt or beforeunload that waits for an answer.
-type Dialog struct {
-	Type          string `json:"type"`
-	Message       string `json:"message"`
-	DefaultPrompt string `json:"defaultPrompt"`
 }
 
 // document is what is known of the main frame's document without asking it.
@@ -122,94 +113,11 @@ func (t *Tab) State() State {
 
 // Title asks the browser, so it works while the page does not answer.
 func (t *Tab) Title(ctx context.Context) (string, error) {
-	history, err := t.history(ctx)
-	if err != nil || history.CurrentIndex < 0 || history.CurrentIndex >= len(history.Entries) {
+	history, err := cdp.Call(ctx, t.session, page.GetNavigationHistory, cdp.Empty{})
+	if err != nil || history.CurrentIndex < 0 || int(history.CurrentIndex) >= len(history.Entries) {
 		return "", err
 	}
 	return history.Entries[history.CurrentIndex].Title, nil
-}
-
-// listTab lists a page that Chrome has attached, and sends it nothing. The lock is held.
-func (b *Browser) listTab(e targetEvent, opener *Tab) *Tab {
-	s := b.conn.Session(e.SessionID)
-	t := &Tab{browser: b, id: e.TargetInfo.TargetID, context: e.TargetInfo.Context, session: s, Opener: opener, remote: map[cdp.FrameID]cdp.Session{}, worlds: map[cdp.FrameID]*world{}, workers: map[target.SessionID]bool{}}
-	t.life, t.end = context.WithCancelCause(context.Background())
-	t.free, t.interrupt = context.WithCancelCause(t.life)
-	t.doc = document{url: "about:blank", parsed: time.Now(), loaded: time.Now()}
-	t.traffic.reset()
-	b.tabs, b.sessions[s.ID] = append(b.tabs, t), t
-	if b.config.Diagnostics {
-		t.diary = &diary{open: map[string]*Request{}}
-	}
-	return t
-}
-
-// prepare sets the tab up, and lets it run. The lock is held.
-func (t *Tab) prepare() {
-	b, s := t.browser, t.session
-	var setup cdp.Pending
-	if t.keepsSockets = t.borrowed && t.Opener == nil; !t.borrowed {
-		setup = cdp.Send(t.life, s, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{
-			Width: int64(b.config.Width), Height: int64(b.config.Height), DeviceScaleFactor: 1,
-			ScreenWidth: int64(max(b.config.Width, 1920)), ScreenHeight: int64(max(b.config.Height, 1080))})
-	}
-	setup.Add(cdp.Send(t.life, s, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true}))
-	setup.Add(t.prepareSession(t.life, s))
-	b.wg.Go(func() {
-		err := setup.Wait()
-		b.update(func() { t.prepared, t.setupErr = true, err })
-	})
-}
-
-// prepareSession sets up a tab or a frame in another process, and lets it run.
-// Runtime and DOM answer calls without being enabled, so as a rule only Page and Network are on.
-// The lock is held.
-func (t *Tab) prepareSession(ctx context.Context, s cdp.Session) (setup cdp.Pending) {
-	b := t.browser
-	setup.Add(cdp.Send(ctx, s, page.Enable, page.EnableParams{}))
-	setup.Add(cdp.Send(ctx, s, network.Enable, networkWithoutBodies()))
-	setup.Add(cdp.Send(ctx, s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true}))
-	if !b.config.Attended {
-		// A borrowed tab has its document already.
-		setup.Add(cdp.Send(ctx, s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: scripts().hook, RunImmediately: new(t.keepsSockets)}))
-	}
-	if b.config.Diagnostics || b.guest != nil {
-		cdp.Post(s, runtime.Enable, cdp.Empty{})
-		// Else every Error that the page makes would record 200 frames.
-		cdp.Post(s, runtime.SetMaxCallStackSizeToCapture, runtime.SetMaxCallStackSizeToCaptureParams{Size: 1})
-	}
-	if b.config.Diagnostics {
-		cdp.Post(s, log.Enable, cdp.Empty{})
-	}
-	if b.guest == nil && len(b.logins) > 0 {
-		setup.Add(t.interceptOn(ctx, s))
-	}
-	if b.guest != nil {
-		setup.Add(t.guard(ctx, s))
-		if b.config.UserAgent != "" && !t.borrowed {
-			cdp.Post(s, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: b.config.UserAgent})
-		}
-	}
-	setup.Add(cdp.Send(ctx, s, target.SetAutoAttach, autoAttach("")))
-	setup.Add(cdp.Send(ctx, s, runtime.RunIfWaitingForDebugger, cdp.Empty{}))
-	return setup
-}
-
-func networkWithoutBodies() network.EnableParams {
-	none, little := int64(0), int64(1)
-	return network.EnableParams{MaxTotalBufferSize: &none, MaxResourceBufferSize: &none, MaxPostDataSize: &little}
-}
-
-// dropTab forgets a tab that has closed. The lock is held.
-func (b *Browser) dropTab(t *Tab) {
-	t.end(ErrTabClosed)
-	t.dropWorlds()
-	b.tabs = slices.DeleteFunc(b.tabs, func(other *Tab) bool { return other == t })
-	for id, owner := range b.sessions {
-		if owner == t {
-			delete(b.sessions, id)
-		}
-	}
 }
 
 // Close closes the tab, even a hung one, with no leave-page warning.
@@ -248,28 +156,6 @@ func (t *Tab) await(ctx context.Context, due func() time.Time) error {
 	return cmp.Or(t.browser.awaitTime(ctx, due), context.Cause(ctx))
 }
 
-// AwaitQuestion waits until a dialog is open or an HTTP login is asked for.
-func (t *Tab) AwaitQuestion(ctx context.Context) (dialog *Dialog, challenge *Challenge, err error) {
-	ctx, done := within(ctx, t.life)
-	defer done()
-	err = t.browser.await(ctx, func() bool {
-		dialog, challenge = t.dialog, t.doc.challenge
-		return dialog != nil || challenge != nil
-	})
-	return dialog, challenge, err
-}
-
-// Answer closes the open dialog.
-func (t *Tab) Answer(ctx context.Context, accept bool, text string) error {
-	ctx, done := within(ctx, t.life)
-	defer done()
-	open := t.State().Dialog
-	if err := cdp.Do(ctx, t.session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: accept, PromptText: text}); err != nil {
-		return err
-	}
-	return t.browser.await(ctx, func() bool { return t.dialog != open })
-}
-
 // Responds tells whether the page runs a script within the time given.
 func (t *Tab) Responds(ctx context.Context, limit time.Duration) bool {
 	ctx, cancel := context.WithTimeout(ctx, limit)
@@ -278,4 +164,9 @@ func (t *Tab) Responds(ctx context.Context, limit time.Duration) bool {
 	defer done()
 	_ = cdp.Do(ctx, t.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"})
 	return ctx.Err() == nil
+}
+
+// Loading tells whether the document, or a request that the last action waited for, has yet to come.
+func (t *Tab) Loading() bool {
+	return locked(t.browser, func() bool { return t.traffic.unanswered(false) || t.doc.parsed.IsZero() })
 }

@@ -3,7 +3,6 @@ package chrome
 import (
 	"context"
 
-	"github.com/chromedp/cdproto/cdp/jsonv2"
 	"github.com/chromedp/cdproto/tracing"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
@@ -35,20 +34,16 @@ func (b *Browser) Trace(ctx context.Context, each func(event []byte)) (stop func
 	}, err
 }
 
-func (b *Browser) traceCame(_ *Tab, _ cdp.Session, e struct {
-	Events []jsonv2.Value `json:"value"`
-}) {
-	for _, event := range e.Events {
+func (b *Browser) traceCame(_ *Tab, _ cdp.Session, e tracing.EventDataCollected) {
+	for _, event := range e.Value {
 		if b.trace != nil {
 			b.trace.each(event)
 		}
 	}
 }
 
-func (b *Browser) traceEnded(_ *Tab, _ cdp.Session, e struct {
-	Lossy bool `json:"dataLossOccurred"`
-}) {
+func (b *Browser) traceEnded(_ *Tab, _ cdp.Session, e tracing.EventTracingComplete) {
 	if b.trace != nil {
-		b.trace.ended, b.trace.lossy = true, e.Lossy
+		b.trace.ended, b.trace.lossy = true, e.DataLossOccurred
 	}
 }

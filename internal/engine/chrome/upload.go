@@ -15,9 +15,8 @@ import (
 // FileInput is the file input that a target stands for. Node is zero when there is none.
 type FileInput struct {
 	Wants    `json:"wants"`
-	Node     Node  `json:"-"`
-	ID       int64 `json:"id"`
-	Disabled bool  `json:"disabled"`
+	Node     Node `json:"id"`
+	Disabled bool `json:"disabled"`
 	// Clickable, where there is no input, means that the target looks made for a click, not for a drop.
 	Clickable bool `json:"clickable"`
 }
@@ -31,7 +30,6 @@ type Wants struct {
 // FileInput inspects n as something to upload to.
 func (n Node) FileInput(ctx context.Context) (input FileInput, err error) {
 	err = n.call(ctx, "inspectUpload", nil, &input)
-	input.Node = n.sibling(input.ID)
 	return input, err
 }
 
@@ -40,7 +38,7 @@ func (f FileInput) Choose(ctx context.Context, paths []string) error {
 	w := f.Node.world
 	ctx, done := w.bound(ctx)
 	defer done()
-	element, err := w.object(ctx, "node", args{"id": f.ID})
+	element, err := w.object(ctx, "node", args{"id": f.Node.id})
 	if err != nil {
 		return err
 	}
@@ -94,11 +92,10 @@ func (t *Tab) AwaitChooser(ctx context.Context) (Chooser, error) {
 	if err := t.browser.await(ctx, func() bool { c.event = t.act.chooser; return c.event != nil }); err != nil {
 		return c, err
 	}
-	found, err := cdp.Call(ctx, c.event.session, cdp.Lean[struct {
-		Node struct {
-			Attributes []string `json:"attributes"`
-		} `json:"node"`
-	}](dom.DescribeNode), dom.DescribeNodeParams{BackendNodeID: c.event.Node})
+	found, err := cdp.Call(ctx, c.event.session, dom.DescribeNode, dom.DescribeNodeParams{BackendNodeID: c.event.Node})
+	if err != nil {
+		return c, err
+	}
 	for pair := range slices.Chunk(found.Node.Attributes, 2) {
 		c.Folder = c.Folder || pair[0] == "webkitdirectory"
 	}
@@ -111,9 +108,7 @@ func (c Chooser) Choose(ctx context.Context, paths []string) error {
 	ctx, done := c.tab.unblocked(ctx)
 	defer done()
 	c.tab.browser.update(func() { c.tab.act.AskedForFiles, c.tab.act.Changed = false, true })
-	found, err := cdp.Call(ctx, c.event.session, cdp.Lean[struct {
-		Object remoteObject `json:"object"`
-	}](dom.ResolveNode), dom.ResolveNodeParams{BackendNodeID: c.event.Node})
+	found, err := cdp.Call(ctx, c.event.session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: c.event.Node})
 	if err != nil {
 		return err
 	}

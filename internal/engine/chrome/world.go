@@ -3,19 +3,18 @@ package chrome
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"strings"
+	"maps"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/chromedp/cdproto"
-	"github.com/chromedp/cdproto/cdp/jsonv2"
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
+	jsonv2 "github.com/go-json-experiment/json"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
 )
@@ -55,6 +54,8 @@ type world struct {
 	context runtime.ExecutionContextID
 	// api is the script's entry. Unlike a context id, it cannot come to mean something else in another process.
 	api runtime.RemoteObjectID
+	// decoding is for the results of the page script.
+	decoding jsonv2.Options
 	// pdf is set if the document is a PDF.
 	pdf *pdfDocument
 	// silent marks a frame that has let frameAnswer pass; it then gets less.
@@ -137,6 +138,7 @@ func (t *Tab) world(ctx context.Context, frame cdp.FrameID, owner Node, ownerNod
 	} else if owner.world != nil {
 		w.session = owner.world.session
 	}
+	w.decoding = w.decodingOptions()
 	w.life, w.end = context.WithCancelCause(context.Background())
 	// It is listed before it is made, so that a navigation meanwhile ends it.
 	t.dropWorld(frame)
@@ -174,8 +176,8 @@ func (w *world) child(ctx context.Context, id int64) (*world, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer cdp.Post(w.session, runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: element})
-	found, err := cdp.Call(ctx, w.session, describeNode, dom.DescribeNodeParams{ObjectID: element})
+	defer w.release(element)
+	found, err := cdp.Call(ctx, w.session, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: element})
 	if err != nil {
 		return nil, err
 	}
@@ -199,7 +201,7 @@ func (w *world) eachChild(ctx context.Context, ids []int64, visit func(ctx conte
 			defer cancel()
 			child, err := w.child(limited, id)
 			if errs[i] = err; err == nil {
-				errs[i] = child.patiently(ctx, func(ctx context.Context) error { return visit(ctx, i, child) })
+				errs[i] = child.withFrameTimeout(ctx, func(ctx context.Context) error { return visit(ctx, i, child) })
 			}
 		})
 	}
@@ -207,8 +209,8 @@ func (w *world) eachChild(ctx context.Context, ids []int64, visit func(ctx conte
 	return errs
 }
 
-// patiently runs work on a frame, without letting a hung one stall its page.
-func (w *world) patiently(ctx context.Context, work func(context.Context) error) error {
+// withFrameTimeout runs work on a frame, without letting a hung one stall its page.
+func (w *world) withFrameTimeout(ctx context.Context, work func(context.Context) error) error {
 	limit := frameAnswer + time.Duration(len(w.tab.liveWorlds()))*frameTurn
 	if w.silent.Load() {
 		limit = frameAnswer / 10
@@ -227,107 +229,8 @@ func (w *world) bound(ctx context.Context) (context.Context, func()) {
 	return ctx, func() { doneWorld(); doneTab() }
 }
 
-// args are the arguments of a function of the page script.
-type args = map[string]any
-
-type remoteObject struct {
-	Value       jsonv2.Value           `json:"value"`
-	ObjectID    runtime.RemoteObjectID `json:"objectId"`
-	Description string                 `json:"description"`
-}
-
-type evaluated struct {
-	Result           remoteObject `json:"result"`
-	ExceptionDetails *struct {
-		Exception remoteObject `json:"exception"`
-	} `json:"exceptionDetails"`
-}
-
-var callFunction = cdp.Lean[evaluated](runtime.CallFunctionOn)
-
-func (w *world) checked(reply evaluated, err error) (remoteObject, error) {
-	if err != nil {
-		return remoteObject{}, w.explain(err)
-	}
-	if details := reply.ExceptionDetails; details != nil {
-		return remoteObject{}, fmt.Errorf("page script: %s", details.Exception.Description)
-	}
-	return reply.Result, nil
-}
-
-// explain turns Chrome's ways of saying that a document is gone into ErrDocumentGone.
-func (w *world) explain(err error) error {
-	if ended := context.Cause(w.tab.life); ended != nil {
-		return ended
-	}
-	if failure, ok := errors.AsType[*cdproto.Error](err); ok {
-		for _, words := range []string{"context", "navigated or closed", "No frame", "Session with given id", "find object with given id", "Not attached"} {
-			if strings.Contains(failure.Message, words) {
-				w.tab.browser.update(func() {
-					if w.tab.worlds[w.frame] == w {
-						w.tab.dropWorld(w.frame)
-					}
-				})
-				return ErrDocumentGone
-			}
-		}
-	}
-	return err
-}
-
-func (w *world) invocation(declaration, method string, arguments args) runtime.CallFunctionOnParams {
-	name, _ := json.Marshal(method)
-	body, _ := json.Marshal(arguments)
-	return runtime.CallFunctionOnParams{FunctionDeclaration: declaration, ObjectID: w.api, Arguments: []*runtime.CallArgument{{Value: name}, {Value: body}}}
-}
-
-// A result crosses as one string, which is far cheaper than the protocol's own copying of an object.
-const callAsJSON = `async function(m,a){return JSON.stringify(await this[m](a??{})??null)}`
-
-// call runs a function of the page script and decodes its result, unless that is nil.
-func (w *world) call(ctx context.Context, method string, arguments args, result any) error {
-	ctx, done := w.bound(ctx)
-	defer done()
-	params := w.invocation(callAsJSON, method, arguments)
-	params.AwaitPromise = new(true)
-	reply, err := w.checked(cdp.Call(ctx, w.session, callFunction, params))
-	if err != nil || result == nil {
-		return err
-	}
-	var text string
-	if err := cdp.Decode(reply.Value, &text); err != nil {
-		return err
-	}
-	return cdp.Decode([]byte(text), result)
-}
-
-// notify runs a function of the page script without waiting for it.
-func (w *world) notify(method string) {
-	cdp.Post(w.session, callFunction, w.invocation(`function(m){this[m]()}`, method, nil))
-}
-
-// object runs a function of the page script and returns a handle to its result.
-func (w *world) object(ctx context.Context, method string, arguments args) (runtime.RemoteObjectID, error) {
-	params := w.invocation(`function(m,a){return this[m](a)}`, method, arguments)
-	reply, err := w.checked(cdp.Call(ctx, w.session, callFunction, params))
-	if err == nil && reply.ObjectID == "" {
-		err = ErrDocumentGone
-	}
-	return reply.ObjectID, err
-}
-
-func (n Node) call(ctx context.Context, method string, arguments args, result any) error {
-	if arguments == nil {
-		arguments = args{}
-	}
-	arguments["id"] = n.id
-	return n.world.call(ctx, method, arguments, result)
-}
-
-// sibling returns the node of the same document that has an id, or no node for zero.
-func (n Node) sibling(id int64) Node {
-	if id == 0 {
-		return Node{}
-	}
-	return Node{n.world, id}
+func (t *Tab) liveWorlds() []*world {
+	t.browser.mu.Lock()
+	defer t.browser.mu.Unlock()
+	return slices.DeleteFunc(slices.Collect(maps.Values(t.worlds)), func(w *world) bool { return w.api == "" })
 }

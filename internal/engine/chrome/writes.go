@@ -40,7 +40,7 @@ func (t *Tab) countWrite(e requestEvent) {
 		t.act.writes[e.RequestID] = e.Request.Method == http.MethodGet
 		return
 	}
-	f := t.traffic.flights[e.RequestID]
+	f := t.traffic.open[e.RequestID]
 	caused := (f != nil && f.writes) || (e.Type == "Document" && t.traffic.armed)
 	if caused && e.Request.isWrite(e.Type, t.doc.url) {
 		if t.act.writes == nil {
@@ -92,9 +92,14 @@ func (b *Browser) writeAnswered(id string, status int) {
 
 // TakeWrites tells whether a write has been sent since the last call, and has not been turned down with a 4xx status.
 // It needs Config.WatchWrites. Of an attached Chrome it knows only what our tabs and their frames have sent.
-func (b *Browser) TakeWrites() bool {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	defer clear(b.writes)
-	return len(b.writes) > 0
+func (b *Browser) TakeWrites() bool { return len(take(b, &b.writes)) > 0 }
+
+// noteWrite keeps the first write that was refused, unless the page sends it again with success.
+func (a *activity) noteWrite(address string, status int) {
+	if status >= 400 && a.Refusal == nil {
+		method, url, _ := strings.Cut(address, " ")
+		a.Refusal = &Refusal{method, url, status}
+	} else if status < 400 && a.Refusal != nil && a.Refusal.Method+" "+a.Refusal.URL == address {
+		a.Refusal = nil
+	}
 }

@@ -16,7 +16,7 @@ const preferences = `{"credentials_enable_service":false,"profile":{"password_ma
 
 // writePreferences readies a profile, new or kept, for a run.
 func writePreferences(profile string, attended bool) error {
-	// With no scheme of authentication, Chrome never prompts for an HTTP login: see chrome/login.go.
+	// With no scheme of authentication, Chrome never prompts for an HTTP login: see chrome/http_login.go.
 	schemes := ""
 	if attended {
 		schemes = "basic,digest,ntlm,negotiate"

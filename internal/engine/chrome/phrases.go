@@ -9,9 +9,9 @@ type Phrase struct {
 	Floating bool   `json:"floating"`
 }
 
-// News returns the words that the last action brought into the main frame, and
+// NewPhrases returns the words that the last action brought into the main frame, and
 // into the frame of its target. A frame that does not answer has none.
-func (t *Tab) News(ctx context.Context, target Node) (phrases []Phrase) {
+func (t *Tab) NewPhrases(ctx context.Context, target Node) (phrases []Phrase) {
 	main, err := t.mainWorld(ctx)
 	if err != nil {
 		return nil
@@ -21,9 +21,9 @@ func (t *Tab) News(ctx context.Context, target Node) (phrases []Phrase) {
 		worlds = append(worlds, target.world)
 	}
 	for _, w := range worlds {
-		var news []Phrase
-		if w.call(ctx, "news", nil, &news) == nil {
-			phrases = append(phrases, news...)
+		var added []Phrase
+		if w.call(ctx, "news", nil, &added) == nil {
+			phrases = append(phrases, added...)
 		}
 	}
 	return phrases

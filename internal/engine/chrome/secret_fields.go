@@ -18,9 +18,9 @@ func (n Node) InsertSecret(ctx context.Context, text string, places int) (taken 
 	return taken, err
 }
 
-// Cover greys out secret fields, and each element whose text is secret, in the frames that have been read.
+// CoverSecrets greys out secret fields, and each element whose text is secret, in the frames that have been read.
 // The page is never told what the secrets are. uncover must be called, also after an error.
-func (t *Tab) Cover(ctx context.Context, secret func(text string) bool) (uncover func(), err error) {
+func (t *Tab) CoverSecrets(ctx context.Context, secret func(text string) bool) (uncover func(), err error) {
 	worlds := t.liveWorlds()
 	uncover = func() {
 		for _, w := range worlds {
@@ -28,7 +28,7 @@ func (t *Tab) Cover(ctx context.Context, secret func(text string) bool) (uncover
 		}
 	}
 	for _, w := range worlds {
-		err := w.patiently(ctx, func(ctx context.Context) error {
+		err := w.withFrameTimeout(ctx, func(ctx context.Context) error {
 			var texts []string
 			if err := w.call(ctx, "listTexts", nil, &texts); err != nil {
 				return err

@@ -34,9 +34,9 @@ func (t *Tab) guard(ctx context.Context, s cdp.Session) cdp.Pending {
 	// A service worker serves the owner's tabs too, so it cannot be intercepted.
 	setup.Add(cdp.Send(ctx, s, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true}))
 	setup.Add(cdp.Send(ctx, s, runtime.AddBinding, runtime.AddBindingParams{Name: scripts().binding}))
-	setup.Add(cdp.Send(ctx, s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: scripts().guest, RunImmediately: new(true)}))
+	setup.Add(cdp.Send(ctx, s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: scripts().attachHook, RunImmediately: new(true)}))
 	if s == t.session {
-		_ = t.browser.judgeCertificates(t.life, s) // if it fails, no certificate is excused
+		_ = t.browser.askAboutCertificates(t.life, s) // if it fails, no certificate is excused
 		cdp.Post(s, page.SetPrerenderingAllowed, page.SetPrerenderingAllowedParams{})
 	}
 	return append(setup, t.shutSockets(ctx, s)...)
@@ -49,7 +49,7 @@ func (t *Tab) guardWorker(s cdp.Session) {
 	_ = t.shutSockets(t.life, s)
 	cdp.Post(s, runtime.Enable, cdp.Empty{})
 	cdp.Post(s, runtime.AddBinding, runtime.AddBindingParams{Name: scripts().binding})
-	cdp.Post(s, runtime.Evaluate, runtime.EvaluateParams{Expression: scripts().guest})
+	cdp.Post(s, runtime.Evaluate, runtime.EvaluateParams{Expression: scripts().attachHook})
 	cdp.Post(s, target.SetAutoAttach, autoAttach(""))
 	cdp.Post(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 }
@@ -69,15 +69,15 @@ func (t *Tab) shutSockets(ctx context.Context, s cdp.Session) cdp.Pending {
 		err := set.Wait()
 		// An older Chrome lacks the command, or one of its parameters.
 		if failure, ok := errors.AsType[*cdproto.Error](err); ok && (failure.Code == -32601 || failure.Code == -32602) {
-			t.browser.update(func() { t.browser.guest.porous = true })
+			t.browser.update(func() { t.browser.attachment.socketsUnguarded = true })
 			return nil
 		}
 		return err
 	}}
 }
 
-// judge lets a paused request go on, if it may. The lock is held.
-func (t *Tab) judge(s cdp.Session, e pausedEvent, onward fetch.ContinueRequestParams) {
+// checkRequest lets a paused request go on, if it may. The lock is held.
+func (t *Tab) checkRequest(s cdp.Session, e pausedEvent, onward fetch.ContinueRequestParams) {
 	b := t.browser
 	scheme, _, _ := strings.Cut(e.Request.URL, ":")
 	if slices.Contains([]string{"data", "blob", "chrome-extension"}, scheme) || (scheme == "chrome" && e.Type != "Document") {
@@ -86,7 +86,7 @@ func (t *Tab) judge(s cdp.Session, e pausedEvent, onward fetch.ContinueRequestPa
 		return
 	}
 	b.wg.Go(func() {
-		if (scheme == "http" || scheme == "https") && b.guest.Admit(b.life, e.Request.URL) == nil {
+		if (scheme == "http" || scheme == "https") && b.attachment.Admit(b.life, e.Request.URL) == nil {
 			cdp.Post(s, fetch.ContinueRequest, onward)
 		} else {
 			e.fail(s, network.ErrorReasonBlockedByClient)
@@ -94,24 +94,24 @@ func (t *Tab) judge(s cdp.Session, e pausedEvent, onward fetch.ContinueRequestPa
 	})
 }
 
-// guestCalled answers guesthook/, whose words a page could forge.
-func (b *Browser) guestCalled(t *Tab, s cdp.Session, e bindingEvent) {
+// attachHookCalled answers attachhook/, whose messages a page could forge.
+func (b *Browser) attachHookCalled(t *Tab, s cdp.Session, e runtime.EventBindingCalled) {
 	var said struct {
 		ID     int    `json:"id"`
 		Socket string `json:"socket"`
 		Name   string `json:"name"`
 		Data   string `json:"data"`
 	}
-	if b.guest == nil || e.Name != scripts().binding || json.Unmarshal([]byte(e.Payload), &said) != nil {
+	if b.attachment == nil || e.Name != scripts().binding || json.Unmarshal([]byte(e.Payload), &said) != nil {
 		return
 	}
 	if said.Socket == "" {
-		t.keepMadeFile(said.Name, said.Data)
+		t.downloadLinkFollowed(said.Name, said.Data)
 		return
 	}
 	b.wg.Go(func() {
 		answer := fmt.Sprintf("dispatchEvent(new CustomEvent('%s%d',{detail:%t}))", e.Name, said.ID, t.admitSocket(said.Socket))
-		cdp.Post(s, runtime.Evaluate, runtime.EvaluateParams{Expression: answer, ContextID: e.Context})
+		cdp.Post(s, runtime.Evaluate, runtime.EvaluateParams{Expression: answer, ContextID: e.ExecutionContextID})
 	})
 }
 
@@ -122,9 +122,9 @@ func (t *Tab) admitSocket(address string) bool {
 	if pattern == "" {
 		return false
 	}
-	if b.guest.Admit(b.life, origin) != nil {
-		if t.diary != nil {
-			b.update(func() { t.diary.socketRefused(origin) })
+	if b.attachment.Admit(b.life, origin) != nil {
+		if t.log != nil {
+			b.update(func() { t.log.SocketRefused(origin) })
 		}
 		return false
 	}

@@ -1,9 +1,7 @@
 package chrome
 
 import (
-	"bytes"
 	"cmp"
-	"context"
 	"encoding/base64"
 	"errors"
 	"io"
@@ -17,10 +15,10 @@ import (
 
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/fetch"
-	cdpio "github.com/chromedp/cdproto/io"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/target"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/percent"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
 )
 
@@ -37,15 +35,6 @@ var (
 	shownTypes = []string{"json", "xml", "pdf", "javascript", "x-javascript", "ecmascript", "ogg", "unknown", "signed-exchange", "vnd.apple.mpegurl", "x-mpegurl"}
 	savedTypes = []string{"csv", "x-csv", "comma-separated-values", "tab-separated-values", "tsv", "calendar", "x-calendar", "vcard", "x-vcard", "rtf"}
 )
-
-func (e pausedEvent) header(name string) string {
-	for _, header := range e.Headers {
-		if strings.EqualFold(header.Name, name) {
-			return header.Value
-		}
-	}
-	return ""
-}
 
 // fileName returns the name under which Chrome would save a document's response, if it would.
 func (e pausedEvent) fileName() (name string, saved bool) {
@@ -72,8 +61,8 @@ func (e pausedEvent) fileName() (name string, saved bool) {
 	return strings.Trim(name, `" `), true
 }
 
-// intercept takes a paused response that is a download, and tells whether it was one. The lock is held.
-func (t *Tab) intercept(s cdp.Session, e pausedEvent) bool {
+// takeDownload takes a paused response that is a download, and tells whether it was one. The lock is held.
+func (t *Tab) takeDownload(s cdp.Session, e pausedEvent) bool {
 	b := t.browser
 	name, saved := e.fileName()
 	if !saved {
@@ -96,11 +85,14 @@ func (t *Tab) intercept(s cdp.Session, e pausedEvent) bool {
 		if err != nil {
 			return errDownloadBroken
 		}
-		size, err := copyStream(b.life, s, taken.Stream, file)
-		if err == nil && measured && size < length {
+		size, readErr, writeErr := cdp.CopyStream(b.life, s, taken.Stream, file, MaxDownloadBytes)
+		switch {
+		case size > MaxDownloadBytes:
+			return errDownloadTooLarge
+		case readErr != nil, writeErr == nil && measured && size < length:
 			return errDownloadBroken
 		}
-		return err
+		return writeErr
 	}, func() {
 		cdp.Post(s, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonAborted})
 		if t.Opener != nil && t.doc.number == 0 && t.isMain(e.FrameID) {
@@ -111,33 +103,9 @@ func (t *Tab) intercept(s cdp.Session, e pausedEvent) bool {
 	return true
 }
 
-func copyStream(ctx context.Context, s cdp.Session, stream cdpio.StreamHandle, to io.Writer) (size int64, _ error) {
-	defer cdp.Post(s, cdpio.Close, cdpio.CloseParams{Handle: stream})
-	for {
-		chunk, err := cdp.Call(ctx, s, cdp.Lean[struct {
-			Base64 bool   `json:"base64Encoded"`
-			Data   string `json:"data"`
-			EOF    bool   `json:"eof"`
-		}](cdpio.Read), cdpio.ReadParams{Handle: stream, Size: 1 << 20})
-		data := []byte(chunk.Data)
-		if err == nil && chunk.Base64 {
-			data, err = base64.StdEncoding.DecodeString(chunk.Data)
-		}
-		if err != nil {
-			return size, errDownloadBroken
-		}
-		if size += int64(len(data)); size > MaxDownloadBytes {
-			return size, errDownloadTooLarge
-		}
-		if _, err := to.Write(data); err != nil || chunk.EOF {
-			return size, err
-		}
-	}
-}
-
-// keepMadeFile is told of a link with a download attribute. data is "link" if a
+// downloadLinkFollowed is told of a link with a download attribute. data is "link" if a
 // request follows, and else a data: URL, or empty if the file could not be read. The lock is held.
-func (t *Tab) keepMadeFile(name, data string) {
+func (t *Tab) downloadLinkFollowed(name, data string) {
 	if data == "link" {
 		t.linkName = name
 		return
@@ -147,28 +115,14 @@ func (t *Tab) keepMadeFile(name, data string) {
 		if !found {
 			return errMadeFileTooLarge
 		}
-		var content io.Reader = bytes.NewReader(percentDecoded(body))
+		body = percent.Decode(body)
+		var content io.Reader = strings.NewReader(body)
 		if strings.HasSuffix(strings.ToLower(head), ";base64") {
-			content = base64.NewDecoder(base64.RawStdEncoding, strings.NewReader(strings.TrimRight(string(percentDecoded(body)), "=")))
+			content = base64.NewDecoder(base64.RawStdEncoding, strings.NewReader(strings.TrimRight(body, "=")))
 		}
 		_, err := io.Copy(file, content)
 		return err
 	}, func() {})
-}
-
-// percentDecoded leaves a % that starts no escape as it is, as browsers do.
-func percentDecoded(text string) []byte {
-	decoded := make([]byte, 0, len(text))
-	for i := 0; i < len(text); i++ {
-		if text[i] == '%' && i+2 < len(text) {
-			if value, err := strconv.ParseUint(text[i+1:i+3], 16, 8); err == nil {
-				decoded, i = append(decoded, byte(value)), i+2
-				continue
-			}
-		}
-		decoded = append(decoded, text[i])
-	}
-	return decoded
 }
 
 // receive saves what write gives as one of the tab's downloads, if those are on.
@@ -196,8 +150,8 @@ func (t *Tab) receive(name string, measured bool, write func(io.Writer) error, e
 }
 
 // downloadEscaped stops a download of our tab's that was not taken in time.
-func (b *Browser) downloadEscaped(t *Tab, _ cdp.Session, e downloadEvent) {
-	if t == nil || b.guest == nil {
+func (b *Browser) downloadEscaped(t *Tab, _ cdp.Session, e browser.EventDownloadWillBegin) {
+	if t == nil || b.attachment == nil {
 		return
 	}
 	var own cdp.BrowserContextID
@@ -205,7 +159,7 @@ func (b *Browser) downloadEscaped(t *Tab, _ cdp.Session, e downloadEvent) {
 		own = b.contextOf(b.jarOf(t.context))
 	}
 	cdp.Post(b.root, browser.CancelDownload, browser.CancelDownloadParams{GUID: e.GUID, BrowserContextID: own})
-	if d := b.addDownload(e.Name, func(other *Tab) bool { return other == t }); d != nil {
+	if d := b.addDownload(e.SuggestedFilename, func(other *Tab) bool { return other == t }); d != nil {
 		d.Err, d.ended = errDownloadEscaped, true
 	}
 }

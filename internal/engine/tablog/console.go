@@ -1,11 +1,11 @@
-package chrome
+package tablog
 
 import (
 	"cmp"
 	"strings"
 	"time"
 
-	"github.com/chromedp/cdproto/cdp/jsonv2"
+	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
@@ -29,24 +29,8 @@ type Message struct {
 	order int
 }
 
-// logged is a value that a page has logged or thrown.
-type logged struct {
-	Type        string       `json:"type"`
-	Subtype     string       `json:"subtype"`
-	Value       jsonv2.Value `json:"value"`
-	Special     string       `json:"unserializableValue"`
-	Description string       `json:"description"`
-	Preview     *struct {
-		Overflow   bool `json:"overflow"`
-		Properties []struct {
-			Name  string `json:"name"`
-			Type  string `json:"type"`
-			Value string `json:"value"`
-		} `json:"properties"`
-	} `json:"preview"`
-}
-
-func (v logged) String() string {
+// valueText words a value that a page has logged or thrown.
+func valueText(v *runtime.RemoteObject) string {
 	switch {
 	case v.Type == "string":
 		var text string
@@ -55,11 +39,11 @@ func (v logged) String() string {
 	case v.Subtype == "null":
 		return "null"
 	case v.Preview == nil || (v.Subtype != "" && v.Subtype != "array"):
-		return cmp.Or(v.Description, v.Special, string(v.Value), v.Type)
+		return cmp.Or(v.Description, string(v.UnserializableValue), string(v.Value), string(v.Type))
 	}
 	var members []string
 	for _, p := range v.Preview.Properties {
-		member := cmp.Or(p.Value, p.Type)
+		member := cmp.Or(p.Value, string(p.Type))
 		if p.Type == "string" {
 			// Chrome cuts the middle out of a long one, and the ends of a secret would not be known as one.
 			if member = `"` + p.Value + `"`; len(p.Value) >= 100 && strings.Contains(p.Value, "…") {
@@ -81,12 +65,12 @@ func (v logged) String() string {
 }
 
 // consoleText words the arguments of a console call as a console does, with %s and its kin filled in.
-func consoleText(values []logged) string {
+func consoleText(values []*runtime.RemoteObject) string {
 	if len(values) == 0 {
 		return ""
 	}
 	var text strings.Builder
-	format, rest := values[0].String(), values[1:]
+	format, rest := valueText(values[0]), values[1:]
 	for values[0].Type == "string" && len(rest) > 0 {
 		at := strings.IndexByte(format, '%')
 		if at < 0 || at == len(format)-1 {
@@ -95,7 +79,7 @@ func consoleText(values []logged) string {
 		text.WriteString(format[:at])
 		switch format[at+1] {
 		case 's', 'd', 'i', 'f', 'o', 'O':
-			text.WriteString(rest[0].String())
+			text.WriteString(valueText(rest[0]))
 			rest = rest[1:]
 		case 'c':
 			rest = rest[1:]
@@ -108,88 +92,60 @@ func consoleText(values []logged) string {
 	}
 	text.WriteString(format)
 	for _, value := range rest {
-		text.WriteString(" " + value.String())
+		text.WriteString(" " + valueText(value))
 	}
 	return text.String()
 }
 
-type place struct {
-	URL  string `json:"url"`
-	Line int    `json:"lineNumber"`
-}
-
-type stack struct {
-	Frames []place `json:"callFrames"`
-}
-
-func (d *diary) consoleCalled(s cdp.Session, e struct {
-	Type  string   `json:"type"`
-	Args  []logged `json:"args"`
-	Stack stack    `json:"stackTrace"`
-}) {
+func (d *Recorder) consoleCalled(e runtime.EventConsoleAPICalled) {
 	m := Message{Level: "info", Source: "console", Text: consoleText(e.Args)}
 	switch e.Type {
 	case "error", "warning", "debug":
-		m.Level = e.Type
+		m.Level = string(e.Type)
 	case "assert":
 		m.Level, m.Text = "error", "Assertion failed: "+m.Text
 	case "endGroup", "clear", "profile", "profileEnd":
 		return
 	}
-	d.log(s, m, append(e.Stack.Frames, place{})[0])
+	d.add(m, e.StackTrace, "", 0)
 }
 
-func (d *diary) exceptionThrown(s cdp.Session, e struct {
-	Details struct {
-		URL       string  `json:"url"`
-		Line      int     `json:"lineNumber"`
-		Text      string  `json:"text"`
-		Exception *logged `json:"exception"`
-		Stack     stack   `json:"stackTrace"`
-	} `json:"exceptionDetails"`
-}) {
-	thrown := e.Details
+func (d *Recorder) exceptionThrown(e runtime.EventExceptionThrown) {
+	thrown := e.ExceptionDetails
 	if thrown.Exception != nil {
 		// Chrome may have put the error's first line there already.
 		lead := "Uncaught "
 		if strings.HasPrefix(thrown.Text, "Uncaught (in promise)") {
 			lead += "(in promise) "
 		}
-		thrown.Text = lead + thrown.Exception.String()
+		thrown.Text = lead + valueText(thrown.Exception)
 	}
-	d.log(s, Message{Level: "error", Source: "exception", Text: thrown.Text}, append(thrown.Stack.Frames, place{thrown.URL, thrown.Line})[0])
+	d.add(Message{Level: "error", Source: "exception", Text: thrown.Text}, thrown.StackTrace, thrown.URL, thrown.LineNumber)
 }
 
-func (d *diary) browserLogged(s cdp.Session, e struct {
-	Entry struct {
-		URL    string `json:"url"`
-		Line   int    `json:"lineNumber"`
-		Source string `json:"source"`
-		Level  string `json:"level"`
-		Text   string `json:"text"`
-	} `json:"entry"`
-}) {
-	m := Message{Level: strings.Replace(e.Entry.Level, "verbose", "debug", 1), Source: "browser", Text: e.Entry.Text}
+func (d *Recorder) browserLogged(e log.EventEntryAdded) {
+	m := Message{Level: strings.Replace(string(e.Entry.Level), "verbose", "debug", 1), Source: "browser", Text: e.Entry.Text}
 	switch {
 	case e.Entry.Source == "worker":
 		m.Source = "console"
 	case e.Entry.Source == "network" && (strings.HasPrefix(m.Text, "Failed to load resource") || strings.Contains(m.Text, launch.Nowhere)), m.Level == "debug":
-		// The request's own entry says the one, and the other is advice on style.
+		// A failed request has an entry of its own, and Chrome's debug messages are advice on style.
 		return
 	}
-	d.log(s, m, place{e.Entry.URL, e.Entry.Line})
+	d.add(m, nil, e.Entry.URL, e.Entry.LineNumber)
 }
 
-func (d *diary) log(s cdp.Session, m Message, at place) {
-	if d.logged++; d.logged%100 == 0 {
-		// The page could not free what it has logged while we hold handles to it.
-		cdp.Post(s, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: "console"})
+// add keeps a message. It arose at the top of stack, or without one at a line, from 0, of url.
+func (d *Recorder) add(m Message, stack *runtime.StackTrace, url string, line int64) {
+	if stack != nil && len(stack.CallFrames) > 0 {
+		url, line = stack.CallFrames[0].URL, stack.CallFrames[0].LineNumber
 	}
+	d.logged++
 	m.Text, m.At, m.Count, m.order = clip(m.Text, maxKeptText), time.Now(), 1, d.logged
-	if at.URL != "" {
-		m.URL, m.Line = clip(at.URL, maxKeptText), at.Line+1
+	if url != "" {
+		m.URL, m.Line = clip(url, maxKeptText), int(line)+1
 	}
-	list := &d.chatter
+	list := &d.others
 	if m.Level == "error" || m.Level == "warning" {
 		list = &d.problems
 	}

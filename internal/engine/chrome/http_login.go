@@ -105,11 +105,9 @@ func (t *Tab) challenged(e requestEvent) {
 }
 
 // authRequired keeps an attached Chrome from prompting. The page then gets the 401.
-func (*Browser) authRequired(t *Tab, s cdp.Session, e struct {
-	RequestID fetch.RequestID `json:"requestId"`
-}) {
+func (*Browser) authRequired(t *Tab, s cdp.Session, e pausedEvent) {
 	answer := fetch.AuthChallengeResponseResponseCancelAuth
-	if t != nil && t.borrowed && !t.traffic.armed {
+	if t != nil && t.withOwner() {
 		answer = fetch.AuthChallengeResponseResponseDefault // Its owner is there to be asked.
 	}
 	cdp.Post(s, fetch.ContinueWithAuth, fetch.ContinueWithAuthParams{RequestID: e.RequestID, AuthChallengeResponse: &fetch.AuthChallengeResponse{Response: answer}})
@@ -226,7 +224,7 @@ func (t *Tab) retriesLogin(s cdp.Session, e pausedEvent) bool {
 // The lock is held.
 func (t *Tab) adoptsLogin(s cdp.Session, e pausedEvent) bool {
 	u, err := url.Parse(e.Request.URL)
-	if err != nil || u.User == nil || e.Status != http.StatusUnauthorized || t.browser.guest != nil {
+	if err != nil || u.User == nil || e.Status != http.StatusUnauthorized || t.browser.attachment != nil {
 		return false
 	}
 	byDigest, basic, _ := parseChallenges(e.header("WWW-Authenticate"))
@@ -244,14 +242,4 @@ func (t *Tab) adoptsLogin(s cdp.Session, e pausedEvent) bool {
 func (e pausedEvent) sendAgain(s cdp.Session) {
 	cdp.Post(s, fetch.FulfillRequest, fetch.FulfillRequestParams{RequestID: e.RequestID, ResponseCode: http.StatusTemporaryRedirect,
 		ResponseHeaders: []*fetch.HeaderEntry{{Name: "Location", Value: e.Request.URL}}, Body: []byte("\n")})
-}
-
-// Header returns a header's values, one a line.
-func (r *Response) Header(name string) string {
-	for key, value := range r.Headers {
-		if strings.EqualFold(key, name) {
-			return value
-		}
-	}
-	return ""
 }

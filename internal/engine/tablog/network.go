@@ -1,4 +1,4 @@
-package chrome
+package tablog
 
 import (
 	"cmp"
@@ -29,7 +29,7 @@ type Request struct {
 	Ended, Cached bool
 	// Bytes crossed the network, headers included, and BodyBytes is the size of the decoded body.
 	Bytes, BodyBytes int64
-	// Waited is the time to the response, and Took that to the last news of it.
+	// Waited is the time to the response, and Took that to its last event.
 	Waited, Took                    time.Duration
 	RequestHeaders, ResponseHeaders []Header
 
@@ -52,7 +52,7 @@ func keptHeaders(all map[string]string) []Header {
 	return kept
 }
 
-type served struct {
+type response struct {
 	Status     int               `json:"status"`
 	StatusText string            `json:"statusText"`
 	MediaType  string            `json:"mimeType"`
@@ -77,13 +77,13 @@ type networkEvent struct {
 		Method  string            `json:"method"`
 		Headers map[string]string `json:"headers"`
 	} `json:"request"`
-	Response      *served `json:"response"`
-	Redirect      *served `json:"redirectResponse"`
-	Decoded       int64   `json:"dataLength"`
-	Bytes         float64 `json:"encodedDataLength"`
-	ErrorText     string  `json:"errorText"`
-	ErrorMessage  string  `json:"errorMessage"`
-	BlockedReason string  `json:"blockedReason"`
+	Response      *response `json:"response"`
+	Redirect      *response `json:"redirectResponse"`
+	Decoded       int64     `json:"dataLength"`
+	Bytes         float64   `json:"encodedDataLength"`
+	ErrorText     string    `json:"errorText"`
+	ErrorMessage  string    `json:"errorMessage"`
+	BlockedReason string    `json:"blockedReason"`
 	CORS          struct {
 		Error string `json:"corsError"`
 	} `json:"corsErrorStatus"`
@@ -96,10 +96,10 @@ func (r *Request) since(timestamp float64) time.Duration {
 	return max(0, time.Duration((timestamp-r.began)*float64(time.Second)))
 }
 
-func (d *diary) requestBegan(s cdp.Session, e networkEvent) {
+func (d *Recorder) requestBegan(e networkEvent) {
 	if r := d.open[e.RequestID]; r != nil && e.Redirect != nil {
 		r.RedirectURL = clip(e.Request.URL, maxKeptText)
-		d.responseCame(s, networkEvent{RequestID: e.RequestID, Timestamp: e.Timestamp, Response: e.Redirect})
+		d.responseCame(networkEvent{RequestID: e.RequestID, Timestamp: e.Timestamp, Response: e.Redirect})
 		d.end(r)
 	}
 	if d.open[e.RequestID] != nil || !strings.HasPrefix(e.Request.URL, "http") && e.Type != "WebSocket" {
@@ -107,7 +107,7 @@ func (d *diary) requestBegan(s cdp.Session, e networkEvent) {
 	}
 	r := &Request{Method: clip(e.Request.Method, 32), URL: clip(e.Request.URL, maxKeptText), Type: cmp.Or(e.Type, "Other"),
 		RequestHeaders: keptHeaders(e.Request.Headers), id: e.RequestID, loader: e.LoaderID, began: e.Timestamp}
-	r.At, d.stirred, d.open[r.id] = time.Now(), time.Now(), r
+	r.At, d.lastRequest, d.open[r.id] = time.Now(), time.Now(), r
 	d.renew(&r.Entry)
 	if dropped := push(&d.requests, r, MaxRequests); dropped != nil {
 		if d.open[dropped.id] == dropped {
@@ -119,13 +119,13 @@ func (d *diary) requestBegan(s cdp.Session, e networkEvent) {
 	}
 }
 
-func (d *diary) servedFromCache(_ cdp.Session, e networkEvent) {
+func (d *Recorder) servedFromCache(e networkEvent) {
 	if r := d.open[e.RequestID]; r != nil {
 		r.Cached = true
 	}
 }
 
-func (d *diary) responseCame(_ cdp.Session, e networkEvent) {
+func (d *Recorder) responseCame(e networkEvent) {
 	r, got := d.open[e.RequestID], e.Response
 	if r == nil || got == nil {
 		return
@@ -140,13 +140,13 @@ func (d *diary) responseCame(_ cdp.Session, e networkEvent) {
 	d.renew(&r.Entry)
 }
 
-func (d *diary) dataCame(_ cdp.Session, e networkEvent) {
+func (d *Recorder) dataCame(e networkEvent) {
 	if r := d.open[e.RequestID]; r != nil {
 		r.BodyBytes, r.Bytes, r.Took = r.BodyBytes+e.Decoded, r.Bytes+int64(e.Bytes), r.since(e.Timestamp)
 	}
 }
 
-func (d *diary) requestEnded(_ cdp.Session, e networkEvent) {
+func (d *Recorder) requestEnded(e networkEvent) {
 	r := d.open[e.RequestID]
 	if r == nil {
 		return
@@ -159,7 +159,7 @@ func (d *diary) requestEnded(_ cdp.Session, e networkEvent) {
 		r.Failure = "CORS: " + e.CORS.Error
 	case e.BlockedReason != "" && e.ErrorText == "":
 		r.Failure = "blocked: " + e.BlockedReason
-	case e.ErrorText == errAborted && r.Status != 0:
+	case e.ErrorText == cdp.NetAborted && r.Status != 0:
 		// That is how a response with no body ends, and one that the page has no use for.
 	default:
 		r.Failure = e.ErrorText
@@ -167,43 +167,43 @@ func (d *diary) requestEnded(_ cdp.Session, e networkEvent) {
 	d.end(r)
 }
 
-// end closes a request, which is news unless it has been told with its response and nothing went wrong since.
-func (d *diary) end(r *Request) {
-	r.Ended, d.stirred = true, time.Now()
+// end closes a request, which becomes unseen again if it failed or got no response.
+func (d *Recorder) end(r *Request) {
+	r.Ended, d.lastRequest = true, time.Now()
 	delete(d.open, r.id)
 	if r.Failure != "" || r.Status == 0 {
 		d.renew(&r.Entry)
 	}
 }
 
-func (d *diary) socketBegan(s cdp.Session, e networkEvent) {
+func (d *Recorder) socketBegan(e networkEvent) {
 	if strings.Contains(e.URL, "//"+launch.Nowhere) {
 		return
 	}
 	e.Type, e.Request.Method, e.Request.URL = "WebSocket", "GET", e.URL
-	d.requestBegan(s, e)
+	d.requestBegan(e)
 }
 
-// socketRefused stands for the one that guesthook/ then opens to nowhere.
-func (d *diary) socketRefused(origin string) {
+// SocketRefused adds a WebSocket that the policy has refused, of which Chrome reports nothing.
+func (d *Recorder) SocketRefused(origin string) {
 	e := networkEvent{RequestID: "refused", URL: origin, ErrorMessage: "net::ERR_BLOCKED_BY_CLIENT"}
-	d.socketBegan(cdp.Session{}, e)
-	d.socketAnswered(cdp.Session{}, e)
+	d.socketBegan(e)
+	d.socketAnswered(e)
 }
 
 // socketAnswered ends a WebSocket's entry with its handshake. Its messages are not kept.
-func (d *diary) socketAnswered(s cdp.Session, e networkEvent) {
+func (d *Recorder) socketAnswered(e networkEvent) {
 	if r := d.open[e.RequestID]; r != nil {
-		if d.responseCame(s, e); e.Response == nil {
-			r.Failure, r.Took = clip(cmp.Or(e.ErrorMessage, errAborted), 200), time.Since(r.At)
+		if d.responseCame(e); e.Response == nil {
+			r.Failure, r.Took = clip(cmp.Or(e.ErrorMessage, cdp.NetAborted), 200), time.Since(r.At)
 		}
 		d.end(r)
 	}
 }
 
-// documentCame marks the entries of the documents before it, and ends their requests, of which Chrome says no more.
-func (d *diary) documentCame(loader string) {
-	for _, m := range slices.Concat(d.problems, d.chatter) {
+// DocumentCame marks the entries of the documents before it, and ends their requests, of which Chrome says no more.
+func (d *Recorder) DocumentCame(loader string) {
+	for _, m := range slices.Concat(d.problems, d.others) {
 		m.Earlier = true
 	}
 	for _, r := range d.requests {
@@ -212,17 +212,28 @@ func (d *diary) documentCame(loader string) {
 	for _, r := range d.open {
 		if r.loader != loader && r.Type != "Document" {
 			if r.Status == 0 {
-				r.Failure, r.Took = errAborted, time.Since(r.At)
+				r.Failure, r.Took = cdp.NetAborted, time.Since(r.At)
 			}
 			d.end(r)
 		}
 	}
 }
 
-// workerCame ends the request for a worker's script, whose response only the worker is told of.
-func (d *diary) workerCame(id string) {
+// WorkerCame ends the request for a worker's script, whose response only the worker is told of.
+func (d *Recorder) WorkerCame(id string) {
 	if r := d.open[id]; r != nil && r.Type != "Document" {
 		r.Took = time.Since(r.At)
 		d.end(r)
 	}
+}
+
+// IdleSince returns when a request last began or ended. idle is false while one is under way.
+func (d *Recorder) IdleSince() (since time.Time, idle bool) {
+	for _, r := range d.open {
+		// Chrome reports no end for a stream, or for a body that the page never reads.
+		if r.Status == 0 && r.Type != "WebSocket" || r.Status != 0 && !slices.Contains([]string{"Fetch", "XHR", "EventSource", "Media", "Ping"}, r.Type) {
+			return since, false
+		}
+	}
+	return d.lastRequest, true
 }
