@@ -42,6 +42,8 @@ type Browser struct {
 	resolve func(ctx context.Context, host string) ([]netip.Addr, error)
 
 	lastRef, lastSnapshot, lastExtract atomic.Int64
+	// closing is held for all of Close, so that each call ends the very epoch that it replaces.
+	closing sync.Mutex
 	// starting is held while Chrome starts or stops.
 	starting sync.Mutex
 	sweeping sync.WaitGroup
@@ -113,8 +115,8 @@ func Launch(ctx context.Context, options Options) (*Browser, error) {
 		return nil, err
 	}
 	b.epoch, b.endEpoch = context.WithCancelCause(ctx)
-	context.AfterFunc(ctx, func() { b.Close() })
 	b.sweeping.Go(func() { launch.Sweep(b.runRoot()) })
+	context.AfterFunc(ctx, func() { b.Close() })
 	return b, nil
 }
 
@@ -131,6 +133,8 @@ type Closed struct {
 // closes only the tabs that it opened. It waits for no other
 // call, but interrupts them all. It can be repeated, and a later Open starts afresh.
 func (b *Browser) Close() Closed {
+	b.closing.Lock()
+	defer b.closing.Unlock()
 	closed := code.Fail(code.BrowserClosed, "the browser was closed; browser_open starts a new one")
 	b.mu.Lock()
 	b.endEpoch(closed)

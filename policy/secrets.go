@@ -29,8 +29,8 @@ type Secrets struct {
 type secret struct {
 	text   string // with white space folded
 	number bool   // text is digits that may be shown in groups
-	// traces is set for a kept value that is not short.
-	traces *traces
+	// fragments is set for a kept value that is not short.
+	fragments *fragments
 }
 
 func secretOf(value string) secret {
@@ -65,7 +65,7 @@ func (s *Secrets) Keep(value string) {
 		return
 	}
 	if !kept.short() {
-		kept.traces = tracesOf(value)
+		kept.fragments = fragmentsOf(value)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -194,8 +194,8 @@ func (s *Secrets) findPlain(text string) (spans []span) {
 	}
 	bare, placed := strings.Map(foldLetter, text), sync.OnceValue(func() letters { return lettersOf(text) })
 	for _, value := range s.kept {
-		if value.traces != nil {
-			spans = append(append(spans, value.traces.find(text, bare, placed)...), findCut(text, value.text)...)
+		if value.fragments != nil {
+			spans = append(append(spans, value.fragments.find(text, bare, placed)...), findCut(text, value.text)...)
 		}
 	}
 	return spans

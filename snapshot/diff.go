@@ -20,15 +20,8 @@ const maxDiffCells = 1 << 20
 
 // Diff returns the edits, in order, that turn one list of lines into another.
 func Diff(before, after []Line) []Edit {
-	a, b := identities(before), identities(after)
-	start := 0
-	for start < len(a) && start < len(b) && a[start] == b[start] {
-		start++
-	}
-	for len(a) > start && len(b) > start && a[len(a)-1] == b[len(b)-1] {
-		a, b = a[:len(a)-1], b[:len(b)-1]
-	}
-	a, b, before, after = a[start:], b[start:], before[start:], after[start:]
+	a, b, start := withoutCommonEnds(identities(before), identities(after))
+	before, after = before[start:], after[start:]
 	if len(a)*len(b) > maxDiffCells {
 		return []Edit{{At: start, Removed: before[:len(a)], Added: after[:len(b)]}}
 	}
@@ -49,6 +42,17 @@ func Diff(before, after []Line) []Edit {
 		}
 	}
 	return edits
+}
+
+// withoutCommonEnds returns what lies between the common start and the common end, and where that begins.
+func withoutCommonEnds(a, b []string) (_, _ []string, start int) {
+	for start < len(a) && start < len(b) && a[start] == b[start] {
+		start++
+	}
+	for len(a) > start && len(b) > start && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	return a[start:], b[start:], start
 }
 
 // commonLengths has, at i*(len(b)+1)+j, the length of the longest subsequence common to a[i:] and b[j:].

@@ -127,13 +127,7 @@ func textOf(n *html.Node, standIns bool) string {
 	var write func(n *html.Node, pre, cell bool)
 	write = func(n *html.Node, pre, cell bool) {
 		if n.Type == html.TextNode {
-			text := n.Data
-			if !pre {
-				if text = spaces.ReplaceAllString(text, " "); len(out) == 0 || strings.ContainsRune(" \t\n", rune(out[len(out)-1])) {
-					text = strings.TrimPrefix(text, " ")
-				}
-			}
-			out = append(out, text...)
+			out = appendText(out, n.Data, pre)
 			return
 		}
 		gap := ""
@@ -146,7 +140,7 @@ func textOf(n *html.Node, standIns bool) string {
 			out = append(out, Attr(n, "value")+Attr(n, "alt")...)
 		case IsBlock(n) && !cell:
 			gap = "\n"
-		case IsBlock(n) && len(out) > 0 && !strings.ContainsRune(" \t\n", rune(out[len(out)-1])):
+		case IsBlock(n) && !endsInSpace(out):
 			gap = " "
 		}
 		out = append(out, gap...)
@@ -157,6 +151,20 @@ func textOf(n *html.Node, standIns bool) string {
 	}
 	write(n, false, false)
 	return string(out)
+}
+
+// appendText collapses white space as a browser does, unless the text is preformatted.
+func appendText(out []byte, text string, pre bool) []byte {
+	if !pre {
+		if text = spaces.ReplaceAllString(text, " "); endsInSpace(out) {
+			text = strings.TrimPrefix(text, " ")
+		}
+	}
+	return append(out, text...)
+}
+
+func endsInSpace(out []byte) bool {
+	return len(out) == 0 || strings.ContainsRune(" \t\n", rune(out[len(out)-1]))
 }
 
 func followsCell(n *html.Node) bool {

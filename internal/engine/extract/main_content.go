@@ -8,10 +8,10 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-var furnitureName = regexp.MustCompile(`(?i)(^|[\s_-])(nav|navbar|navigation|menu|sidebar|footer|masthead|breadcrumbs?|cookie|consent)($|[\s_-])`)
+var boilerplateName = regexp.MustCompile(`(?i)(^|[\s_-])(nav|navbar|navigation|menu|sidebar|footer|masthead|breadcrumbs?|cookie|consent)($|[\s_-])`)
 
 // mainContent returns the page's main landmark or its one article, and
-// otherwise the body, in each case without the furniture around the content.
+// otherwise the body, in each case without the boilerplate around the content.
 // It errs toward keeping: a scoring reader would drop the tables and lists of
 // an application's page.
 func mainContent(body *html.Node) *html.Node {
@@ -32,24 +32,24 @@ func mainContent(body *html.Node) *html.Node {
 	case len(articles) == 1 && sizes[articles[0]]*3 > sizes[body]:
 		root = articles[0]
 	}
-	furniture := parts(root, func(n *html.Node) bool {
-		return n.Type == html.ElementNode && (sizes[n]*2 < sizes[root] || n.DataAtom == atom.Nav) && isFurniture(n, root == body)
+	boilerplate := parts(root, func(n *html.Node) bool {
+		return n.Type == html.ElementNode && (sizes[n]*2 < sizes[root] || n.DataAtom == atom.Nav) && isBoilerplate(n, root == body)
 	}, nil)
 	left := sizes[root]
-	for _, n := range furniture {
+	for _, n := range boilerplate {
 		left -= sizes[n]
 	}
 	if left == 0 {
-		// Where there is nothing else, the furniture is the content.
+		// Where there is nothing else, the boilerplate is the content.
 		return root
 	}
-	for _, n := range furniture {
+	for _, n := range boilerplate {
 		n.Parent.RemoveChild(n)
 	}
 	return root
 }
 
-func isFurniture(n *html.Node, noLandmark bool) bool {
+func isBoilerplate(n *html.Node, noLandmark bool) bool {
 	role := Attr(n, "role")
 	if n.DataAtom == atom.Nav || role == "navigation" || role == "banner" || role == "contentinfo" || role == "search" {
 		return true
@@ -63,7 +63,7 @@ func isFurniture(n *html.Node, noLandmark bool) bool {
 		}
 	}
 	return n.DataAtom == atom.Header || n.DataAtom == atom.Footer || n.DataAtom == atom.Aside || role == "complementary" ||
-		((n.DataAtom == atom.Div || n.DataAtom == atom.Ul) && furnitureName.MatchString(Attr(n, "id")+" "+Attr(n, "class")))
+		((n.DataAtom == atom.Div || n.DataAtom == atom.Ul) && boilerplateName.MatchString(Attr(n, "id")+" "+Attr(n, "class")))
 }
 
 // measure notes how much text each node holds.

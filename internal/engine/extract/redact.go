@@ -71,37 +71,44 @@ func RedactJSON(text string, safe func(string) string, secret func(key, value st
 	var next func(hide bool)
 	next = func(hide bool) {
 		token, _ := decoder.Token()
-		switch value := token.(type) {
-		case json.Delim:
-			out = append(out, byte(value))
-			for first := true; decoder.More(); first = false {
-				if !first {
-					out = append(out, ',')
-				}
-				key := ""
-				if value == '{' {
-					token, _ = decoder.Token()
-					key = token.(string)
-					put(safe(key))
-					out = append(out, ':')
-				}
-				next(hide || (key != "" && secret(key, "x")))
-			}
-			token, _ = decoder.Token()
-			out = append(out, byte(token.(json.Delim)))
+		open, nested := token.(json.Delim)
+		if !nested {
+			put(redactScalar(token, hide, safe, secret))
 			return
-		case string:
-			// safe has hidden what looks secret in an absolute link, and left the rest of it.
-			if token = safe(value); hide || (!strings.HasPrefix(value, "http") && secret("v", value)) {
-				token = hidden
-			}
-		case json.Number:
-			if hide || safe(value.String()) != value.String() {
-				token = hidden
-			}
 		}
-		put(token)
+		out = append(out, byte(open))
+		for first := true; decoder.More(); first = false {
+			if !first {
+				out = append(out, ',')
+			}
+			key := ""
+			if open == '{' {
+				token, _ = decoder.Token()
+				key = token.(string)
+				put(safe(key))
+				out = append(out, ':')
+			}
+			next(hide || (key != "" && secret(key, "x")))
+		}
+		token, _ = decoder.Token()
+		out = append(out, byte(token.(json.Delim)))
 	}
 	next(false)
 	return string(out), true
+}
+
+func redactScalar(token json.Token, hide bool, safe func(string) string, secret func(key, value string) bool) json.Token {
+	switch value := token.(type) {
+	case string:
+		// In an absolute link, safe hides just the part that looks secret.
+		if hide || (!strings.HasPrefix(value, "http") && secret("v", value)) {
+			return hidden
+		}
+		return safe(value)
+	case json.Number:
+		if hide || safe(value.String()) != value.String() {
+			return hidden
+		}
+	}
+	return token
 }

@@ -81,7 +81,7 @@ func GridOf(n *html.Node) Grid {
 	headerRows, columns, spanned, groupEnd := 0, 0, 0, 0
 	for y, row := range rows {
 		cells := parts(row, isCell, IsTable)
-		if y == headerRows && len(cells) > 0 && !slices.ContainsFunc(cells, func(c *html.Node) bool { return !isColumnHeader(c) && oneLine(c) != "" }) && slices.ContainsFunc(cells, isColumnHeader) {
+		if y == headerRows && isHeaderRow(cells) {
 			headerRows++
 		}
 		// A cell spans no further down than its thead or tbody.
@@ -98,12 +98,7 @@ func GridOf(n *html.Node) Grid {
 				width, height = 1, 1
 			}
 			columns = max(columns, x+1)
-			for down := y; down < y+height; down++ {
-				grid[down] = append(grid[down], make([]*html.Node, max(0, x+width-len(grid[down])))...)
-				for across := range width {
-					grid[down][x+across] = cell
-				}
-			}
+			fill(grid[y:y+height], x, width, cell)
 			x += width
 		}
 	}
@@ -112,6 +107,21 @@ func GridOf(n *html.Node) Grid {
 		grid[y] = cells[:min(len(cells), columns)]
 	}
 	return Grid{rows, grid, headerRows}
+}
+
+// isHeaderRow tells whether some cells name columns, and the rest are empty.
+func isHeaderRow(cells []*html.Node) bool {
+	return slices.ContainsFunc(cells, isColumnHeader) && !slices.ContainsFunc(cells, func(c *html.Node) bool { return !isColumnHeader(c) && oneLine(c) != "" })
+}
+
+// fill puts a cell in width places, from x, of each row.
+func fill(rows [][]*html.Node, x, width int, cell *html.Node) {
+	for y := range rows {
+		rows[y] = append(rows[y], make([]*html.Node, max(0, x+width-len(rows[y])))...)
+		for across := range width {
+			rows[y][x+across] = cell
+		}
+	}
 }
 
 func readTable(n *html.Node) Table {

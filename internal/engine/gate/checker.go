@@ -16,7 +16,7 @@ const (
 // connections. That browser resolves each name again, so no address is pinned.
 // Its methods are safe for concurrent use.
 type Checker struct {
-	*judge
+	*resolver
 	trusted func(host string, port int) bool
 
 	mu       sync.Mutex
@@ -31,7 +31,7 @@ type verdict struct {
 // NewChecker uses neither Upstream nor Dial. A name that does not resolve here
 // fails, unless trusted says that the browser may resolve it to anything.
 func NewChecker(opts Options, trusted func(host string, port int) bool) *Checker {
-	return &Checker{judge: newJudge(opts, defaultLimits), trusted: trusted, verdicts: map[target]verdict{}}
+	return &Checker{resolver: newResolver(opts, defaultLimits), trusted: trusted, verdicts: map[target]verdict{}}
 }
 
 // Admit judges a request, and makes a failure known through OnBlocked and Failure.
@@ -71,15 +71,6 @@ func (c *Checker) Check(ctx context.Context, host string, port int) error {
 func (c *Checker) lookUp(ctx context.Context, t target) error {
 	ctx, cancel := context.WithTimeout(ctx, c.limits.connect)
 	defer cancel()
-	trusted := c.trusted(t.host, t.port)
-	addrs, err := c.resolve(ctx, t.host, trusted)
-	if err != nil && !trusted {
-		return plain(err)
-	}
-	for _, addr := range addrs {
-		if err := c.checkAddr(t, addr); err != nil {
-			return err
-		}
-	}
-	return nil
+	_, err := c.allowedAddrs(ctx, t, c.trusted(t.host, t.port))
+	return err
 }

@@ -38,18 +38,13 @@ func (g *Gate) connect(ctx context.Context, t target) (net.Conn, error) {
 	defer cancel()
 
 	proxied := g.opts.Upstream.covers(t)
-	addrs, err := g.resolve(ctx, t.host, proxied)
 	// Behind a proxy it is usual that only the proxy can resolve outside names.
-	if err != nil && !proxied {
-		return nil, plain(err)
+	addrs, err := g.allowedAddrs(ctx, t, proxied)
+	if err != nil {
+		return nil, err
 	}
-	for _, addr := range addrs {
-		if err := g.checkAddr(t, addr); err != nil {
-			return nil, err
-		}
-		if t.port == g.port && isThisMachine(addr) {
-			return nil, blocked("%s is blocked: it is the browser's own network gate", t)
-		}
+	if t.port == g.port && slices.ContainsFunc(addrs, isThisMachine) {
+		return nil, blocked("%s is blocked: it is the browser's own network gate", t)
 	}
 	if proxied {
 		// The proxy's loopback is not ours, and not what the policy allowed.

@@ -68,7 +68,7 @@ var defaultLimits = limits{
 
 // Gate is a running proxy. Its methods are safe for concurrent use.
 type Gate struct {
-	*judge
+	*resolver
 	listener net.Listener
 	port     int
 
@@ -92,7 +92,7 @@ func start(opts Options, l limits) (*Gate, error) {
 	}
 	ctx, stop := context.WithCancel(context.Background())
 	g := &Gate{
-		judge:    newJudge(opts, l),
+		resolver: newResolver(opts, l),
 		listener: listener,
 		port:     listener.Addr().(*net.TCPAddr).Port,
 		greeting: make(chan struct{}, l.connections),

@@ -54,7 +54,7 @@ func FuzzProtocol(f *testing.F) {
 			return
 		}
 		w := &world{names: map[string]string{"a.test": "8.8.8.8", "b.test": "8.8.8.8 10.0.0.1"}}
-		g := &Gate{judge: newJudge(w.options(t, policy.Config{}), patient)}
+		g := &Gate{resolver: newResolver(w.options(t, policy.Config{}), patient)}
 		if _, err := g.connect(t.Context(), newTarget(host, port)); err == nil {
 			t.Fatal("connected in a world with no routes")
 		}

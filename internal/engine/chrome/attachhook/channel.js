@@ -29,7 +29,7 @@ export function replace(holder, name, value) {
   listen(BINDING, () => Object.defineProperty(holder, name, before));
 }
 
-/** Sends Go a message (../guard.go). @param {object} message */
+/** Sends Go a message (../attach_guard.go). @param {object} message */
 export function tell(message) {
   binding(stringify(message));
 }

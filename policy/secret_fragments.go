@@ -61,8 +61,8 @@ type form struct {
 	encoded bool
 }
 
-// traces is all by which a kept value is known once it has been changed.
-type traces struct {
+// fragments are what a kept value is recognised by after a page has changed or cut it.
+type fragments struct {
 	forms  []form
 	pieces map[string]bool
 }
@@ -70,8 +70,8 @@ type traces struct {
 // publicPart is the host of an address or an e-mail address. Its site shows it everywhere, so it is no piece.
 var publicPart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\w+://[\w.-]+(:\d+)?(/|$)|@[\w-]+(\.[\w-]+)+`) })
 
-func tracesOf(value string) *traces {
-	t := &traces{pieces: map[string]bool{}}
+func fragmentsOf(value string) *fragments {
+	t := &fragments{pieces: map[string]bool{}}
 	lines := strings.FieldsFunc(value, func(r rune) bool { return r == '\n' || r == '\r' })
 	whole := []string{value}
 	if len(lines) > 1 {
@@ -91,7 +91,7 @@ func tracesOf(value string) *traces {
 	return t
 }
 
-func (t *traces) addText(text string) {
+func (t *fragments) addText(text string) {
 	t.addForm(text, false)
 	for _, part := range publicPart().Split(text, -1) {
 		t.addPieces(part)
@@ -108,7 +108,7 @@ func (t *traces) addText(text string) {
 	}
 }
 
-func (t *traces) addForm(text string, encoded bool) {
+func (t *fragments) addForm(text string, encoded bool) {
 	text = strings.TrimSpace(literal.fold(text, nil))
 	l := lettersOf(text)
 	if utf8.RuneCountInString(l.text) < minLetters {
@@ -127,7 +127,7 @@ func (t *traces) addForm(text string, encoded bool) {
 	}
 }
 
-func (t *traces) addPieces(text string) {
+func (t *fragments) addPieces(text string) {
 	text = strings.Map(foldLetter, text)
 	for at := 0; at+pieceLength <= len(text); at++ {
 		t.pieces[text[at:at+pieceLength]] = true
@@ -135,7 +135,7 @@ func (t *traces) addPieces(text string) {
 }
 
 // find returns where text shows the value. bare is its letters, and placed gives them with their places.
-func (t *traces) find(text, bare string, placed func() letters) (spans []span) {
+func (t *fragments) find(text, bare string, placed func() letters) (spans []span) {
 	for at := 0; len(t.pieces) > 0 && at+pieceLength <= len(bare); at++ {
 		if t.pieces[bare[at:at+pieceLength]] {
 			l := placed()

@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/percent"
 )
@@ -113,36 +114,35 @@ func hasJWT(s string) bool {
 }
 
 // hasRandom reports whether s holds a long stretch of base64, hex or the like.
-// Such text switches between digits, capitals and small letters far more often
-// than words, slugs and camel case do.
 func hasRandom(s string) bool {
-	var length, switches, humps, piece, digits, longest int
-	for i := 0; i <= len(s); i++ {
-		if i < len(s) && isAlphanumeric(s[i]) {
-			if piece > 0 && isDigit(s[i]) != isDigit(s[i-1]) {
-				switches++
-			}
-			if piece > 0 && isUpper(s[i]) && isLower(s[i-1]) {
-				humps++
-			}
-			if isDigit(s[i]) {
-				digits++
-			}
-			length++
-			piece++
-			continue
-		}
-		if piece >= alwaysRandomPiece && digits > 0 && digits < piece {
+	ends := func(r rune) bool { return r >= utf8.RuneSelf || !isAlphanumeric(byte(r)) && !isJoiner(r) }
+	for stretch := range strings.FieldsFuncSeq(s, ends) {
+		if isRandom(stretch) {
 			return true
 		}
-		longest, piece, digits = max(longest, piece), 0, 0
-		if i < len(s) && strings.IndexByte("-_+/", s[i]) >= 0 {
-			continue
-		}
-		if length >= minRandomLength && (longest >= minRandomPiece || humps > 1) && (switches+humps)*5 >= length {
-			return true
-		}
-		length, switches, humps, longest = 0, 0, 0, 0
 	}
 	return false
+}
+
+func isJoiner(r rune) bool { return strings.ContainsRune("-_+/", r) }
+
+// isRandom judges pieces of letters and digits with joiners between them. Random text switches
+// between digits, capitals and small letters far more often than words, slugs and camel case do.
+func isRandom(stretch string) bool {
+	var length, switches, humps, longest int
+	for piece := range strings.FieldsFuncSeq(stretch, isJoiner) {
+		before := switches
+		for i := 1; i < len(piece); i++ {
+			if isDigit(piece[i]) != isDigit(piece[i-1]) {
+				switches++
+			} else if isUpper(piece[i]) && isLower(piece[i-1]) {
+				humps++
+			}
+		}
+		if len(piece) >= alwaysRandomPiece && switches > before {
+			return true
+		}
+		length, longest = length+len(piece), max(longest, len(piece))
+	}
+	return length >= minRandomLength && (longest >= minRandomPiece || humps > 1) && (switches+humps)*5 >= length
 }

@@ -10,14 +10,14 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 )
 
-// judge is what a Gate and a Checker share: resolving, judging, and the reasons of failures.
-type judge struct {
+// resolver looks names up for a Gate or a Checker, checks the answers against the policy, and remembers failures.
+type resolver struct {
 	opts     Options
 	limits   limits
 	failures failures
 }
 
-func newJudge(opts Options, l limits) *judge {
+func newResolver(opts Options, l limits) *resolver {
 	if opts.Policy == nil {
 		opts.Policy = new(policy.Policy)
 	}
@@ -26,7 +26,7 @@ func newJudge(opts Options, l limits) *judge {
 			return net.DefaultResolver.LookupNetIP(ctx, "ip", host)
 		}
 	}
-	return &judge{opts: opts, limits: l}
+	return &resolver{opts: opts, limits: l}
 }
 
 // Failure returns why the latest attempt to reach host and port failed, or nil
@@ -34,30 +34,41 @@ func newJudge(opts Options, l limits) *judge {
 // ERR_SOCKS_CONNECTION_FAILED. The error is a *policy.Error when the gate
 // refused, and otherwise a few plain words such as "connection refused". The
 // host may have any spelling.
-func (j *judge) Failure(host string, port int) error {
-	return j.failures.get(newTarget(host, port))
+func (r *resolver) Failure(host string, port int) error {
+	return r.failures.get(newTarget(host, port))
 }
 
 // record makes an outcome known, and tells whether it is a refusal.
-func (j *judge) record(t target, err error) (refused bool) {
-	j.failures.set(t, err)
+func (r *resolver) record(t target, err error) (refused bool) {
+	r.failures.set(t, err)
 	_, refused = errors.AsType[*policy.Error](err)
-	if refused && j.opts.OnBlocked != nil {
-		j.opts.OnBlocked(t.host, t.port, err)
+	if refused && r.opts.OnBlocked != nil {
+		r.opts.OnBlocked(t.host, t.port, err)
 	}
 	return refused
 }
 
-func (j *judge) checkAddr(t target, addr netip.Addr) error {
-	if j.opts.Debugging != nil && j.opts.Debugging(t.host, netip.AddrPortFrom(addr, uint16(t.port))) {
-		return blocked("%s is blocked: it is the browser's own debugging port", t)
+// allowedAddrs resolves t, and fails unless every answer may be reached.
+// If someone else will resolve the name anyway, a failed lookup gives no address and no error.
+func (r *resolver) allowedAddrs(ctx context.Context, t target, resolvedElsewhere bool) ([]netip.Addr, error) {
+	addrs, err := r.resolve(ctx, t.host, resolvedElsewhere)
+	if err != nil && !resolvedElsewhere {
+		return nil, plain(err)
 	}
-	return j.opts.Policy.CheckAddr(t.host, t.port, addr)
+	for _, addr := range addrs {
+		if r.opts.Debugging != nil && r.opts.Debugging(t.host, netip.AddrPortFrom(addr, uint16(t.port))) {
+			return nil, blocked("%s is blocked: it is the browser's own debugging port", t)
+		}
+		if err := r.opts.Policy.CheckAddr(t.host, t.port, addr); err != nil {
+			return nil, err
+		}
+	}
+	return addrs, nil
 }
 
 // resolve returns at least one address for host, none of them IPv4-mapped, in a
 // slice that the caller owns.
-func (j *judge) resolve(ctx context.Context, host string, proxied bool) ([]netip.Addr, error) {
+func (r *resolver) resolve(ctx context.Context, host string, proxied bool) ([]netip.Addr, error) {
 	if addr, err := netip.ParseAddr(host); err == nil {
 		return []netip.Addr{addr.Unmap()}, nil
 	}
@@ -66,10 +77,10 @@ func (j *judge) resolve(ctx context.Context, host string, proxied bool) ([]netip
 	}
 	if proxied {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, j.limits.lookup)
+		ctx, cancel = context.WithTimeout(ctx, r.limits.lookup)
 		defer cancel()
 	}
-	answers, err := j.opts.Resolve(ctx, host)
+	answers, err := r.opts.Resolve(ctx, host)
 	if err != nil {
 		return nil, err
 	}
