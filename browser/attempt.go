@@ -246,14 +246,14 @@ func (a *attempt) expect(ctx context.Context) error {
 		return nil
 	}
 	if a.tab == nil {
-		return code.Fail(code.ExpectationFailed, "no tab is left to show %s", a.quote(want))
+		return fail(code.ExpectationFailed, "no tab is left to show %s", a.quote(want))
 	}
 	met, err := a.until(ctx, func(ctx context.Context) (bool, error) { return a.tab.HasText(ctx, chrome.Node{}, want, false) })
 	if dialog := a.tab.State().Dialog; dialog != nil {
 		met, err = strings.Contains(strings.ToLower(dialog.Message), strings.ToLower(want)), nil
 	}
 	if err == nil && !met {
-		return code.Fail(code.ExpectationFailed, "the step was done, but the page does not show %s; read what it shows before repeating anything", a.quote(want))
+		return fail(code.ExpectationFailed, "the step was done, but the page does not show %s; read what it shows before repeating anything", a.quote(want))
 	}
 	return err
 }
@@ -296,7 +296,7 @@ func (a *attempt) lookFor(ctx context.Context, limit time.Duration, look func(co
 		}
 		a.tab.AwaitChange(ctx, min(recheckEvery, time.Until(deadline)))
 		if ctx.Err() == context.DeadlineExceeded {
-			return false, code.Fail(code.Timeout, "the call ran out of time while this step waited; its receipt tells whether to send it again")
+			return false, fail(code.Timeout, "the call ran out of time while this step waited; its receipt tells whether to send it again")
 		}
 	}
 }

@@ -68,7 +68,7 @@ func (b *Browser) Audit(ctx context.Context, request AuditRequest) (audit *Audit
 	case !b.options.Diagnostics:
 		return nil, errNoDiagnostics
 	case request.Trace != nil && b.attached != nil:
-		return nil, code.Fail(code.NotPermitted, "a trace would record the owner's tabs too, so it cannot go with --cdp-url")
+		return nil, fail(code.NotPermitted, "a trace would record the owner's tabs too, so it cannot go with --cdp-url")
 	case err != nil:
 		return nil, b.explain(err)
 	}
@@ -125,7 +125,7 @@ func (b *Browser) audit(ctx context.Context, request AuditRequest) (_ *Audit, er
 	c.noteDocument(state, "")
 	if audit.Notices = c.takeNotices(); request.Trace != nil {
 		if err := hide.writeTrace(request.Trace, events); err != nil {
-			return nil, code.Fail(code.Internal, "the trace could not be written: %v", err)
+			return nil, fail(code.Internal, "the trace could not be written: %v", err)
 		}
 	}
 	return audit, nil
@@ -161,7 +161,7 @@ func (c *call) loadUnread(ctx context.Context, address string) (idle bool, err e
 	case state.Failure != "":
 		return false, c.loadFailure(state.URL, state.Failure, state.Response)
 	case state.Document == before || state.URL == "about:blank":
-		return false, code.Fail(code.NavigationFailed, "that URL gives no page to measure, but a download or no content")
+		return false, fail(code.NavigationFailed, "that URL gives no page to measure, but a download or no content")
 	}
 	return idle, nil
 }

@@ -46,13 +46,13 @@ func (b *Browser) AwaitDownloads(ctx context.Context, since time.Time, patience 
 	}
 	switch {
 	case errors.Is(err, chrome.ErrDownloadStalled):
-		err = code.Fail(code.Timeout, "%s has got no data for %v; a longer timeout_ms waits longer", download, patience)
+		err = fail(code.Timeout, "%s has got no data for %v; a longer timeout_ms waits longer", download, patience)
 	case errors.Is(d.Err, chrome.ErrDownloadsOff):
-		err = code.Fail(code.NotPermitted, "that is a download, and %v", d.Err)
+		err = fail(code.NotPermitted, "that is a download, and %v", d.Err)
 	case d.Err != nil:
-		err = code.Fail(code.ExpectationFailed, "it was done, but %s was not saved: %v", download, d.Err)
+		err = fail(code.ExpectationFailed, "it was done, but %s was not saved: %v", download, d.Err)
 	case ctx.Err() != nil:
-		err = code.Fail(code.Timeout, "%s has not finished", download)
+		err = fail(code.Timeout, "%s has not finished", download)
 	}
 	return notices, b.explain(err)
 }

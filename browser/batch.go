@@ -83,7 +83,7 @@ func (b *Browser) Open(ctx context.Context, request OpenRequest) (*ActResult, er
 // Act does one step, and answers with what changed.
 func (b *Browser) Act(ctx context.Context, request ActRequest) (*ActResult, error) {
 	if request.kind().Reads {
-		return nil, code.Fail(code.InvalidParams, "%s is a step only in a batch; call browser_%[1]s", request.Kind)
+		return nil, fail(code.InvalidParams, "%s is a step only in a batch; call browser_%[1]s", request.Kind)
 	}
 	return single(b.run(ctx, BatchRequest{Steps: []Step{request.Step}, SnapshotID: request.SnapshotID, TabID: request.TabID}, running{alone: true}))
 }
@@ -124,7 +124,7 @@ type running struct {
 
 func (b *Browser) checkSteps(steps []Step) ([]Step, *Error) {
 	if len(steps) == 0 || len(steps) > maxSteps {
-		return nil, code.Fail(code.InvalidParams, "steps must hold from 1 to %d steps, not %d", maxSteps, len(steps))
+		return nil, fail(code.InvalidParams, "steps must hold from 1 to %d steps, not %d", maxSteps, len(steps))
 	}
 	steps = slices.Clone(steps)
 	pictures := 0
@@ -132,7 +132,7 @@ func (b *Browser) checkSteps(steps []Step) ([]Step, *Error) {
 		var err error
 		steps[i], err = steps[i].checked()
 		if pictures += flag(steps[i].kind().Takes("save") && steps[i].Save == ""); err == nil && pictures > maxPictures {
-			err = code.Fail(code.InvalidParams, "a batch returns %d pictures at most; give the others save, or send them in another", maxPictures)
+			err = fail(code.InvalidParams, "a batch returns %d pictures at most; give the others save, or send them in another", maxPictures)
 		}
 		if err != nil {
 			failure := b.atStep(i, err)
@@ -171,7 +171,7 @@ func (b *Browser) run(ctx context.Context, request BatchRequest, how running) (*
 	for i, step := range steps {
 		// A step is not begun without the time to see it through.
 		if needs := reserve + min(step.timeout(defaultTimeout), defaultTimeout, 2*reserve) + time.Duration(step.MS)*time.Millisecond; i > 0 && time.Until(deadline) < needs {
-			failure = b.atStep(i, code.Fail(code.Timeout, "the call ran out of time; step %d is next, and was not started", i))
+			failure = b.atStep(i, fail(code.Timeout, "the call ran out of time; step %d is next, and was not started", i))
 			break
 		}
 		c.keysFollow = i+1 < len(steps) && steps[i+1].continuesTyping()
@@ -193,7 +193,7 @@ func (b *Browser) run(ctx context.Context, request BatchRequest, how running) (*
 func (c *call) admit(steps []Step, snapshotID string) error {
 	if snapshotID == "" {
 		if slices.ContainsFunc(steps, Step.usesRef) {
-			return code.Fail(code.SnapshotRequired, "a ref needs the snapshot_id of the latest reply; or target by name, which needs none")
+			return fail(code.SnapshotRequired, "a ref needs the snapshot_id of the latest reply; or target by name, which needs none")
 		}
 		return nil
 	}
@@ -201,7 +201,7 @@ func (c *call) admit(steps []Step, snapshotID string) error {
 		return c.noTab
 	}
 	if _, ok := c.snapshot(snapshotID); !ok {
-		return code.Fail(code.StaleSnapshot, "snapshot %s is spent or unknown, so nothing was done; check the page, and use the newest snapshot_id", c.quote(snapshotID))
+		return fail(code.StaleSnapshot, "snapshot %s is spent or unknown, so nothing was done; check the page, and use the newest snapshot_id", c.quote(snapshotID))
 	}
 	return nil
 }

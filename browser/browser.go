@@ -135,7 +135,7 @@ type Closed struct {
 func (b *Browser) Close() Closed {
 	b.closing.Lock()
 	defer b.closing.Unlock()
-	closed := code.Fail(code.BrowserClosed, "the browser was closed; browser_open starts a new one")
+	closed := fail(code.BrowserClosed, "the browser was closed; browser_open starts a new one")
 	b.mu.Lock()
 	b.endEpoch(closed)
 	b.mu.Unlock()
@@ -177,7 +177,7 @@ func (b *Browser) start(ctx context.Context) (*session, error) {
 		if ended := context.Cause(ctx); ended != nil {
 			return nil, ended
 		}
-		return nil, code.Fail(code.LaunchFailed, "%v", err)
+		return nil, fail(code.LaunchFailed, "%v", err)
 	}
 	b.hideSecrets()
 	if err := b.restoreStorage(ctx, s.chrome); err != nil {

@@ -121,7 +121,7 @@ func (b *Browser) Exclusively(ctx context.Context, work func(context.Context) er
 	return work(context.WithValue(ctx, turnKey{b}, ticket))
 }
 
-var errNoTurn = code.Fail(code.Timeout, "earlier calls took all of this one's time, and it did not start; send it again")
+var errNoTurn = fail(code.Timeout, "earlier calls took all of this one's time, and it did not start; send it again")
 
 // use moves the call to a tab, which becomes current unless a later call has chosen another.
 // After an error the call has no tab.

@@ -13,9 +13,28 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
-// Error is a failed call. Its Code is one of those in docs/tools.md, to which more may come. Its
-// Message says what happened and what to try next, and its Step is the index at which a batch stopped.
-type Error = code.Error
+// Error is a failed call.
+type Error struct {
+	// Code is one of those in docs/tools.md, to which more may come.
+	Code string `json:"code"`
+	// Message says what happened and what to try next.
+	Message string `json:"message"`
+	// Step is the index, from 0, of the step at which a batch stopped.
+	Step *int `json:"step,omitempty"`
+}
+
+func (e *Error) Error() string { return (*code.Error)(e).Error() }
+
+// As lets the other packages of this module take it for their own error type, which has the same fields.
+func (e *Error) As(target any) bool {
+	own, ok := target.(**code.Error)
+	if ok {
+		*own = (*code.Error)(e)
+	}
+	return ok
+}
+
+func fail(name, format string, args ...any) *Error { return (*Error)(code.Fail(name, format, args...)) }
 
 // explain gives any failure its code and its advice, in words that are safe to show.
 func (b *Browser) explain(err error) *Error {
@@ -36,41 +55,41 @@ func (b *Browser) explain(err error) *Error {
 }
 
 func classify(err error) *Error {
-	if e, ok := errors.AsType[*Error](err); ok {
-		return e
+	if e, ok := errors.AsType[*code.Error](err); ok {
+		return (*Error)(e)
 	}
 	if refusal, ok := errors.AsType[*policy.Error](err); ok {
 		return &Error{Code: refusal.Code, Message: refusal.Message}
 	}
 	if obstacle, ok := errors.AsType[*chrome.Obstacle](err); ok {
 		if obstacle.Stale {
-			return code.Fail(code.StaleRef, "the element %s; look again, or target it by name", obstacle.Why)
+			return fail(code.StaleRef, "the element %s; look again, or target it by name", obstacle.Why)
 		}
-		return code.Fail(code.NotActionable, "the element is %s", obstacle.Why)
+		return fail(code.NotActionable, "the element is %s", obstacle.Why)
 	}
 	switch {
 	case errors.Is(err, chrome.ErrBrowserGone):
-		return code.Fail(code.BrowserCrashed, "Chrome has exited, and its tabs are lost; browser_open starts a new one")
+		return fail(code.BrowserCrashed, "Chrome has exited, and its tabs are lost; browser_open starts a new one")
 	case errors.Is(err, chrome.ErrTabCrashed):
-		return code.Fail(code.BrowserCrashed, "the tab has crashed; browser_open or a reload step replaces it")
+		return fail(code.BrowserCrashed, "the tab has crashed; browser_open or a reload step replaces it")
 	case errors.Is(err, chrome.ErrTabClosed):
-		return code.Fail(code.TabNotFound, "the tab has closed; browser_tabs lists the others")
+		return fail(code.TabNotFound, "the tab has closed; browser_tabs lists the others")
 	case errors.Is(err, chrome.ErrDialog):
-		return code.Fail(code.DialogOpen, "a dialog blocks the page; answer it with a dialog step")
+		return fail(code.DialogOpen, "a dialog blocks the page; answer it with a dialog step")
 	case errors.Is(err, chrome.ErrDocumentGone):
-		return code.Fail(code.StaleRef, "the page was replaced meanwhile; look again")
+		return fail(code.StaleRef, "the page was replaced meanwhile; look again")
 	case errors.Is(err, chrome.ErrTooManyTabs):
-		return code.Fail(code.NotPermitted, "%d tabs are open, which is the limit; end one with a close_tab step", chrome.MaxTabs)
+		return fail(code.NotPermitted, "%d tabs are open, which is the limit; end one with a close_tab step", chrome.MaxTabs)
 	case errors.Is(err, chrome.ErrBadSelector):
-		return code.Fail(code.InvalidParams, "css is not a valid CSS selector; to find something by its text, use name")
+		return fail(code.InvalidParams, "css is not a valid CSS selector; to find something by its text, use name")
 	case errors.Is(err, chrome.ErrSlowNavigation):
-		return code.Fail(code.Timeout, "the server has not answered in time; wait for the page, or open another URL")
+		return fail(code.Timeout, "the server has not answered in time; wait for the page, or open another URL")
 	case errors.Is(err, context.DeadlineExceeded):
-		return code.Fail(code.Timeout, "the page does not answer; look again later, or browser_open a URL to replace the tab")
+		return fail(code.Timeout, "the page does not answer; look again later, or browser_open a URL to replace the tab")
 	case errors.Is(err, context.Canceled):
-		return code.Fail(code.Timeout, "the call was cancelled")
+		return fail(code.Timeout, "the call was cancelled")
 	}
-	return code.Fail(code.Internal, "%s; look at the page before trying again", snapshot.Shorten(err.Error(), 300))
+	return fail(code.Internal, "%s; look at the page before trying again", snapshot.Shorten(err.Error(), 300))
 }
 
 // Redact hides the query values of the URLs in text, but for short numbers, and the secrets that have been typed, as every reply does.

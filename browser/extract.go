@@ -81,13 +81,13 @@ func (b *Browser) Extract(ctx context.Context, request ExtractRequest) (*Extract
 
 func (r ExtractRequest) check() error {
 	if r.Format == "records" {
-		return code.Fail(code.InvalidParams, "format records is only for browser_extract itself; call that after these steps")
+		return fail(code.InvalidParams, "format records is only for browser_extract itself; call that after these steps")
 	}
 	if !slices.Contains([]string{"", "markdown", "text", "html", "links", "tables"}, r.Format) {
-		return code.Fail(code.InvalidParams, "format must be markdown, text, html, links or tables")
+		return fail(code.InvalidParams, "format must be markdown, text, html, links or tables")
 	}
 	if r.Within != "" && r.CSS != "" {
-		return code.Fail(code.InvalidParams, "give within or css, not both")
+		return fail(code.InvalidParams, "give within or css, not both")
 	}
 	return checkPart(r.Within, r.MaxChars)
 }
@@ -119,7 +119,7 @@ func (c *call) capture(ctx context.Context, request ExtractRequest) (*extraction
 		return nil, err
 	}
 	if markup.PDF && request.Format == "tables" {
-		return nil, code.Fail(code.NotFound, "a PDF does not mark its tables; format text gives their rows, a line each")
+		return nil, fail(code.NotFound, "a PDF does not mark its tables; format text gives their rows, a line each")
 	}
 	whole := &extraction{id: fmt.Sprintf("%s:x%d", c.tab.id, c.lastExtract.Add(1)), document: state.Document, budget: cmp.Or(request.MaxChars, extractChars), cut: markup.Cut,
 		Extraction: Extraction{URL: c.usableURL(state.URL), Format: cmp.Or(request.Format, "markdown"), CapturedAt: time.Now().UTC().Truncate(time.Second), Untrusted: true}}

@@ -33,7 +33,7 @@ func (g *guards) admit(action string) error {
 		return nil
 	}
 	g.fruitless = 0
-	return code.Fail(code.RepeatedAction, "this action has failed or changed nothing twice in a row, so it was not done again; try browser_observe with a query, another target, or browser_screenshot. If you mean it, send it once more")
+	return fail(code.RepeatedAction, "this action has failed or changed nothing twice in a row, so it was not done again; try browser_observe with a query, another target, or browser_screenshot. If you mean it, send it once more")
 }
 
 func (g *guards) record(action string, fruitful bool) {
@@ -51,7 +51,7 @@ func (g *guards) admitWait(pause time.Duration) error {
 		return nil
 	}
 	g.waited = 0
-	return code.Fail(code.RepeatedAction, "a minute of waiting has changed nothing on this page; try reload, browser_screenshot or another way. If you mean it, send it once more")
+	return fail(code.RepeatedAction, "a minute of waiting has changed nothing on this page; try reload, browser_screenshot or another way. If you mean it, send it once more")
 }
 
 // signature is equal for two attempts at the same action.

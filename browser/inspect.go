@@ -98,7 +98,7 @@ func (r NetworkRequest) failed() bool {
 	return r.Status >= 400 || (r.Error != "" && r.Error != cancelledRequest)
 }
 
-var errNoDiagnostics = code.Fail(code.NotPermitted, "nothing is being collected; start the server with --tools debug, or set Options.Diagnostics")
+var errNoDiagnostics = fail(code.NotPermitted, "nothing is being collected; start the server with --tools debug, or set Options.Diagnostics")
 
 // Inspect tells of a tab's console messages, uncaught errors and requests since
 // the last look, those of its frames included. A look covers only what its
@@ -108,11 +108,11 @@ func (b *Browser) Inspect(ctx context.Context, request InspectRequest) (*Inspect
 	case !b.options.Diagnostics:
 		return nil, errNoDiagnostics
 	case !slices.Contains([]string{"", "console", "errors", "requests"}, request.Kind):
-		return nil, code.Fail(code.InvalidParams, "kind must be console, errors or requests, or be left out for all")
+		return nil, fail(code.InvalidParams, "kind must be console, errors or requests, or be left out for all")
 	case request.Limit < 0 || request.Limit > maxInspected:
-		return nil, code.Fail(code.InvalidParams, "limit must be from 1 to %d; har writes every request to a file", maxInspected)
+		return nil, fail(code.InvalidParams, "limit must be from 1 to %d; har writes every request to a file", maxInspected)
 	case len(request.Query) > maxNameBytes:
-		return nil, code.Fail(code.InvalidParams, "query may have %d bytes at most", maxNameBytes)
+		return nil, fail(code.InvalidParams, "query may have %d bytes at most", maxNameBytes)
 	}
 	return inTab(ctx, b, request.TabID, func(ctx context.Context, c *call) (*Inspection, error) {
 		logged := c.tab.Log()
@@ -124,7 +124,7 @@ func (b *Browser) Inspect(ctx context.Context, request InspectRequest) (*Inspect
 		found.TabID = c.tab.id
 		if request.HAR {
 			if found.HARPath, err = b.saveHAR(hide.har(logged)); err != nil {
-				return nil, code.Fail(code.Internal, "the HAR file could not be written: %v", err)
+				return nil, fail(code.Internal, "the HAR file could not be written: %v", err)
 			}
 		}
 		c.tab.MarkSeen(covered)
@@ -132,38 +132,48 @@ func (b *Browser) Inspect(ctx context.Context, request InspectRequest) (*Inspect
 	})
 }
 
-// inspect matches only redacted text, so that a query cannot guess at a secret.
-func (z *censor) inspect(logged tablog.Log, request InspectRequest) (_ *Inspection, covered tablog.Log) {
-	words := strings.Fields(strings.ToLower(request.Query))
-	matches := func(parts ...string) bool {
-		text := strings.ToLower(strings.Join(parts, " "))
-		return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
+// matches is given only redacted text, so that a query cannot guess at a secret.
+func (r InspectRequest) matches(parts ...string) bool {
+	text := strings.ToLower(strings.Join(parts, " "))
+	return !slices.ContainsFunc(strings.Fields(strings.ToLower(r.Query)), func(word string) bool { return !strings.Contains(text, word) })
+}
+
+func (z *censor) matchingMessages(logged []tablog.Message, request InspectRequest) (found []ConsoleMessage, covered []tablog.Message) {
+	for _, kept := range logged {
+		if (kept.Seen && !request.All) || (request.Kind == "errors" && kept.Level != "error") {
+			continue
+		}
+		m := ConsoleMessage{kept.Level, kept.Source, z.text(kept.Text), z.url(kept.URL), kept.Line, kept.Count, kept.At.UTC(), kept.Earlier}
+		if request.matches(m.Level, m.Source, m.Text, m.URL) {
+			m.Text, m.URL = snapshot.Shorten(m.Text, messageChars), snapshot.Shorten(m.URL, urlChars)
+			found, covered = append(found, m), append(covered, kept)
+		}
 	}
-	found := &Inspection{Messages: []ConsoleMessage{}, Requests: []NetworkRequest{}, Untrusted: true}
+	return found, covered
+}
+
+func (z *censor) matchingRequests(logged []tablog.Request, request InspectRequest) (found []NetworkRequest, covered []tablog.Request) {
+	for _, kept := range logged {
+		if kept.Seen && !request.All {
+			continue
+		}
+		if r := z.request(kept); (request.Kind != "errors" || r.failed()) && request.matches(r.Method, r.URL, r.Type, strconv.Itoa(r.Status), r.Error) {
+			r.URL, r.EarlierPage = snapshot.Shorten(r.URL, urlChars), kept.Earlier
+			found, covered = append(found, r), append(covered, kept)
+		}
+	}
+	return found, covered
+}
+
+func (z *censor) inspect(logged tablog.Log, request InspectRequest) (_ *Inspection, covered tablog.Log) {
+	found := &Inspection{Untrusted: true}
 	if request.Kind != "requests" {
 		covered.DroppedMessages = logged.DroppedMessages
-		for _, kept := range logged.Messages {
-			if (kept.Seen && !request.All) || (request.Kind == "errors" && kept.Level != "error") {
-				continue
-			}
-			m := ConsoleMessage{kept.Level, kept.Source, z.text(kept.Text), z.url(kept.URL), kept.Line, kept.Count, kept.At.UTC(), kept.Earlier}
-			if matches(m.Level, m.Source, m.Text, m.URL) {
-				m.Text, m.URL = snapshot.Shorten(m.Text, messageChars), snapshot.Shorten(m.URL, urlChars)
-				found.Messages, covered.Messages = append(found.Messages, m), append(covered.Messages, kept)
-			}
-		}
+		found.Messages, covered.Messages = z.matchingMessages(logged.Messages, request)
 	}
 	if request.Kind != "console" {
 		covered.DroppedRequests = logged.DroppedRequests
-		for _, kept := range logged.Requests {
-			if kept.Seen && !request.All {
-				continue
-			}
-			if r := z.request(kept); (request.Kind != "errors" || r.failed()) && matches(r.Method, r.URL, r.Type, strconv.Itoa(r.Status), r.Error) {
-				r.URL, r.EarlierPage = snapshot.Shorten(r.URL, urlChars), kept.Earlier
-				found.Requests, covered.Requests = append(found.Requests, r), append(covered.Requests, kept)
-			}
-		}
+		found.Requests, covered.Requests = z.matchingRequests(logged.Requests, request)
 	}
 	limit := cmp.Or(request.Limit, defaultInspected)
 	found.Dropped = EntryCounts{covered.DroppedMessages, covered.DroppedRequests}

@@ -25,7 +25,7 @@ const (
 
 func checkNewTab(s Step) error {
 	if len(s.As) > maxJarName || s.As != fold.Spaces(snapshot.Clean(s.As)) {
-		return code.Fail(code.InvalidParams, "as must be a short name, such as buyer")
+		return fail(code.InvalidParams, "as must be a short name, such as buyer")
 	}
 	return needsURL(s)
 }
@@ -39,7 +39,7 @@ func (b *Browser) errNoTabNamed() error {
 	for _, t := range b.tabs {
 		open = append(open, fmt.Sprintf("%s as %s", t.id, b.quote(t.jar)))
 	}
-	return code.Fail(code.InvalidParams, `there are several cookie jars, so give a tab_id (open: %s), or open a page with as (%q is the first jar)`, cmp.Or(strings.Join(open, ", "), "none"), defaultJar)
+	return fail(code.InvalidParams, `there are several cookie jars, so give a tab_id (open: %s), or open a page with as (%q is the first jar)`, cmp.Or(strings.Join(open, ", "), "none"), defaultJar)
 }
 
 // latestTab is the tab of a jar that was used last, or nil.
@@ -76,7 +76,7 @@ func (b *Browser) enterFor(ctx context.Context, request BatchRequest, first *Ste
 	switch {
 	case err != nil:
 	case reuse && c.tab != nil && c.tab.jar != first.As:
-		err = code.Fail(code.InvalidParams, "%s is in the jar %s; give as or tab_id, not both", c.tab.id, b.quote(c.tab.jar))
+		err = fail(code.InvalidParams, "%s is in the jar %s; give as or tab_id, not both", c.tab.id, b.quote(c.tab.jar))
 	case reuse && c.tab != nil:
 		first.Kind, first.As = "navigate", ""
 	case c.tab != nil || first.As != "":
@@ -117,11 +117,11 @@ func (b *Browser) openJar(ctx context.Context, s *session, name string) (chrome.
 	if made {
 		return jar, nil
 	} else if full {
-		return jar, code.Fail(code.NotPermitted, "there are %d cookie jars, which is the limit; use one of them, or end them all with browser_close", maxJars)
+		return jar, fail(code.NotPermitted, "there are %d cookie jars, which is the limit; use one of them, or end them all with browser_close", maxJars)
 	}
 	jar, err := s.chrome.NewJar(ctx)
 	if err != nil && classify(err).Code == code.Internal {
-		return jar, code.Fail(code.NotPermitted, "this browser gives no further cookie jar, which a managed policy may forbid (%v)", err)
+		return jar, fail(code.NotPermitted, "this browser gives no further cookie jar, which a managed policy may forbid (%v)", err)
 	} else if err != nil {
 		return jar, err
 	}

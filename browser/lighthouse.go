@@ -32,7 +32,7 @@ type LighthouseReport struct {
 // not Options.Profile. Its debugging port on loopback is open for the run, and shut to pages.
 func (b *Browser) Lighthouse(ctx context.Context, program, url string) (report *LighthouseReport, _ error) {
 	if b.attached != nil {
-		return nil, code.Fail(code.NotPermitted, "Lighthouse needs a browser behind the gate, so it cannot go with --cdp-url")
+		return nil, fail(code.NotPermitted, "Lighthouse needs a browser behind the gate, so it cannot go with --cdp-url")
 	}
 	url, err := b.policy.CheckURL(url)
 	if err == nil {
@@ -48,7 +48,7 @@ func (b *Browser) Lighthouse(ctx context.Context, program, url string) (report *
 }
 
 func (b *Browser) lighthouse(ctx context.Context, program, url string) (*LighthouseReport, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, lighthouseTimeout, code.Fail(code.Timeout, "Lighthouse did not finish in %s, and was stopped", lighthouseTimeout))
+	ctx, cancel := context.WithTimeoutCause(ctx, lighthouseTimeout, fail(code.Timeout, "Lighthouse did not finish in %s, and was stopped", lighthouseTimeout))
 	defer cancel()
 	var port atomic.Int64
 	config := b.chromeConfig()
@@ -57,7 +57,7 @@ func (b *Browser) lighthouse(ctx context.Context, program, url string) (*Lightho
 		return int64(addr.Port()) == port.Load() && (addr.Addr().IsLoopback() || addr.Addr().IsUnspecified())
 	})
 	if err != nil {
-		return nil, code.Fail(code.LaunchFailed, "%v", err)
+		return nil, fail(code.LaunchFailed, "%v", err)
 	}
 	defer s.close()
 	waitCtx, stop := context.WithTimeout(ctx, 2*navigationTimeout)
@@ -72,7 +72,7 @@ func (b *Browser) lighthouse(ctx context.Context, program, url string) (*Lightho
 	}
 	opened, err := s.chrome.Detach(waitCtx)
 	if err != nil {
-		return nil, code.Fail(code.LaunchFailed, "%v", err)
+		return nil, fail(code.LaunchFailed, "%v", err)
 	}
 	port.Store(int64(opened))
 	b.mu.Lock()
@@ -86,7 +86,7 @@ func (b *Browser) lighthouse(ctx context.Context, program, url string) (*Lightho
 		if cause := b.causeOf(s, url); cause != nil && classify(cause).Code == code.NetworkBlocked {
 			return nil, cause
 		}
-		return nil, code.Fail(code.NavigationFailed, "%v", err)
+		return nil, fail(code.NavigationFailed, "%v", err)
 	}
 	for _, texts := range [][]string{found.Failing, found.Warnings} {
 		for i := range texts {

@@ -95,16 +95,16 @@ func (c *call) markup(ctx context.Context, within, css string, whole bool) (mark
 		markup, err = c.tab.Markup(ctx, part, css)
 	}
 	if why, ok := errors.AsType[chrome.UnreadablePDF](err); ok {
-		err = code.Fail(code.NotFound, "%s", why)
+		err = fail(code.NotFound, "%s", why)
 	}
 	if err != nil {
 		return markup, nil, state, err
 	}
 	if markup.Matches == 0 {
-		return markup, nil, state, code.Fail(code.NotFound, "nothing matches %s; format html shows the page's structure", c.quote(css))
+		return markup, nil, state, fail(code.NotFound, "nothing matches %s; format html shows the page's structure", c.quote(css))
 	}
 	if doc, err = extract.Parse(markup.HTML, &c.secrets.Secrets, c.usable, c.redactLink); err != nil {
-		err = code.Fail(code.NotPermitted, "%v; narrow it with css, or use browser_observe", err)
+		err = fail(code.NotPermitted, "%v; narrow it with css, or use browser_observe", err)
 	}
 	return markup, doc, state, err
 }

@@ -184,7 +184,7 @@ func (c *call) loadFailure(url, netError string, response *chrome.Response) *Err
 		c.blocked.fresh = slices.DeleteFunc(c.blocked.fresh, func(d string) bool { return d == destinationName(url) })
 		c.mu.Unlock()
 		if refusal, ok := errors.AsType[*policy.Error](cause); ok {
-			return code.Fail(code.NetworkBlocked, "%s", refusal.Message)
+			return fail(code.NetworkBlocked, "%s", refusal.Message)
 		} else if cause != nil {
 			why = cause.Error() + "; check the address, and that the server is running"
 		} else if why == "ERR_UNSAFE_PORT" {
@@ -207,5 +207,5 @@ func (c *call) loadFailure(url, netError string, response *chrome.Response) *Err
 	case response != nil && response.Status >= 400:
 		why = fmt.Sprintf("HTTP %d %s, with an empty body", response.Status, http.StatusText(response.Status))
 	}
-	return code.Fail(code.NavigationFailed, "%s could not be loaded: %s", snapshot.Shorten(c.safeURL(url), 200), why)
+	return fail(code.NavigationFailed, "%s could not be loaded: %s", snapshot.Shorten(c.safeURL(url), 200), why)
 }

@@ -98,20 +98,20 @@ func (b *Browser) Observe(ctx context.Context, request ObserveRequest) (*Observa
 
 func (r ObserveRequest) check() error {
 	if r.Scope != "" && r.Scope != "view" && r.Scope != "page" {
-		return code.Fail(code.InvalidParams, `scope must be "view" or "page"`)
+		return fail(code.InvalidParams, `scope must be "view" or "page"`)
 	}
 	if len(r.Query) > maxNameBytes {
-		return code.Fail(code.InvalidParams, "query is longer than %d bytes; give a few words", maxNameBytes)
+		return fail(code.InvalidParams, "query is longer than %d bytes; give a few words", maxNameBytes)
 	}
 	return checkPart(r.Within, r.MaxChars)
 }
 
 func checkPart(within string, budget int) error {
 	if _, ok := asRef(within); within != "" && !ok {
-		return code.Fail(code.InvalidParams, "within must be a ref, such as e12")
+		return fail(code.InvalidParams, "within must be a ref, such as e12")
 	}
 	if budget != 0 && (budget < snapshot.MinBudget || budget > snapshot.MaxBudget) {
-		return code.Fail(code.InvalidParams, "max_chars must be from %d to %d; a cursor continues past it", snapshot.MinBudget, snapshot.MaxBudget)
+		return fail(code.InvalidParams, "max_chars must be from %d to %d; a cursor continues past it", snapshot.MinBudget, snapshot.MaxBudget)
 	}
 	return nil
 }
@@ -125,7 +125,7 @@ func (b *Browser) tabOfCursor(cursor string) string {
 	return id
 }
 
-var errStaleCursor = code.Fail(code.StaleSnapshot, "the cursor is outdated; read again without it")
+var errStaleCursor = fail(code.StaleSnapshot, "the cursor is outdated; read again without it")
 
 func (c *call) observe(ctx context.Context, request ObserveRequest) (*Observation, error) {
 	if request.Cursor != "" {
@@ -188,7 +188,7 @@ func (c *call) part(ctx context.Context, within string) (chrome.Node, error) {
 	}
 	why, err := node.Staleness(ctx)
 	if why != "" {
-		err = code.Fail(code.StaleRef, "%s %s; look again", ref, snapshot.Escape(why))
+		err = fail(code.StaleRef, "%s %s; look again", ref, snapshot.Escape(why))
 	}
 	return node, err
 }

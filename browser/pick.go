@@ -38,7 +38,7 @@ func (a *attempt) pickerOf(target Step) (Picker, error) {
 			return a.step.Pick, nil
 		}
 	}
-	return nil, code.Fail(code.NotFound, "no target is remembered for the intent %s; give a ref or a name with it", a.quote(target.Intent))
+	return nil, fail(code.NotFound, "no target is remembered for the intent %s; give a ref or a name with it", a.quote(target.Intent))
 }
 
 // askPicker gives a target's Picker one look at the page.
@@ -65,7 +65,7 @@ func (a *attempt) askPicker(ctx context.Context, target Step, last bool) (picked
 	p := picked{Choice: choice}
 	for _, i := range choice.Matches {
 		if i < 0 || i >= len(listed) {
-			return picked{}, code.Fail(code.Internal, "the picker chose element %d of %d", i, len(listed))
+			return picked{}, fail(code.Internal, "the picker chose element %d of %d", i, len(listed))
 		}
 		if last || !choice.Healed {
 			p.found = append(p.found, listed[i])
@@ -88,7 +88,7 @@ func (a *attempt) lastLook(ctx context.Context, target Step) (picked, error) {
 		p.Reason = "the page is still loading"
 	}
 	if errors.Is(err, chrome.ErrDocumentGone) {
-		err = code.Fail(code.NotFound, "the page was replaced while %s was looked for; look again", a.label(target))
+		err = fail(code.NotFound, "the page was replaced while %s was looked for; look again", a.label(target))
 	}
 	return p, err
 }
@@ -126,9 +126,9 @@ func (a *attempt) take(target Step, p picked) (located, error) {
 	}
 	switch {
 	case len(p.found) == 0:
-		return located{}, code.Fail(code.NotFound, "nothing matches %s%s", wanted, reason)
+		return located{}, fail(code.NotFound, "nothing matches %s%s", wanted, reason)
 	case len(p.found) > 1:
-		return located{}, code.Fail(code.Ambiguous, "%s has %d matches: %s%s", wanted, len(p.found), a.list(candidates), reason)
+		return located{}, fail(code.Ambiguous, "%s has %d matches: %s%s", wanted, len(p.found), a.list(candidates), reason)
 	case p.Healed:
 		a.told.Healed = true
 		a.note("healed", "wanted %s; took %s %s%s", wanted, candidates[0].Role, a.quote(candidates[0].Name), a.safe(reason))

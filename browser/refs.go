@@ -121,7 +121,7 @@ func (c *call) nodeOf(ref string) (chrome.Node, error) {
 			return node, nil
 		}
 	}
-	return chrome.Node{}, code.Fail(code.StaleRef, "%s is not an element of the page in %s now; look again, or target it by name", ref, c.tab.id)
+	return chrome.Node{}, fail(code.StaleRef, "%s is not an element of the page in %s now; look again, or target it by name", ref, c.tab.id)
 }
 
 // asRef reads a ref as models write it (e5, @e5, [e5], ref=e5), and tells whether text is one.

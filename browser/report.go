@@ -32,17 +32,17 @@ func (a *attempt) report(out chrome.Outcome, settled bool) error {
 	}
 	switch {
 	case out.Withheld:
-		return code.Fail(code.NotActionable, "the page changed under the pointer, so the click was withheld from it; look again")
+		return fail(code.NotActionable, "the page changed under the pointer, so the click was withheld from it; look again")
 	case out.Lost:
-		return code.Fail(code.NotActionable, "the input did not reach the page, so nothing was done; the browser may be showing a prompt of its own, which a reload step ends")
+		return fail(code.NotActionable, "the input did not reach the page, so nothing was done; the browser may be showing a prompt of its own, which a reload step ends")
 	case out.Loop != "":
-		return code.Fail(code.NavigationFailed, "%s was stopped: %s", snapshot.Shorten(a.safeURL(out.Loop), 200), redirectLoop)
+		return fail(code.NavigationFailed, "%s was stopped: %s", snapshot.Shorten(a.safeURL(out.Loop), 200), redirectLoop)
 	case out.Failure != nil && a.tab.State().Challenge == nil:
 		return a.loadFailure(out.Failure.URL, out.Failure.Error, a.tab.State().Response)
 	case len(out.Downloads) > 0 && a.options.DownloadDir == "":
-		return code.Fail(code.NotPermitted, "that is a download, and %v", chrome.ErrDownloadsOff)
+		return fail(code.NotPermitted, "that is a download, and %v", chrome.ErrDownloadsOff)
 	case out.Aborted && settled && !out.NoContent && !out.Navigated && len(out.Downloads) == 0:
-		return code.Fail(code.NavigationFailed, "the navigation was called off, and the page stays as it was")
+		return fail(code.NavigationFailed, "the navigation was called off, and the page stays as it was")
 	}
 	return nil
 }

@@ -60,9 +60,9 @@ func (b *Browser) Screenshot(ctx context.Context, request ScreenshotRequest) (*S
 func (r ScreenshotRequest) check() error {
 	switch {
 	case r.Scale != 0 && (r.Scale < 0.1 || r.Scale > 2):
-		return code.Fail(code.InvalidParams, "scale must be from 0.1 to 2")
+		return fail(code.InvalidParams, "scale must be from 0.1 to 2")
 	case r.Within != "" && r.FullPage:
-		return code.Fail(code.InvalidParams, "give within or full_page, not both")
+		return fail(code.InvalidParams, "give within or full_page, not both")
 	}
 	return cmp.Or(r.checkSave(), checkPart(r.Within, 0))
 }
@@ -110,7 +110,7 @@ func (c *call) picture(ctx context.Context, request ScreenshotRequest) (*Screens
 	case part.IsZero():
 		box = chrome.Rect{0, 0, screen.Width, screen.Height}
 	case box[2]-box[0] < 1 || box[3]-box[1] < 1:
-		return nil, code.Fail(code.NotActionable, "%s is hidden, so there is nothing to picture", request.Within)
+		return nil, fail(code.NotActionable, "%s is hidden, so there is nothing to picture", request.Within)
 	}
 	shot := &Screenshot{Truncated: box[3]-box[1] > maxShotHeight}
 	box[3] = min(box[3], box[1]+maxShotHeight)
@@ -166,7 +166,7 @@ func (c *call) checkShownPDFs(ctx context.Context) error {
 	}
 	texts, err := c.tab.PDFTexts(ctx)
 	if slices.ContainsFunc(texts, c.holdsSecret) {
-		return code.Fail(code.NotPermitted, "a PDF here holds a secret, which a picture cannot cover; browser_observe reads it with the secret hidden")
+		return fail(code.NotPermitted, "a PDF here holds a secret, which a picture cannot cover; browser_observe reads it with the secret hidden")
 	}
 	return err
 }

@@ -37,11 +37,11 @@ func (r ScreenshotRequest) checkSave() error {
 	switch {
 	case r.Save == "":
 	case r.Save != store.SafeName(r.Save):
-		return code.Fail(code.InvalidParams, "save must be a plain file name, such as page.png, with no folder; the file goes under --download-dir")
+		return fail(code.InvalidParams, "save must be a plain file name, such as page.png, with no folder; the file goes under --download-dir")
 	case r.savedType() == "":
-		return code.Fail(code.InvalidParams, "save must end in .png, .jpg or .pdf")
+		return fail(code.InvalidParams, "save must end in .png, .jpg or .pdf")
 	case r.savedType() == pdfType && (r.Within != "" || r.Annotate):
-		return code.Fail(code.InvalidParams, "a .pdf is the whole page as it prints, so it takes no within or annotate; save a .png for those")
+		return fail(code.InvalidParams, "a .pdf is the whole page as it prints, so it takes no within or annotate; save a .png for those")
 	}
 	return nil
 }
@@ -49,7 +49,7 @@ func (r ScreenshotRequest) checkSave() error {
 // maySave tells whether the operator lets a file of that name be written.
 func (b *Browser) maySave(name string) error {
 	if name != "" && b.options.DownloadDir == "" {
-		return code.Fail(code.NotPermitted, "save needs a folder; start the server with --download-dir DIR")
+		return fail(code.NotPermitted, "save needs a folder; start the server with --download-dir DIR")
 	}
 	return nil
 }
@@ -69,7 +69,7 @@ func (c *call) print(ctx context.Context, scale float64) (*Screenshot, error) {
 	}
 	data, err := c.tab.Print(ctx, scale)
 	if why, ok := errors.AsType[chrome.UnreadablePDF](err); ok {
-		return nil, code.Fail(code.NotActionable, "nothing was saved: %s", why)
+		return nil, fail(code.NotActionable, "nothing was saved: %s", why)
 	} else if err != nil {
 		return nil, err
 	}
@@ -89,9 +89,9 @@ func (b *Browser) checkPrinted(ctx context.Context, data []byte) error {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
 	case err != nil:
-		return code.Fail(code.NotPermitted, "nothing was saved: the PDF %v, so it cannot be checked for secrets; save a .png", err)
+		return fail(code.NotPermitted, "nothing was saved: the PDF %v, so it cannot be checked for secrets; save a .png", err)
 	case shows:
-		return code.Fail(code.NotPermitted, "nothing was saved: the PDF would hold a secret where it cannot be covered, such as its title or a link; save a .png")
+		return fail(code.NotPermitted, "nothing was saved: the PDF would hold a secret where it cannot be covered, such as its title or a link; save a .png")
 	}
 	return nil
 }
@@ -105,7 +105,7 @@ func (b *Browser) store(shot *Screenshot, request ScreenshotRequest) (err error)
 	switch {
 	case request.Save != "":
 		if shot.Path, _, err = store.SaveAs(bytes.NewReader(shot.Data), b.options.DownloadDir, request.Save); err != nil {
-			return code.Fail(code.NotPermitted, "the file could not be written under --download-dir: %v", err)
+			return fail(code.NotPermitted, "the file could not be written under --download-dir: %v", err)
 		}
 		shot.Saved = true
 	case !request.InMemory:

@@ -46,7 +46,7 @@ func (b *Browser) secretNames() (names []SecretName, problem string) {
 
 func checkType(s Step) error {
 	if s.Secret != "" && s.Text != "" {
-		return code.Fail(code.InvalidParams, "give text or secret, not both")
+		return fail(code.InvalidParams, "give text or secret, not both")
 	}
 	return nil
 }
@@ -83,7 +83,7 @@ func (a *attempt) namedSecret() (SecretName, error) {
 	if len(names) > 0 {
 		advice = "the names are " + strings.Join(names[:min(len(names), 20)], ", ")
 	}
-	return SecretName{}, code.Fail(code.NotFound, "no stored secret has that name; %s", strings.TrimSuffix(advice+"; "+problem, "; "))
+	return SecretName{}, fail(code.NotFound, "no stored secret has that name; %s", strings.TrimSuffix(advice+"; "+problem, "; "))
 }
 
 // secretFor returns what to type, if the field's frame may have it.
@@ -95,10 +95,10 @@ func (a *attempt) secretFor(ctx context.Context, secret SecretName, field chrome
 		return "", err
 	}
 	if !secret.isFor(origin) {
-		return "", code.Fail(code.NotPermitted, "the secret %s is only for %s, and this field is in a frame of %s; nothing was typed", secret.Name, strings.Join(secret.Origins, ", "), a.quote(origin))
+		return "", fail(code.NotPermitted, "the secret %s is only for %s, and this field is in a frame of %s; nothing was typed", secret.Name, strings.Join(secret.Origins, ", "), a.quote(origin))
 	}
 	if field.Kind == chrome.StepperField {
-		return "", code.Fail(code.NotActionable, "%s is a slider, which cannot take a secret", a.label(a.step))
+		return "", fail(code.NotActionable, "%s is a slider, which cannot take a secret", a.label(a.step))
 	}
 	return a.secretValue(secret)
 }
@@ -107,7 +107,7 @@ func (a *attempt) secretFor(ctx context.Context, secret SecretName, field chrome
 func (a *attempt) secretValue(secret SecretName) (string, error) {
 	value, err := a.options.Secrets.Value(secret.Name)
 	if err != nil {
-		return "", code.Fail(code.NotPermitted, "the secret %s cannot be read: %v", secret.Name, err)
+		return "", fail(code.NotPermitted, "the secret %s cannot be read: %v", secret.Name, err)
 	}
 	a.secrets.Keep(value)
 	return value, nil
@@ -128,7 +128,7 @@ func (a *attempt) enterSecret(ctx context.Context, field chrome.Field, value str
 		if taken, err := field.Node.InsertSecret(ctx, part, places); err != nil {
 			return err
 		} else if !taken {
-			return code.Fail(code.ValueRejected, "%s did not take the secret, or lost the focus first", a.label(a.step))
+			return fail(code.ValueRejected, "%s did not take the secret, or lost the focus first", a.label(a.step))
 		}
 	}
 	return nil

@@ -151,7 +151,7 @@ func (s Step) checked() (Step, error) {
 	s.Intent = strings.TrimSpace(s.Intent)
 	k := s.kind()
 	if k.Name == "" {
-		return s, code.Fail(code.InvalidParams, "kind must be one of %s", strings.Join(StepKinds(), ", "))
+		return s, fail(code.InvalidParams, "kind must be one of %s", strings.Join(StepKinds(), ", "))
 	}
 	if s.X != nil && s.Y != nil && *s.X == 0 && *s.Y == 0 && (s.namesElement() || s.Intent != "" || k.Target == kind.NoTarget) {
 		s.X, s.Y = nil, nil
@@ -162,7 +162,7 @@ func (s Step) checked() (Step, error) {
 	}
 	for _, name := range s.given() {
 		if name != "kind" && name != "expect" && name != "timeout_ms" && (name != "intent" || k.Target == kind.NoTarget) && !slices.Contains(allowed, name) {
-			return s, code.Fail(code.InvalidParams, "%s takes no %s; it takes %s", s.Kind, name, strings.Join(append(allowed, "expect", "timeout_ms"), ", "))
+			return s, fail(code.InvalidParams, "%s takes no %s; it takes %s", s.Kind, name, strings.Join(append(allowed, "expect", "timeout_ms"), ", "))
 		}
 	}
 	if k.Target != kind.NoTarget {
@@ -172,15 +172,15 @@ func (s Step) checked() (Step, error) {
 	}
 	switch {
 	case s.TimeoutMS < 0 || s.TimeoutMS > maxTimeoutMS || s.MS < 0 || s.MS > maxTimeoutMS:
-		return s, code.Fail(code.InvalidParams, "timeout_ms and ms must be from 0 to %d, since a call answers within 50 s", maxTimeoutMS)
+		return s, fail(code.InvalidParams, "timeout_ms and ms must be from 0 to %d, since a call answers within 50 s", maxTimeoutMS)
 	case len(s.Text) > maxTextBytes:
-		return s, code.Fail(code.InvalidParams, "text is longer than the limit of %d bytes; upload it as a file, or enter less", maxTextBytes)
+		return s, fail(code.InvalidParams, "text is longer than the limit of %d bytes; upload it as a file, or enter less", maxTextBytes)
 	case max(len(s.Name), len(s.Near), len(s.CSS), len(s.To), len(s.Expect), len(s.Key), len(s.Role), len(s.Path)) > maxNameBytes || (!k.EntersText && len(s.Text) > maxNameBytes):
-		return s, code.Fail(code.InvalidParams, "a name, selector or text to look for may have %d bytes at most", maxNameBytes)
+		return s, fail(code.InvalidParams, "a name, selector or text to look for may have %d bytes at most", maxNameBytes)
 	case len(s.Intent) > maxIntentBytes:
-		return s, code.Fail(code.InvalidParams, "intent may have %d bytes at most; a few words are enough", maxIntentBytes)
+		return s, fail(code.InvalidParams, "intent may have %d bytes at most; a few words are enough", maxIntentBytes)
 	case max(len(s.Values), len(s.Files)) > maxListItems:
-		return s, code.Fail(code.InvalidParams, "values and files may hold %d items at most", maxListItems)
+		return s, fail(code.InvalidParams, "values and files may hold %d items at most", maxListItems)
 	case handlers[k.Name].check != nil:
 		return s, handlers[k.Name].check(s)
 	}
@@ -188,7 +188,7 @@ func (s Step) checked() (Step, error) {
 }
 
 func (s Step) lacksTarget() error {
-	return code.Fail(code.InvalidParams, `%s needs a target: ref, or name, or css (":focus" is what has the keyboard), or x and y`, s.Kind)
+	return fail(code.InvalidParams, `%s needs a target: ref, or name, or css (":focus" is what has the keyboard), or x and y`, s.Kind)
 }
 
 func (s *Step) checkTarget(k kind.Kind) error {
@@ -197,23 +197,23 @@ func (s *Step) checkTarget(k kind.Kind) error {
 	ref, isRef := asRef(s.Ref)
 	switch {
 	case ways > 1:
-		return code.Fail(code.InvalidParams, "give one target only: ref, or name, or css")
+		return fail(code.InvalidParams, "give one target only: ref, or name, or css")
 	case (s.X == nil) != (s.Y == nil):
-		return code.Fail(code.InvalidParams, "x and y go together")
+		return fail(code.InvalidParams, "x and y go together")
 	case s.X != nil && s.namesElement() && !k.Pointed:
-		return code.Fail(code.InvalidParams, "give one target only: %s takes no x and y beside another", s.Kind)
+		return fail(code.InvalidParams, "give one target only: %s takes no x and y beside another", s.Kind)
 	case s.X != nil && max(math.Abs(*s.X), math.Abs(*s.Y)) > maxPixels, max(math.Abs(s.DX), math.Abs(s.DY)) > maxPixels:
-		return code.Fail(code.InvalidParams, "x, y, dx and dy are pixels, up to %d", maxPixels)
+		return fail(code.InvalidParams, "x, y, dx and dy are pixels, up to %d", maxPixels)
 	case (s.Role != "" || s.Near != "" || s.Nth != 0) && !searches:
-		return code.Fail(code.InvalidParams, "role, near and nth only narrow a name or css, and near and nth a role too; give one of those")
+		return fail(code.InvalidParams, "role, near and nth only narrow a name or css, and near and nth a role too; give one of those")
 	case k.Target == kind.NeedsTarget && !s.hasTarget():
 		return s.lacksTarget()
 	case s.Nth > maxNth || s.Nth < -maxNth:
-		return code.Fail(code.InvalidParams, "nth counts from 1 to %d, or back from -1; narrow the target with near", maxNth)
+		return fail(code.InvalidParams, "nth counts from 1 to %d, or back from -1; narrow the target with near", maxNth)
 	case s.Name != "" && strings.TrimSpace(s.Name) == "":
-		return code.Fail(code.InvalidParams, "name is blank; give the control's text, or a ref")
+		return fail(code.InvalidParams, "name is blank; give the control's text, or a ref")
 	case s.Ref != "" && !isRef:
-		return code.Fail(code.InvalidParams, "ref must look like e12; to find something by its text, use name")
+		return fail(code.InvalidParams, "ref must look like e12; to find something by its text, use name")
 	}
 	s.Ref = ref
 	return nil

@@ -27,7 +27,7 @@ func (a *attempt) check(ctx context.Context) error {
 		case box.State == "":
 			return &chrome.Obstacle{Why: "not a checkbox, radio or switch; use a click step"}
 		case box.Radio && want == "false":
-			return code.Fail(code.NotActionable, "a radio button is cleared only by checking another")
+			return fail(code.NotActionable, "a radio button is cleared only by checking another")
 		}
 		at, err = a.pointAt(ctx, box.Node)
 		return err
@@ -55,9 +55,9 @@ func (a *attempt) check(ctx context.Context) error {
 	case now.Mute && out.Changed:
 		a.note("unverified", "%s was clicked and the page changed, but it does not tell its state; look before repeating this", a.label(a.step))
 	case out.Changed:
-		return code.Fail(code.ValueRejected, "%s was clicked and the page changed, but not its state; see whether the page asks for something", a.label(a.step))
+		return fail(code.ValueRejected, "%s was clicked and the page changed, but not its state; see whether the page asks for something", a.label(a.step))
 	default:
-		return code.Fail(code.ValueRejected, "%s was clicked, but the page did not let its state change", a.label(a.step))
+		return fail(code.ValueRejected, "%s was clicked, but the page did not let its state change", a.label(a.step))
 	}
 	return nil
 }

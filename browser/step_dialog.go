@@ -22,19 +22,19 @@ func (a *attempt) answer(ctx context.Context) error {
 	dialog, challenge, err := a.tab.AwaitQuestion(waitCtx)
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
-		return code.Fail(code.NotFound, "no alert, confirm, prompt or HTTP login is open; a dialog that the page draws is answered by clicking its buttons")
+		return fail(code.NotFound, "no alert, confirm, prompt or HTTP login is open; a dialog that the page draws is answered by clicking its buttons")
 	case err != nil:
 		return err
 	case dialog == nil:
 		return a.logIn(ctx, challenge)
 	case a.step.Secret != "":
-		return code.Fail(code.InvalidParams, "a secret answers only an HTTP login, and the open dialog is the page's %s", dialog.Type)
+		return fail(code.InvalidParams, "a secret answers only an HTTP login, and the open dialog is the page's %s", dialog.Type)
 	}
 	text := a.step.Text
 	if text == "" {
 		text = dialog.DefaultPrompt
 	} else if dialog.Type != "prompt" {
-		return code.Fail(code.InvalidParams, "the open dialog (%s) takes no text", dialog.Type)
+		return fail(code.InvalidParams, "the open dialog (%s) takes no text", dialog.Type)
 	}
 	a.told.Concealed = false
 	a.tab.Resume()
@@ -62,7 +62,7 @@ func (a *attempt) logIn(ctx context.Context, challenge *chrome.Challenge) error 
 	err = a.load(ctx, func(ctx context.Context) error { return a.tab.LogIn(ctx, challenge, user, password) })
 	if again := a.tab; again != nil && again.State().Challenge != nil && again.State().Challenge.Origin == challenge.Origin && challenge.Document {
 		again.LogOut(challenge.Origin)
-		return code.Fail(code.ValueRejected, "%s did not accept that user and password", a.quote(challenge.Origin))
+		return fail(code.ValueRejected, "%s did not accept that user and password", a.quote(challenge.Origin))
 	}
 	if err == nil && !challenge.Document {
 		a.note("unverified", "the login goes with further requests to %s; repeat the step that asked for it, or reload", a.quote(challenge.Origin))
@@ -86,7 +86,7 @@ func (a *attempt) loginFor(origin string) (user, password string, err error) {
 			return "", "", err
 		}
 		if !secret.isFor(origin) {
-			return "", "", code.Fail(code.NotPermitted, "the secret %s is only for %s, and the login is asked by %s; nothing was sent", secret.Name, strings.Join(secret.Origins, ", "), a.quote(origin))
+			return "", "", fail(code.NotPermitted, "the secret %s is only for %s, and the login is asked by %s; nothing was sent", secret.Name, strings.Join(secret.Origins, ", "), a.quote(origin))
 		}
 		if both, err = a.secretValue(secret); err != nil {
 			return "", "", err
@@ -95,7 +95,7 @@ func (a *attempt) loginFor(origin string) (user, password string, err error) {
 	}
 	user, password, found := strings.Cut(both, ":")
 	if !found {
-		return "", "", code.Fail(code.InvalidParams, "%s asks for an HTTP login; give user:password as text or in a secret, or accept:false", a.quote(origin))
+		return "", "", fail(code.InvalidParams, "%s asks for an HTTP login; give user:password as text or in a secret, or accept:false", a.quote(origin))
 	}
 	// A page that shows the request's headers has both in base64.
 	a.secrets.Keep(both)

@@ -26,16 +26,16 @@ func checkDrag(s Step) error {
 	case !s.hasTarget() && s.Path == "":
 		return s.lacksTarget()
 	case s.To != "" && s.PickTo != nil:
-		return code.Fail(code.InvalidParams, "give To or PickTo, not both")
+		return fail(code.InvalidParams, "give To or PickTo, not both")
 	case s.To == "" && s.PickTo == nil && s.DX == 0 && s.DY == 0 && s.Path == "":
-		return code.Fail(code.InvalidParams, "drag needs to (a ref or a name), or dx and dy, or path")
+		return fail(code.InvalidParams, "drag needs to (a ref or a name), or dx and dy, or path")
 	}
 	return nil
 }
 
 func parsePath(path string) (points []chrome.Point, err error) {
 	numbers := strings.FieldsFunc(path, func(r rune) bool { return r == ',' || r == ';' || unicode.IsSpace(r) })
-	bad := code.Fail(code.InvalidParams, `path is up to %d points as x,y with spaces between, such as "10,10 40,80 90,20"`, maxPathPoints)
+	bad := fail(code.InvalidParams, `path is up to %d points as x,y with spaces between, such as "10,10 40,80 90,20"`, maxPathPoints)
 	if len(numbers)%2 != 0 || len(numbers) > 2*maxPathPoints || (len(numbers) == 0 && path != "") {
 		return nil, bad
 	}
@@ -100,7 +100,7 @@ func (a *attempt) dropPoint(ctx context.Context, destination Step, onto chrome.N
 	if !onto.IsZero() {
 		spot, err := onto.Aim(ctx, chrome.Aiming{DisabledToo: true, Loose: true, Through: true, Clear: a.step.DX == 0 && a.step.DY == 0})
 		if obstacle, ok := errors.AsType[*chrome.Obstacle](err); ok {
-			return last, code.Fail(code.NotActionable, "the drag was called off: once it had begun, %s was not in reach (%s)", a.label(destination), a.quote(obstacle.Why))
+			return last, fail(code.NotActionable, "the drag was called off: once it had begun, %s was not in reach (%s)", a.label(destination), a.quote(obstacle.Why))
 		} else if err != nil {
 			return last, err
 		}

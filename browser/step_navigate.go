@@ -23,7 +23,7 @@ func init() {
 
 func needsURL(s Step) error {
 	if strings.TrimSpace(s.URL) == "" {
-		return code.Fail(code.InvalidParams, "url is missing")
+		return fail(code.InvalidParams, "url is missing")
 	}
 	return nil
 }
@@ -66,7 +66,7 @@ func (a *attempt) travel(ctx context.Context, delta int) error {
 	defer cancel()
 	entry, err := a.tab.HistoryEntry(askCtx, delta)
 	if errors.Is(err, chrome.ErrNoHistory) {
-		return code.Fail(code.NavigationFailed, "there is no page to go %s to in this tab", a.step.Kind)
+		return fail(code.NavigationFailed, "there is no page to go %s to in this tab", a.step.Kind)
 	} else if err != nil {
 		return err
 	}
@@ -101,7 +101,7 @@ func (a *attempt) load(ctx context.Context, start func(context.Context) error) e
 		stopCtx, cancel := context.WithTimeout(ctx, time.Second)
 		defer cancel()
 		_ = a.tab.StopLoading(stopCtx)
-		return code.Fail(code.Timeout, "the server did not answer in %s, and the load was stopped", a.step.timeout(navigationTimeout))
+		return fail(code.Timeout, "the server did not answer in %s, and the load was stopped", a.step.timeout(navigationTimeout))
 	}
 	return err
 }

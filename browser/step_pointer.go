@@ -17,13 +17,13 @@ func init() {
 
 func checkClick(s Step) error {
 	if !slices.Contains([]string{"", "left", "right", "middle"}, strings.ToLower(s.Button)) {
-		return code.Fail(code.InvalidParams, "button must be left, right or middle")
+		return fail(code.InvalidParams, "button must be left, right or middle")
 	}
 	if s.Count < 0 || s.Count > 3 {
-		return code.Fail(code.InvalidParams, "count must be 1, 2 (a double click) or 3; to click more often, repeat the step")
+		return fail(code.InvalidParams, "count must be 1, 2 (a double click) or 3; to click more often, repeat the step")
 	}
 	if _, err := chrome.ParseModifiers(s.Modifiers); err != nil {
-		return code.Fail(code.InvalidParams, "%v", err)
+		return fail(code.InvalidParams, "%v", err)
 	}
 	return nil
 }

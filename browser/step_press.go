@@ -15,10 +15,10 @@ const maxPresses = 200
 
 func checkPress(s Step) error {
 	if _, err := chrome.ParseChord(s.Key); err != nil {
-		return code.Fail(code.InvalidParams, "%v", err)
+		return fail(code.InvalidParams, "%v", err)
 	}
 	if s.Count < 0 || s.Count > maxPresses {
-		return code.Fail(code.InvalidParams, "count must be from 1 to %d; to press more often, repeat the step", maxPresses)
+		return fail(code.InvalidParams, "count must be from 1 to %d; to press more often, repeat the step", maxPresses)
 	}
 	return nil
 }
@@ -37,7 +37,7 @@ func (a *attempt) press(ctx context.Context) error {
 		if err != nil {
 			return err
 		} else if !focused {
-			return code.Fail(code.NotActionable, "%s cannot take the keyboard; click it, then press with no target", a.label(a.step))
+			return fail(code.NotActionable, "%s cannot take the keyboard; click it, then press with no target", a.label(a.step))
 		}
 	}
 	chord, _ := chrome.ParseChord(a.step.Key)

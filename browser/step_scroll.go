@@ -23,7 +23,7 @@ const (
 
 func checkScroll(s Step) error {
 	if s.Text != "" && (s.DX != 0 || s.DY != 0) {
-		return code.Fail(code.InvalidParams, "scroll takes text, or dx and dy, not both")
+		return fail(code.InvalidParams, "scroll takes text, or dx and dy, not both")
 	}
 	return nil
 }
@@ -128,10 +128,10 @@ func (a *attempt) scrollToText(ctx context.Context, panes []chrome.Pane, at *chr
 			})
 		case time.Now().After(deadline):
 			a.advanced = a.effect != receipts.None
-			return code.Fail(code.NotFound, "%s has not shown yet; the same step scrolls on from here", a.quote(a.step.Text))
+			return fail(code.NotFound, "%s has not shown yet; the same step scrolls on from here", a.quote(a.step.Text))
 		}
 	}
-	return code.Fail(code.NotFound, "%s did not show, from top to bottom", a.quote(a.step.Text))
+	return fail(code.NotFound, "%s did not show, from top to bottom", a.quote(a.step.Text))
 }
 
 // sweep is one pass of a search through a pane.

@@ -14,7 +14,7 @@ func init() { handlers["select"] = handler{check: checkSelect, run: (*attempt).c
 
 func checkSelect(s Step) error {
 	if (len(s.Values) == 0) == (strings.TrimSpace(s.Text) == "") {
-		return code.Fail(code.InvalidParams, "select needs values (the labels of the options to choose), or else text (words to highlight)")
+		return fail(code.InvalidParams, "select needs values (the labels of the options to choose), or else text (words to highlight)")
 	}
 	return nil
 }
@@ -34,7 +34,7 @@ func (a *attempt) choose(ctx context.Context) error {
 			return err
 		}
 		if control.Link {
-			return code.Fail(code.NotActionable, "%s is a link, not a dropdown; name the dropdown, or give role and near", a.label(a.step))
+			return fail(code.NotActionable, "%s is a link, not a dropdown; name the dropdown, or give role and near", a.label(a.step))
 		}
 		if _, err := control.Node.Aim(ctx, chrome.Aiming{Loose: true}); err != nil || !control.Native {
 			return err
@@ -47,15 +47,15 @@ func (a *attempt) choose(ctx context.Context) error {
 	})
 	switch {
 	case choice.Missing != nil && choice.Disabled:
-		return code.Fail(code.NotActionable, "the option %s is disabled", a.quote(*choice.Missing))
+		return fail(code.NotActionable, "the option %s is disabled", a.quote(*choice.Missing))
 	case choice.Missing != nil && ctx.Err() == nil:
 		return a.noSuchOption(*choice.Missing, choice.Options)
 	case err != nil:
 		return err
 	case choice.Single:
-		return code.Fail(code.InvalidParams, "%s takes one value only", a.label(a.step))
+		return fail(code.InvalidParams, "%s takes one value only", a.label(a.step))
 	case choice.Several != "":
-		return code.Fail(code.Ambiguous, "several options are labelled %s; give the value of one: %s", a.quote(choice.Several), a.listOptions(choice.Options))
+		return fail(code.Ambiguous, "several options are labelled %s; give the value of one: %s", a.quote(choice.Several), a.listOptions(choice.Options))
 	case control.Suggestions != nil:
 		return a.chooseSuggestion(ctx, control)
 	case control.Native:
@@ -80,7 +80,7 @@ func (a *attempt) chooseNative(ctx context.Context, control chrome.Node, labels 
 	case !known:
 		return errInterrupted
 	case slices.ContainsFunc(labels, func(label string) bool { return !slices.Contains(chosen, label) }):
-		return code.Fail(code.ValueRejected, "the page set %s back to %s", a.label(a.step), a.listOptions(chosen))
+		return fail(code.ValueRejected, "the page set %s back to %s", a.label(a.step), a.listOptions(chosen))
 	}
 	return nil
 }
@@ -88,7 +88,7 @@ func (a *attempt) chooseNative(ctx context.Context, control chrome.Node, labels 
 // chooseSuggestion types the value of one of a datalist's options.
 func (a *attempt) chooseSuggestion(ctx context.Context, control chrome.Dropdown) error {
 	if len(a.step.Values) > 1 {
-		return code.Fail(code.InvalidParams, "%s takes one value only", a.label(a.step))
+		return fail(code.InvalidParams, "%s takes one value only", a.label(a.step))
 	}
 	var labels []string
 	for _, option := range control.Suggestions {
@@ -105,7 +105,7 @@ func (a *attempt) chooseSuggestion(ctx context.Context, control chrome.Dropdown)
 		_, err = a.send(ctx, sending{target: field.Node, quick: true}, field.Node.Blur)
 		return err
 	}
-	return code.Fail(code.NotFound, "%s suggests %s, but not %s; a type step enters any text", a.label(a.step), a.listOptions(labels), a.quote(a.step.Values[0]))
+	return fail(code.NotFound, "%s suggests %s, but not %s; a type step enters any text", a.label(a.step), a.listOptions(labels), a.quote(a.step.Values[0]))
 }
 
 func (a *attempt) noSuchOption(value string, options []string) error {
@@ -115,7 +115,7 @@ func (a *attempt) noSuchOption(value string, options []string) error {
 		return flag(option != "" && (strings.Contains(option, value) || strings.Contains(value, option)))
 	}
 	slices.SortStableFunc(options, func(x, y string) int { return resembles(y) - resembles(x) })
-	return code.Fail(code.NotFound, "%s has no option %s; it offers %s", a.label(a.step), a.quote(value), a.listOptions(options))
+	return fail(code.NotFound, "%s has no option %s; it offers %s", a.label(a.step), a.quote(value), a.listOptions(options))
 }
 
 func (a *attempt) listOptions(options []string) string {

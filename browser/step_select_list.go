@@ -112,15 +112,15 @@ func (c *chooser) find(ctx context.Context, value string) error {
 		return err
 	case !c.found() && c.unfinished:
 		c.advanced = true
-		return code.Fail(code.NotFound, "%s has not shown yet in the long list of %s; the same step scrolls on from here", c.quote(value), c.label(c.step))
+		return fail(code.NotFound, "%s has not shown yet in the long list of %s; the same step scrolls on from here", c.quote(value), c.label(c.step))
 	case !c.found() && len(c.offered) == 0 && !c.searched:
-		return code.Fail(code.NotFound, "%s showed no options when it was clicked; see the page, and click the option yourself", c.label(c.step))
+		return fail(code.NotFound, "%s showed no options when it was clicked; see the page, and click the option yourself", c.label(c.step))
 	case !c.found():
 		return c.noSuchOption(value, c.offered)
 	case c.option.Several:
-		return code.Fail(code.Ambiguous, "several options are named %s; the list is open, so click one by its ref", c.quote(value))
+		return fail(code.Ambiguous, "several options are named %s; the list is open, so click one by its ref", c.quote(value))
 	case c.option.Disabled && !c.option.Selected:
-		return code.Fail(code.NotActionable, "the option %s is disabled", c.quote(value))
+		return fail(code.NotActionable, "the option %s is disabled", c.quote(value))
 	}
 	return nil
 }
@@ -254,9 +254,9 @@ func (c *chooser) verify(ctx context.Context, option chrome.Option) error {
 	case showing != chrome.ShowsOption && !open && !c.inPlace && c.isMarked(ctx, option.Label, true):
 		return nil
 	case len(c.step.Values) > 1:
-		return code.Fail(code.ValueRejected, "%s does not show %s as chosen; it may take fewer values", c.label(c.step), c.quote(option.Label))
+		return fail(code.ValueRejected, "%s does not show %s as chosen; it may take fewer values", c.label(c.step), c.quote(option.Label))
 	}
-	return code.Fail(code.ValueRejected, "%s was clicked, but %s does not show it as chosen", c.quote(option.Label), c.label(c.step))
+	return fail(code.ValueRejected, "%s was clicked, but %s does not show it as chosen", c.quote(option.Label), c.label(c.step))
 }
 
 // isMarked tells whether the list marks a label as chosen. With reopen, the list is opened for that and closed again.

@@ -29,9 +29,9 @@ func (a *attempt) selectWordsIn(ctx context.Context, node chrome.Node, text stri
 	case err != nil:
 		return err
 	case words.Count == 0:
-		return code.Fail(code.NotFound, "%s does not show the words %s; a long editor draws only the lines in sight, so scroll to them first. To choose an option, give values", a.label(a.step), a.quote(text))
+		return fail(code.NotFound, "%s does not show the words %s; a long editor draws only the lines in sight, so scroll to them first. To choose an option, give values", a.label(a.step), a.quote(text))
 	case !words.Found:
-		return code.Fail(code.Ambiguous, "%s stands %d times in %s; give more of the words, or nth", a.quote(text), words.Count, a.label(a.step))
+		return fail(code.Ambiguous, "%s stands %d times in %s; give more of the words, or nth", a.quote(text), words.Count, a.label(a.step))
 	}
 	_, err = a.send(ctx, sending{target: node, quick: true}, func(ctx context.Context) error {
 		if words, err = node.SelectWords(ctx, text, a.step.Nth, true); err != nil || words.Ends == nil {

@@ -19,9 +19,9 @@ const typingLimit = 20 * time.Second
 func checkTyping(s Step) error {
 	switch {
 	case !s.hasTarget() && !s.Insert:
-		return code.Fail(code.InvalidParams, "type needs a target (ref, or name, or css), whose content it replaces; or insert:true, to add text at the caret")
+		return fail(code.InvalidParams, "type needs a target (ref, or name, or css), whose content it replaces; or insert:true, to add text at the caret")
 	case s.Insert && s.Secret != "":
-		return code.Fail(code.InvalidParams, "a secret replaces what its field holds, so it cannot be inserted; name the field")
+		return fail(code.InvalidParams, "a secret replaces what its field holds, so it cannot be inserted; name the field")
 	}
 	return checkType(s)
 }
@@ -53,7 +53,7 @@ func (a *attempt) typeText(ctx context.Context) error {
 	}
 	if a.step.Secret != "" {
 		if e.Type == "" {
-			return code.Fail(code.NotActionable, "%s is no text field, so it cannot take a secret; click it, then type into the field that opens", a.label(a.step))
+			return fail(code.NotActionable, "%s is no text field, so it cannot take a secret; click it, then type into the field that opens", a.label(a.step))
 		}
 		if e.text, err = a.secretFor(ctx, secret, e.Field); err != nil {
 			return err
@@ -61,7 +61,7 @@ func (a *attempt) typeText(ctx context.Context) error {
 		e.Secret = true
 	}
 	if e.Kind != chrome.EditorField && e.Kind != chrome.KeysField && strings.ContainsAny(e.text, "\r\n\t") {
-		return code.Fail(code.InvalidParams, "this field holds one line, so text can have no line break or tab; to press Enter after it, set submit")
+		return fail(code.InvalidParams, "this field holds one line, so text can have no line break or tab; to press Enter after it, set submit")
 	}
 	switch {
 	case e.Kind == chrome.KeysField:
@@ -95,7 +95,7 @@ func (a *attempt) reachField(ctx context.Context, e *entry) (err error) {
 		if e.Field, err = a.tab.FocusedField(ctx); err != nil {
 			return err
 		} else if e.Pressable {
-			return code.Fail(code.NotActionable, "a button or a link has the keyboard, so nothing was typed; see what the page shows, and name the field")
+			return fail(code.NotActionable, "a button or a link has the keyboard, so nothing was typed; see what the page shows, and name the field")
 		}
 		return e.Node.BeginEntry(ctx)
 	}
@@ -151,7 +151,7 @@ func (a *attempt) fill(ctx context.Context, e entry) error {
 		a.note("hint", "more than a screen of text was replaced; if that was not meant, press Control+z (twice in some editors), then type with insert:true")
 	}
 	if errors.Is(err, errInterrupted) && (!sent || a.step.Submit) {
-		return code.Fail(code.ValueRejected, "the page interrupted the typing with a dialog or another tab; see what the field holds")
+		return fail(code.ValueRejected, "the page interrupted the typing with a dialog or another tab; see what the field holds")
 	} else if err != nil {
 		return a.unread(err)
 	}
@@ -159,7 +159,7 @@ func (a *attempt) fill(ctx context.Context, e entry) error {
 	case err != nil:
 		return err
 	case content.Gone && !sent:
-		return code.Fail(code.ValueRejected, "the page moved on before all of the text was typed")
+		return fail(code.ValueRejected, "the page moved on before all of the text was typed")
 	case content.Gone && (holds(e.Field, atOnce, e.text) || content.Echoed):
 		return errInterrupted
 	case content.Gone:
@@ -191,15 +191,15 @@ func (a *attempt) rejected(e entry, content chrome.Content, strayed bool) error 
 		lost = "; before, it held " + a.quote(e.Value)
 	}
 	if strayed {
-		return code.Fail(code.ValueRejected, "the page took the focus away, so the rest of the text was withheld; %s holds %s%s", a.label(a.step), got, lost)
+		return fail(code.ValueRejected, "the page took the focus away, so the rest of the text was withheld; %s holds %s%s", a.label(a.step), got, lost)
 	}
-	return code.Fail(code.ValueRejected, "%s holds %s, not the text as given; the page changed or refused it%s", a.label(a.step), got, lost)
+	return fail(code.ValueRejected, "%s holds %s, not the text as given; the page changed or refused it%s", a.label(a.step), got, lost)
 }
 
 // insert types at a field's caret, or over the words that are the target.
 func (a *attempt) insert(ctx context.Context, e entry) error {
 	if e.Kind == chrome.ValueField || e.Kind == chrome.StepperField {
-		return code.Fail(code.NotActionable, "%s has no caret; type its whole value, without insert", a.label(a.step))
+		return fail(code.NotActionable, "%s has no caret; type its whole value, without insert", a.label(a.step))
 	}
 	if a.word != nil {
 		if err := a.selectWordsIn(ctx, e.Node, a.step.Name); err != nil {
@@ -210,7 +210,7 @@ func (a *attempt) insert(ctx context.Context, e entry) error {
 		if focused, err := e.Node.TakeCaret(ctx); err != nil {
 			return err
 		} else if !focused {
-			return code.Fail(code.ValueRejected, "%s would not take the keyboard, so nothing was typed", a.label(a.step))
+			return fail(code.ValueRejected, "%s would not take the keyboard, so nothing was typed", a.label(a.step))
 		}
 		if e.text == "" {
 			return a.tab.Press(ctx, chrome.MustChord("Delete"))

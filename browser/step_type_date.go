@@ -20,7 +20,7 @@ const turningLimit = 25 * time.Second
 func (a *attempt) fillSegments(ctx context.Context, e entry) error {
 	texts, ok := splitAmong(e.text, e.Segments)
 	if !ok {
-		return code.Fail(code.ValueRejected, "%s has the parts %s, which the text does not fit; give one value for each, or a date as 2031-03-09. Nothing was typed", a.label(a.step), describeSegments(e.Segments))
+		return fail(code.ValueRejected, "%s has the parts %s, which the text does not fit; give one value for each, or a date as 2031-03-09. Nothing was typed", a.label(a.step), describeSegments(e.Segments))
 	}
 	if _, err := a.send(ctx, sending{target: e.Node, limit: typingLimit, quick: true}, func(ctx context.Context) error {
 		// A day or a month may be cut to what the other parts allow, until those have been entered.
@@ -50,7 +50,7 @@ func (a *attempt) fillSegments(ctx context.Context, e entry) error {
 	case len(now.Segments) != len(texts):
 		return a.unread(errInterrupted)
 	case len(differing(now.Segments, texts)) > 0:
-		return code.Fail(code.ValueRejected, "%s holds %s, not the text as given; before, it held %s", a.label(a.step), a.quote(joinSegments(now.Segments)), a.quote(joinSegments(e.Segments)))
+		return fail(code.ValueRejected, "%s holds %s, not the text as given; before, it held %s", a.label(a.step), a.quote(joinSegments(now.Segments)), a.quote(joinSegments(e.Segments)))
 	case a.step.Submit:
 		return a.submit(ctx, e.Node)
 	}
@@ -104,7 +104,7 @@ func (a *attempt) typeDates(ctx context.Context, e entry) error {
 func (a *attempt) pickDates(ctx context.Context, e entry) error {
 	dates := datesIn(e.text)
 	if dates == nil {
-		return code.Fail(code.NotActionable, "%s is not a field that takes text; use select or click. If it opens a calendar, give the date as 2031-03-09", a.label(a.step))
+		return fail(code.NotActionable, "%s is not a field that takes text; use select or click. If it opens a calendar, give the date as 2031-03-09", a.label(a.step))
 	}
 	for _, date := range dates {
 		if err := a.pickDate(ctx, e.Node, date); err != nil {
@@ -124,7 +124,7 @@ func (a *attempt) pickDates(ctx context.Context, e entry) error {
 	case !strings.ContainsAny(content.Value, digits):
 		a.note("unverified", "the day was clicked, but %s shows no date that could be read back", a.label(a.step))
 	case !showsDay(content.Value, dates[0]):
-		return code.Fail(code.ValueRejected, "the day was clicked, but %s shows %s", a.label(a.step), a.quote(content.Value))
+		return fail(code.ValueRejected, "the day was clicked, but %s shows %s", a.label(a.step), a.quote(content.Value))
 	}
 	return nil
 }
@@ -140,20 +140,20 @@ func (a *attempt) pickDate(ctx context.Context, picker chrome.Node, date time.Ti
 			opened = true
 			_, err = a.clickNode(ctx, picker, sending{})
 		case !calendar.Open:
-			err = code.Fail(code.ValueRejected, "%s was clicked, but opened no calendar; see what it shows", a.label(a.step))
+			err = fail(code.ValueRejected, "%s was clicked, but opened no calendar; see what it shows", a.label(a.step))
 		case calendar.Disabled:
-			err = code.Fail(code.ValueRejected, "the calendar of %s does not let %s be chosen", a.label(a.step), date.Format(time.DateOnly))
+			err = fail(code.ValueRejected, "the calendar of %s does not let %s be chosen", a.label(a.step), date.Format(time.DateOnly))
 		case !calendar.Day.IsZero():
 			_, err = a.clickNode(ctx, calendar.Day, sending{})
 			return err
 		case time.Now().After(deadline):
 			a.advanced = true
-			err = code.Fail(code.NotFound, "the calendar is still %d months from that date; the same step turns on from here", calendar.Away)
+			err = fail(code.NotFound, "the calendar is still %d months from that date; the same step turns on from here", calendar.Away)
 		case !calendar.Year.IsZero() && away == math.MaxInt:
 			away--
 			_, err = a.send(ctx, sending{target: calendar.Year, quick: true}, func(ctx context.Context) error { return calendar.Year.SetYear(ctx, date.Year()) })
 		case calendar.Turn.IsZero() || !closer:
-			err = code.Fail(code.ValueRejected, "the calendar of %s is open, but could not be turned to %s; click the day yourself", a.label(a.step), date.Format("January 2006"))
+			err = fail(code.ValueRejected, "the calendar of %s is open, but could not be turned to %s; click the day yourself", a.label(a.step), date.Format("January 2006"))
 		default:
 			away = calendar.Away
 			_, err = a.clickNode(ctx, calendar.Turn, sending{quick: true})

@@ -28,11 +28,11 @@ func (a *attempt) enterText(ctx context.Context, field chrome.Field, at chrome.P
 	case err != nil:
 		return err
 	case !focused:
-		return code.Fail(code.ValueRejected, "%s would not take the keyboard, so nothing was typed", a.label(a.step))
+		return fail(code.ValueRejected, "%s would not take the keyboard, so nothing was typed", a.label(a.step))
 	case field.Kind == chrome.ValueField:
 		taken, err := field.Node.SetValue(ctx, strings.TrimSpace(text))
 		if err == nil && !taken {
-			return code.Fail(code.ValueRejected, "this %s field did not take the text; give it as %s", field.Type, valueForms[field.Type])
+			return fail(code.ValueRejected, "this %s field did not take the text; give it as %s", field.Type, valueForms[field.Type])
 		} else if err != nil || field.Type != "range" {
 			return err
 		}

@@ -69,7 +69,7 @@ func (a *attempt) giveKeyboard(ctx context.Context, e entry) error {
 // failIfLeft is the failure of a step whose target did something else than take text.
 func (a *attempt) failIfLeft(err error) error {
 	if errors.Is(err, errInterrupted) || (err == nil && a.effect == receipts.Navigated) {
-		return code.Fail(code.ValueRejected, "%s was clicked to type into it, and led elsewhere; nothing was typed", a.label(a.step))
+		return fail(code.ValueRejected, "%s was clicked to type into it, and led elsewhere; nothing was typed", a.label(a.step))
 	}
 	return err
 }
@@ -115,7 +115,7 @@ func (a *attempt) fillCell(ctx context.Context, cell entry) error {
 		a.note("unverified", "the editor of %s is still open after Enter; the page may have refused the text", a.label(a.step))
 	case sameButForFormatting(cell.text, *after) || sameMoment(cell.text, *after):
 	case before != nil && *after == *before:
-		return code.Fail(code.ValueRejected, "%s was edited, but the page set it back to %s", a.label(a.step), a.quote(*after))
+		return fail(code.ValueRejected, "%s was edited, but the page set it back to %s", a.label(a.step), a.quote(*after))
 	default:
 		a.note("matched", "the cell now shows %s", a.quote(*after))
 	}
@@ -145,5 +145,5 @@ func (a *attempt) openCell(ctx context.Context, cell entry) (entry, error) {
 			return editor, err
 		}
 	}
-	return cell, code.Fail(code.ValueRejected, "%s opened no text field on a click, F2, a double click, a key or Enter; see whether it opened a list or a form", a.label(a.step))
+	return cell, fail(code.ValueRejected, "%s opened no text field on a click, F2, a double click, a key or Enter; see whether it opened a list or a form", a.label(a.step))
 }

@@ -18,11 +18,11 @@ func (a *attempt) checkRange(field chrome.Field, text string) error {
 	want, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
 	switch {
 	case err != nil || math.IsNaN(want):
-		return code.Fail(code.ValueRejected, "%s takes a number", a.label(a.step))
+		return fail(code.ValueRejected, "%s takes a number", a.label(a.step))
 	case field.Min != nil && want < *field.Min:
-		return code.Fail(code.ValueRejected, "%s goes no lower than %g", a.label(a.step), *field.Min)
+		return fail(code.ValueRejected, "%s goes no lower than %g", a.label(a.step), *field.Min)
 	case field.Max != nil && want > *field.Max:
-		return code.Fail(code.ValueRejected, "%s goes no higher than %g", a.label(a.step), *field.Max)
+		return fail(code.ValueRejected, "%s goes no higher than %g", a.label(a.step), *field.Max)
 	}
 	return nil
 }

@@ -15,12 +15,12 @@ func init() {
 
 func checkUpload(s Step) error {
 	if len(s.Files) == 0 {
-		return code.Fail(code.InvalidParams, "upload needs files")
+		return fail(code.InvalidParams, "upload needs files")
 	}
 	return nil
 }
 
-var errFilesNotTaken = code.Fail(code.ValueRejected, "the files were not taken")
+var errFilesNotTaken = fail(code.ValueRejected, "the files were not taken")
 
 // upload fills the target's file input. Where there is none it tries both a click, for the
 // chooser that may open, and a drop: first the one that the target looks made for.
@@ -70,7 +70,7 @@ func (a *attempt) upload(ctx context.Context) error {
 		}
 	}
 	if errors.Is(err, errFilesNotTaken) {
-		return code.Fail(code.ValueRejected, "%s opened no file chooser, and took no drop of the files; target the file input, its button or the drop zone", a.label(a.step))
+		return fail(code.ValueRejected, "%s opened no file chooser, and took no drop of the files; target the file input, its button or the drop zone", a.label(a.step))
 	}
 	return err
 }

@@ -16,9 +16,9 @@ func init() { handlers["wait"] = handler{check: checkWait, run: (*attempt).wait}
 func checkWait(s Step) error {
 	switch condition := strings.TrimSpace(s.Text) != "" || s.URL != "" || s.hasTarget(); {
 	case condition && s.MS > 0:
-		return code.Fail(code.InvalidParams, "ms is a plain pause; to bound a wait for something, use timeout_ms")
+		return fail(code.InvalidParams, "ms is a plain pause; to bound a wait for something, use timeout_ms")
 	case !condition && (s.MS == 0 || s.Gone):
-		return code.Fail(code.InvalidParams, "wait needs text, url or a target to wait for, or ms")
+		return fail(code.InvalidParams, "wait needs text, url or a target to wait for, or ms")
 	}
 	return nil
 }
@@ -66,7 +66,7 @@ func (a *attempt) wait(ctx context.Context) error {
 	if s.Gone {
 		state = "is still there after"
 	}
-	return code.Fail(code.Timeout, "%s %s %s", strings.Join(parts, " with "), state, s.timeout(defaultTimeout))
+	return fail(code.Timeout, "%s %s %s", strings.Join(parts, " with "), state, s.timeout(defaultTimeout))
 }
 
 // isThere tells whether all that a wait names is on the page now. On the last look its target may be healed.

@@ -54,7 +54,7 @@ func (b *Browser) StorageState(ctx context.Context) (*StorageState, error) {
 		s := b.session
 		b.mu.Unlock()
 		if s == nil {
-			return code.Fail(code.TabNotFound, "no page has been opened; start with browser_open")
+			return fail(code.TabNotFound, "no page has been opened; start with browser_open")
 		}
 		cookies, err := s.chrome.Cookies(ctx, chrome.Jar{})
 		if err != nil {
@@ -108,7 +108,7 @@ func restore(ctx context.Context, c *chrome.Browser, jar chrome.Jar, state *Stor
 		err = c.SetLocalStorage(ctx, jar, stored)
 	}
 	if err != nil {
-		return code.Fail(code.LaunchFailed, "the saved login could not be restored (%v); save it again", err)
+		return fail(code.LaunchFailed, "the saved login could not be restored (%v); save it again", err)
 	}
 	return nil
 }

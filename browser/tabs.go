@@ -124,15 +124,15 @@ func (b *Browser) findTab(id string) (*tab, error) {
 	case b.absence != nil:
 		return nil, b.absence
 	case len(ids) == 0 && b.attached != nil && b.attached.share:
-		return nil, code.Fail(code.TabNotFound, "no page is open; start with browser_open, or with browser_tabs for those of the browser's owner")
+		return nil, fail(code.TabNotFound, "no page is open; start with browser_open, or with browser_tabs for those of the browser's owner")
 	case len(ids) == 0:
-		return nil, code.Fail(code.TabNotFound, "no page is open; start with browser_open")
+		return nil, fail(code.TabNotFound, "no page is open; start with browser_open")
 	case id == "" && b.newestTab(defaultJar) != nil:
 		return b.newestTab(defaultJar), nil
 	case id == "":
-		return nil, code.Fail(code.TabNotFound, "no tab is in use; start with browser_open, or give the tab_id of a shared one: %s", strings.Join(ids, ", "))
+		return nil, fail(code.TabNotFound, "no tab is in use; start with browser_open, or give the tab_id of a shared one: %s", strings.Join(ids, ", "))
 	}
-	return nil, code.Fail(code.TabNotFound, "there is no tab %s; open are %s", b.quote(id), strings.Join(ids, ", "))
+	return nil, fail(code.TabNotFound, "there is no tab %s; open are %s", b.quote(id), strings.Join(ids, ", "))
 }
 
 // openTab moves the call to a new, empty tab in its jar.
@@ -173,7 +173,7 @@ func (c *call) leaveClosedTab(ctx context.Context) {
 	c.mu.Unlock()
 	if next == nil {
 		c.note("tab_closed", "%s has closed; no tab is open%s", c.tab.id, where)
-		c.tab, c.noTab = nil, code.Fail(code.TabNotFound, "no page is open%s; start with browser_open", where)
+		c.tab, c.noTab = nil, fail(code.TabNotFound, "no page is open%s; start with browser_open", where)
 		return
 	}
 	c.note("tab_closed", "%s has closed; now in %s", c.tab.id, next.id)

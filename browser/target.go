@@ -105,13 +105,13 @@ func (a *attempt) search(ctx context.Context, target Step, suits suitability) (c
 	case err != nil:
 		return chrome.Node{}, err
 	case len(found) == 0 && len(all) == 0:
-		return chrome.Node{}, code.Fail(code.NotFound, "nothing matches %s; browser_observe with a query shows what is there", a.label(target))
+		return chrome.Node{}, fail(code.NotFound, "nothing matches %s; browser_observe with a query shows what is there", a.label(target))
 	case len(found) == 0:
-		return chrome.Node{}, code.Fail(code.NotFound, "nothing matches %s. Similar: %s", a.label(target), a.list(all))
+		return chrome.Node{}, fail(code.NotFound, "nothing matches %s. Similar: %s", a.label(target), a.list(all))
 	case found[0].Hidden && (!a.step.kind().Uploads || len(found) > 1):
-		return chrome.Node{}, code.Fail(code.NotActionable, "%s is hidden; first open the menu, tab or section that holds it", a.label(target))
+		return chrome.Node{}, fail(code.NotActionable, "%s is hidden; first open the menu, tab or section that holds it", a.label(target))
 	case len(found) > 1:
-		return chrome.Node{}, code.Fail(code.Ambiguous, "%s has %d matches; use a ref, or add role, near or nth: %s", a.label(target), len(found), a.list(found))
+		return chrome.Node{}, fail(code.Ambiguous, "%s has %d matches; use a ref, or add role, near or nth: %s", a.label(target), len(found), a.list(found))
 	case found[0].Match == chrome.Loose:
 		a.note("matched", "%s matched %s", a.quote(target.Name), a.quote(found[0].Name))
 	}
@@ -178,11 +178,11 @@ func (a *attempt) reach(ctx context.Context, target Step, suits suitability, pre
 	case err != nil || (done && obstacle == nil):
 		return err
 	case obstacle.Stale && target.Ref != "":
-		return code.Fail(code.StaleRef, "%s %s; look again, or target it by name", target.Ref, snapshot.Escape(obstacle.Why))
+		return fail(code.StaleRef, "%s %s; look again, or target it by name", target.Ref, snapshot.Escape(obstacle.Why))
 	case obstacle.Stale:
-		return code.Fail(code.NotActionable, "%s keeps being redrawn; wait for the page to rest", a.label(target))
+		return fail(code.NotActionable, "%s keeps being redrawn; wait for the page to rest", a.label(target))
 	}
-	return code.Fail(code.NotActionable, "%s is %s%s", a.label(target), snapshot.Escape(obstacle.Why), adviceOn[obstacle.Cause])
+	return fail(code.NotActionable, "%s is %s%s", a.label(target), snapshot.Escape(obstacle.Why), adviceOn[obstacle.Cause])
 }
 
 var adviceOn = map[chrome.Cause]string{

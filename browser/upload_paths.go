@@ -13,7 +13,7 @@ import (
 // maxFolderEntries is how many files and folders a folder that is uploaded may hold.
 const maxFolderEntries = 10_000
 
-var errUploadsOff = code.Fail(code.NotPermitted, "uploads are off; start the server with --upload-dir DIR")
+var errUploadsOff = fail(code.NotPermitted, "uploads are off; start the server with --upload-dir DIR")
 
 // uploads are the real paths of what a step gives a page.
 type uploads struct {
@@ -25,11 +25,11 @@ type uploads struct {
 func (u uploads) fit(wants chrome.Wants, label string) error {
 	switch {
 	case wants.Folder && (u.folders != 1 || len(u.paths) != 1):
-		return code.Fail(code.InvalidParams, "%s takes one folder; name that in files", label)
+		return fail(code.InvalidParams, "%s takes one folder; name that in files", label)
 	case !wants.Folder && u.folders > 0:
-		return code.Fail(code.InvalidParams, "%s takes no folder; name the files in it", label)
+		return fail(code.InvalidParams, "%s takes no folder; name the files in it", label)
 	case len(u.paths) > 1 && !wants.Multiple:
-		return code.Fail(code.InvalidParams, "%s takes one file only", label)
+		return fail(code.InvalidParams, "%s takes one file only", label)
 	}
 	return nil
 }
@@ -47,7 +47,7 @@ func (b *Browser) uploadsOf(files []string) (u uploads, _ error) {
 	}
 	root, err := filepath.EvalSymlinks(dir)
 	if err != nil {
-		return u, code.Fail(code.NotPermitted, "--upload-dir %s cannot be read", dir)
+		return u, fail(code.NotPermitted, "--upload-dir %s cannot be read", dir)
 	}
 	for _, file := range files {
 		path := filepath.Clean(file)
@@ -57,11 +57,11 @@ func (b *Browser) uploadsOf(files []string) (u uploads, _ error) {
 		resolved, err := filepath.EvalSymlinks(path)
 		// Whether a file outside the folder exists is not told.
 		if (err == nil && !under(root, resolved)) || (err != nil && !under(root, path) && !under(dir, path)) {
-			return u, code.Fail(code.NotPermitted, "%s is not under --upload-dir %s", b.quote(file), dir)
+			return u, fail(code.NotPermitted, "%s is not under --upload-dir %s", b.quote(file), dir)
 		}
 		info, err := os.Stat(resolved)
 		if err != nil || file == "" || (!info.Mode().IsRegular() && !info.IsDir()) {
-			return u, code.Fail(code.NotFound, "there is no file %s in %s", b.quote(file), dir)
+			return u, fail(code.NotFound, "there is no file %s in %s", b.quote(file), dir)
 		}
 		if u.paths = append(u.paths, resolved); info.IsDir() {
 			u.folders++
@@ -69,7 +69,7 @@ func (b *Browser) uploadsOf(files []string) (u uploads, _ error) {
 			if err := walk.check(resolved, nil); err != nil {
 				return u, err
 			} else if walk.files == 0 {
-				return u, code.Fail(code.NotFound, "the folder %s holds no file", b.quote(file))
+				return u, fail(code.NotFound, "the folder %s holds no file", b.quote(file))
 			}
 		}
 	}
@@ -87,14 +87,14 @@ type folderWalk struct {
 func (w *folderWalk) check(folder string, above []string) error {
 	refuse := func(path, why string) error {
 		relative, _ := filepath.Rel(w.root, path)
-		return code.Fail(code.NotPermitted, "%s %s, so its folder was not uploaded", w.quote(relative), why)
+		return fail(code.NotPermitted, "%s %s, so its folder was not uploaded", w.quote(relative), why)
 	}
 	entries, err := os.ReadDir(folder)
 	if err != nil {
 		return refuse(folder, "cannot be read")
 	}
 	if w.entries += len(entries); w.entries > maxFolderEntries {
-		return code.Fail(code.NotPermitted, "a folder may hold %d files at most; upload a part of it, or an archive", maxFolderEntries)
+		return fail(code.NotPermitted, "a folder may hold %d files at most; upload a part of it, or an archive", maxFolderEntries)
 	}
 	above = append(above, folder)
 	for _, entry := range entries {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
@@ -66,12 +65,12 @@ func wantsJSON(line *kong.Context) bool {
 }
 
 // failureOf is an error as --json gives it. One without a code is the fault of a file or of the machine, not of the request.
-func failureOf(err error) *browser.Error {
-	switch known, hasCode := errors.AsType[*browser.Error](err); {
+func failureOf(err error) *code.Error {
+	switch known, hasCode := errors.AsType[*code.Error](err); {
 	case err == nil:
 		return nil
 	case hasCode:
-		return &browser.Error{Code: known.Code, Message: strings.Replace(err.Error(), known.Code+": ", "", 1), Step: known.Step}
+		return &code.Error{Code: known.Code, Message: strings.Replace(err.Error(), known.Code+": ", "", 1), Step: known.Step}
 	case errors.Is(err, judge.ErrNone):
 		return code.Fail(code.NoJudge, "%v", err)
 	case errors.Is(err, errInterrupted):

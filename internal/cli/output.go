@@ -8,7 +8,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lines"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
@@ -68,7 +68,7 @@ func roughDuration(d time.Duration) string {
 
 // withoutCode drops the code from an error that a person will read.
 func withoutCode(err error) error {
-	if failure, ok := err.(*browser.Error); ok { //nolint:errorlint // one that wraps it has words of its own
+	if failure, ok := err.(*code.Error); ok { //nolint:errorlint // one that wraps it has words of its own
 		return errors.New(failure.Message)
 	}
 	return err

@@ -47,7 +47,7 @@ func (r *Run) act(ctx context.Context, look Look, v verdict) error {
 	step.Value = m.typed()
 	step.Effect, step.ErrorCode, step.ReceiptID = cmp.Or(string(receipt.Effect), string(receipt.Outcome)), receipt.ErrorCode, receipt.ID
 	r.unseen = &pastMove{move: m, from: p, receipt: *receipt, retreat: v.retreat}
-	if failure, ok := errors.AsType[*browser.Error](err); ok {
+	if failure, ok := errors.AsType[*code.Error](err); ok {
 		step.ErrorCode = failure.Code
 		// A message may quote the value.
 		if r.refusal = failure.Code; m.value == nil || m.value.shown || m.value.source == fromSecret {

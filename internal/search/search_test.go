@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools/reply"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 )
@@ -46,7 +46,7 @@ func answering(t *testing.T, status int, body string) *Client {
 // shown is what a model reads of a search.
 func shown(t *testing.T, c *Client, r Request) string {
 	found, err := c.Search(t.Context(), r, redact)
-	failure, _ := errors.AsType[*browser.Error](err)
+	failure, _ := errors.AsType[*code.Error](err)
 	if found == nil {
 		return reply.Text(nil, failure)
 	}

@@ -10,7 +10,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/kind"
@@ -162,7 +161,7 @@ func setList(field reflect.Value, p Param, value any) error {
 			if err := set(field.Index(i), Param{Name: "each of " + p.Name}, item); err != nil {
 				return err
 			}
-		} else if failure, ok := errors.AsType[*browser.Error](fill(field.Index(i), p.Items, item)); ok {
+		} else if failure, ok := errors.AsType[*code.Error](fill(field.Index(i), p.Items, item)); ok {
 			failure.Step = &i
 			return failure
 		}

@@ -14,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/dev/seeded"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools/reply"
 )
@@ -176,7 +177,7 @@ func FuzzArguments(f *testing.F) {
 	f.Fuzz(func(t *testing.T, arguments string) {
 		for _, tool := range table {
 			request, err := tool.decode([]byte(arguments))
-			if failure, ok := errors.AsType[*browser.Error](err); err != nil && (!ok || failure.Code != "invalid_params" || strings.Contains(failure.Message, "\n")) {
+			if failure, ok := errors.AsType[*code.Error](err); err != nil && (!ok || failure.Code != "invalid_params" || strings.Contains(failure.Message, "\n")) {
 				t.Fatalf("%s: %v", tool.Name, err)
 			}
 			if _, err := json.Marshal(request); err != nil {

@@ -42,7 +42,7 @@ type Meter func(ctx context.Context, tool string, arguments json.RawMessage) (_ 
 type Outcome struct {
 	// Request is nil if the arguments were refused.
 	Request, Result any
-	Failure         *browser.Error
+	Failure         *code.Error
 	BytesOut        int
 }
 
@@ -67,7 +67,7 @@ func Define[Request, Result any](tool Tool, call func(context.Context, Env, Requ
 }
 
 // Serve calls the tool for a door, whose reply function returns the size of what it answers with.
-func (t Tool) Serve(ctx context.Context, env Env, arguments json.RawMessage, reply func(result any, failure *browser.Error) (bytes int)) {
+func (t Tool) Serve(ctx context.Context, env Env, arguments json.RawMessage, reply func(result any, failure *code.Error) (bytes int)) {
 	done := func(Outcome) {}
 	if t.Meter != nil {
 		ctx, done = t.Meter(ctx, t.Name, arguments)
@@ -78,7 +78,7 @@ func (t Tool) Serve(ctx context.Context, env Env, arguments json.RawMessage, rep
 }
 
 // Call decodes arguments and runs the tool. After a failure the result holds what is known, or is nil.
-func (t Tool) Call(ctx context.Context, env Env, arguments json.RawMessage) (result any, failure *browser.Error) {
+func (t Tool) Call(ctx context.Context, env Env, arguments json.RawMessage) (result any, failure *code.Error) {
 	outcome := t.run(ctx, env, arguments)
 	return outcome.Result, outcome.Failure
 }

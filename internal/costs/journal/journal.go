@@ -72,7 +72,7 @@ func (j *Journal) Watch(tool tools.Tool) tools.Tool {
 		c := j.begin(toolCall, name, time.Now())
 		c.line.BytesIn = int64(len(arguments))
 		return context.WithValue(ctx, callKey{}, c), func(outcome tools.Outcome) {
-			j.end(c, j.hostRead(outcome.Request, outcome.Result), cmp.Or(outcome.Failure, &browser.Error{}).Code, outcome.BytesOut)
+			j.end(c, j.hostRead(outcome.Request, outcome.Result), cmp.Or(outcome.Failure, &code.Error{}).Code, outcome.BytesOut)
 		}
 	}
 	return tool

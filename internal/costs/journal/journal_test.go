@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
@@ -41,7 +42,7 @@ func serve(t testing.TB, j *Journal, work func(context.Context)) {
 		work(ctx)
 		return nil, nil
 	})
-	j.Watch(tool).Serve(t.Context(), tools.Env{}, json.RawMessage("{}"), func(_ any, failure *browser.Error) int {
+	j.Watch(tool).Serve(t.Context(), tools.Env{}, json.RawMessage("{}"), func(_ any, failure *code.Error) int {
 		if failure != nil {
 			t.Error(failure)
 		}

@@ -40,9 +40,9 @@ type RowReport struct {
 	// Wrote means that its run sent the site a write, other than a sign-in. If it failed, only Redo runs it again.
 	Wrote bool `json:"wrote"`
 	// Run is the id of its run, if it is known.
-	Run        string         `json:"run"`
-	Error      *browser.Error `json:"error"`
-	Screenshot string         `json:"screenshot,omitempty"`
+	Run        string      `json:"run"`
+	Error      *code.Error `json:"error"`
+	Screenshot string      `json:"screenshot,omitempty"`
 	// Read is what its observe and extract steps read, also in an earlier run for as long as that is kept.
 	Read []Reading `json:"read,omitempty"`
 	// Values are the row's cells as they were read, in a preview. A sensitive var's is hidden.
@@ -93,7 +93,7 @@ func PrepareEach(b *browser.Browser, source *Source, options Options, each Each)
 	var identities []map[string]string
 	for _, row := range j.table.Rows {
 		replay, err := j.prepare(row)
-		if failure, ok := errors.AsType[*browser.Error](err); ok {
+		if failure, ok := errors.AsType[*code.Error](err); ok {
 			failure.Message = fmt.Sprintf("%s: line %d: %s", each.CSV, row.Line, failure.Message)
 			return nil, failure
 		}

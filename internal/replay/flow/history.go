@@ -56,7 +56,7 @@ type Run struct {
 	Total int       `json:"total_steps"`
 	Steps []StepRun `json:"steps"`
 	// Error's step is an index into Steps.
-	Error *browser.Error `json:"error"`
+	Error *code.Error `json:"error"`
 	// Screenshot is the file that shows the page at a failure.
 	Screenshot string `json:"screenshot,omitempty"`
 	// Page is the screen at the end.

@@ -56,7 +56,7 @@ func Prepare(b *browser.Browser, source *Source, options Options) (*Replay, erro
 	return r, nil
 }
 
-func (r *Replay) prepare(step flowfile.Step) *browser.Error {
+func (r *Replay) prepare(step flowfile.Step) *code.Error {
 	bound, err := step.Bind(r.values)
 	if err != nil {
 		return code.Fail(code.InvalidParams, "%v", err)
@@ -68,7 +68,7 @@ func (r *Replay) prepare(step flowfile.Step) *browser.Error {
 		s.To, s.PickTo = "", r.options.Finder.Picker(*bound.To)
 	}
 	plan, err := r.b.Plan([]browser.Step{bound.Step})
-	if failure, ok := errors.AsType[*browser.Error](err); ok {
+	if failure, ok := errors.AsType[*code.Error](err); ok {
 		return failure
 	}
 	planned := Planned{step.String(), step.Line, plan.Steps[0]}

@@ -156,7 +156,7 @@ func (r *Replay) playSteps(ctx context.Context) error {
 // end gives the run its status, and what shows why.
 func (r *Replay) end(ctx context.Context, err error) {
 	at := r.next
-	switch failure, _ := errors.AsType[*browser.Error](err); {
+	switch failure, _ := errors.AsType[*code.Error](err); {
 	case err == nil:
 		r.run.Status = Passed
 		r.storeHealedTargets()
@@ -171,7 +171,7 @@ func (r *Replay) end(ctx context.Context, err error) {
 		if at > 0 && errors.Is(ctx.Err(), context.Canceled) {
 			r.run.Status = Unknown
 		}
-		r.run.Error = &browser.Error{Code: failure.Code, Step: &at, Message: r.hide(fmt.Sprintf("%s (line %d): %s", step.Step, step.Line, failure.Message))}
+		r.run.Error = &code.Error{Code: failure.Code, Step: &at, Message: r.hide(fmt.Sprintf("%s (line %d): %s", step.Step, step.Line, failure.Message))}
 		if step.Picture == "" {
 			step.Picture = r.screenshot(ctx)
 		}

@@ -18,7 +18,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
-// playStep does the next step and its check. The error is a *browser.Error.
+// playStep does the next step and its check. The error is a *code.Error.
 func (r *Replay) playStep(ctx context.Context, tab string) error {
 	r.noteWrites()
 	written, began := r.source.Steps[r.next], time.Now()
@@ -40,7 +40,7 @@ func (r *Replay) playStep(ctx context.Context, tab string) error {
 
 // statusOf judges the last of some steps. stopped means that the run's context has ended.
 func statusOf(steps []StepRun, err error, stopped bool) string {
-	failure, failed := errors.AsType[*browser.Error](err)
+	failure, failed := errors.AsType[*code.Error](err)
 	step := steps[len(steps)-1]
 	switch receipt := step.Receipt; {
 	case !failed:
@@ -93,7 +93,7 @@ func (r *Replay) send(ctx context.Context, tab string, kept *StepRun) (browser.A
 	bound := r.steps[r.next]
 	bound.Step.Until = r.until()
 	result, attempt, err := r.runAlone(ctx, tab, bound.Step)
-	failure, _ := errors.AsType[*browser.Error](err)
+	failure, _ := errors.AsType[*code.Error](err)
 	if step := bound.Step; failure != nil && failure.Code == code.NotFound && bound.Fallback && attempt.Receipt != nil && attempt.Receipt.Outcome == receipts.Rejected {
 		step.CSS, step.Name, step.Role, step.Near, step.Intent = "", "", "", "", ""
 		step.Pick = r.options.Finder.Picker(*bound.Target)

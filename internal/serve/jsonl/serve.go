@@ -34,7 +34,7 @@ type reply struct {
 	Version string          `json:"version"`
 	ID      json.RawMessage `json:"id"`
 	OK      bool            `json:"ok"`
-	Error   *browser.Error  `json:"error,omitempty"`
+	Error   *code.Error     `json:"error,omitempty"`
 	Result  any             `json:"result"`
 }
 
@@ -60,7 +60,7 @@ func Serve(ctx context.Context, b *browser.Browser, table []tools.Tool, in io.Re
 	}
 }
 
-func (r request) reply(result any, failure *browser.Error) json.RawMessage {
+func (r request) reply(result any, failure *code.Error) json.RawMessage {
 	if result == nil {
 		result = struct{}{}
 	}
@@ -96,7 +96,7 @@ func (d *door) call(ctx context.Context, r request) (answer json.RawMessage) {
 	began, done := time.Now(), make(chan struct{})
 	go func() {
 		defer close(done)
-		r.tool.Serve(ctx, d.env, r.params, func(result any, failure *browser.Error) int {
+		r.tool.Serve(ctx, d.env, r.params, func(result any, failure *code.Error) int {
 			answer = r.reply(result, failure)
 			return len(answer)
 		})
@@ -116,7 +116,7 @@ func (d *door) call(ctx context.Context, r request) (answer json.RawMessage) {
 }
 
 // parse reads a request. Its id is set even when the rest is refused, if it could be made out.
-func parse(line lines.Line, table []tools.Tool) (request, *browser.Error) {
+func parse(line lines.Line, table []tools.Tool) (request, *code.Error) {
 	r := request{id: lines.ID(line.Text)}
 	var fields map[string]json.RawMessage
 	switch {

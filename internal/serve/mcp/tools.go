@@ -9,6 +9,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/version"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools/reply"
@@ -28,7 +29,7 @@ func newServer(b *browser.Browser, table []tools.Tool) *server.MCPServer {
 		definition.Annotations = protocol.ToolAnnotation{ReadOnlyHint: &tool.ReadOnly, DestructiveHint: &tool.Destructive, IdempotentHint: &tool.Idempotent, OpenWorldHint: &tool.OpenWorld}
 		s.AddTool(definition, func(ctx context.Context, request protocol.CallToolRequest) (*protocol.CallToolResult, error) {
 			var answer *protocol.CallToolResult
-			tool.Serve(ctx, tools.Env{Browser: b, ForModel: true}, request.Params.RawArguments, func(result any, failure *browser.Error) int {
+			tool.Serve(ctx, tools.Env{Browser: b, ForModel: true}, request.Params.RawArguments, func(result any, failure *code.Error) int {
 				text := reply.Text(result, failure)
 				size := len(text)
 				// Content only: beside structuredContent, hosts drop the text.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/kind"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lines"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
@@ -20,7 +21,7 @@ const maxURLChars = 200
 
 // Text words a call's result for a model. Whatever a page wrote is inside the
 // fence, or quoted on one line, so it cannot pass for a line of ours.
-func Text(result any, failure *browser.Error) string {
+func Text(result any, failure *code.Error) string {
 	r := Builder{failed: failure != nil}
 	if failure != nil {
 		where := ""

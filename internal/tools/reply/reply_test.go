@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
 
@@ -17,7 +18,7 @@ func TestText(t *testing.T) {
 	}
 	for _, c := range []struct {
 		result  any
-		failure *browser.Error
+		failure *code.Error
 		want    string
 	}{
 		{&browser.Observation{SnapshotID: "s1", TabID: "t1", URL: "http://a.test/a b\n", Title: `A "b"`, Text: "# Hi", Cursor: "t1:s1", Notices: []browser.Notice{{Kind: "loading", Text: "soon"}},
@@ -27,10 +28,10 @@ func TestText(t *testing.T) {
 		{&browser.ActResult{Receipt: did("click", receipts.Changed), Observation: diff("Saved")}, nil, "click: changed\ns2 t1 (changes only)\n<untrusted>\nSaved\n</untrusted>"},
 		{&browser.ActResult{Receipt: did("click", receipts.None), Observation: diff("")}, nil, "click: done, no effect seen\ns2 t1 (same on screen)"},
 		{&browser.ActResult{Receipt: did("click", receipts.Navigated), Observation: diff("")}, nil, "click: navigated\ns2 t1 http://a.test/ (same on screen)"},
-		{&browser.ActResult{Receipt: &receipts.Receipt{Kind: "click", Outcome: receipts.Unknown}}, &browser.Error{Code: "timeout", Message: "slow"},
+		{&browser.ActResult{Receipt: &receipts.Receipt{Kind: "click", Outcome: receipts.Unknown}}, &code.Error{Code: "timeout", Message: "slow"},
 			"error timeout: slow\nclick: sent, outcome unknown; check before repeating"},
 		{&browser.BatchResult{Steps: []browser.StepResult{{Receipt: did("wait", receipts.None)}, {Result: &browser.Extraction{Format: "text", URL: "u", Truncated: true}},
-			{Receipt: &receipts.Receipt{Kind: "type", Outcome: receipts.Completed, Effect: receipts.Changed, ErrorCode: "value_rejected"}}}}, &browser.Error{Code: "value_rejected", Message: "no", Step: new(2)},
+			{Receipt: &receipts.Receipt{Kind: "type", Outcome: receipts.Completed, Effect: receipts.Changed, ErrorCode: "value_rejected"}}}}, &code.Error{Code: "value_rejected", Message: "no", Step: new(2)},
 			"error value_rejected at step 2: no\n0 wait: ok\n1 extract:\ntext of u\nnone found\nlimit: some of the page could not be read\n2 type: changed, then failed"},
 		{&browser.Extraction{Format: "links", URL: "u", Links: []browser.Link{{Text: "~ Next", Href: "http://a.test/?cursor=2"}}, Cursor: "t1:x1:1"}, nil,
 			"links of u\n<untrusted>\n\\~ Next <http://a.test/?cursor=2>\n</untrusted>\nmore: cursor=t1:x1:1"},
