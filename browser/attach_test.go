@@ -181,7 +181,7 @@ func TestAttachedRequestsAreChecked(t *testing.T) {
 				t.Errorf("%s got out", name)
 			}
 		}
-		d.show(`<button onclick="const popup = open(''); say('left: ' + [window, ` + fresh + `, popup].flatMap(w =>
+		d.show(`<button onclick="const popup = window.open(''); say('left: ' + [window, ` + fresh + `, popup].flatMap(w =>
 			['RTCPeerConnection', 'webkitRTCPeerConnection', 'WebTransport', 'SharedWorker'].filter(name => name in w)).length); popup.close()">Count</button>`)
 		d.do(`{'kind':'click','name':'Count'},{'kind':'wait','text':'left: 0'}`)
 

@@ -186,7 +186,8 @@ func TestErrorsOfOtherSitesNeedDiagnostics(t *testing.T) {
 func TestAClientCertificateIsNamed(t *testing.T) {
 	t.Parallel()
 	server := httptest.NewUnstartedServer(http.NotFoundHandler())
-	server.TLS, server.Config.ErrorLog = &tls.Config{ClientAuth: tls.RequireAnyClientCert}, log.New(io.Discard, "", 0)
+	// In TLS 1.3 the server refuses after the handshake, and its alert races with the end of the connection.
+	server.TLS, server.Config.ErrorLog = &tls.Config{ClientAuth: tls.RequireAnyClientCert, MaxVersion: tls.VersionTLS12}, log.New(io.Discard, "", 0)
 	server.StartTLS()
 	defer server.Close()
 	d := driveOwn(t, Options{Insecure: []string{server.Listener.Addr().String()}})

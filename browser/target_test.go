@@ -204,7 +204,7 @@ func TestManyRowsWithOneButton(t *testing.T) {
 func TestAColumnsHeaderIsNotNearItsRows(t *testing.T) {
 	d := drive(t)
 	d.show(`<table><thead><tr><th><input type=checkbox aria-label=Pick><th>Oak</thead>
-		<tbody><tr><td><input type=checkbox aria-label=Pick><td>Ash<tr><td><input type=checkbox aria-label=Pick onclick="say('elm picked')"><td>Elm</table>`)
+		<tbody><tr><td><input type=checkbox aria-label=Pick><td>Ash<td>Grey bark<tr><td><input type=checkbox aria-label=Pick onclick="say('elm picked')"><td>Elm</table>`)
 	d.do(`{'kind':'check','name':'Pick','near':'Elm','expect':'elm picked'}`)
 	d.fails(`{'kind':'click','name':'Ash','near':'Oak','timeout_ms':100}`, code.NotFound, rejected)
 }

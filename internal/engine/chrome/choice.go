@@ -7,8 +7,7 @@ import (
 
 // Dropdown is the control that a target stands for, as something to choose from.
 type Dropdown struct {
-	Node Node  `json:"-"`
-	ID   int64 `json:"id"`
+	Node Node `json:"id"`
 	// Native means a native select, and Open a widget that shows its options already.
 	Native bool `json:"native"`
 	Open   bool `json:"open"`
@@ -28,7 +27,6 @@ type Suggestion struct {
 // Dropdown inspects n before it is opened.
 func (n Node) Dropdown(ctx context.Context) (dropdown Dropdown, err error) {
 	err = n.call(ctx, "inspectChoice", nil, &dropdown)
-	dropdown.Node = n.sibling(dropdown.ID)
 	return dropdown, err
 }
 
@@ -61,11 +59,12 @@ func (n Node) Chosen(ctx context.Context) (labels []string, known bool, err erro
 // Option is what a look for one value in a custom dropdown found.
 type Option struct {
 	// Node is the option, if exactly one matches. Search is a field that filters the list, and Last its last option.
-	Node, Search, Last Node `json:"-"`
+	Node   Node `json:"id"`
+	Search Node `json:"search"`
+	Last   Node `json:"last"`
 	// Folded is an option that has unseen ones under it. In a Tree, unfolding one folds no other.
-	Folded   Node  `json:"-"`
-	FoldedID int64 `json:"folded"`
-	Tree     bool  `json:"tree"`
+	Folded Node `json:"folded"`
+	Tree   bool `json:"tree"`
 	// Branch means that the option has others under it, Marked that the list shows it as the
 	// present choice, and Stateless that it is a command or a button, which need leave no mark.
 	Branch    bool `json:"branch"`
@@ -75,9 +74,6 @@ type Option struct {
 	// Selected means that the value is chosen already, and then the list may no longer offer it.
 	Selected bool `json:"selected"`
 
-	ID       int64    `json:"id"`
-	SearchID int64    `json:"search"`
-	LastID   int64    `json:"last"`
 	Label    string   `json:"label"`
 	Several  bool     `json:"several"`
 	Disabled bool     `json:"disabled"`
@@ -88,16 +84,13 @@ type Option struct {
 // FindOption looks for value among the options that the dropdown n shows.
 func (n Node) FindOption(ctx context.Context, value string) (option Option, err error) {
 	err = n.call(ctx, "findOption", args{"value": value}, &option)
-	option.Node, option.Search, option.Last = n.sibling(option.ID), n.sibling(option.SearchID), n.sibling(option.LastID)
-	option.Folded = n.sibling(option.FoldedID)
 	return option, err
 }
 
 // Unfolder returns what to click so that the option n shows those under it, or no node if it does already.
-func (n Node) Unfolder(ctx context.Context) (Node, error) {
-	var id int64
-	err := n.call(ctx, "findUnfolder", nil, &id)
-	return n.sibling(id), err
+func (n Node) Unfolder(ctx context.Context) (unfolder Node, err error) {
+	err = n.call(ctx, "findUnfolder", nil, &unfolder)
+	return unfolder, err
 }
 
 // Showing is what a dropdown shows after a choice.

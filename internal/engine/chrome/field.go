@@ -31,8 +31,7 @@ const (
 
 // Field is the field that a target stands for. Kind is empty when there is none.
 type Field struct {
-	Node     Node      `json:"-"`
-	ID       int64     `json:"id"`
+	Node     Node      `json:"id"`
 	Kind     FieldKind `json:"kind"`
 	Type     string    `json:"type"`
 	Secret   bool      `json:"secret"`
@@ -62,10 +61,6 @@ type Field struct {
 // Field inspects n as something to type into.
 func (n Node) Field(ctx context.Context) (field Field, err error) {
 	err = n.call(ctx, "inspectField", nil, &field)
-	field.Node = n.sibling(field.ID)
-	for i := range field.Segments {
-		field.Segments[i].Node = n.sibling(field.Segments[i].ID)
-	}
 	return field, err
 }
 
@@ -75,10 +70,10 @@ func (t *Tab) FocusedField(ctx context.Context) (Field, error) {
 		for {
 			var field Field
 			err := w.call(ctx, "inspectFocus", nil, &field)
-			if field.Node = (Node{w, field.ID}); err != nil || field.Kind != "" {
+			if err != nil || field.Kind != "" {
 				return field, err
 			}
-			if w, err = w.child(ctx, field.ID); err != nil {
+			if w, err = w.child(ctx, field.Node.id); err != nil {
 				return field, err
 			}
 		}
@@ -87,8 +82,7 @@ func (t *Tab) FocusedField(ctx context.Context) (Field, error) {
 
 // Segment is a part of a SegmentsField.
 type Segment struct {
-	Node Node  `json:"-"`
-	ID   int64 `json:"id"`
+	Node Node `json:"id"`
 	// Unit is year, month, day, hour, minute, second or period (AM or PM), if it is known.
 	Unit string `json:"unit"`
 	// Text is what it shows, and Number what that stands for, if anything.
@@ -193,8 +187,7 @@ func (n Node) ReadBack(ctx context.Context, text string, done bool) (content Con
 
 // Check is the checkbox, radio or switch that a target stands for.
 type Check struct {
-	Node Node  `json:"-"`
-	ID   int64 `json:"id"`
+	Node Node `json:"id"`
 	// State is "true", "false" or "mixed"; it is empty when there is no such control.
 	State string `json:"state"`
 	Radio bool   `json:"radio"`
@@ -205,6 +198,5 @@ type Check struct {
 // Check inspects n as something to tick.
 func (n Node) Check(ctx context.Context) (check Check, err error) {
 	err = n.call(ctx, "inspectCheck", nil, &check)
-	check.Node = n.sibling(check.ID)
 	return check, err
 }

@@ -22,7 +22,7 @@ func (t *Tab) NewPhrases(ctx context.Context, target Node) (phrases []Phrase) {
 	}
 	for _, w := range worlds {
 		var added []Phrase
-		if w.call(ctx, "news", nil, &added) == nil {
+		if w.call(ctx, "appeared", nil, &added) == nil {
 			phrases = append(phrases, added...)
 		}
 	}

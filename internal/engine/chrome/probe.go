@@ -58,7 +58,7 @@ func callProbing[R interface{ requested() probeRequest }](ctx context.Context, w
 
 // probing is embedded in the results of the functions that callProbing may run.
 type probing struct {
-	Probe probeRequest `json:"doubts"`
+	Probe probeRequest `json:"probe"`
 }
 
 func (d probing) requested() probeRequest { return d.Probe }

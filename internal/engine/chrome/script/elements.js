@@ -4,7 +4,7 @@ import {findByName, nameKey} from './find.js';
 import {aliasesOf, nameOf} from './hints.js';
 import {blockingLayer} from './layers.js';
 import {accessibleName, bareName, contentText, tidy} from './names.js';
-import {doubts} from './probe.js';
+import {probeRequest} from './probe.js';
 import {anyId, beginPass, idOf, nodeOf, roleById} from './refs.js';
 import {familyOf, keyOf, rivalsOf} from './rivals.js';
 import {CONTROL_SELECTOR, isDialog, isEditor, roleOf} from './roles.js';
@@ -228,7 +228,7 @@ function survey({like, wide}) {
     const outside = !!like.section && element.section !== like.section && (sectionStays ??= hasHeading(like.section));
     return {id: role === 'text' ? anyId(node) : idOf(node, role, name), element: {...element, peers, namesakes, outside, subject, fields: wide && node instanceof Element && Math.abs(element.y - like.y) < 600 ? fieldsBy(node) : []}};
   });
-  return {found, frames, doubts: doubts()};
+  return {found, frames, probe: probeRequest()};
 }
 
 /** What tells a frame from the others of its document. @param {{id: number}} target */

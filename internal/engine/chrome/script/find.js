@@ -5,7 +5,7 @@ import {isDisabled, isTextField, valueOf} from './fields.js';
 import {aliasesOf, nameOf} from './hints.js';
 import {blockingLayer} from './layers.js';
 import {bareName, contentText} from './names.js';
-import {doubts, handled} from './probe.js';
+import {probeRequest, handled} from './probe.js';
 import {anyId, beginPass, idOf, nodeOf, rowText} from './refs.js';
 import {CONTROL_SELECTOR, FIELD_ROLES, ariaRole, isAlike, isEditor, isRow, labelsOf, roleOf} from './roles.js';
 import {reveal} from './scroll.js';
@@ -269,7 +269,7 @@ export function findTargets({name, css, roles, near, fromEnd, hidden}) {
   const order = result.found.map((_, index) => index).sort((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0) || Number(result.found[a].role === 'text') - Number(result.found[b].role === 'text') || (fromEnd ? b - a : 0));
   return {
     candidates: [...order.slice(0, MAX_FOUND).sort((a, b) => a - b).map(index => candidate(result.found[index], scores[index])), ...result.similar.map(each => candidate(each))],
-    frames, doubts: doubts(),
+    frames, probe: probeRequest(),
   };
 }
 
@@ -320,5 +320,5 @@ export function findText({text, id, show}) {
   const node = at >= 0 && show && parts.find(part => part.end > at)?.node;
   if (node) reveal(node, 'center');
   // Words are the same words whether or not something listens to them.
-  return {found: at >= 0, frames, doubts: {...doubts(), listeners: false}};
+  return {found: at >= 0, frames, probe: {...probeRequest(), listeners: false}};
 }

@@ -2,7 +2,7 @@
 // absolute links, and no scripts, hidden parts or secret values.
 import {attr, eachChild, isClippedAway, isOffCanvas, queryAll, shadowOf, tagOf} from './dom.js';
 import {isSecret, valueOf} from './fields.js';
-import {considerHost, doubts} from './probe.js';
+import {considerHost, probeRequest} from './probe.js';
 import {beginPass, idOf, nodeOf} from './refs.js';
 import {roleOf} from './roles.js';
 import {holdsFrame} from './walk.js';
@@ -97,7 +97,7 @@ export function markup({within, css, whole}) {
   if (whole) {
     if (css || within) marked = new Set(parts);
     write(document.documentElement, 0, true);
-    return {url: location.href, title: document.title, html, data: embeddedData(), cut, matches: parts.filter(Boolean).length, doubts: doubts()};
+    return {url: location.href, title: document.title, html, data: embeddedData(), cut, matches: parts.filter(Boolean).length, probe: probeRequest()};
   }
   parts = parts.filter((node, index) => !parts[index - 1]?.contains(node));
   for (const node of parts) {
@@ -107,5 +107,5 @@ export function markup({within, css, whole}) {
     write(node, 0, true);
     html += wrap ? '</table>' : '\n';
   }
-  return {url: location.href, html, cut, matches: parts.filter(Boolean).length, doubts: doubts()};
+  return {url: location.href, html, cut, matches: parts.filter(Boolean).length, probe: probeRequest()};
 }

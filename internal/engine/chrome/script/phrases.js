@@ -88,7 +88,7 @@ export const phraseAPI = {
     return cut ? null : phrases;
   },
   /** @returns {Phrase[]} errors and messages first */
-  news() {
+  appeared() {
     const loaded = action.began === 0;
     const {phrases} = phrasesIn(loaded ? [document.body].filter(Boolean) : changedRoots(), PHRASE_LIMITS.elements, false);
     // A part that was only drawn again is not new.

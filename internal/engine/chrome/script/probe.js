@@ -42,7 +42,7 @@ export function considerHost(el, box, style) {
 }
 
 /** What CDP should be asked before the last walk is believed. */
-export function doubts() {
+export function probeRequest() {
   const scripted = document.scripts.length > 0;
   if (!scripted && !document.querySelector('[onload],[onclick]')) for (const el of suspects) if (!el.localName.includes('-')) suspects.delete(el);
   return {hosts: suspects.size, listeners: scripted && listenersAskedAt !== structureVersion(), asleep: scripted && !!accessSwitch()};

@@ -4,7 +4,7 @@ import {widgetsIn} from './widgets.js';
 import {blockingLayer} from './layers.js';
 import {LineWriter} from './lines.js';
 import {forgetMessages, missedMessages, unreadMessages} from './messages.js';
-import {doubts} from './probe.js';
+import {probeRequest} from './probe.js';
 import {beginPass, nodeOf, takeEnded} from './refs.js';
 import {isEditor} from './roles.js';
 import {mainScroller} from './scroll.js';
@@ -39,7 +39,7 @@ export function read({view, clip, within, boxes}) {
     url: location.href, title: document.title, type: document.contentType, lines, cut, covered, veiled,
     elsewhere: shown && !boxes ? elsewhere(shown, layer) : [],
     ...(view ? {...surroundings(layer), missed: missedMessages(), selection: selectedText()} : {}),
-    ended: takeEnded(), doubts: doubts(),
+    ended: takeEnded(), probe: probeRequest(),
   };
 }
 
