@@ -62,7 +62,7 @@ func (c *chooser) pick(ctx context.Context, value string, rest []string) (chrome
 	if err := c.find(ctx, value); err != nil {
 		if code.Of(err) != "" && !c.option.Several && !c.unfinished && (c.option.Open || c.searched) {
 			// An open list may cover its own control, and so stand in the way of the next try.
-			_ = c.closeList(ctx, c.control)
+			_ = c.giveUp(ctx)
 		}
 		return chrome.Option{}, err
 	}
@@ -184,6 +184,16 @@ func (c *chooser) browse(ctx context.Context) error {
 	return err
 }
 
+// giveUp leaves the dropdown as it was. A list that a search has emptied may call itself closed, and still hold the search.
+func (c *chooser) giveUp(ctx context.Context) error {
+	if c.searched {
+		if _, err := c.send(ctx, sending{target: c.control, quick: true}, c.control.Blur); err != nil {
+			return err
+		}
+	}
+	return c.closeList(ctx, c.control)
+}
+
 // undoSearch opens the list anew. It empties the search only if that has stayed, since some lists then drop their value.
 func (c *chooser) undoSearch(ctx context.Context) error {
 	if !c.searched {
@@ -203,7 +213,7 @@ func (c *chooser) undoSearch(ctx context.Context) error {
 		}
 		return c.searchFor(ctx, "")
 	}
-	err := c.closeList(ctx, c.control)
+	err := c.giveUp(ctx)
 	for _, next := range []func(context.Context) error{reopen, empty} {
 		if err == nil {
 			err = next(ctx)

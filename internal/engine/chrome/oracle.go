@@ -48,7 +48,9 @@ const isOverlooked = `function({ids}, el) {
 	// What a native field, a player or a dropdown shows within its own box is told as its value.
 	const isPartOf = own => own.matches('input,select,video,audio,[role=combobox],[role=listbox][aria-haspopup]') && isIn(el, own)
 		&& el.getBoundingClientRect().top < own.getBoundingClientRect().bottom;
-	if (listed.some(own => own === el || isPartOf(own))) return false;
+	// A dropdown that has the role on both its frame and its input is one control.
+	const isTwinOf = own => [own, el].every(each => each.matches('[role=combobox]')) && isIn(own, el);
+	if (listed.some(own => own === el || isPartOf(own) || isTwinOf(own))) return false;
 	const painted = el.matches('input:is([type=checkbox],[type=radio],[type=range])');
 	const around = painted ? [up(el), up(up(el))].filter(box => box !== document.body && box.getBoundingClientRect().height < 50) : [];
 	return [el, ...(painted ? el.labels : []), ...around].some(part => part.checkVisibility({opacityProperty: true}) && [...part.getClientRects()].some(box =>

@@ -42,7 +42,7 @@ export function showsChoice({id, label, typed}) {
 /** Whether a label stands in a box that also offers all of the others, and so is the list drawn anew. @param {Node} node @param {Element} box @param {string} label */
 function amongOthers(node, box, label) {
   const others = [...choice.labelsMet].filter(other => other !== label).slice(0, 5), outermost = climb(node, el => holds(parentOf(el) ?? el, box));
-  return !!outermost && !holds(outermost, box) && others.length > 1 && others.every(other => fold(outermost.textContent ?? '').includes(other));
+  return outermost instanceof HTMLElement && !holds(outermost, box) && others.length > 1 && others.every(other => fold(outermost.innerText).includes(other));
 }
 
 /** Some widgets list their choices beside the control. @param {Element} box @param {string} label @param {(node: Node) => boolean} isListed */

@@ -69,7 +69,7 @@ export function findOption({id, value}) {
   // The last is the deepest, where the options of each level stand in a column.
   const folded = options.findLast(({node}) => !choice.unfolded.has(node) && unfolderOf(node))?.node;
   // What a search leaves in a list, other than options, only says that nothing was found.
-  const isOffered = (/** @type {Option} */ {node, declared}) => (declared ? !isDisabled(node) : !(search?.value && search.hasAttribute('aria-controls')));
+  const isOffered = (/** @type {Option} */ {node, declared}) => (declared ? !isDisabled(node) : !(search?.value && search.matches('[aria-controls],[role=combobox]')));
   const onWidget = (/** @type {string} */ label) => !!el && !!widget && choicesOn(widget, el).some(shown => nameKey(shown) === nameKey(label));
   const list = {
     label: value,
