@@ -53,6 +53,9 @@ func fill(into reflect.Value, params []Param, given any) error {
 	for _, field := range fields {
 		object[field.Name] = field.Value
 	}
+	if err := readLines(object, params); err != nil {
+		return err
+	}
 	kindName, _ := ordered.Scalar(object["kind"])
 	kindName = fold.Name(kindName)
 	if err := checkKeys(object, params, kindName); err != nil {
@@ -74,6 +77,42 @@ func fill(into reflect.Value, params []Param, given any) error {
 		}
 	}
 	return nil
+}
+
+// readLines puts the steps that an argument has as lines in the place of their JSON.
+func readLines(object map[string]any, params []Param) (err error) {
+	for _, p := range params {
+		if p.LinesOf == "" {
+			continue
+		}
+		text, isText := object[p.Name].(string)
+		if list, ok := unwrapped(object[p.Name]).([]any); ok {
+			text, isText = linesIn(list)
+		}
+		objects, _ := object[p.LinesOf].([]any)
+		switch given := object[p.Name] != nil && object[p.Name] != ""; {
+		case (given && len(objects) > 0) || (!given && object[p.LinesOf] == nil):
+			return code.Invalid("give either %s, with one step a line, or %s", p.Name, p.LinesOf)
+		case given && !isText:
+			return code.Invalid("%s must be text, with one step a line; steps as JSON go in %s", p.Name, p.LinesOf)
+		case given:
+			list := params[slices.IndexFunc(params, func(other Param) bool { return other.Name == p.LinesOf })]
+			object[p.LinesOf], err = stepsOfLines(text, list.Items)
+		}
+		delete(object, p.Name)
+	}
+	return err
+}
+
+func linesIn(list []any) (text string, ok bool) {
+	for _, item := range list {
+		line, ok := item.(string)
+		if !ok {
+			return "", false
+		}
+		text += line + "\n"
+	}
+	return text, true
 }
 
 // checkKeys refuses a key that is no parameter's name.

@@ -88,7 +88,7 @@ func parametersOf(tool Tool) string {
 	}
 	var names, rests []string
 	for _, p := range tool.Params {
-		field := fieldNamed(tool.request, p.Name).Type
+		field := p.typeIn(tool.request)
 		kind := typeName(field)
 		if p.Items != nil {
 			kind += " of [steps](#steps)"

@@ -24,16 +24,10 @@ type Param struct {
 	Unlisted bool
 	// Group, if set, lists it only for a server that has that group of tools. It is taken all the same.
 	Group string
+	// LinesOf names the list of steps that this text may stand for. The request has no field for it.
+	LinesOf string
 	// Items are the fields of each element of a list of objects.
 	Items []Param
-}
-
-func undescribed(params []Param) []Param {
-	params = slices.Clone(params)
-	for i := range params {
-		params[i].About = ""
-	}
-	return params
 }
 
 func unlisted(params []Param) []Param {
@@ -53,6 +47,13 @@ func fieldNamed(t reflect.Type, name string) reflect.StructField {
 	panic(fmt.Sprintf("%s has no field %s", t, name))
 }
 
+func (p Param) typeIn(request reflect.Type) reflect.Type {
+	if p.LinesOf != "" {
+		return reflect.TypeFor[string]()
+	}
+	return fieldNamed(request, p.Name).Type
+}
+
 // Schema is the tool's JSON Schema, in the plain form that every host keeps: one type a property, no unions, no $ref.
 func (t Tool) Schema() json.RawMessage {
 	return json.RawMessage(objectSchema(t.request, t.Params))
@@ -68,7 +69,7 @@ func objectSchema(t reflect.Type, params []Param) string {
 		if p.Unlisted {
 			continue
 		}
-		kind := fieldNamed(t, p.Name).Type
+		kind := p.typeIn(t)
 		property := `"type":"` + typeName(kind) + `"`
 		if kind == reflect.TypeFor[ordered.Object]() {
 			property += `,"properties":{},"additionalProperties":true`

@@ -22,6 +22,8 @@ type Kind struct {
 	Target Target
 	// Fields are those that it takes beside a target, expect and timeout_ms.
 	Fields string
+	// Main is the field that a line's first argument fills, if not the target's name, and Values the one that the others do.
+	Main, Values string
 	// Pointed kinds take x and y beside their target, as a point inside it.
 	Pointed bool
 	// Standalone kinds need no page that answers.
@@ -54,25 +56,25 @@ const (
 )
 
 var table = []Kind{
-	{Name: "navigate", Fields: "url", Standalone: true, Loads: true, Effects: loading},
-	{Name: "new_tab", Fields: "url as", Standalone: true, Loads: true, OpensTab: true, Effects: "new_tab " + loading},
+	{Name: "navigate", Fields: "url", Main: "url", Standalone: true, Loads: true, Effects: loading},
+	{Name: "new_tab", Fields: "url as", Main: "url", Standalone: true, Loads: true, OpensTab: true, Effects: "new_tab " + loading},
 	{Name: "back", Standalone: true, Effects: loading},
 	{Name: "forward", Standalone: true, Effects: loading},
 	{Name: "reload", Standalone: true, Effects: loading},
 	{Name: "close_tab", Standalone: true, Effects: "closes_tab"},
 	{Name: "click", Target: NeedsTarget, Pointed: true, Fields: "button count modifiers ms", Triggers: true, Clicks: true, Effects: anything},
 	{Name: "hover", Target: NeedsTarget, Pointed: true, Effects: "page_change request", RepeatSafe: true},
-	{Name: "type", Target: MayTarget, Pointed: true, Fields: "text secret submit insert", Fills: true, EntersText: true, Effects: "sends_text " + anything},
-	{Name: "select", Target: NeedsTarget, Fields: "values text", Fills: true, Effects: anything},
+	{Name: "type", Target: MayTarget, Pointed: true, Fields: "text secret submit insert", Values: "text", Fills: true, EntersText: true, Effects: "sends_text " + anything},
+	{Name: "select", Target: NeedsTarget, Fields: "values text", Values: "values", Fills: true, Effects: anything},
 	{Name: "check", Target: NeedsTarget, Fields: "checked", Fills: true, Effects: anything, RepeatSafe: true},
-	{Name: "press", Target: MayTarget, Fields: "key count", Triggers: true, Effects: anything},
+	{Name: "press", Target: MayTarget, Fields: "key count", Main: "key", Triggers: true, Effects: anything},
 	{Name: "scroll", Target: MayTarget, Pointed: true, Fields: "dx dy text", Scrolls: true, Effects: "page_change request", RepeatSafe: true},
 	{Name: "drag", Target: MayTarget, Pointed: true, Fields: "to dx dy path", Triggers: true, Effects: anything},
-	{Name: "upload", Target: NeedsTarget, Fields: "files", Triggers: true, Uploads: true, Effects: "sends_files " + anything},
+	{Name: "upload", Target: NeedsTarget, Fields: "files", Values: "files", Triggers: true, Uploads: true, Effects: "sends_files " + anything},
 	{Name: "dialog", Fields: "accept text secret", Standalone: true, Triggers: true, EntersText: true, Answers: true, Effects: anything},
 	{Name: "wait", Target: MayTarget, Fields: "text url gone ms", Standalone: true, Waits: true, RepeatSafe: true},
 	{Name: "observe", Fields: "scope query within max_chars cursor", Reads: true, RepeatSafe: true},
-	{Name: "extract", Fields: "format within css max_chars cursor", Reads: true, RepeatSafe: true},
+	{Name: "extract", Fields: "format within css max_chars cursor", Main: "format", Reads: true, RepeatSafe: true},
 	{Name: "screenshot", Fields: "within full_page scale annotate save", Reads: true, RepeatSafe: true},
 }
 
