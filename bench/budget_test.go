@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	definitionsBudget = 1600
+	definitionsBudget = 1500
 	firstViewBudget   = 1200
 )
 

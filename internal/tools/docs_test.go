@@ -21,7 +21,7 @@ const docsPath, docsTemplate = "../../docs/tools.md", "testdata/tools.md.tmpl"
 
 func TestToolDocs(t *testing.T) {
 	page := template.New(filepath.Base(docsTemplate))
-	page.Funcs(template.FuncMap{"hints": hintsOf, "parameters": parametersOf, "notes": func(tool Tool) (string, error) {
+	page.Funcs(template.FuncMap{"hints": hintsOf, "quoted": strings.NewReplacer("\n", "\\\n> ").Replace, "parameters": parametersOf, "notes": func(tool Tool) (string, error) {
 		var notes strings.Builder
 		err := page.ExecuteTemplate(&notes, tool.Name, nil)
 		return notes.String(), err

@@ -66,4 +66,3 @@ func (w *word) read(source string) (length int, _ error) {
 	}
 	return len(match[1]), nil
 }
-
