@@ -76,6 +76,8 @@ type session struct {
 	checker *gate.Checker
 	// jars are those that this Chrome has, by name. The Browser's lock guards it.
 	jars map[string]chrome.Jar
+	// personal says, by jar, what a step has put there of the person's. The Browser's lock guards it.
+	personal map[string]string
 	// permitted are the destinations of the owner's tabs that may be listed. The Browser's lock guards it.
 	permitted map[string]bool
 }

@@ -110,6 +110,7 @@ func (a *attempt) secretValue(secret SecretName) (string, error) {
 		return "", fail(code.NotPermitted, "the secret %s cannot be read: %v", secret.Name, err)
 	}
 	a.secrets.Keep(value)
+	a.entrust("a stored secret")
 	return value, nil
 }
 
