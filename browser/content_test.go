@@ -39,6 +39,23 @@ const article = `<nav><a href="/list?page=2&access_token=abc123secret">Menu</a><
 	<table><tr><th>Item<th>Price<tr><td>Tulip<td>4</table><iframe src=OTHER/framed></iframe><div><template shadowrootmode=open><p>In shadow</template></div>
 	<div aria-label=Log style="height:40px;overflow:auto">Logged<div style="height:200px"></div></div></main>`
 
+func TestMainContentIsTheArticle(t *testing.T) {
+	d := drive(t)
+	story := strings.Repeat("<p>The river, swollen by a week of rain, rose over its banks, and the people of the town moved uphill.", 6)
+	d.show(`<meta property=og:type content=article><div style="display:flex"><div style="flex:3"><h1>Flood</h1><div>` + story + `<p>See <a href=/map>the map</a> for more of it.
+		<p style="position:fixed;bottom:0">Like what you read? Then support us, and get every story that we write, each morning, for a year.</div></div>
+		<div style="flex:1"><ul>` + strings.Repeat("<li>Showers at noon", 60) + `</ul></div></div>`)
+	main := d.extract(ExtractRequest{})
+	d.has(main.Content, "# Flood", "moved uphill", "[the map]("+d.URL+"/map)")
+	d.lacks(main.Content, "Showers", "support us")
+	d.has(fmt.Sprint(main.Notices), "limit", "css body")
+	for _, request := range []ExtractRequest{{CSS: "body"}, {Format: "text"}, {Format: "html"}} {
+		all := d.extract(request)
+		d.has(all.Content, "Showers", "support us")
+		d.lacks(all.Content+fmt.Sprint(all.Notices), "lb-", "limit")
+	}
+}
+
 func TestExtract(t *testing.T) {
 	d := drive(t)
 	d.put("/framed", "<p>In a frame")

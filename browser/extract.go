@@ -13,9 +13,14 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lines"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 )
 
-const extractChars = 12_000
+const (
+	extractChars = 12_000
+	// muchLeftOut is how many characters main content leaves out before a notice says so, if they are a quarter of the page's.
+	muchLeftOut = 500
+)
 
 // ExtractRequest says what to take from a page. The zero value is its main content as Markdown.
 type ExtractRequest struct {
@@ -43,7 +48,7 @@ type Extraction struct {
 	// SHA256 is the digest, in hex, of this reply's Content, or of its Links or Tables as compact JSON.
 	SHA256     string    `json:"sha256"`
 	CapturedAt time.Time `json:"captured_at"`
-	// Notices say that the page was still loading, if it was.
+	// Notices say that the page was still loading, or that much of it is not main content.
 	Notices   []Notice `json:"notices,omitempty"`
 	Untrusted bool     `json:"untrusted"`
 }
@@ -114,7 +119,11 @@ func (c *call) extract(ctx context.Context, request ExtractRequest) (*Extraction
 }
 
 func (c *call) capture(ctx context.Context, request ExtractRequest) (*extraction, error) {
-	markup, doc, state, err := c.markup(ctx, request.Within, request.CSS, false)
+	mainOnly, read := cmp.Or(request.Format, "markdown") == "markdown" && request.Within == "" && request.CSS == "", (*chrome.Tab).Markup
+	if mainOnly {
+		read = (*chrome.Tab).DrawnMarkup
+	}
+	markup, doc, state, err := c.markup(ctx, request.Within, request.CSS, read)
 	if err != nil {
 		return nil, err
 	}
@@ -126,9 +135,14 @@ func (c *call) capture(ctx context.Context, request ExtractRequest) (*extraction
 	if state.Loading {
 		whole.Notices = []Notice{stillLoading}
 	}
+	if mainOnly {
+		if kept, all := doc.KeepMainContent(markup.Types); all-kept >= max(muchLeftOut, all/4) {
+			whole.Notices = append(whole.Notices, notice("limit", "main content only, without %d%% of the page's text; css body or format text gives all", 100*(all-kept)/all))
+		}
+	}
 	switch whole.Format {
 	case "markdown":
-		whole.Content, err = doc.Markdown(request.Within == "" && request.CSS == "")
+		whole.Content, err = doc.Markdown()
 	case "text":
 		whole.Content = doc.Text()
 	case "html":

@@ -37,7 +37,7 @@ func (b *Browser) Markup(ctx context.Context, request ExtractRequest) (*Markup, 
 		return nil, err
 	}
 	return inTab(ctx, b, request.TabID, func(ctx context.Context, c *call) (*Markup, error) {
-		raw, doc, state, err := c.markup(ctx, request.Within, request.CSS, true)
+		raw, doc, state, err := c.markup(ctx, request.Within, request.CSS, (*chrome.Tab).WholeMarkup)
 		if err != nil {
 			return nil, err
 		}
@@ -78,8 +78,11 @@ func (b *Browser) usable(text string) string {
 
 func (b *Browser) usableURL(link string) string { return b.usable(b.redactLink(link)) }
 
+// markupReader is one of the forms in which a tab gives its markup.
+type markupReader func(t *chrome.Tab, ctx context.Context, part chrome.Node, css string) (chrome.Markup, error)
+
 // markup reads the tab, and parses it into a document that is safe to show.
-func (c *call) markup(ctx context.Context, within, css string, whole bool) (markup chrome.Markup, doc *extract.Document, state chrome.State, err error) {
+func (c *call) markup(ctx context.Context, within, css string, read markupReader) (markup chrome.Markup, doc *extract.Document, state chrome.State, err error) {
 	part, err := c.part(ctx, within)
 	if err == nil {
 		err = c.ready(ctx)
@@ -89,10 +92,8 @@ func (c *call) markup(ctx context.Context, within, css string, whole bool) (mark
 	case err != nil:
 	case state.Failure != "":
 		err = c.loadFailure(state.URL, state.Failure, state.Response)
-	case whole:
-		markup, err = c.tab.WholeMarkup(ctx, part, css)
 	default:
-		markup, err = c.tab.Markup(ctx, part, css)
+		markup, err = read(c.tab.Tab, ctx, part, css)
 	}
 	if why, ok := errors.AsType[chrome.UnreadablePDF](err); ok {
 		err = fail(code.NotFound, "%s", why)

@@ -22,15 +22,26 @@ type Markup struct {
 	// Title and Data, the text of the scripts that seem to hold JSON, come only from WholeMarkup.
 	Title string   `json:"title"`
 	Data  []string `json:"data"`
+	// Types, what the page declares itself to be, come only from DrawnMarkup.
+	Types []string `json:"types"`
 }
 
 // Markup returns the page, one node of it, or what a selector matches in the main frame.
 func (t *Tab) Markup(ctx context.Context, part Node, css string) (Markup, error) {
+	return t.plainMarkup(ctx, part, css, false)
+}
+
+// DrawnMarkup is Markup with attributes that tell where the blocks are drawn, but for those in frames.
+func (t *Tab) DrawnMarkup(ctx context.Context, part Node, css string) (Markup, error) {
+	return t.plainMarkup(ctx, part, css, true)
+}
+
+func (t *Tab) plainMarkup(ctx context.Context, part Node, css string, drawn bool) (Markup, error) {
 	if part.world != nil {
-		return part.world.filledMarkup(ctx, args{"within": part.id}, func(*world) args { return nil })
+		return part.world.filledMarkup(ctx, args{"within": part.id, "drawn": drawn}, func(*world) args { return nil })
 	}
 	return onMain(ctx, t, func(w *world) (Markup, error) {
-		return w.filledMarkup(ctx, args{"css": css}, func(*world) args { return nil })
+		return w.filledMarkup(ctx, args{"css": css, "drawn": drawn}, func(*world) args { return nil })
 	})
 }
 

@@ -61,22 +61,29 @@ func (d *Document) HTML() string {
 // Blank lines are content only in preformatted text, which the first group keeps whole.
 var blankLines = regexp.MustCompile(`(?s)(<pre[ >].*?</pre>|<textarea[ >].*?</textarea>)|(\n)\s*\n`)
 
-// Markdown returns the document, or with mainOnly its main content.
-func (d *Document) Markdown(mainOnly bool) (string, error) {
-	root := d.root
-	if mainOnly {
-		root = mainContent(root)
-	}
+// Markdown returns the document with its headings, lists, tables and links.
+func (d *Document) Markdown() (string, error) {
 	conv := converter.NewConverter(converter.WithPlugins(base.NewBasePlugin(), commonmark.NewCommonmarkPlugin(
 		commonmark.WithLinkEmptyContentBehavior(commonmark.LinkBehaviorSkip), commonmark.WithLinkEmptyHrefBehavior(commonmark.LinkBehaviorSkip)),
 		strikethrough.NewStrikethroughPlugin(),
 		table.NewTablePlugin(table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal), table.WithHeaderPromotion(true), table.WithNewlineBehavior(table.NewlineBehaviorPreserve))))
-	for n := range root.Descendants() {
+	for n := range d.root.Descendants() {
 		// A link's tooltip mostly says its text again.
 		n.Attr = slices.DeleteFunc(n.Attr, func(a html.Attribute) bool { return a.Key == "title" })
 	}
-	markdown, err := conv.ConvertNode(root)
+	markdown, err := conv.ConvertNode(d.root)
 	return string(markdown), err
+}
+
+// DropAddresses leaves of each link its text, and of each picture its description.
+func (d *Document) DropAddresses() {
+	for n := range d.root.Descendants() {
+		if n.DataAtom == atom.Img {
+			n.Type, n.DataAtom, n.Data = html.TextNode, 0, " "+Attr(n, "alt")+" "
+		} else if n.DataAtom == atom.A {
+			n.DataAtom, n.Data = atom.Span, "span"
+		}
+	}
 }
 
 // Text returns the words, a block a line.

@@ -37,11 +37,11 @@ func TestMainContent(t *testing.T) {
 		"markup is retained": {`<h2>A</h2><ul><li><a href="http://a.test/" title=tip>b</a> <s>c</s></ul><pre>x  y</pre>`, "## A\n\n- [b](http://a.test/) ~~c~~\n\n```\nx  y\n```"},
 		"table":              {"<table><tr><th>A<th>B<tr><td>1<td>2</table>", "| A | B |\n|---|---|\n| 1 | 2 |"},
 	} {
-		if got, err := parsed(t, test.markup).Markdown(true); got != test.want || err != nil {
+		if got, err := mainOf(t, test.markup); got != test.want || err != nil {
 			t.Errorf("%s: got %q (%v), want %q", name, got, err, test.want)
 		}
 	}
-	if got, _ := parsed(t, "<nav>Menu</nav><main>"+story+"</main>").Markdown(false); got != "Menu\n\n"+story {
+	if got, _ := parsed(t, "<nav>Menu</nav><main>"+story+"</main>").Markdown(); got != "Menu\n\n"+story {
 		t.Errorf("the whole is %q", got)
 	}
 }
@@ -89,4 +89,10 @@ func TestEndlessNestingIsRefused(t *testing.T) {
 	if _, err := Parse(strings.Repeat("<div>", 5000), new(policy.Secrets), same, same); err == nil {
 		t.Error("no error")
 	}
+}
+
+func mainOf(t *testing.T, markup string, types ...string) (string, error) {
+	d := parsed(t, markup)
+	d.KeepMainContent(types)
+	return d.Markdown()
 }

@@ -31,11 +31,28 @@ function embeddedData() {
   return [...document.querySelectorAll('script')].map(dataIn).filter(text => text && (room -= text.length) >= 0);
 }
 
+/** What the page says that it is, in the words of schema.org and Open Graph. */
+function declaredTypes() {
+  const linkedData = [...document.querySelectorAll('script[type="application/ld+json"]')].map(script => script.textContent).join();
+  return [...new Set([
+    ...[...linkedData.matchAll(/"@type"\s*:\s*\[?\s*"([^"]{1,100})"/g)].map(match => match[1]),
+    ...[...document.querySelectorAll('[itemtype]')].map(el => attr(el, 'itemtype')),
+    ...[...document.querySelectorAll('meta[property="og:type"],meta[name="og:type"]')].map(el => attr(el, 'content')),
+  ])].slice(0, 100);
+}
+
+/** Where a block is drawn, as the attributes that package extract reads. @param {CSSStyleDeclaration} style @param {DOMRect} box */
+function placeOf(style, box) {
+  if (!/^(block|flex|grid)$/.test(style.display)) return '';
+  return ` lb-box="${Math.round(box.left)} ${Math.round(box.right)}"${style.position === 'fixed' ? ' lb-fixed' : ''}`;
+}
+
 /**
- * @param {{within?: number, css?: string, whole?: boolean}} part
+ * @param {{within?: number, css?: string, whole?: boolean, drawn?: boolean}} part
  *   whole: the form that browser.Markup describes, in which within and css only mark their part
+ *   drawn: with where each block is drawn, and the page's declared types
  */
-export function markup({within, css, whole}) {
+export function markup({within, css, whole, drawn}) {
   beginPass();
   let html = '', cut = false;
   /** @type {Set<Node | null>} */
@@ -68,7 +85,7 @@ export function markup({within, css, whole}) {
     if (!visible && !(whole && /^t[dh]$/.test(tag)) && (VOID.test(tag) || !node.firstElementChild)) return leaveOut(node);
     // A block keeps its line break, whatever its tag.
     if (!whole && (tag === 'span' || tag.includes('-')) && /^(block|flex|grid)$/.test(style.display) && !node.closest('a,p,h1,h2,h3,h4,h5,h6,pre')) tag = 'div';
-    html += `<${tag}`;
+    html += `<${tag}${drawn ? placeOf(style, box) : ''}`;
     if (whole) {
       html += (marked.has(node) ? ' lb-part' : '') + (/^(block|flex|grid|table)/.test(style.display) ? ' lb-block' : '') + (style.textDecorationLine.includes('line-through') ? ' lb-struck' : '');
       for (const name of Element.prototype.getAttributeNames.call(node)) {
@@ -107,5 +124,5 @@ export function markup({within, css, whole}) {
     write(node, 0, true);
     html += wrap ? '</table>' : '\n';
   }
-  return {url: location.href, html, cut, matches: parts.filter(Boolean).length, probe: probeRequest()};
+  return {url: location.href, html, types: drawn ? declaredTypes() : [], cut, matches: parts.filter(Boolean).length, probe: probeRequest()};
 }
