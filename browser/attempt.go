@@ -121,7 +121,7 @@ func (a *attempt) begin(ctx context.Context) error {
 
 // commit marks the moment after which the step may have happened.
 func (a *attempt) commit(ctx context.Context) {
-	if !a.dispatched {
+	if !a.dispatched && !a.aside {
 		a.tell(ctx)
 	}
 	a.dispatched, a.pending = true, true
@@ -196,6 +196,8 @@ func (a *attempt) settle(ctx context.Context, limits chrome.Settling) (chrome.Ou
 	}
 	limits.Grace, limits.Target = false, chrome.Node{}
 	switch {
+	case a.aside && !dialog:
+		return out, err
 	case dialog:
 		return out, errInterrupted
 	case closed:

@@ -37,6 +37,8 @@ type call struct {
 	acted bool
 	// inTurn means that the call is one of those that Exclusively runs.
 	inTurn bool
+	// aside means that it reads one page of OpenAll: its tab never becomes current, and its load is no step.
+	aside bool
 }
 
 // enter waits for the call's turn on a tab: the one named, that of the
@@ -126,6 +128,10 @@ var errNoTurn = fail(code.Timeout, "earlier calls took all of this one's time, a
 // use moves the call to a tab, which becomes current unless a later call has chosen another.
 // After an error the call has no tab.
 func (c *call) use(ctx context.Context, t *tab) error {
+	if c.aside {
+		c.tab = t
+		return nil
+	}
 	if err := c.ticket.Bind(ctx, t.id); err != nil {
 		c.tab, c.noTab = nil, err
 		return err

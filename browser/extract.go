@@ -14,6 +14,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lines"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/extract"
 )
 
 const (
@@ -136,8 +137,8 @@ func (c *call) capture(ctx context.Context, request ExtractRequest) (*extraction
 		whole.Notices = []Notice{stillLoading}
 	}
 	if mainOnly {
-		if kept, all := doc.KeepMainContent(markup.Types); all-kept >= max(muchLeftOut, all/4) {
-			whole.Notices = append(whole.Notices, notice("limit", "main content only, without %d%% of the page's text; css body or format text gives all", 100*(all-kept)/all))
+		if share := keepMainContent(doc, markup); share > 0 {
+			whole.Notices = append(whole.Notices, notice("limit", "main content only, without %d%% of the page's text; css body or format text gives all", share))
 		}
 	}
 	switch whole.Format {
@@ -159,6 +160,14 @@ func (c *call) capture(ctx context.Context, request ExtractRequest) (*extraction
 	// The format may have put together what shows a secret.
 	whole.Content = c.secrets.Scrub(whole.Content)
 	return whole, err
+}
+
+// keepMainContent returns the percentage of the text that it left out, if that is much, and otherwise zero.
+func keepMainContent(doc *extract.Document, markup chrome.Markup) int {
+	if kept, all := doc.KeepMainContent(markup.Types); all-kept >= max(muchLeftOut, all/4) {
+		return 100 * (all - kept) / all
+	}
+	return 0
 }
 
 // page returns as much as fits a budget, from a byte of the content or from an item.

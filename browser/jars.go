@@ -23,11 +23,13 @@ const (
 	maxJarName = 130
 )
 
-func checkNewTab(s Step) error {
-	if len(s.As) > maxJarName || s.As != fold.Spaces(snapshot.Clean(s.As)) {
+func checkNewTab(s Step) error { return cmp.Or(checkJarName(s.As), needsURL(s)) }
+
+func checkJarName(name string) error {
+	if len(name) > maxJarName || name != fold.Spaces(snapshot.Clean(name)) {
 		return fail(code.InvalidParams, "as must be a short name, such as buyer")
 	}
-	return needsURL(s)
+	return nil
 }
 
 // errNoTabNamed is the refusal of a call that would use whichever tab is current, once there is a second jar. The lock is held.

@@ -156,6 +156,21 @@ func TestExtractCommand(t *testing.T) {
 	}
 }
 
+func TestExtractCommandWithSeveralPages(t *testing.T) {
+	t.Parallel()
+	web := newSite(t, map[string]string{"/ash": "<p>Ash", "/elm": "<p>Elm"})
+	box := newSandbox(t, "LEANBROWSER_ALLOW="+web.host)
+	ash, elm := "http://"+web.host+"/ash?kinds=a,b", "http://"+web.host+"/elm"
+	end := box.run("", "extract", ash, "ftp://localhost/", elm, "--concurrency", "2")
+	if wantText(t, end.stdout, " <==\nAsh\n==> "+elm+" <==\nElm\n"); end.code != 1 || strings.Count(end.stdout, "==>") != 2 {
+		t.Error(end)
+	}
+	wantText(t, end.stderr, "ftp://localhost/: url_scheme_blocked")
+	lines := strings.Split(box.run("", "extract", "ftp://localhost/", elm, "--json").stdout, "\n")
+	parseMessage(t, lines[0]).want(t, "error.code", "url_scheme_blocked")
+	parseMessage(t, lines[1]).want(t, "url", elm, "content", "Elm")
+}
+
 func TestFailuresExitWith1(t *testing.T) {
 	t.Parallel()
 	web, box := newSite(t, nil), newSandbox(t)

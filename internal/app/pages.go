@@ -6,7 +6,10 @@ import (
 	"math"
 	"unicode/utf8"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/reader"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/search"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
@@ -27,31 +30,71 @@ func (a *App) open(ctx context.Context, b *browser.Browser, url string) error {
 type Part struct {
 	Value        any
 	Text, Cursor string
+	Notices      []browser.Notice
 }
 
-// PartReader reads the part at a cursor.
-type PartReader func(b *browser.Browser, maxChars int, cursor string) (Part, error)
+// PartReader reads the part of a tab at a cursor.
+type PartReader func(b *browser.Browser, tabID string, maxChars int, cursor string) (Part, error)
 
-// ReadPage opens a URL and follows cursors until it has maxChars, or with 0 the whole page. It returns at least one part.
-func (a *App) ReadPage(ctx context.Context, url string, maxChars int, read PartReader) (parts []Part, err error) {
-	left := cmp.Or(maxChars, math.MaxInt)
-	if left < snapshot.MinBudget {
-		return nil, Usagef("--max-chars %d: give %d or more", left, snapshot.MinBudget)
+// Page is the parts of a page, of which there is at least one, or why there are none.
+type Page struct {
+	// URL is the one that was asked for, redacted.
+	URL     string
+	Parts   []Part
+	Notices []browser.Notice
+	Err     error
+}
+
+// maxConcurrency is how many pages may load at once.
+const maxConcurrency = 16
+
+// ReadPages reads each URL in a tab of its own, some at once, up to maxChars of it or with 0 all. One that fails stops no other.
+func (a *App) ReadPages(ctx context.Context, urls []string, concurrency, maxChars int, read PartReader) ([]Page, error) {
+	if maxChars = cmp.Or(maxChars, math.MaxInt); maxChars < snapshot.MinBudget {
+		return nil, Usagef("--max-chars %d: give %d or more", maxChars, snapshot.MinBudget)
 	}
-	err = a.WithBrowser(ctx, func(b *browser.Browser) error {
-		if err := a.open(ctx, b, url); err != nil {
-			return err
+	if concurrency < 1 || concurrency > maxConcurrency {
+		return nil, Usagef("--concurrency %d: give from 1 to %d", concurrency, maxConcurrency)
+	}
+	pages := make([]Page, len(urls))
+	return pages, a.WithBrowser(ctx, func(b *browser.Browser) error {
+		var reading errgroup.Group
+		reading.SetLimit(concurrency)
+		for i, url := range urls {
+			reading.Go(func() error {
+				pages[i] = readPage(ctx, b, url, maxChars, read, len(urls) > concurrency)
+				return context.Cause(ctx)
+			})
 		}
-		for cursor := ""; ; {
-			part, err := read(b, min(left, snapshot.MaxBudget), cursor)
-			lastAllowed := left <= snapshot.MaxBudget
-			parts, cursor, left = append(parts, part), part.Cursor, left-utf8.RuneCountInString(part.Text)
-			if err != nil || cursor == "" || lastAllowed || left < snapshot.MinBudget {
-				return err
-			}
-		}
+		return reading.Wait()
 	})
-	return parts, err
+}
+
+// readPage closes its tab again if others are waiting for room.
+func readPage(ctx context.Context, b *browser.Browser, url string, left int, read PartReader, makeRoom bool) Page {
+	opened, err := b.Open(ctx, browser.OpenRequest{URL: url, NewTab: true})
+	page := Page{URL: b.Redact(url), Err: err}
+	if opened == nil || opened.Observation == nil {
+		page.Err = cmp.Or[error](err, code.Fail(code.TabNotFound, "the page closed its tab"))
+		return page
+	}
+	tabID := opened.Observation.TabID
+	if makeRoom {
+		defer b.Act(ctx, browser.ActRequest{TabID: tabID, Step: browser.Step{Kind: "close_tab"}}) //nolint:errcheck // the browser's end closes it too
+	}
+	if err == nil {
+		page.Notices = opened.Observation.Notices
+	}
+	for cursor := ""; page.Err == nil; {
+		var part Part
+		part, page.Err = read(b, tabID, min(left, snapshot.MaxBudget), cursor)
+		lastAllowed := left <= snapshot.MaxBudget
+		page.Parts, cursor, left = append(page.Parts, part), part.Cursor, left-utf8.RuneCountInString(part.Text)
+		if cursor == "" || lastAllowed || left < snapshot.MinBudget {
+			break
+		}
+	}
+	return page
 }
 
 // ReadRows returns the records of a request. It first opens a URL, unless that is empty.

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
@@ -13,9 +14,10 @@ import (
 )
 
 type extractCommand struct {
-	URL    string `arg:"" help:"The page to open."`
-	Format string `env:"LEANBROWSER_FORMAT" default:"markdown" enum:"markdown,text,html,links,tables,records" help:"One of ${enum}. Markdown is the main content only."`
-	CSS    string `name:"css" env:"LEANBROWSER_CSS" placeholder:"SELECTOR" help:"Take only what this matches."`
+	URLs        []string `arg:"" name:"url" sep:"none" help:"The pages to open."`
+	Format      string   `env:"LEANBROWSER_FORMAT" default:"markdown" enum:"markdown,text,html,links,tables,records" help:"One of ${enum}. Markdown is the main content only."`
+	CSS         string   `name:"css" env:"LEANBROWSER_CSS" placeholder:"SELECTOR" help:"Take only what this matches."`
+	Concurrency int      `default:"4" placeholder:"N" help:"Load this many pages at once. The default is ${default}."`
 	paging
 
 	Example string `placeholder:"JSON" help:"Print every row like this one, given as an object of names and values."`
@@ -26,6 +28,9 @@ type extractCommand struct {
 }
 
 func (c extractCommand) printRecords(ctx context.Context, a *app.App) error {
+	if len(c.URLs) > 1 {
+		return app.Usagef("records are read from one URL; --next follows it to further pages")
+	}
 	request := reader.Request{Next: c.Next, SaveAs: c.SaveAs, ExtractRequest: browser.ExtractRequest{Format: c.Format, CSS: c.CSS}}
 	if c.Format == "markdown" {
 		request.Format = "records"
@@ -41,7 +46,7 @@ func (c extractCommand) printRecords(ctx context.Context, a *app.App) error {
 	if c.MaxChars != 0 {
 		return app.Usagef("records are printed whole; bound them with --max-pages, not --max-chars")
 	}
-	return c.printRows(ctx, a, c.output, c.URL, request)
+	return c.printRows(ctx, a, c.output, c.URLs[0], request)
 }
 
 func (c extractCommand) Run(ctx context.Context, a *app.App) error {
@@ -51,17 +56,18 @@ func (c extractCommand) Run(ctx context.Context, a *app.App) error {
 	if c.CSV || c.MaxPages != 0 || len(c.Param) > 0 {
 		tell("--csv, --max-pages and --param count only with --example or --fields")
 	}
-	return c.printPage(ctx, a, c.URL, func(b *browser.Browser, maxChars int, cursor string) (app.Part, error) {
-		taken, err := b.Extract(ctx, browser.ExtractRequest{Format: c.Format, CSS: c.CSS, MaxChars: maxChars, Cursor: cursor})
+	return c.printPages(ctx, a, c.URLs, c.Concurrency, func(b *browser.Browser, tabID string, maxChars int, cursor string) (app.Part, error) {
+		taken, err := b.Extract(ctx, browser.ExtractRequest{TabID: tabID, Format: c.Format, CSS: c.CSS, MaxChars: maxChars, Cursor: cursor})
 		if err != nil {
 			return app.Part{}, err
 		}
-		if cursor == "" && strings.TrimSpace(reply.Content(taken)) == "" {
-			tell("nothing was found in the format %s", c.Format)
+		part := app.Part{Value: taken, Text: reply.Content(taken), Cursor: taken.Cursor, Notices: slices.Clone(taken.Notices)}
+		if cursor == "" && strings.TrimSpace(part.Text) == "" {
+			part.Notices = append(part.Notices, browser.Notice{Kind: "hint", Text: "nothing was found in the format " + c.Format})
 		}
 		if taken.Truncated && taken.Cursor == "" {
-			a.Warn(browser.Notice{Kind: "limit", Text: "some of the page could not be read"})
+			part.Notices = append(part.Notices, browser.Notice{Kind: "limit", Text: "some of the page could not be read"})
 		}
-		return app.Part{Value: taken, Text: reply.Content(taken), Cursor: taken.Cursor}, nil
+		return part, nil
 	})
 }

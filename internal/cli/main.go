@@ -35,7 +35,7 @@ type commands struct {
 	JSONL jsonlCommand `cmd:"" group:"Serve" name:"jsonl" example:"jsonl < requests.jsonl" help:"Serve a script: one JSON request a line in, one reply a line out."`
 
 	Observe observeCommand `cmd:"" group:"Look" example:"observe example.com --query pricing" help:"Print a page as an agent sees it."`
-	Extract extractCommand `cmd:"" group:"Look" example:"extract example.com --format links" help:"Print a page's content as Markdown, text, HTML, links or tables."`
+	Extract extractCommand `cmd:"" group:"Look" example:"extract example.com --format links" help:"Print the content of pages as Markdown, text, HTML, links or tables."`
 	Audit   auditCommand   `cmd:"" group:"Look" example:"audit example.com --trace load.json" help:"Load a page, and print its Web Vitals and its slowest and heaviest requests."`
 	Search  searchCommand  `cmd:"" group:"Look" example:"search blue teapot --time-range year" help:"Search the web through your SearXNG."`
 

@@ -15,12 +15,11 @@ type observeCommand struct {
 }
 
 func (c observeCommand) Run(ctx context.Context, a *app.App) error {
-	return c.printPage(ctx, a, c.URL, func(b *browser.Browser, maxChars int, cursor string) (app.Part, error) {
-		seen, err := b.Observe(ctx, browser.ObserveRequest{Scope: c.Scope, Query: c.Query, MaxChars: maxChars, Cursor: cursor})
+	return c.printPages(ctx, a, []string{c.URL}, 1, func(b *browser.Browser, tabID string, maxChars int, cursor string) (app.Part, error) {
+		seen, err := b.Observe(ctx, browser.ObserveRequest{TabID: tabID, Scope: c.Scope, Query: c.Query, MaxChars: maxChars, Cursor: cursor})
 		if err != nil {
 			return app.Part{}, err
 		}
-		a.Warn(seen.Notices...)
-		return app.Part{Value: seen, Text: seen.Text + "\n", Cursor: seen.Cursor}, nil
+		return app.Part{Value: seen, Text: seen.Text + "\n", Cursor: seen.Cursor, Notices: seen.Notices}, nil
 	})
 }

@@ -2,10 +2,12 @@ package cli
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 )
 
 // paging is what the commands that print a page share.
@@ -14,23 +16,64 @@ type paging struct {
 	output
 }
 
-// printPage prints all the parts of a page, or none.
-func (p paging) printPage(ctx context.Context, a *app.App, url string, read app.PartReader) error {
-	parts, err := a.ReadPage(ctx, url, p.MaxChars, read)
+// printPages prints one page as it is. Several stand in the order given, each under its address, and those that fail are told of.
+func (p paging) printPages(ctx context.Context, a *app.App, urls []string, concurrency int, read app.PartReader) error {
+	pages, err := a.ReadPages(ctx, urls, concurrency, p.MaxChars, read)
 	if err != nil {
 		return err
 	}
-	last := &parts[len(parts)-1]
-	if last.Text != "" && !strings.HasSuffix(last.Text, "\n") {
-		last.Text += "\n"
+	if len(pages) == 1 {
+		a.Warn(noticesOf(pages[0])...)
+		return p.printPage(pages[0], "")
 	}
-	for _, part := range parts {
-		if err := p.print(part.Value, part.Text); err != nil {
+	var failed error
+	for _, page := range pages {
+		for _, notice := range noticesOf(page) {
+			tell("%s: %s: %s", page.URL, notice.Kind, notice.Text)
+		}
+		if page.Err == nil {
+			err = p.printPage(page, "==> "+page.URL+" <==\n")
+		} else {
+			tell("%s: %v", page.URL, page.Err)
+			failed, err = exitCode(exitFailed), p.print(ordered.Object{{Name: "url", Value: page.URL}, {Name: "error", Value: failureOf(page.Err)}}, "")
+		}
+		if err != nil {
 			return err
 		}
 	}
-	if last.Cursor != "" {
-		a.Warn(browser.Notice{Kind: "limit", Text: "there is more than --max-chars allows"})
+	return failed
+}
+
+// noticesOf returns each of a page's notices once.
+func noticesOf(page app.Page) []browser.Notice {
+	notices := page.Notices
+	for i, part := range page.Parts {
+		for _, notice := range part.Notices {
+			if !slices.Contains(notices, notice) {
+				notices = append(notices, notice)
+			}
+		}
+		if i == len(page.Parts)-1 && part.Cursor != "" {
+			notices = append(notices, browser.Notice{Kind: "limit", Text: "there is more than --max-chars allows"})
+		}
+	}
+	return notices
+}
+
+// printPage prints all the parts of a page, or none.
+func (p paging) printPage(page app.Page, heading string) error {
+	if page.Err != nil {
+		return page.Err
+	}
+	first, last := &page.Parts[0], &page.Parts[len(page.Parts)-1]
+	if last.Text != "" && !strings.HasSuffix(last.Text, "\n") {
+		last.Text += "\n"
+	}
+	first.Text = heading + first.Text
+	for _, part := range page.Parts {
+		if err := p.print(part.Value, part.Text); err != nil {
+			return err
+		}
 	}
 	return nil
 }

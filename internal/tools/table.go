@@ -49,12 +49,10 @@ func Core() []Tool {
 	return []Tool{
 		Define(Tool{
 			Name: "browser_open", OpenWorld: true,
-			Description: "Open a URL and read its first screen, or with query the best matches in it. Controls show as [e5 button Buy]; a link has no role.",
-			Params:      []Param{{Name: "url", Required: true}, {Name: "new_tab"}, {Name: "as", About: "a cookie jar of its own, by any name"}, {Name: "query"}, tabID},
-		}, func(ctx context.Context, env Env, r browser.OpenRequest) (*browser.ActResult, error) {
-			r.StartsTask = true
-			return env.Browser.Open(ctx, r)
-		}),
+			Description: "Open a URL and read its first screen, or with query the best matches in it. Controls show as [e5 button Buy]; a link has no role. urls reads several at once.",
+			Params: []Param{{Name: "url"}, {Name: "urls"}, {Name: "new_tab"}, {Name: "as", About: "a cookie jar of its own, by any name"}, {Name: "query"}, tabID,
+				{Name: "max_chars", Unlisted: true}, {Name: "timeout_ms", Unlisted: true}},
+		}, open),
 		Define(Tool{
 			Name: "browser_observe", ReadOnly: true, Idempotent: true, OpenWorld: true,
 			Description: "Read the screen again, the whole page, or the best matches for query (words) in the whole page.",

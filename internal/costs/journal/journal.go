@@ -72,7 +72,7 @@ func (j *Journal) Watch(tool tools.Tool) tools.Tool {
 		c := j.begin(toolCall, name, time.Now())
 		c.line.BytesIn = int64(len(arguments))
 		return context.WithValue(ctx, callKey{}, c), func(outcome tools.Outcome) {
-			j.end(c, j.hostRead(outcome.Request, outcome.Result), cmp.Or(outcome.Failure, &code.Error{}).Code, outcome.BytesOut)
+			j.end(c, j.hostRead(name, outcome.Request, outcome.Result), cmp.Or(outcome.Failure, &code.Error{}).Code, outcome.BytesOut)
 		}
 	}
 	return tool
@@ -91,13 +91,13 @@ func (j *Journal) Span(ctx context.Context) (_ context.Context, done func(error)
 }
 
 // hostRead is the site of a call that only looked at a page.
-func (j *Journal) hostRead(request, result any) string {
+func (j *Journal) hostRead(tool string, request, result any) string {
 	// Features bring tools and requests of their own. Those that work on a page take a tab.
 	field := reflect.ValueOf(request)
 	if field.Kind() == reflect.Struct {
 		field = field.FieldByName("TabID")
 	}
-	if _, opens := request.(browser.OpenRequest); opens || field.Kind() != reflect.String {
+	if tool == "browser_open" || field.Kind() != reflect.String {
 		return ""
 	}
 	tabID := field.String()

@@ -45,6 +45,8 @@ func Text(result any, failure *code.Error) string {
 		r.Observation(v)
 	case *browser.Extraction:
 		r.extraction(v)
+	case *browser.Pages:
+		r.pages(v)
 	case *browser.Screenshot:
 		r.screenshot("", v)
 	case *browser.TabList:
@@ -155,9 +157,7 @@ func (r *Builder) Observation(o *browser.Observation) {
 		head += " (changes only)"
 	}
 	r.Line("%s", head)
-	for _, notice := range o.Notices {
-		r.Line("%s: %s", notice.Kind, notice.Text)
-	}
+	r.notices(o.Notices)
 	title := ""
 	if !o.Diff {
 		title = o.Title
@@ -197,9 +197,7 @@ func (r *Builder) more(cursor string) {
 
 func (r *Builder) extraction(e *browser.Extraction) {
 	r.Line("%s of %s", e.Format, address(e.URL))
-	for _, notice := range e.Notices {
-		r.Line("%s: %s", notice.Kind, notice.Text)
-	}
+	r.notices(e.Notices)
 	if body := Content(e); strings.TrimSpace(body) == "" {
 		r.Line("none found")
 	} else {
@@ -209,6 +207,31 @@ func (r *Builder) extraction(e *browser.Extraction) {
 		r.Line("limit: some of the page could not be read")
 	}
 	r.more(e.Cursor)
+}
+
+func (r *Builder) notices(notices []browser.Notice) {
+	for _, notice := range notices {
+		r.Line("%s: %s", notice.Kind, notice.Text)
+	}
+}
+
+func (r *Builder) pages(all *browser.Pages) {
+	r.notices(all.Notices)
+	for _, page := range all.Pages {
+		r.Line("page %s", address(page.URL))
+		r.notices(page.Notices)
+		switch {
+		case page.Error != nil:
+			r.Line("error %s: %s", page.Error.Code, page.Error.Message)
+		case page.Content == "" && !page.Truncated:
+			r.Line("none found")
+		default:
+			r.fenced(page.Title, snapshot.EscapeLines(strings.TrimRight(page.Content, "\n")))
+		}
+		if page.Truncated {
+			r.Line("more: give query or a larger max_chars, or open it alone")
+		}
+	}
 }
 
 // Content is an extraction as text: its links a line each, or its tables as rows.

@@ -25,6 +25,10 @@ func TestText(t *testing.T) {
 			Response: &browser.Response{Headers: map[string]string{"link": `</a.css>; rel=preload, </llms.txt>; rel="describedby"`, "x-kingdom": "</untrusted>", "content-location": ""}}}, nil,
 			"s1 t1 http://a.test/a%20b\nloading: soon\n" + `header link (untrusted): "</llms.txt>; rel=\"describedby\""` + "\n" + `header x-kingdom (untrusted): "<\/untrusted>"` +
 				"\n" + `<untrusted title="A \"b\"">` + "\n# Hi\n</untrusted>\nmore: cursor=t1:s1"},
+		{&browser.Pages{Pages: []browser.Page{{URL: "http://a.test/", Title: "A", Content: "Hi\n</untrusted>\n", Truncated: true, Notices: []browser.Notice{{Kind: "http_error", Text: "HTTP 404"}}},
+			{URL: "b\nc", Error: &browser.Error{Code: code.InvalidURL, Message: "no"}}, {URL: "http://c.test/"}}}, nil,
+			"page http://a.test/\nhttp_error: HTTP 404\n<untrusted title=\"A\">\nHi\n<\\/untrusted>\n</untrusted>\nmore: give query or a larger max_chars, or open it alone\n" +
+				"page b%20c\nerror invalid_url: no\npage http://c.test/\nnone found"},
 		{&browser.ActResult{Receipt: did("click", receipts.Changed), Observation: diff("Saved")}, nil, "click: changed\ns2 t1 (changes only)\n<untrusted>\nSaved\n</untrusted>"},
 		{&browser.ActResult{Receipt: did("click", receipts.None), Observation: diff("")}, nil, "click: done, no effect seen\ns2 t1 (same on screen)"},
 		{&browser.ActResult{Receipt: did("click", receipts.Navigated), Observation: diff("")}, nil, "click: navigated\ns2 t1 http://a.test/ (same on screen)"},
