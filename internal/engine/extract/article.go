@@ -29,10 +29,8 @@ var (
 // article is what a page's article would be, if the page is one.
 type article struct {
 	sizes sizes
-	// declared means that the page's metadata calls it an article, and not only its markup.
-	declared bool
-	// technical means that the core has listings or definitions, among which a short line or a list of links is content.
-	technical bool
+	// declared means that the page's metadata calls it an article, and marked that the markup around the core does.
+	declared, marked bool
 	// chosen is how much of each node's text Readability takes for the article.
 	chosen map[*html.Node]int
 	// core is the smallest element that holds most of that.
@@ -62,14 +60,24 @@ func findArticle(body *html.Node, sizes sizes, content selection, types []string
 		return selection{}, false
 	}
 	a.core = a.coreOf(body)
-	if !a.declared && !slices.ContainsFunc(marked, func(n *html.Node) bool { return holds(n, a.core) }) {
+	if a.marked = slices.ContainsFunc(marked, func(n *html.Node) bool { return holds(n, a.core) }); !a.declared && !a.marked {
 		return selection{}, false
 	}
 	a.headline = headlineOf(body, a.core)
-	a.technical = first(a.core, atom.Pre) != nil || first(a.core, atom.Dl) != nil
-	found := selection{body, a.surroundings(body, nil)}
-	found.without = append(found.without, danglingHeadings(found)...)
-	return found, !a.isDoubtful(found, content)
+	return a.choose(selection{body, a.surroundings(body, nil)}, content)
+}
+
+// choose returns the article without the clutter in its core, or if that is doubtful, whole.
+func (a *article) choose(whole, content selection) (_ selection, ok bool) {
+	// Among listings and definitions, a short line or a list of links is content.
+	if first(a.core, atom.Pre) == nil && first(a.core, atom.Dl) == nil {
+		inCore := parts(a.core, a.isClutter, func(n *html.Node) bool { return isData(n) || isHeading(n) || n == a.headline })
+		trimmed := selection{whole.root, slices.Concat(whole.without, inCore)}
+		if trimmed.without = append(trimmed.without, danglingHeadings(trimmed)...); !a.isDoubtful(trimmed, content) {
+			return trimmed, true
+		}
+	}
+	return whole, !a.isDoubtful(whole, content)
 }
 
 func isMarkedAsArticle(n *html.Node) bool {
@@ -130,13 +138,10 @@ func holds(outer, n *html.Node) bool {
 	return n != nil
 }
 
-// surroundings adds to found what under n is no part of the article.
-// Outside the core only the headline and Readability's paragraphs are part of it.
+// surroundings adds to found all that is under n, but for the core, the headline and Readability's paragraphs.
 func (a *article) surroundings(n *html.Node, found []*html.Node) []*html.Node {
-	if n == a.core && a.technical {
+	if n == a.core {
 		return found
-	} else if n == a.core {
-		return append(found, parts(n, a.isClutter, func(n *html.Node) bool { return isData(n) || isHeading(n) || n == a.headline })...)
 	}
 	for child := range n.ChildNodes() {
 		switch {

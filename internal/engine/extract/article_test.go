@@ -82,6 +82,8 @@ func TestWhatSurroundsAnArticle(t *testing.T) {
 	checkMain(t, story+`<div id=comments>`+prose("Reply", 20)+`</div>`, []string{"https://schema.org/BlogPosting"}, want, []string{"By Ada", "Reply"})
 	checkMain(t, menu+`<div class=entry-content>`+prose("Story", 8)+`</div>`, nil, []string{"Story 8"}, []string{"Front page"})
 
+	checkMain(t, `<article>`+story+`</article><div><ul>`+numbered(300, "<li>Rain in town #")+`</ul></div>`, []string{"article"}, want, []string{"Rain in town"})
+
 	// Only where it is drawn tells a column of other matter from more of the page.
 	column := func(box string) string {
 		return story + `<div><div lb-box="` + box + `"><ul>` + numbered(100, "<li>Rain in town #") + `</ul></div></div>`

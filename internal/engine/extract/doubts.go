@@ -19,7 +19,7 @@ type cut struct {
 	kept, lost []*html.Node
 }
 
-// doubts are the signs that a page is no article, whatever it says of itself.
+// doubts are the signs that a cut takes content, and that the page may be no article whatever it says of itself.
 var doubts = []struct {
 	name  string
 	holds func(cut) bool
@@ -74,7 +74,8 @@ func (c cut) losesMuch() bool {
 	case kept < introductionChars:
 		return lost.plain()*4 > kept*3 || lost.text > kept
 	}
-	return lost.plain()*4 > kept*3 || lost.text > kept*4
+	// A long text that both metadata and markup call an article is one, however much follows it.
+	return !c.marked && (lost.plain() > kept || lost.text > kept*4)
 }
 
 // startsLate finds the list that has some prose at its foot.
