@@ -138,7 +138,7 @@ func (c *call) observe(ctx context.Context, request ObserveRequest) (*Observatio
 		rest.budget = cmp.Or(request.MaxChars, rest.budget)
 		return c.observation(c.tab.State(), rest), nil
 	}
-	scope := chrome.Scope{View: request.Scope != "page" && request.Query == "" && request.Within == "", Search: request.Query != ""}
+	scope := chrome.Scope{View: request.Scope != "page" && request.Query == "" && request.Within == "", Query: request.Query}
 	var err error
 	if scope.Within, err = c.part(ctx, request.Within); err != nil {
 		return nil, err
@@ -154,7 +154,7 @@ func (c *call) observe(ctx context.Context, request ObserveRequest) (*Observatio
 		list.lines = c.tab.shown.whole()
 		list.budget = cmp.Or(request.MaxChars, viewBudget(list.lines))
 	case request.Query != "":
-		list.lines, list.budget = append(search(page.Lines, request.Query), page.Gaps...), cmp.Or(request.MaxChars, queryChars)
+		list.lines, list.budget = append(search(page, request.Query), page.Gaps...), cmp.Or(request.MaxChars, queryChars)
 		fallthrough
 	default:
 		list.lines = append(list.lines, omissions(page)...)
@@ -162,12 +162,14 @@ func (c *call) observe(ctx context.Context, request ObserveRequest) (*Observatio
 	return c.observation(state, list), nil
 }
 
-func search(lines []snapshot.Line, query string) []snapshot.Line {
-	matches, places, weaker := snapshot.Search(lines, query)
-	if places == 0 {
+func search(page *chrome.Reading, query string) []snapshot.Line {
+	matches, places, weaker := snapshot.Search(page.Lines, query)
+	switch {
+	case places == 0:
 		return []snapshot.Line{snapshot.Note("nothing matches; try other words, or scope page")}
-	}
-	if weaker > 0 {
+	case page.Unread > 0:
+		return append(matches, snapshot.Note(fmt.Sprintf("%d matches that are no better left out", weaker+page.Unread)))
+	case weaker > 0:
 		return append(matches, snapshot.Note(fmt.Sprintf("%d weaker matches left out", weaker)))
 	}
 	return matches

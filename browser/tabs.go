@@ -26,8 +26,9 @@ type tab struct {
 	refs      refTable
 	shown     shownView
 	// areas are the navigation bars and footers that have been shown, and in which document.
-	areas   map[string]int
-	extract *extraction
+	areas    map[string]int
+	toolbars toolbars
+	extract  *extraction
 	// busy means that the page had not come to rest when the last action ended.
 	busy bool
 	// stuck means that the page has failed to answer.
@@ -62,7 +63,7 @@ func (b *Browser) syncTabs() {
 	for _, page := range open {
 		if b.tabOf(page) == nil {
 			b.lastTab++
-			b.tabs = append(b.tabs, &tab{Tab: page, id: fmt.Sprintf("t%d", b.lastTab), jar: b.session.jarName(page), areas: map[string]int{}})
+			b.tabs = append(b.tabs, &tab{Tab: page, id: fmt.Sprintf("t%d", b.lastTab), jar: b.session.jarName(page), areas: map[string]int{}, toolbars: toolbars{}})
 			if page.Opener != nil {
 				b.notices = addNotice(b.notices, notice("new_tab", "the page opened tab t%d", b.lastTab))
 			}

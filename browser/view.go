@@ -89,7 +89,8 @@ func (v shownView) changesSince(old shownView) []snapshot.Line {
 	if !v.covered && old.behind != nil {
 		lines, old = []snapshot.Line{snapshot.Note("the layer has gone; the page is as before it, but for any lines that follow")}, *old.behind
 	}
-	lines = append(lines, snapshot.Changes(snapshot.Diff(slices.Concat(old.lines, old.around), slices.Concat(v.lines, v.around)))...)
+	changes := snapshot.Changes(snapshot.Diff(slices.Concat(old.lines, old.around), slices.Concat(v.lines, v.around)))
+	lines = append(lines, withoutKnownOptions(changes, old.lines)...)
 	if v.title != old.title {
 		lines = append(lines, snapshot.Note("title: "+snapshot.Quote(v.title)))
 	}
@@ -103,6 +104,10 @@ func (t *tab) show(v shownView) {
 			v.behind = &last
 		}
 	}
+	if t.shown.document != v.document {
+		clear(t.toolbars)
+	}
+	t.toolbars.remember(v.lines)
 	t.shown = v
 }
 
@@ -123,12 +128,14 @@ func (c *call) viewAfterAction(ctx context.Context, whole bool) (*Observation, e
 	case !t.shown.read || t.shown.document != state.Document:
 		list.lines = t.foldAreas(list.lines, state)
 	case !whole:
-		changes := now.changesSince(t.shown)
+		changes := t.toolbars.fold(now.changesSince(t.shown))
 		if diff = size(changes) <= size(list.lines); diff {
 			list.lines = changes
 		}
 	}
-	t.show(now)
+	if t.show(now); !whole && !t.typedInto.IsZero() {
+		list.lines = foldCalendars(list.lines)
+	}
 	list.budget = viewBudget(list.lines)
 	o := c.observation(state, list)
 	o.Diff = diff

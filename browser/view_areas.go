@@ -42,11 +42,9 @@ func (t *tab) foldAreas(lines []snapshot.Line, state chrome.State) []snapshot.Li
 
 func firstNames(lines []snapshot.Line) string {
 	var names []string
-	for _, line := range lines {
-		for _, span := range line.Spans {
-			if span.Control != nil && span.Control.Name != "" && len(names) < 2 {
-				names = append(names, snapshot.Shorten(span.Control.Name, 20))
-			}
+	for _, control := range controlsIn(lines...) {
+		if control.Name != "" && len(names) < 2 {
+			names = append(names, snapshot.Shorten(control.Name, 20))
 		}
 	}
 	return strings.Join(append(names, "…"), ", ")

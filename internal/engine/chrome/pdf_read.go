@@ -42,7 +42,7 @@ func (t *Tab) fillPDFs(ctx context.Context, r *Reading, scope Scope) error {
 		} else if err != nil {
 			return err
 		}
-		if gap := content.Gap(); gap != "" && scope.Search {
+		if gap := content.Gap(); gap != "" && scope.Query != "" {
 			r.Gaps = append(r.Gaps, snapshot.Note(gap))
 		}
 		if mark < 0 && len(content.Pages) > 0 {
@@ -68,7 +68,7 @@ func (w *world) pdfLines(ctx context.Context, scope Scope) (lines []snapshot.Lin
 	for at := from; at.Before(to); at = content.After(at) {
 		page, line := content.Pages[at.Page], snapshot.Line{Spans: []snapshot.Span{{Text: content.Line(at)}}}
 		switch {
-		case scope.Search:
+		case scope.Query != "":
 			line.Prefix = fmt.Sprintf("page %d: ", at.Page+1)
 		case at.Line == 0:
 			lines = append(lines, snapshot.Note(fmt.Sprintf("PDF page %d of %d%s", at.Page+1, page.Count, page.Remark())))
@@ -79,7 +79,7 @@ func (w *world) pdfLines(ctx context.Context, scope Scope) (lines []snapshot.Lin
 			lines = append(lines, line)
 		}
 	}
-	if ending := w.pdfEnding(content, to); ending != "" && !scope.Search {
+	if ending := w.pdfEnding(content, to); ending != "" && scope.Query == "" {
 		lines = append(lines, snapshot.Note(ending))
 	}
 	return lines, content, err

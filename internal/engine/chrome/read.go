@@ -23,6 +23,8 @@ type Reading struct {
 	Cut, Covered bool
 	// Failed means that the document could not be loaded.
 	Failed bool
+	// Unread counts the rows that match Scope.Query less well than those that were read.
+	Unread int
 	// Gaps say what a search could not look through.
 	Gaps []snapshot.Line
 	// Veiled means that the page is shown although a layer covers it, as that layer shows nothing.
@@ -47,8 +49,8 @@ type Scope struct {
 	View   bool
 	Within Node
 	Boxes  bool
-	// Search means that lines will be shown out of their order, so those of a PDF each name their page.
-	Search bool
+	// Query is what the lines will be searched for. A very long list then gives only its likeliest rows, and a PDF's lines each name their page.
+	Query string
 }
 
 type wireLine struct {
@@ -86,6 +88,7 @@ type wireReading struct {
 	Ended     []int64    `json:"ended"`
 	Missed    []string   `json:"missed"`
 	Selection string     `json:"selection"`
+	Unread    int        `json:"unread"`
 }
 
 // Read reads the tab, with one call for each frame.
@@ -107,7 +110,7 @@ func (w *world) read(ctx context.Context, scope Scope, clip *Rect) (*Reading, er
 	if w.pdf != nil {
 		return w.pdfMark(), nil
 	}
-	wire, err := callProbing[wireReading](ctx, w, "read", args{"view": scope.View, "clip": clip, "within": scope.Within.id, "boxes": scope.Boxes})
+	wire, err := callProbing[wireReading](ctx, w, "read", args{"view": scope.View, "clip": clip, "within": scope.Within.id, "boxes": scope.Boxes, "query": scope.Query})
 	if err != nil {
 		return nil, err
 	}
@@ -115,7 +118,7 @@ func (w *world) read(ctx context.Context, scope Scope, clip *Rect) (*Reading, er
 		w.notify("reported")
 		w.messagesRead(wire.Missed)
 	}
-	r := &Reading{URL: wire.URL, Title: wire.Title, MediaType: wire.Type, Above: wire.Above, Below: wire.Below, Cut: wire.Cut, Covered: wire.Covered, Veiled: wire.Veiled, Selection: wire.Selection, Boxes: map[int64]Rect{}}
+	r := &Reading{URL: wire.URL, Title: wire.Title, MediaType: wire.Type, Above: wire.Above, Below: wire.Below, Cut: wire.Cut, Covered: wire.Covered, Veiled: wire.Veiled, Selection: wire.Selection, Unread: wire.Unread, Boxes: map[int64]Rect{}}
 	for _, id := range wire.Ended {
 		r.Ended = append(r.Ended, Node{w, id}.Key())
 	}
@@ -129,7 +132,7 @@ func (w *world) read(ctx context.Context, scope Scope, clip *Rect) (*Reading, er
 		ids[i] = line.Frame
 	}
 	errs := w.eachChild(ctx, ids, func(ctx context.Context, i int, child *world) (err error) {
-		frames[i], err = child.read(ctx, Scope{View: scope.View, Boxes: scope.Boxes}, frameLines[i].Clip)
+		frames[i], err = child.read(ctx, Scope{View: scope.View, Boxes: scope.Boxes, Query: scope.Query}, frameLines[i].Clip)
 		if err == nil && frameLines[i].Wants && frames[i].URL == "about:blank" && len(frames[i].Lines) == 0 {
 			return ErrDocumentGone // it has yet to come
 		}
@@ -165,7 +168,7 @@ func (r *Reading) addFrame(frame *Reading, err error) {
 	default:
 		r.Lines, r.Elsewhere = append(r.Lines, frame.Lines...), append(r.Elsewhere, frame.Elsewhere...)
 		r.Ended, r.Cut = append(r.Ended, frame.Ended...), r.Cut || frame.Cut
-		r.Selection = cmp.Or(r.Selection, frame.Selection)
+		r.Selection, r.Unread = cmp.Or(r.Selection, frame.Selection), r.Unread+frame.Unread
 		if frame.Below.Screens > 0 {
 			r.Lines = append(r.Lines, snapshot.Note("this frame scrolls on"))
 		}

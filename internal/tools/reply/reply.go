@@ -70,7 +70,8 @@ type Builder struct {
 	lines []string
 	// navigated means that the address is shown, even in a diff.
 	navigated bool
-	failed    bool
+	// changed means that a step has changed the page.
+	changed, failed bool
 }
 
 // Line adds a line of ours. A page's words go into it only through snapshot.Quote.
@@ -109,6 +110,7 @@ func (r *Builder) receipt(index string, receipt *receipts.Receipt) {
 		what += ", then failed"
 	}
 	r.navigated = r.navigated || receipt.Effect == receipts.Navigated
+	r.changed = r.changed || receipt.Effect == receipts.Changed
 	r.Line("%s%s: %s", index, receipt.Kind, what)
 }
 
@@ -116,6 +118,8 @@ func (r *Builder) batch(batch *browser.BatchResult) {
 	for i, step := range batch.Steps {
 		switch read := step.Result.(type) {
 		case *browser.Observation:
+			// What has changed so far is in this reading.
+			r.changed = false
 			r.Line("%d observe:", i)
 			r.Observation(read)
 		case *browser.Extraction:
@@ -151,10 +155,14 @@ func (r *Builder) Observation(o *browser.Observation) {
 	if !o.Diff || r.navigated {
 		head += " " + address(o.URL)
 	}
-	if o.Diff && o.Text == "" {
-		head += " (same on screen)"
-	} else if o.Diff {
+	switch {
+	case !o.Diff:
+	case o.Text != "":
 		head += " (changes only)"
+	case r.changed && !r.failed:
+		head += " (in looks only, or off the screen)"
+	default:
+		head += " (same on screen)"
 	}
 	r.Line("%s", head)
 	r.notices(o.Notices)

@@ -1,12 +1,13 @@
 // Reads back what a dropdown shows after a choice.
 import {climb, focused, fold, hasPhrase, holds, isVisible, parentOf} from './dom.js';
 import {buttonName, choice, dropdownNow, isListOpen} from './dropdown.js';
-import {choicesOn} from './widgets.js';
 import {isTextField} from './fields.js';
 import {nameOf} from './hints.js';
+import {contentText} from './names.js';
 import {isMarkedChosen, optionsOf, titleOf} from './options.js';
 import {roleOf} from './roles.js';
 import {walk} from './walk.js';
+import {choicesOn} from './widgets.js';
 
 /** Whether a text on the dropdown tells of a label. "Guinea-Bissau" holds "Guinea" too, so words
  * around the label are allowed only in a new text that is not another option.
@@ -42,7 +43,7 @@ export function showsChoice({id, label, typed}) {
 /** Whether a label stands in a box that also offers all of the others, and so is the list drawn anew. @param {Node} node @param {Element} box @param {string} label */
 function amongOthers(node, box, label) {
   const others = [...choice.labelsMet].filter(other => other !== label).slice(0, 5), outermost = climb(node, el => holds(parentOf(el) ?? el, box));
-  return outermost instanceof HTMLElement && !holds(outermost, box) && others.length > 1 && others.every(other => fold(outermost.innerText).includes(other));
+  return !!outermost && !holds(outermost, box) && others.length > 1 && others.every(other => fold(contentText(outermost, {drawn: true})).includes(other));
 }
 
 /** Some widgets list their choices beside the control. @param {Element} box @param {string} label @param {(node: Node) => boolean} isListed */

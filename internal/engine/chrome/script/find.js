@@ -1,24 +1,27 @@
 // Collects the nodes that a name, a selector or a point could mean. Go chooses among them.
 import {attr, boxOf, climb, elementAt, fold, hasPhrase, holds, isVisible, overlaps, parentOf, queryAll, referenced, squeeze, viewport} from './dom.js';
-import {widgetOf, isKeySink} from './widgets.js';
 import {isDisabled, isTextField, valueOf} from './fields.js';
 import {aliasesOf, nameOf} from './hints.js';
 import {blockingLayer} from './layers.js';
 import {bareName, contentText} from './names.js';
-import {probeRequest, handled} from './probe.js';
-import {anyId, beginPass, idOf, nodeOf, rowText} from './refs.js';
+import {handled, probeRequest} from './probe.js';
+import {anyId, beginPass, idOf, rowText} from './refs.js';
 import {CONTROL_SELECTOR, FIELD_ROLES, ariaRole, isAlike, isEditor, isRow, labelsOf, roleOf} from './roles.js';
-import {reveal} from './scroll.js';
+import {isLongRun, searchRows} from './rows.js';
 import {segmentsOf} from './segments.js';
 import {rangesOf, textsIn} from './selection.js';
 import {walk} from './walk.js';
+import {isKeySink, widgetOf} from './widgets.js';
 
 /**
+ * @typedef {{layer?: Element | null, only?: import('./rows.js').RowFilter}} Part What of the page is searched.
  * @typedef {'exact' | 'alias' | 'loose' | 'similar'} Match
  * @typedef {{node: Node, role: string, name: string, match: Match, covered?: boolean, hidden?: boolean, score?: number, word?: {x: number, y: number}}} Found
  */
 
 const MAX_FOUND = 200;
+/** The least nearness of a match that has the text's row to itself. */
+const IN_ROW = 3;
 
 /** A name as it is compared: folded, without spaces or a label's trailing mark. @param {string} text */
 export const nameKey = text => fold(text).replace(/(?<=\S)[\s:*]+$/, '').replace(/^\* /, '').replace(/ (?!\d)|(?<!\d) /g, '');
@@ -62,8 +65,8 @@ function wordsIn(editor, name) {
   });
 }
 
-/** @param {string[]} roles @param {Element | null} layer @param {number[]} frames receives the frames met */
-function byRole(roles, layer, frames) {
+/** @param {string[]} roles @param {Part} part @param {number[]} frames receives the frames met */
+function byRole(roles, part, frames) {
   /** @type {Found[]} */
   const found = [];
   walk(document.documentElement, {
@@ -71,12 +74,12 @@ function byRole(roles, layer, frames) {
     control(el, role) { if (roles.includes(role) || (roleOf(el) && roles.includes(tagFor(el)))) found.push({node: el, role, name: nameOf(el, role), match: 'exact'}); },
     frame: el => void frames.push(idOf(el, 'frame', '')),
     enter(el) { if (!roleOf(el) && roles.includes(tagFor(el))) found.push(asFound(el)); },
-  }, {layer});
+  }, part);
   return found;
 }
 
-/** @param {string} wanted @param {Element | null} layer @param {number[]} frames receives the frames met */
-function byName(wanted, layer, frames, roles = /** @type {string[]} */ ([])) {
+/** @param {string} wanted @param {Part} part @param {number[]} frames receives the frames met */
+function byName(wanted, part, frames, roles = /** @type {string[]} */ ([])) {
   const key = nameKey(wanted), words = fold(wanted).split(' ').filter(word => word.length > 2);
   /** @type {Found[]} */
   const found = [];
@@ -134,16 +137,16 @@ function byName(wanted, layer, frames, roles = /** @type {string[]} */ ([])) {
       if (named && !roleOf(el) && nameKey(nameOf(el, 'region')) === key) found.push({node: el, role: 'text', name: nameOf(el, 'region'), match: 'exact'});
       else if ((el.localName === 'img' || el.hasAttribute('title')) && !roleOf(el) && nameKey(attr(el, 'alt') || attr(el, 'title')) === key) found.push({node: el, role: 'text', name: wanted, match: 'alias'});
     },
-  }, {layer});
+  }, part);
   // A group's caption stands for the group, and a dropdown's list for the dropdown.
   const pointedTo = (/** @type {string} */ name) => found.flatMap(({node}) => (node instanceof Element ? referenced(node, name).filter(other => !holds(other, node)) : []));
   const captions = pointedTo('aria-labelledby'), lists = pointedTo('aria-controls');
-  const own = found.filter(({node, role}) => !(role === 'text' || role === 'clickable' ? captions : role === 'listbox' ? lists : []).some(part => holds(part, node)));
+  const own = found.filter(({node, role}) => !(role === 'text' || role === 'clickable' ? captions : role === 'listbox' ? lists : []).some(other => holds(other, node)));
   return {found: own.length ? distinct(own, roles) : editors.flatMap(editor => wordsIn(editor, wanted)), similar: similar.sort((a, b) => (b.score ?? 0) - (a.score ?? 0)).slice(0, 6)};
 }
 
 /** What has a name, covered or not. @param {string} name */
-export const findByName = name => byName(name, null, []).found;
+export const findByName = name => searchRows(name, only => byName(name, {only}, []).found, found => found.length);
 
 /** Keeps one of each run of nested matches: a control before text, then the inner one; but a group before its caption, and a date before its parts.
  * @param {Found[]} found in document order @param {string[]} roles those asked for, which are never dropped for another */
@@ -161,8 +164,8 @@ function distinct(found, roles) {
 }
 
 /** How closely each match goes with the text: 0 when it is in another row, more when it is nearer or exact.
- * @param {Found[]} found @param {string} text @param {Element | null} layer @param {boolean} asCells */
-function nearness(found, text, layer, asCells) {
+ * @param {Found[]} found @param {string} text @param {Part} part @param {boolean} asCells */
+function nearness(found, text, part, asCells) {
   const phrase = fold(text);
   /** @type {Map<Element, {via: Node, exact: boolean}>} Each ancestor of the text, and its child that leads there. */
   const above = new Map();
@@ -180,7 +183,7 @@ function nearness(found, text, layer, asCells) {
       above.set(el, {via, exact});
     }
   };
-  walk(document.documentElement, {text: consider, control(el, role) { consider(el, nameOf(el, role)); consider(el, valueOf(el, role)); }, frame() {}}, {layer});
+  walk(document.documentElement, {text: consider, control(el, role) { consider(el, nameOf(el, role)); consider(el, valueOf(el, role)); }, frame() {}}, part);
 
   /** @type {Map<Element, number>} How many of the matches each element holds. */
   const holding = new Map();
@@ -197,7 +200,7 @@ function nearness(found, text, layer, asCells) {
       }
       const siblings = child instanceof Element && hit.via instanceof Element && child !== node && !/^t[dh]$/.test(child.localName) && !/cell/.test(ariaRole(child));
       const otherRow = siblings && child instanceof Element && hit.via instanceof Element
-        && ((leftRow && (isRow(child) || [child, hit.via].every(part => part.matches('thead,tbody,tfoot,[role=rowgroup]')))) || (isAlike(child, hit.via) && !isRow(el) && hasOwnWords(child) && child.childElementCount > 0 && stacked(child, hit.via)));
+        && ((leftRow && (isRow(child) || [child, hit.via].every(group => group.matches('thead,tbody,tfoot,[role=rowgroup]')))) || (isAlike(child, hit.via) && !isRow(el) && hasOwnWords(child) && child.childElementCount > 0 && stacked(child, hit.via)));
       if (otherRow) return 0;
       if (isOneOfHeadings(hit.via) && !holding.has(hit.via)) return followsDirectly(hit.via, child) ? 3 : 0;
       if ((holding.get(el) ?? 0) > 1 && el !== node) return found.some(other => other.node !== node && holds(hit.via, other.node)) ? 0 : leftRow ? 1 : 2;
@@ -234,41 +237,48 @@ export function asFound(el) {
 }
 
 /**
- * @param {{name?: string, css?: string, roles?: string[], near?: string, fromEnd?: boolean, hidden?: boolean}} query
+ * @typedef {{name?: string, css?: string, roles?: string[], near?: string, fromEnd?: boolean, hidden?: boolean}} Query
  *   fromEnd: of too many matches keep the last;
  *   hidden: when nothing that is shown matches, list the hidden controls that do
  */
-export function findTargets({name, css, roles, near, fromEnd, hidden}) {
-  beginPass();
+
+/** @param {Query} query @param {import('./rows.js').RowFilter} only */
+function matchesOf({name, css, roles, near, fromEnd, hidden}, only) {
   /** @type {number[]} */
   const frames = [];
-  let layer = blockingLayer();
+  let filtered = false;
+  /** @type {Part} */
+  let part = {layer: blockingLayer(), only: run => { filtered = true; return only(run); }};
   /** @type {{found: Found[], similar: Found[]}} */
   let result = {found: [], similar: []};
   if (css) {
-    walk(document.documentElement, {text() {}, control() {}, frame: el => void frames.push(idOf(el, 'frame', ''))});
-    try {
-      result.found = queryAll(css).slice(...fromEnd ? [-5000] : [0, 5000]).map(el => ({...asFound(el), hidden: !el.checkVisibility({visibilityProperty: true})}));
-    } catch {
-      return {badSelector: true};
-    }
+    walk(document.documentElement, {text() {}, control() {}, frame: el => void frames.push(idOf(el, 'frame', ''))}, {only: part.only});
+    result.found = queryAll(css).slice(...fromEnd ? [-5000] : [0, 5000]).map(el => ({...asFound(el), hidden: !el.checkVisibility({visibilityProperty: true})}));
   } else if (name) {
-    result = byName(name, layer, frames, roles);
-    if (layer && !result.found.length) {
-      result.found = byName(name, layer = null, []).found.map(each => ({...each, covered: true}));
-    }
+    result = byName(name, part, frames, roles);
+    if (part.layer && !result.found.length) result.found = byName(name, part = {...part, layer: null}, []).found.map(each => ({...each, covered: true}));
     if (hidden && !result.found.length) {
       const key = nameKey(name);
-      result.found = queryAll(CONTROL_SELECTOR).filter(el => !isVisible(el)).slice(0, 5000)
-        .map(el => ({...asFound(el), hidden: true})).filter(each => nameKey(each.name) === key);
+      result.found = queryAll(CONTROL_SELECTOR).filter(el => !isVisible(el)).slice(0, 5000).map(el => ({...asFound(el), hidden: true})).filter(each => nameKey(each.name) === key);
     }
   } else {
-    result.found = byRole(roles ?? [], layer, frames);
+    result.found = byRole(roles ?? [], part, frames);
   }
-  const scores = near ? nearness(result.found, near, layer, !name && !css && !!roles?.includes('td')) : [];
-  const order = result.found.map((_, index) => index).sort((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0) || Number(result.found[a].role === 'text') - Number(result.found[b].role === 'text') || (fromEnd ? b - a : 0));
+  return {...result, frames, filtered, scores: near ? nearness(result.found, near, part, !name && !css && !!roles?.includes('td')) : []};
+}
+
+/** @param {Query} query */
+export function findTargets(query) {
+  beginPass();
+  const {name, css, near, fromEnd} = query;
+  try { if (css) document.documentElement.matches(css); } catch { return {badSelector: true}; }
+  // Where near stands outside a long run, as its heading does, every row of the run is as near as any other.
+  const inRun = (/** @type {ReturnType<typeof matchesOf>} */ {found, scores}) => found.some(({node}, i) => scores[i] >= IN_ROW && climb(node, isLongRun));
+  const byNear = near && searchRows(near, only => matchesOf(query, only), inRun);
+  const {found, similar, scores, frames} = byNear && (inRun(byNear) || !byNear.filtered) ? byNear : searchRows(name || css || '', only => matchesOf(query, only), result => result.found.length);
+  const order = found.map((_, index) => index).sort((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0) || Number(found[a].role === 'text') - Number(found[b].role === 'text') || (fromEnd ? b - a : 0));
   return {
-    candidates: [...order.slice(0, MAX_FOUND).sort((a, b) => a - b).map(index => candidate(result.found[index], scores[index])), ...result.similar.map(each => candidate(each))],
+    candidates: [...order.slice(0, MAX_FOUND).sort((a, b) => a - b).map(index => candidate(found[index], scores[index])), ...similar.map(each => candidate(each))],
     frames, probe: probeRequest(),
   };
 }
@@ -279,46 +289,4 @@ export function targetAt({x, y}) {
   const el = elementAt(x, y);
   if (el?.localName === 'iframe' || el?.localName === 'frame') return {frames: [idOf(el, 'frame', '')]};
   return {candidates: el ? [candidate(asFound(climb(el, roleOf) ?? el))] : []};
-}
-
-/** Looks for words among all that is shown, or inside one element.
- * @param {{text: string, id?: number, show?: boolean}} query show: scroll to them */
-export function findText({text, id, show}) {
-  const root = id ? climb(nodeOf(id), () => true) : document.documentElement;
-  /** @type {number[]} */
-  const frames = [];
-  if (!root) return {found: false, frames};
-  beginPass();
-  /** @type {{node: Node, end: number}[]} */
-  const parts = [];
-  // Asking a growing string for its end would copy all of it each time.
-  let words = '', spaced = false;
-  const add = (/** @type {Node} */ node, /** @type {string} */ part) => {
-    const folded = (/^\s/.test(part) ? ' ' : '') + fold(part) + (/\S\s+$/.test(part) ? ' ' : '');
-    words += spaced ? folded.trimStart() : folded;
-    if (folded) spaced = folded.endsWith(' ');
-    if (show) parts.push({node, end: words.length});
-  };
-  walk(root, {
-    text: add,
-    control(el, role) {
-      if (role === 'scrollable' || role === 'dialog' || role === 'listbox') return;
-      const name = nameOf(el, role), inline = role === 'link' && getComputedStyle(el).display === 'inline';
-      const drawn = el.firstChild && !FIELD_ROLES.has(role) && el.hasAttribute('aria-label') ? ` ${contentText(el, {drawn: true})} ` : valueOf(el, role);
-      add(el, inline ? name + drawn : ` ${name} ${drawn} `);
-    },
-    frame: el => void frames.push(idOf(el, 'frame', '')),
-    enter(el, style) {
-      if (style.display === 'inline' && el.localName !== 'br') return;
-      add(el, ' ');
-      return () => add(el, ' ');
-    },
-  });
-  // A number must match whole: "Order 7" is not in "Order 70".
-  const phrase = fold(text), pattern = phrase.replace(/[^\p{L}\p{N}\s]/gu, mark => `\\u{${mark.codePointAt(0)?.toString(16)}}`).replaceAll(' ', ' ?');
-  const at = words.search(new RegExp((/^\d/.test(phrase) ? '(?<!\\d)' : '') + pattern + (/\d$/.test(phrase) ? '(?!\\d)' : ''), 'u'));
-  const node = at >= 0 && show && parts.find(part => part.end > at)?.node;
-  if (node) reveal(node, 'center');
-  // Words are the same words whether or not something listens to them.
-  return {found: at >= 0, frames, probe: {...probeRequest(), listeners: false}};
 }

@@ -1,5 +1,6 @@
 // What floats over the page: positioned elements, and the modal that blocks the rest.
 import {area, boxOf, climb, elementAt, holds, intersect, isVisible, overlaps, parentOf, queryAll, shadowOf, viewport} from './dom.js';
+import {isLongRun, rowsNear} from './rows.js';
 import {isFloating} from './sight.js';
 
 /** @type {Set<Element>} Elements that can be on the screen while their parent is not. */
@@ -14,14 +15,19 @@ export function restyled(el) {
   else unscanned.add(el);
 }
 
-/** @param {Element} el */
-function scanFloating(el) {
+/** @param {Element} el @param {boolean} deep also what is inside it */
+function scanFloating(el, deep = true) {
   const style = getComputedStyle(el);
   if (style.display === 'none') return;
   const position = style.position;
   if (position === 'fixed' || position === 'absolute') floating.add(el);
-  for (const parent of [shadowOf(el), el]) {
-    for (let child = parent?.firstElementChild; child; child = child.nextElementSibling) scanFloating(child);
+  // What floats in the far rows of a long run is met once it changes, or once its row is near the screen.
+  const near = deep && el.firstElementChild && isLongRun(el) ? rowsNear(el, viewport()) : null, usual = near && el.children[el.childElementCount >> 1].localName;
+  for (const parent of deep ? [shadowOf(el), el] : []) {
+    for (let child = parent?.firstElementChild; child; child = child.nextElementSibling) {
+      if (!near || near.has(child) || child.localName !== usual) scanFloating(child);
+      else if (usual !== 'tr') scanFloating(child, false);
+    }
   }
 }
 

@@ -22,7 +22,7 @@ import {awaitsDocument} from './walk.js';
  */
 
 /** A longer run of boxes with no name, such as a chart's cells, tells a reader nothing more. */
-const MAX_NAMELESS = 10;
+const MAX_NAMELESS = 10, MAX_NAMELESS_IN_VIEW = 3;
 const SORTED_CLASS = /(?:sort(?:ed|ing)?[-_ ]*|\b(?=\w+ending))(asc|desc)/i;
 
 /** @param {Element} el @param {string} role @param {Detail} detail @returns {Control} */
@@ -133,11 +133,11 @@ export class LineWriter {
 
   /** @param {Element} el @param {string} role @param {boolean} hover */
   control(el, role, hover) {
-    if ((role === 'mark' && this.detail.view) || !this.isNew(el)) return;
+    if ((this.detail.view && (role === 'mark' || isHeaderExtra(el, role, hover))) || !this.isNew(el)) return;
     if (isShape(el)) return this.writeShape(el, role);
     const control = describe(el, role, this.detail), labelled = isLabelled(role);
     if (hover) control.s = [...control.s ?? [], 'onhover'];
-    if (this.isOneTooMany(!control.n && role === 'clickable', 'reached by x and y')) return;
+    if (this.isOneTooMany(!control.n && role === 'clickable', this.detail.view ? MAX_NAMELESS_IN_VIEW : MAX_NAMELESS, this.detail.view ? 'listed by scope page' : 'reached by x and y')) return;
     if (labelled) this.dropLabel(control.n);
     this.writeControl(control, this.context.struck && !labelled);
     this.lastName = labelled || role === 'dialog' ? asLabel(control.n) : '';
@@ -217,7 +217,7 @@ export class LineWriter {
   writeShape(el, role) {
     const drawing = this.detail.places && drawingOf(el), group = wordedGroup(el), mark = role === 'mark';
     // A group's words make its shapes worth telling, however many they are.
-    if (!drawing && !mark && this.isOneTooMany(!group && !roleOf(el) && (!!this.detail.view || !spokenName(el)), 'listed by within')) return;
+    if (!drawing && !mark && this.isOneTooMany(!group && !roleOf(el) && (!!this.detail.view || !spokenName(el)), MAX_NAMELESS, 'listed by within')) return;
     if (drawing || mark || group !== this.shapeGroup) this.endLine();
     this.shapeGroup = group;
     this.writeControl(describe(el, role, this.detail), false);
@@ -231,11 +231,11 @@ export class LineWriter {
     this.endLine();
   }
 
-  /** Counts a run of controls that say nothing new, and tells where it is cut off. @param {boolean} nameless @param {string} advice */
-  isOneTooMany(nameless, advice) {
+  /** Counts a run of controls that say nothing new, and tells where it is cut off. @param {boolean} nameless @param {number} most @param {string} advice */
+  isOneTooMany(nameless, most, advice) {
     this.nameless = nameless ? this.nameless + 1 : 0;
-    if (this.nameless === MAX_NAMELESS + 1) this.write(` (more such, ${advice}) `);
-    return this.nameless > MAX_NAMELESS;
+    if (this.nameless === most + 1) this.write(` (more such, ${advice}) `);
+    return this.nameless > most;
   }
 
   /** @param {Control} control @param {boolean} struck */
@@ -342,4 +342,10 @@ function isOneLine(el, role, style, box, inline) {
 /** Tells a row of data from one that only lays out the page. @param {Element} el @param {DOMRect} box */
 function isDataRow(el, box) {
   return el.childElementCount > 1 && box.height < 400 && !el.querySelector(box.height > 150 ? 'table,h1,h2,h3,pre,iframe,p + p + p' : 'table,h1,h2,h3,iframe');
+}
+
+/** Whether a control is one that a grid repeats in each column's header, and shows only to the pointer: a menu, or the edge to resize it by.
+ * @param {Element} el @param {string} role @param {boolean} hover */
+function isHeaderExtra(el, role, hover) {
+  return (hover || (role === 'clickable' && getComputedStyle(el).cursor.endsWith('-resize'))) && !!el.closest('th,[role=columnheader]');
 }

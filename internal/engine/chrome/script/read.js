@@ -1,16 +1,17 @@
 // Reads the screen, the page or a part of it.
 import {area, attr, boxOf, climb, intersect, isOffCanvas, isVisible, parentOf, queryAll, squeeze, viewport} from './dom.js';
-import {widgetsIn} from './widgets.js';
 import {blockingLayer} from './layers.js';
 import {LineWriter} from './lines.js';
 import {forgetMessages, missedMessages, unreadMessages} from './messages.js';
 import {probeRequest} from './probe.js';
 import {beginPass, nodeOf, takeEnded} from './refs.js';
 import {isEditor} from './roles.js';
+import {bestRows} from './rows.js';
 import {mainScroller} from './scroll.js';
 import {selectedText} from './selection.js';
 import {walk} from './walk.js';
 import {touched} from './watch.js';
+import {widgetsIn} from './widgets.js';
 
 /** @typedef {import('./lines.js').Line} Line */
 
@@ -20,23 +21,24 @@ const MAX_ELSEWHERE = 8;
 /** @type {WeakMap<Element, string>} What each alert said when it was last shown. */
 const alertsShown = new WeakMap();
 
-/** @param {{view?: boolean, clip?: number[], within?: number, boxes?: boolean}} options */
-export function read({view, clip, within, boxes}) {
+/** @param {{view?: boolean, clip?: number[], within?: number, boxes?: boolean, query?: string}} options query: the words that will be searched for */
+export function read({view, clip, within, boxes, query}) {
   beginPass();
   const root = within ? nodeOf(within) : document.documentElement;
   if (!(root instanceof Element)) return {url: location.href, lines: [], gone: !!within};
   const screen = !view ? null : clip ? intersect(viewport(), {left: clip[0], top: clip[1], right: clip[2], bottom: clip[3]}) : viewport();
   const layer = within ? null : blockingLayer();
   const detail = {valueChars: within ? 20_000 : view ? 200 : 2000, options: within ? 1000 : view ? 8 : 30, boxes, view, places: root.matches('svg,svg *,canvas')};
+  const best = query ? bestRows(query) : null;
   /** @param {Element | null} top */
   const readUnder = top => {
     const shown = view ? new Set() : undefined, writer = new LineWriter({...detail, shown});
-    return {...walk(root, writer, {clip: screen, layer: top}), lines: writer.finish(), shown};
+    return {...walk(root, writer, {clip: screen, layer: top, only: best?.only}), lines: writer.finish(), shown};
   };
   const onLayer = readUnder(layer), veiled = onLayer.covered && !onLayer.lines.length;
   const {lines, cut, covered, shown} = veiled ? readUnder(null) : onLayer;
   return {
-    url: location.href, title: document.title, type: document.contentType, lines, cut, covered, veiled,
+    url: location.href, title: document.title, type: document.contentType, lines, cut, covered, veiled, unread: best?.tally.unread,
     elsewhere: shown && !boxes ? elsewhere(shown, layer) : [],
     ...(view ? {...surroundings(layer), missed: missedMessages(), selection: selectedText()} : {}),
     ended: takeEnded(), probe: probeRequest(),

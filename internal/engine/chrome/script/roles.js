@@ -84,6 +84,8 @@ export function impliedRole(el, cursor) {
   if (el instanceof HTMLLabelElement && el.control) return '';
   if (attr(el, 'draggable') === 'true' || cursor === 'grab' || cursor === 'move') return 'draggable';
   if (cursor === 'pointer' || PORT_CURSOR.test(cursor) || /^(true|menu|listbox|dialog)$/.test(attr(el, 'aria-haspopup'))) return 'clickable';
+  // A grid listens to each cell only to move its cursor there, and a cell's words are enough to target it.
+  if (ariaRole(el) === 'gridcell' && el.textContent?.trim()) return '';
   // A container listens for what is in it.
   return (listening.has(el) || el.hasAttribute('onclick')) && !CONTAINER.test(ariaRole(el) || el.localName) ? 'clickable' : '';
 }

@@ -3,15 +3,16 @@
 import {hasFallback, isFallback, noteCanvas} from './canvas.js';
 import {area, areasOf, attr, boxOf, climb, eachChild, holds, intersect, isVisible, overlaps, parentOf, rangeOver, shadowOf, viewport} from './dom.js';
 import {drawingOf, givenLabel, interactiveRole, isGeometry, isGround, isHitArea, isIcon, isInteractive, isSeries, isShape, pictureRole, textsOn} from './drawings.js';
-import {widgetsIn, isDisplay, isPopup} from './widgets.js';
 import {isCaption, isList, isSimple, leadText} from './hints.js';
 import {showsOnHover} from './hover.js';
 import {floatingPaths, isAboveLayer, isOnTop} from './layers.js';
 import {considerDrawing, considerHost} from './probe.js';
 import {CHECK_ROLES, CONTROL_SELECTOR, FIELD_ROLES, impliedRole, isDialog, isEditor, listening, roleOf} from './roles.js';
+import {isLongRun, rowsNear} from './rows.js';
 import {concealment, isFloating, overflowClip, spillsInto} from './sight.js';
 import {holdsBlankParts, paintedParts, soleField, standsForDrawn, wrapperOf} from './unseen.js';
 import {watchRoot} from './watch.js';
+import {isDisplay, isPopup, widgetsIn} from './widgets.js';
 
 /** @typedef {import('./dom.js').Box} Box */
 
@@ -49,11 +50,12 @@ const OPAQUE = new Set(['select', 'textarea', 'input', 'video', 'audio', 'img', 
 /**
  * @param {Element} root
  * @param {Sink} sink
- * @param {{clip?: Box | null, layer?: Element | null}} [options] layer: leave out what lies under it
+ * @param {{clip?: Box | null, layer?: Element | null, only?: import('./rows.js').RowFilter}} [options] layer: leave out what lies under it
  * @returns {{cut: boolean, covered: boolean}} whether a limit, or the layer, left something out
  */
-export function walk(root, sink, {clip = null, layer = null} = {}) {
+export function walk(root, sink, {clip = null, layer = null, only} = {}) {
   const walker = new Walker(sink, clip, layer, !!drawingOf(root));
+  walker.only = only;
   walker.visit(root, {
     clip, whole: false, muted: false, widget: null, covered: !!layer && !holds(layer, root), hover: false, fallback: isFallback(root),
     scrolled: root !== document.documentElement, delegated: false, cursor: 'auto', depth: 0,
@@ -67,6 +69,8 @@ class Walker {
   elements = 0;
   /** @type {Set<Node>} Nodes that were told of out of turn, or as part of another. */
   told = new Set();
+  /** @type {import('./rows.js').RowFilter | undefined} */
+  only;
 
   /** @param {Sink} sink @param {Box | null} clip @param {Element | null} layer @param {boolean} everyShape also those with no label and no use */
   constructor(sink, clip, layer, everyShape) {
@@ -163,7 +167,9 @@ class Walker {
       scope.clip = null;
     }
     const folded = tag === 'details' && !el.hasAttribute('open');
+    const rows = el.firstElementChild && isLongRun(el) && !shadowOf(el) ? this.only?.(el) ?? (scope.clip && rowsNear(el, scope.clip)) : null;
     eachChild(el, child => {
+      if (rows && child instanceof Element && !rows.has(child) && !this.paths.has(child)) return;
       if (child instanceof Element && (!folded || child.localName === 'summary')) this.visit(child, scope);
       else if (child instanceof Text && !folded && !invisible) this.visitText(child, visit);
     });
