@@ -37,6 +37,8 @@ type call struct {
 	acted bool
 	// inTurn means that the call is one of those that Exclusively runs.
 	inTurn bool
+	// endUse ends its use of the tab that it was last on.
+	endUse func()
 	// aside means that it reads one page of OpenAll: its tab never becomes current, and its load is no step.
 	aside bool
 }
@@ -59,6 +61,7 @@ func (b *Browser) enter(ctx context.Context, tabID, snapshotID string) (_ contex
 		c.ticket, err = b.queue.Enter(ctx, tabID)
 	}
 	leave = func() {
+		c.useNoTab()
 		if !c.inTurn {
 			c.ticket.Leave()
 		}
@@ -136,13 +139,21 @@ func (c *call) use(ctx context.Context, t *tab) error {
 		c.tab, c.noTab = nil, err
 		return err
 	}
-	c.tab, c.jar = t, t.jar
+	c.useNoTab()
+	c.tab, c.jar, c.endUse = t, t.jar, t.Use()
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if t.usedBy = max(t.usedBy, c.ticket.Number); c.ticket.Number >= c.chosenBy {
 		c.current, c.chosenBy = t, c.ticket.Number
 	}
 	return nil
+}
+
+func (c *call) useNoTab() {
+	if c.endUse != nil {
+		c.endUse()
+		c.endUse = nil
+	}
 }
 
 func (c *call) note(kind, format string, args ...any) {

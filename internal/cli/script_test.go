@@ -62,5 +62,5 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	got, _ := os.ReadFile(ts.MkAbs("got"))
 	got = fmt.Appendf(got, "$ %s\n%s", strings.TrimSpace(strings.Join(args[1:], " ")), printed)
-	ts.Check(os.WriteFile(ts.MkAbs("got"), []byte(strings.ReplaceAll(string(got), ts.Getenv("WORK"), "$WORK")), 0o600))
+	ts.Check(os.WriteFile(ts.MkAbs("got"), []byte(strings.NewReplacer(ts.Getenv("WORK"), "$WORK", ts.Getenv("FORMATS"), "$FORMATS").Replace(string(got))), 0o600))
 }

@@ -16,6 +16,7 @@ import (
 
 // Tab is one page, with its frames. One goroutine at a time may act on it.
 type Tab struct {
+	idleness idleness
 	// Opener is the tab whose page opened this one, or nil.
 	Opener *Tab
 

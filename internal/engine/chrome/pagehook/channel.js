@@ -1,5 +1,5 @@
 // What the hooks of this folder share. They run in the page's own world before
-// its scripts, and talk to the page script (../script/happenings.js) through
+// its scripts, and talk to the page script (../script/hooks.js) through
 // events whose names the page does not know.
 
 /** Go replaces these with random names. */

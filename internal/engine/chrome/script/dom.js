@@ -62,6 +62,18 @@ export function queryAll(selector) {
   });
 }
 
+/** @type {Map<string, Element[]>} */
+const lastMatches = new Map();
+
+/** The document's matches of a selector that only markup decides. Searching a very large page is slow, so they are kept until it changes.
+ * @param {string} selector */
+export function queryMarkup(selector) {
+  if (!lastMatches.has(selector)) lastMatches.set(selector, [...document.querySelectorAll(selector)]);
+  return lastMatches.get(selector) ?? [];
+}
+
+export const forgetMatches = () => lastMatches.clear();
+
 /** The elements that an attribute such as aria-labelledby points to.
  * @param {Element} el @param {string} name @returns {Element[]} */
 export function referenced(el, name) {

@@ -1,6 +1,7 @@
 // Names for controls that markup leaves nameless, and the other names a person might use.
 import {attr, climb, parentOf, shadowOf} from './dom.js';
 import {givenLabel, isShape, looksOf, shapeName, spokenName} from './drawings.js';
+import {rawValue} from './fields.js';
 import {classHint, iconName, identifierWords, tooltipOf} from './icons.js';
 import {MAX_LABEL, nearbyLabel, tableLabels} from './labels.js';
 import {accessibleName, ariaName, contentText, labelName, tidy} from './names.js';
@@ -52,10 +53,15 @@ const ALIASES = {
   looks: el => isShape(el) && !spokenName(el) && [looksOf(el)].flatMap(({look, hint}) => [look, hint, ...hint.split(' ')]),
   port: (el, role) => role === 'clickable' && !isShape(el) && isPort(el) && classHint(el).split(' '),
   label: (el, role) => lacksWords(el, role) && (labelName(el) || nearbyLabel(el, CHECK_ROLES.has(role))),
+  // A label may show the field's value beside its words.
+  labelWithoutValue: (el, role) => FIELD_ROLES.has(role) && role !== 'textbox' && withoutValue(labelName(el), rawValue(el, role)),
   tableHeaders: (el, role) => lacksWords(el, role) && tableLabels(el),
   drawnText: (el, role) => !!el.firstChild && !isPicture(role) && (!FIELD_ROLES.has(role) || role === 'combobox') && el.localName !== 'select' && contentText(el, {drawn: true}),
   choices: (el, role) => role === 'combobox' && [widgetOf(el)].flatMap(widget => (widget ? choicesOn(widget, el).join(', ') : [])),
 };
+
+/** @param {string} label @param {string} value */
+const withoutValue = (label, value) => !!value && label.lastIndexOf(value) > 0 && label.slice(0, label.lastIndexOf(value)).replace(/[\s:(=$]+$/, '');
 
 /** @param {string} role */
 const isPicture = role => role === 'drawing' || role === 'canvas' || role === 'player';

@@ -15,6 +15,7 @@ import {elementAPI} from './elements.js';
 import {findTargets, targetAt} from './find.js';
 import {findText} from './find_text.js';
 import {closePickers, startPassingOn} from './hooks.js';
+import {endIdle, goIdle} from './idle.js';
 import {leaveField, noteWhatOpened, returnToField} from './leave.js';
 import {markup} from './markup.js';
 import {maskAPI} from './masks.js';
@@ -45,7 +46,7 @@ export const api = {
   beginEntry, takeCaret, inspectFocus, readCell, focusSegment, selectWords, leaveField, returnToField,
   findDay, setYear, findConfirmation,
   inspectChoice, chooseNative, nativeChoice, findOption, findUnfolder, showsChoice, isListOpen, readyEscape,
-  arm, quiet, nextFrame,
+  arm, quiet, nextFrame, goIdle, endIdle,
   ...elementAPI, ...maskAPI, ...phraseAPI, ...uploadAPI, ...vitalsAPI,
   /** Ends an action, and tells what became of its input. */
   finish() {

@@ -1,5 +1,5 @@
 // Reads the screen, the page or a part of it.
-import {area, attr, boxOf, climb, intersect, isOffCanvas, isVisible, parentOf, queryAll, squeeze, viewport} from './dom.js';
+import {area, attr, boxOf, climb, intersect, isOffCanvas, isVisible, parentOf, squeeze, viewport} from './dom.js';
 import {blockingLayer} from './layers.js';
 import {LineWriter} from './lines.js';
 import {forgetMessages, missedMessages, unreadMessages} from './messages.js';
@@ -60,7 +60,7 @@ function elsewhere(shown, layer) {
     // A question is of no use without the buttons that answer it.
     lines.push(...all.slice(0, 3), ...all.slice(3).filter(line => line.s?.some(span => 'r' in span && span.r !== 'link')).slice(-3));
   };
-  for (const el of queryAll(ALERTS).slice(0, 200)) {
+  for (const el of [...queryMarkup(ALERTS), ...[...roots].slice(1).flatMap(root => [...root.querySelectorAll(ALERTS)])].slice(0, 200)) {
     const text = isVisible(el) ? squeeze(el.textContent ?? '') + attr(el, 'aria-invalid') : '';
     const urgent = alertsShown.has(el) || el.matches('[role=alert],[aria-invalid=true]') || (touched.size > 0 && el.closest('form'));
     if (text && urgent && alertsShown.get(el) !== text && !el.closest('pre,code')) add(el);

@@ -1,6 +1,7 @@
 // A very large page is mostly one long run of rows. These tell a walk which of them can matter.
 import {area, climb, elementAt, intersect, shadowOf, viewport} from './dom.js';
 import {isSecret, isTextField} from './fields.js';
+import {holdsFrame} from './walk.js';
 
 /** @typedef {(run: Element) => Set<Element> | null} RowFilter The children of a long run that are to be walked, or null for all. */
 
@@ -35,7 +36,7 @@ export function rowsNear(run, clip) {
   if (!ordered) return null;
   const near = new Set(Array.from({length: Math.max(0, to - from)}, (_, i) => rows[from + i]));
   // A row that sticks to an edge may come from anywhere.
-  for (const row of run.querySelectorAll(':scope > :is(:first-child, :last-child)')) near.add(row);
+  near.add(rows[0]).add(rows[count - 1]);
   const {left, top, right, bottom} = intersect(clip, run.getBoundingClientRect());
   for (const y of right > left && bottom > top ? [top + 8, top + 48, bottom - 8] : []) near.add(rowIn(run, elementAt((left + right) / 2, y)) ?? rows[0]);
   return near;
@@ -44,29 +45,26 @@ export function rowsNear(run, clip) {
 /** @param {string} text */
 const unaccented = text => (/[\u0080-\uffff]/.test(text) ? text.normalize('NFKD').replace(/\p{M}/gu, '') : text);
 
-/** A pattern for each word of a text. A number must be whole. @param {string} text */
-function wordPatterns(text) {
-  const words = new Set(unaccented(text).match(/\p{L}+|\p{N}+/gu) ?? []);
-  return [...words].slice(0, 20).map(word => new RegExp(/\d/.test(word) ? `(?<!\\d)${word}(?!\\d)` : word, 'iu'));
-}
+/** A pattern for each word or number of a text. In a row's text they run together, so any part of one counts. @param {string} text */
+const wordPatterns = text => [...new Set(unaccented(text).match(/\p{L}+|\p{N}+/gu) ?? [])].slice(0, 20).map(word => new RegExp(word, 'i'));
+
+/** What has a name or a content that its row's text does not hold. */
+const UNWRITTEN = '[aria-label],[title],[alt],[class],input,textarea,svg,img,iframe,embed,object';
 
 /** How well each row holds each word: 2 in its text or its fields' values, 1 only in its markup, or 0.
- * It is null if the rows have shadow roots, of which their markup tells nothing. @param {Element} run @param {RegExp[]} words */
+ * `always` are the rows that this tells too little of. It is null if all have shadow roots. @param {Element} run @param {RegExp[]} words */
 function wordsInRows(run, words) {
-  const rows = [...run.children], first = rows[0], middle = rows[rows.length >> 1];
-  if (!words.length || [first, middle].some(row => [row, ...row.querySelectorAll('*')].some(shadowOf))) return null;
-  const fields = Map.groupBy([...run.querySelectorAll('input,textarea')].filter(isTextField).filter(field => field.value && !isSecret(field)), field => rowIn(run, field));
-  return rows.map(row => {
-    const text = unaccented(`${row.textContent} ${fields.get(row)?.map(field => field.value).join(' ') ?? ''}`);
-    let markup = '';
-    return {row, held: words.map(word => (word.test(text) ? 2 : Number(word.test(markup ||= unaccented(row.outerHTML)))))};
-  });
-}
-
-/** The rows that markup tells too little of: those on the screen, and those with a frame or a shadow root. @param {Element} run */
-function opaqueRows(run) {
-  const hosts = [...roots].flatMap(root => (root instanceof ShadowRoot ? root.host : []));
-  return [...rowsNear(run, viewport()) ?? [], ...[...run.querySelectorAll('iframe,embed,object'), ...hosts].flatMap(el => rowIn(run, el) ?? [])];
+  if (!words.length || [run.children[0], run.children[LONG_RUN]].some(row => [row, ...row.querySelectorAll('*')].some(shadowOf))) return null;
+  const unwritten = Map.groupBy(run.querySelectorAll(UNWRITTEN), el => rowIn(run, el));
+  const always = [...rowsNear(run, viewport()) ?? [], ...[...roots].flatMap(root => (root instanceof ShadowRoot && rowIn(run, root.host)) || [])];
+  const rows = [];
+  for (let row = run.firstElementChild; row; row = row.nextElementSibling) {
+    const parts = unwritten.get(row), values = parts?.map(el => (isTextField(el) && el.value && !isSecret(el) ? el.value : '')).join(' ') ?? '';
+    if (parts?.some(el => holdsFrame(el, el.localName))) always.push(row);
+    const text = unaccented(`${row.textContent} ${values}`), markup = parts ? unaccented(row.outerHTML) : '';
+    rows.push({row, held: words.map(word => (word.test(text) ? 2 : Number(word.test(markup))))});
+  }
+  return {rows, always};
 }
 
 /**
@@ -80,8 +78,8 @@ export function searchRows(text, search, isFound) {
   /** @param {'every' | 'some'} need @returns {RowFilter} */
   const holding = need => run => {
     if (!rated.has(run)) rated.set(run, wordsInRows(run, words));
-    const rows = rated.get(run);
-    return rows ? new Set([...opaqueRows(run), ...rows.filter(({held}) => held[need](Boolean)).map(({row}) => row)]) : null;
+    const found = rated.get(run);
+    return found ? new Set([...found.always, ...found.rows.filter(({held}) => held[need](Boolean)).map(({row}) => row)]) : null;
   };
   const result = search(holding('every'));
   return isFound(result) || !rated.size || words.length < 2 ? result : search(holding('some'));
@@ -93,12 +91,12 @@ export function bestRows(query) {
   const words = wordPatterns(query), tally = {unread: 0};
   /** @type {RowFilter} */
   const only = run => {
-    const rows = wordsInRows(run, words);
-    if (!rows) return null;
-    const weights = words.map((_, i) => Math.log(2 + rows.length / (1 + rows.filter(({held}) => held[i]).length)));
+    const found = wordsInRows(run, words);
+    if (!found) return null;
+    const {rows, always} = found, weights = words.map((_, i) => Math.log(2 + rows.length / (1 + rows.filter(({held}) => held[i]).length)));
     const ranked = rows.map(({row, held}) => ({row, score: held.reduce((sum, how, i) => sum + how * weights[i], 0)})).filter(({score}) => score).sort((a, b) => b.score - a.score);
     tally.unread += Math.max(0, ranked.length - MAX_QUERIED);
-    return new Set([...opaqueRows(run), ...ranked.slice(0, MAX_QUERIED).map(({row}) => row)]);
+    return new Set([...always, ...ranked.slice(0, MAX_QUERIED).map(({row}) => row)]);
   };
   return {only, tally};
 }

@@ -1,13 +1,13 @@
 // Watches the page for changes, and tells those that an action caused from
 // those that were going on anyway: clocks, carousels, polls.
 import {awaitInput} from './delivery.js';
-import {attr, roots, squeeze} from './dom.js';
+import {attr, forgetMatches, roots, squeeze} from './dom.js';
 import {reportedInvalid, secretFields} from './fields.js';
+import {askTimers, onBackgroundTick} from './hooks.js';
 import {restyled} from './layers.js';
 import {noteMessages} from './messages.js';
 import {edited} from './refs.js';
 import {caretPlace} from './selection.js';
-import {askTimers, onBackgroundTick} from './hooks.js';
 
 /** @typedef {{idle: number, idleAt: number, since: number, last: number, run: number}} History
  *   since: when its present run of changes began; run: how many of them an action caused */
@@ -134,6 +134,7 @@ function isNoise(node, ticks, now) {
 
 /** @param {MutationRecord[]} records */
 function noteMutations(records, now = performance.now()) {
+  if (records.length) forgetMatches();
   let any = false;
   /** @type {Set<Element>} What may have brought a message. */
   const shown = new Set();

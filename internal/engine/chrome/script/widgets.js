@@ -1,7 +1,7 @@
 // A field's widget is the box that a person sees for it, when that is more than
 // the field: a dropdown's frame with its choices, a code editor's lines.
 import {isFaint} from './colours.js';
-import {area, attr, boxOf, climb, eachChild, holds, isVisible, overlaps, parentOf, referenced, squeeze} from './dom.js';
+import {area, attr, boxOf, climb, eachChild, holds, isVisible, overlaps, parentOf, queryMarkup, referenced, squeeze} from './dom.js';
 import {isEditor, listening, roleOf} from './roles.js';
 
 /** What a dropdown draws to clear or to open itself. */
@@ -29,7 +29,8 @@ export function widgetOf(el) {
 
 /** Each widget in a root, with its field. @param {Document | ShadowRoot} root @returns {[Element, Element][]} */
 export function widgetsIn(root) {
-  return [...root.querySelectorAll('[role=combobox],:is(input,[role=listbox])[aria-haspopup],textarea[autocorrect],[role=textbox]')].flatMap(field => {
+  const fields = '[role=combobox],:is(input,[role=listbox])[aria-haspopup],textarea[autocorrect],[role=textbox]';
+  return (root === document ? queryMarkup(fields) : [...root.querySelectorAll(fields)]).flatMap(field => {
     const widget = field.checkVisibility() && widgetOf(field);
     return widget ? [/** @type {[Element, Element]} */ ([widget, field])] : [];
   });
