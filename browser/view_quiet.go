@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -29,18 +30,19 @@ func controlsIn(lines ...snapshot.Line) (controls []*snapshot.Control) {
 	return controls
 }
 
-// withoutKnownOptions drops the options of each list that offered the same ones before.
+// withoutKnownOptions drops the options of each list that offered the same ones before, under the same name.
 func withoutKnownOptions(lines, before []snapshot.Line) []snapshot.Line {
-	known := map[int64]*snapshot.Control{}
+	offer := func(c *snapshot.Control) string { return fmt.Sprintf("%q %q %d", c.Name, c.Options, c.MoreOptions) }
+	known := map[string]bool{}
 	for _, control := range controlsIn(before...) {
-		known[control.Key] = control
+		known[offer(control)] = true
 	}
 	lines = slices.Clone(lines)
 	for i, line := range lines {
 		lines[i].Spans = slices.Clone(line.Spans)
 		for j, span := range line.Spans {
-			if now := span.Control; now != nil && known[now.Key] != nil && slices.Equal(known[now.Key].Options, now.Options) && known[now.Key].MoreOptions == now.MoreOptions {
-				bare := *now
+			if span.Control != nil && known[offer(span.Control)] {
+				bare := *span.Control
 				bare.Options, bare.MoreOptions = nil, 0
 				lines[i].Spans[j].Control = &bare
 			}

@@ -28,9 +28,7 @@ func (a *agent) buyTeapot(ctx context.Context, url string) (string, error) {
 	if _, err := a.call(ctx, "browser_open", `{"url":%q}`, url); err != nil {
 		return "", err
 	}
-	products, err := a.call(ctx, "browser_batch", `{"steps":[
-    {"kind":"type","name":"Email","text":%q},
-    {"kind":"type","name":"Password","text":%q,"submit":true,"expect":"Products"}]}`, customer, a.password)
+	products, err := a.call(ctx, "browser_batch", `{"do":%q}`, fmt.Sprintf("type Email %s\ntype Password %s submit expect=Products", customer, a.password))
 	if err != nil {
 		return "", err
 	}
@@ -41,12 +39,11 @@ func (a *agent) buyTeapot(ctx context.Context, url string) (string, error) {
 	if _, err := a.call(ctx, "browser_act", `{"kind":"click","ref":%q,"snapshot_id":%q}`, button[1], snapshot[1]); err != nil {
 		return "", err
 	}
-	return a.call(ctx, "browser_batch", `{"steps":[
-    {"kind":"click","name":"Checkout"},
-    {"kind":"type","name":"Address","text":"12 Mill Lane"},
-    {"kind":"select","name":"Delivery","values":["Express"]},
-    {"kind":"check","name":"Gift wrap"},
-    {"kind":"click","name":"Place order","expect":"Order confirmed"}]}`)
+	return a.call(ctx, "browser_batch", `{"do":%q}`, `click Checkout
+type Address '12 Mill Lane'
+select Delivery Express
+check 'Gift wrap'
+click 'Place order' expect='Order confirmed'`)
 }
 
 // call prints a call and its reply, and returns the reply's text.

@@ -185,9 +185,12 @@ function nearness(found, text, part, asCells) {
   };
   walk(document.documentElement, {text: consider, control(el, role) { consider(el, nameOf(el, role)); consider(el, valueOf(el, role)); }, frame() {}}, part);
 
-  /** @type {Map<Element, number>} How many of the matches each element holds. */
+  /** @type {Map<Node, number>} How many of the matches each node is or holds. */
   const holding = new Map();
-  for (const {node} of found) climb(node, el => !holding.set(el, (holding.get(el) ?? 0) + 1));
+  for (const {node} of found) {
+    if (node instanceof Text) holding.set(node, 1);
+    climb(node, el => !holding.set(el, (holding.get(el) ?? 0) + 1));
+  }
   return found.map(({node}) => {
     let child = node, leftRow = false;
     // The cells of a row all go with its text alike, so that nth counts them.
@@ -203,7 +206,7 @@ function nearness(found, text, part, asCells) {
         && ((leftRow && (isRow(child) || [child, hit.via].every(group => group.matches('thead,tbody,tfoot,[role=rowgroup]')))) || (isAlike(child, hit.via) && !isRow(el) && hasOwnWords(child) && child.childElementCount > 0 && stacked(child, hit.via)));
       if (otherRow) return 0;
       if (isOneOfHeadings(hit.via) && !holding.has(hit.via)) return followsDirectly(hit.via, child) ? 3 : 0;
-      if ((holding.get(el) ?? 0) > 1 && el !== node) return found.some(other => other.node !== node && holds(hit.via, other.node)) ? 0 : leftRow ? 1 : 2;
+      if ((holding.get(el) ?? 0) > 1 && el !== node) return (holding.get(hit.via) ?? 0) > Number(holds(hit.via, node)) ? 0 : leftRow ? 1 : 2;
       return leftRow && el === document.body ? 0 : hit.exact ? 5 : 4;
     }
     return 0;

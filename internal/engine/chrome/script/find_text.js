@@ -5,6 +5,8 @@ import {nameOf} from './hints.js';
 import {contentText} from './names.js';
 import {beginPass, idOf, nodeOf} from './refs.js';
 import {FIELD_ROLES} from './roles.js';
+import {probeRequest} from './probe.js';
+import {walk} from './walk.js';
 import {searchRows} from './rows.js';
 import {reveal} from './scroll.js';
 

@@ -1,5 +1,6 @@
 // Holds a page's endless animations still while its tab is not in use. Drawing them would keep a core busy.
 import {queryAll, roots} from './dom.js';
+import {askHooks} from './hooks.js';
 
 /** @type {(() => void)[]} */
 const resumptions = [];

@@ -1,5 +1,5 @@
 // Reads the screen, the page or a part of it.
-import {area, attr, boxOf, climb, intersect, isOffCanvas, isVisible, parentOf, squeeze, viewport} from './dom.js';
+import {area, attr, boxOf, climb, intersect, isOffCanvas, isVisible, parentOf, squeeze, viewport, queryMarkup, roots} from './dom.js';
 import {blockingLayer} from './layers.js';
 import {LineWriter} from './lines.js';
 import {forgetMessages, missedMessages, unreadMessages} from './messages.js';

@@ -1,5 +1,5 @@
 // A very large page is mostly one long run of rows. These tell a walk which of them can matter.
-import {area, climb, elementAt, intersect, shadowOf, viewport} from './dom.js';
+import {area, climb, elementAt, intersect, shadowOf, viewport, roots} from './dom.js';
 import {isSecret, isTextField} from './fields.js';
 import {holdsFrame} from './walk.js';
 
