@@ -12,7 +12,7 @@ func TestDemo(t *testing.T) {
 	if end.code != 0 || end.stderr != "" {
 		t.Fatal(end)
 	}
-	wantText(t, end.stdout, "> browser_open", `"text":"(the password)"`, "In the cart: Teapot.", "# Order confirmed", "The shop has this order on record")
+	wantText(t, end.stdout, "> browser_open", "type Password (the password)", "In the cart: Teapot.", "# Order confirmed", "The shop has this order on record")
 	wantEmpty(t, box.tmp, box.state, box.work)
 
 	end = box.with("LEANBROWSER_EXECUTABLE="+filepath.Join(box.root, "none")).runProgram(demo, "", binary(t))
