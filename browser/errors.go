@@ -91,27 +91,3 @@ func classify(err error) *Error {
 	}
 	return fail(code.Internal, "%s; look at the page before trying again", snapshot.Shorten(err.Error(), 300))
 }
-
-// Redact hides the query values of the URLs in text, but for short numbers, and the secrets that have been typed, as every reply does.
-func (b *Browser) Redact(text string) string { return b.safe(text) }
-
-// safe makes text from a page fit to show.
-func (b *Browser) safe(text string) string {
-	return policy.RedactText(b.secrets.Scrub(snapshot.Clean(text)), b.redactAddress)
-}
-
-func (b *Browser) redactAddress(url string) string {
-	if b.options.RedactStrict {
-		return policy.RedactURL(url)
-	}
-	return policy.RedactAddress(url)
-}
-
-func (b *Browser) safeURL(url string) string {
-	return b.secrets.Scrub(snapshot.Clean(b.redactAddress(url)))
-}
-
-// quote shows a short piece of a page's or a caller's text inside a message.
-func (b *Browser) quote(text string) string {
-	return snapshot.Quote(snapshot.Shorten(b.safe(text), 100))
-}

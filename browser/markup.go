@@ -10,7 +10,6 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/extract"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
-	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
 // Markup is a whole page for a program to read, redacted as an Extraction is. All of it is untrusted.
@@ -63,20 +62,6 @@ func (b *Browser) describeFailed(request chrome.FailedFetch) string {
 	}
 	return fmt.Sprintf("%s failed (%s)", b.quote(request.Address), b.safe(strings.TrimPrefix(request.Error, "net::")))
 }
-
-func (b *Browser) redactLink(link string) string {
-	if b.options.RedactStrict {
-		return policy.RedactURL(link)
-	}
-	return policy.RedactLink(link)
-}
-
-// usable is safe for an extract, whose links must go on working.
-func (b *Browser) usable(text string) string {
-	return policy.RedactText(b.secrets.Scrub(snapshot.Clean(text)), b.redactLink)
-}
-
-func (b *Browser) usableURL(link string) string { return b.usable(b.redactLink(link)) }
 
 // markupReader is one of the forms in which a tab gives its markup.
 type markupReader func(t *chrome.Tab, ctx context.Context, part chrome.Node, css string) (chrome.Markup, error)

@@ -261,26 +261,6 @@ func (c *call) read(ctx context.Context, scope chrome.Scope) (*chrome.Reading, c
 	return page, state, nil
 }
 
-func (b *Browser) makeSafe(lines []snapshot.Line) {
-	b.secrets.scrubLines(lines)
-	for _, line := range lines {
-		for i, span := range line.Spans {
-			if control := span.Control; control != nil {
-				control.Name, control.Value = b.safe(control.Name), b.safe(control.Value)
-				b.makeAllSafe(control.Options)
-			} else {
-				line.Spans[i].Text = b.safe(span.Text)
-			}
-		}
-	}
-}
-
-func (b *Browser) makeAllSafe(texts []string) {
-	for i, text := range texts {
-		texts[i] = b.safe(text)
-	}
-}
-
 // observation renders as much of a listing as fits, under a new snapshot.
 func (c *call) observation(state chrome.State, list listing) *Observation {
 	shown := snapshot.Render(list.lines, list.next, list.budget, func(control *snapshot.Control) string { return c.refOf(control.Key) })

@@ -96,8 +96,6 @@ func (b *Browser) checkPrinted(ctx context.Context, data []byte) error {
 	return nil
 }
 
-func (b *Browser) holdsSecret(text string) bool { return b.secrets.Scrub(text) != text }
-
 // store writes a screenshot where the request wants it, if anywhere.
 func (b *Browser) store(shot *Screenshot, request ScreenshotRequest) (err error) {
 	sum := sha256.Sum256(shot.Data)

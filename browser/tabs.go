@@ -226,11 +226,3 @@ func (b *Browser) Tabs(ctx context.Context) (*TabList, error) {
 	}
 	return list, nil
 }
-
-func (b *Browser) safeTitle(title string) string {
-	// A picture or a text file is titled by its address, without the scheme.
-	if before, _, found := strings.Cut(title, "?"); found && !strings.Contains(before, " ") && strings.Contains(title, "=") {
-		title = b.safeURL(title)
-	}
-	return snapshot.Shorten(b.safe(title), 200)
-}

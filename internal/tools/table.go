@@ -74,7 +74,7 @@ func Core() []Tool {
 		Define(Tool{
 			Name: "browser_batch", Destructive: true, OpenWorld: true,
 			Description: "Do up to 100 browser_act steps in one call; prefer this. Names are found as each step runs, so it can cross pages. Stops at the first failure. " +
-				"do has a step a line: kind, the target's name or ref (or url, key), values, then field=value. Quote what has spaces:\n" +
+				"do has a step a line: kind, the target's name or ref (or url, key), values, then field=value. Quote what has spaces (double quotes take \\n):\n" +
 				"navigate shop.test\ntype 'First name' Ada\ntype e4 'green tea' submit\nselect Size M\nclick 'Add to cart' near=Teapot expect='1 item'\npress Enter\nextract format=tables\n" +
 				"observe, extract and screenshot read on the way.",
 			Params: []Param{batchLines, batchSteps, snapshotID, tabID},

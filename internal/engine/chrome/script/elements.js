@@ -6,7 +6,7 @@ import {blockingLayer} from './layers.js';
 import {accessibleName, bareName, contentText, tidy} from './names.js';
 import {probeRequest} from './probe.js';
 import {anyId, beginPass, idOf, nodeOf, roleById} from './refs.js';
-import {familyOf, keyOf, rivalsOf} from './rivals.js';
+import {familyOf, keyOf, rivalsOf} from './lookalikes.js';
 import {CONTROL_SELECTOR, isDialog, isEditor, roleOf} from './roles.js';
 import {MAX_PIECE, fieldsBy, hasHeading, holdsValue, panelOf, sectionOf, slotsOf, surroundingsOf} from './surroundings.js';
 import {walk} from './walk.js';

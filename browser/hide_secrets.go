@@ -1,0 +1,138 @@
+package browser
+
+import (
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/leanbrowser/leanbrowser-mcp/policy"
+	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
+)
+
+// Text from a page reaches a reply only through this file, which hides secrets and the query values of URLs in it.
+
+// Redact hides the query values of the URLs in text, but for short numbers, and the secrets that have been typed, as every reply does.
+func (b *Browser) Redact(text string) string { return b.safe(text) }
+
+// safe makes text from a page fit to show.
+func (b *Browser) safe(text string) string {
+	return policy.RedactText(b.secrets.Scrub(snapshot.Clean(text)), b.redactAddress)
+}
+
+func (b *Browser) redactAddress(url string) string {
+	if b.options.RedactStrict {
+		return policy.RedactURL(url)
+	}
+	return policy.RedactAddress(url)
+}
+
+func (b *Browser) safeURL(url string) string {
+	return b.secrets.Scrub(snapshot.Clean(b.redactAddress(url)))
+}
+
+// quote shows a short piece of a page's or a caller's text inside a message.
+func (b *Browser) quote(text string) string {
+	return snapshot.Quote(snapshot.Shorten(b.safe(text), 100))
+}
+
+func (b *Browser) redactLink(link string) string {
+	if b.options.RedactStrict {
+		return policy.RedactURL(link)
+	}
+	return policy.RedactLink(link)
+}
+
+// usable is safe for an extract, whose links must go on working.
+func (b *Browser) usable(text string) string {
+	return policy.RedactText(b.secrets.Scrub(snapshot.Clean(text)), b.redactLink)
+}
+
+func (b *Browser) usableURL(link string) string { return b.usable(b.redactLink(link)) }
+
+func (b *Browser) safeTitle(title string) string {
+	// A picture or a text file is titled by its address, without the scheme.
+	if before, _, found := strings.Cut(title, "?"); found && !strings.Contains(before, " ") && strings.Contains(title, "=") {
+		title = b.safeURL(title)
+	}
+	return snapshot.Shorten(b.safe(title), 200)
+}
+
+func (b *Browser) makeSafe(lines []snapshot.Line) {
+	b.secrets.scrubLines(lines)
+	for _, line := range lines {
+		for i, span := range line.Spans {
+			if control := span.Control; control != nil {
+				control.Name, control.Value = b.safe(control.Name), b.safe(control.Value)
+				b.makeAllSafe(control.Options)
+			} else {
+				line.Spans[i].Text = b.safe(span.Text)
+			}
+		}
+	}
+}
+
+func (b *Browser) makeAllSafe(texts []string) {
+	for i, text := range texts {
+		texts[i] = b.safe(text)
+	}
+}
+
+func (b *Browser) holdsSecret(text string) bool { return b.secrets.Scrub(text) != text }
+
+// secretValues is a policy.Secrets that also knows its latest values' beginnings, which a page that logs each keystroke gives away.
+type secretValues struct {
+	policy.Secrets
+	mu     sync.Mutex
+	latest []string
+}
+
+// Add makes a value known.
+func (s *secretValues) Add(value string) {
+	s.Secrets.Add(value)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(value) <= maxKeyedSecret {
+		s.latest = append(s.latest[max(0, len(s.latest)+1-keptKeyedSecrets):], value)
+	}
+}
+
+// minStoredSecret is the length under which a stored value is hidden only once it has been typed: it may be a word of any page.
+const minStoredSecret = 6
+
+// addStored makes a value of the SecretStore known.
+func (s *secretValues) addStored(value string) {
+	if s.Add(value); utf8.RuneCountInString(strings.TrimSpace(value)) >= minStoredSecret {
+		s.Keep(value)
+	}
+}
+
+// scrubLines hides the values that run over several lines or spans.
+func (s *secretValues) scrubLines(lines []snapshot.Line) {
+	if s.Empty() {
+		return
+	}
+	var parts []*string
+	for _, line := range lines {
+		for i, span := range line.Spans {
+			if span.Control == nil {
+				parts = append(parts, &line.Spans[i].Text)
+			} else {
+				parts = append(parts, &span.Control.Name)
+			}
+		}
+		parts = append(parts, new("\n"))
+	}
+	s.ScrubParts(parts)
+}
+
+func (s *secretValues) beginnings() (parts []string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, value := range s.latest {
+		for end := range value {
+			parts = append(parts, value[:end])
+		}
+		parts = append(parts, value)
+	}
+	return parts
+}
