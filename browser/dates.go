@@ -94,7 +94,7 @@ func numbersOfMoment(text string) (numbers []int) {
 // sameMoment tells whether a date or a time is the one that was typed, written in another way.
 func sameMoment(typed, shown string) bool {
 	want, have := numbersOfMoment(typed), numbersOfMoment(shown)
-	if len(want) < 3 && !(len(want) == 2 && strings.Contains(typed, ":")) {
+	if len(want) < 3 && (len(want) != 2 || !strings.Contains(typed, ":")) {
 		return false
 	}
 	// Neither other words nor another century may pass unseen.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
@@ -107,7 +108,7 @@ func (r ObserveRequest) check() error {
 }
 
 func checkPart(within string, budget int) error {
-	if _, ok := asRef(within); within != "" && !ok {
+	if _, ok := fold.Ref(within); within != "" && !ok {
 		return fail(code.InvalidParams, "within must be a ref, such as e12")
 	}
 	if budget != 0 && (budget < snapshot.MinBudget || budget > snapshot.MaxBudget) {
@@ -180,7 +181,7 @@ func (c *call) part(ctx context.Context, within string) (chrome.Node, error) {
 	if within == "" {
 		return chrome.Node{}, nil
 	}
-	ref, _ := asRef(within)
+	ref, _ := fold.Ref(within)
 	node, err := c.nodeOf(ref)
 	if err != nil {
 		return node, err

@@ -3,7 +3,6 @@ package browser
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
@@ -122,12 +121,4 @@ func (c *call) nodeOf(ref string) (chrome.Node, error) {
 		}
 	}
 	return chrome.Node{}, fail(code.StaleRef, "%s is not an element of the page in %s now; look again, or target it by name", ref, c.tab.id)
-}
-
-// asRef reads a ref as models write it (e5, @e5, [e5], ref=e5), and tells whether text is one.
-func asRef(text string) (string, bool) {
-	ref := strings.ToLower(strings.Trim(text, "@#[] "))
-	ref = strings.TrimPrefix(ref, "ref=")
-	digits, ok := strings.CutPrefix(ref, "e")
-	return ref, ok && digits != "" && len(digits) < 16 && strings.Trim(digits, "0123456789") == ""
 }

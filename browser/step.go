@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/kind"
 )
 
@@ -194,7 +195,7 @@ func (s Step) lacksTarget() error {
 func (s *Step) checkTarget(k kind.Kind) error {
 	ways := flag(s.Ref != "") + flag(s.Name != "") + flag(s.CSS != "") + flag(s.Pick != nil)
 	searches := s.Name != "" || s.CSS != "" || (s.Role != "" && ways == 0)
-	ref, isRef := asRef(s.Ref)
+	ref, isRef := fold.Ref(s.Ref)
 	switch {
 	case ways > 1:
 		return fail(code.InvalidParams, "give one target only: ref, or name, or css")
@@ -221,6 +222,6 @@ func (s *Step) checkTarget(k kind.Kind) error {
 
 // usesRef tells whether the step needs a snapshot.
 func (s Step) usesRef() bool {
-	_, toRef := asRef(s.To)
+	_, toRef := fold.Ref(s.To)
 	return s.Ref != "" || toRef
 }

@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 )
 
@@ -52,7 +53,7 @@ func parsePath(path string) (points []chrome.Point, err error) {
 
 func (a *attempt) drag(ctx context.Context) error {
 	destination := Step{Name: a.step.To, Pick: a.step.PickTo}
-	if ref, ok := asRef(a.step.To); ok {
+	if ref, ok := fold.Ref(a.step.To); ok {
 		destination = Step{Ref: ref}
 	}
 	var onto chrome.Node

@@ -46,7 +46,7 @@ func (a *attempt) typeIntoKeyTarget(ctx context.Context, e entry) error {
 	}
 	if editor, opened, err := a.openedEditor(ctx, e); err != nil {
 		return err
-	} else if !content.Echoed && !(opened && strings.Contains(editor.Value, e.text)) {
+	} else if !content.Echoed && (!opened || !strings.Contains(editor.Value, e.text)) {
 		a.noteUnread()
 	}
 	if a.step.Submit {

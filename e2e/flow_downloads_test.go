@@ -27,7 +27,8 @@ func TestAFlowPassesOnlyWithItsDownloads(t *testing.T) {
 		if how == "error" {
 			http.Error(w, "no", http.StatusInternalServerError)
 			return
-		} else if how == "late" {
+		}
+		if how == "late" {
 			time.Sleep(outlasts)
 		}
 		w.Header().Set("Content-Disposition", "attachment; filename=report.csv")

@@ -14,8 +14,8 @@ import (
 	"testing"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/heal"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/dev/testapps"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/heal"
 )
 
 var (

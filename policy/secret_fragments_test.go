@@ -82,7 +82,7 @@ func TestRedactAddressKeepsShortNumbers(t *testing.T) {
 func TestScrubParts(t *testing.T) {
 	var s Secrets
 	s.Keep("correct-horse-42")
-	parts := []*string{new("is corr"), new(""), new("ect-"), new("\n"), new("horse-42, and correct-horse-42"), new(" too")}
+	parts := []*string{new("is cor"), new(""), new("rect-"), new("\n"), new("horse-42, and correct-horse-42"), new(" too")}
 	s.ScrubParts(parts)
 	for i, want := range []string{"is •••", "", "", "\n", "•••, and •••", " too"} {
 		if *parts[i] != want {

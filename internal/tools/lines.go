@@ -117,7 +117,7 @@ func (l *line) set(name, value string) error {
 		if !several {
 			list = []any{l.fields[i].Value}
 		}
-		l.fields[i].Value = append(list, value)
+		l.fields[i].Value = slices.Concat(list, []any{value})
 	}
 	return nil
 }

@@ -57,3 +57,11 @@ func Words(text string) []string {
 
 // InWord tells whether r is a letter, a number or a mark.
 func InWord(r rune) bool { return unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) }
+
+// Ref reads a ref as models write it (e5, @e5, [e5], ref=e5), and tells whether text is one.
+func Ref(text string) (string, bool) {
+	ref := strings.ToLower(strings.Trim(text, "@#[] "))
+	ref = strings.TrimPrefix(ref, "ref=")
+	digits, ok := strings.CutPrefix(ref, "e")
+	return ref, ok && digits != "" && len(digits) < 16 && strings.Trim(digits, "0123456789") == ""
+}

@@ -78,9 +78,10 @@ func (d *Document) Markdown() (string, error) {
 // DropAddresses leaves of each link its text, and of each picture its description.
 func (d *Document) DropAddresses() {
 	for n := range d.root.Descendants() {
-		if n.DataAtom == atom.Img {
+		switch n.DataAtom {
+		case atom.Img:
 			n.Type, n.DataAtom, n.Data = html.TextNode, 0, " "+Attr(n, "alt")+" "
-		} else if n.DataAtom == atom.A {
+		case atom.A:
 			n.DataAtom, n.Data = atom.Span, "span"
 		}
 	}

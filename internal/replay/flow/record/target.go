@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/kind"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/flowfile"
 )
@@ -91,8 +92,8 @@ func (d *draft) withoutTypedText(attempt browser.Attempt) *browser.Element {
 }
 
 func isRef(to string) bool {
-	digits, ok := strings.CutPrefix(strings.Trim(to, "@[] "), "e")
-	return ok && digits != "" && strings.Trim(digits, "0123456789") == ""
+	_, ok := fold.Ref(to)
+	return ok
 }
 
 // isSurface tells whether it matters where on an element a click lands.
