@@ -38,6 +38,9 @@ var (
 	batchLines = Param{Name: "do", LinesOf: "steps"}
 )
 
+// StepParams are the fields of a batch's step.
+func StepParams() []Param { return batchSteps.Items }
+
 type none struct{}
 
 type planRequest struct {

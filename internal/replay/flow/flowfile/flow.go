@@ -120,8 +120,7 @@ var sessionFields = []string{"ref", "within", "cursor", "tab_id", "snapshot_id"}
 
 // stepTool decodes one step as browser_batch does.
 var stepTool = sync.OnceValue(func() tools.Tool {
-	batch, _ := tools.Find(tools.Core(), "browser_batch")
-	return tools.Define(tools.Tool{Params: batch.Params[0].Items}, func(_ context.Context, _ tools.Env, step browser.Step) (*browser.Step, error) { return &step, nil })
+	return tools.Define(tools.Tool{Params: tools.StepParams()}, func(_ context.Context, _ tools.Env, step browser.Step) (*browser.Step, error) { return &step, nil })
 })
 
 // stepFields are in the order in which a file shows them.
