@@ -45,6 +45,7 @@ func (c *call) attempt(ctx context.Context, step Step, snapshotID string, refusa
 		draft.SnapshotID = snapshotID
 	}
 	started, began := c.tab, time.Now()
+	c.pageError = ""
 	err := refusal
 	if err == nil {
 		if err = a.askGuards(); err == nil {
@@ -81,6 +82,14 @@ func (c *call) attempt(ctx context.Context, step Step, snapshotID string, refusa
 func (a *attempt) run(ctx context.Context) error {
 	if a.tab != nil && errors.Is(a.tab.State().Err, chrome.ErrTabClosed) {
 		a.leaveClosedTab(ctx)
+	}
+	if err := a.admitDebugStep(); err != nil {
+		return err
+	}
+	if a.tab == nil && a.step.kind().Prepares {
+		if err := a.openTab(ctx); err != nil {
+			return err
+		}
 	}
 	if a.tab == nil && !a.step.kind().Loads {
 		return a.noTab

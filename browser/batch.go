@@ -170,7 +170,7 @@ func (b *Browser) run(ctx context.Context, request BatchRequest, how running) (*
 	result := &BatchResult{Steps: []StepResult{}}
 	for i, step := range steps {
 		// A step is not begun without the time to see it through.
-		if needs := reserve + min(step.timeout(defaultTimeout), defaultTimeout, 2*reserve) + time.Duration(step.MS)*time.Millisecond; i > 0 && time.Until(deadline) < needs {
+		if needs := reserve + min(step.timeout(defaultTimeout), defaultTimeout, 2*reserve) + step.lasts(); i > 0 && time.Until(deadline) < needs {
 			failure = b.atStep(i, fail(code.Timeout, "the call ran out of time; step %d is next, and was not started", i))
 			break
 		}

@@ -76,8 +76,8 @@ type session struct {
 	checker *gate.Checker
 	// jars are those that this Chrome has, by name. The Browser's lock guards it.
 	jars map[string]chrome.Jar
-	// personal says, by jar, what a step has put there of the person's. The Browser's lock guards it.
-	personal map[string]string
+	// given is what give has recorded, by jar. The Browser's lock guards it.
+	given map[string]string
 	// permitted are the destinations of the owner's tabs that may be listed. The Browser's lock guards it.
 	permitted map[string]bool
 }
@@ -207,7 +207,7 @@ func (b *Browser) chromeConfig() chrome.Config {
 	config := chrome.Config{
 		Options:  launch.Options{Headed: o.Headed, Attended: o.Attended, Width: o.Width, Height: o.Height, UserAgent: o.UserAgent, RunRoot: b.runRoot()},
 		PDFCache: b.pdfCache(), DownloadDir: o.DownloadDir, Diagnostics: o.Diagnostics, Fault: b.fault,
-		Insecure: b.insecure(), Scrub: b.secrets.Scrub, WatchWrites: o.WatchWrites}
+		Insecure: b.insecure(), Scrub: b.secrets.Scrub, WatchWrites: o.WatchWrites, ReadsErrors: onLoopback}
 	if o.Profile != "" {
 		config.Profile = filepath.Join(o.Home, "profiles", o.Profile)
 	}

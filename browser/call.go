@@ -35,6 +35,10 @@ type call struct {
 	startsTask bool
 	// acted means that one of the call's steps has acted already.
 	acted bool
+	// ends is when its time is up.
+	ends time.Time
+	// pageError is the first uncaught error that the step in hand has set off.
+	pageError string
 	// inTurn means that the call is one of those that Exclusively runs.
 	inTurn bool
 	// endUse ends its use of the tab that it was last on.
@@ -57,6 +61,7 @@ func (b *Browser) enter(ctx context.Context, tabID, snapshotID string) (_ contex
 	ctx, expire := context.WithTimeout(ctx, callTimeout)
 
 	c = &call{Browser: b, jar: defaultJar}
+	c.ends, _ = ctx.Deadline()
 	if c.ticket, c.inTurn = ctx.Value(turnKey{b}).(*order.Ticket); !c.inTurn {
 		c.ticket, err = b.queue.Enter(ctx, tabID)
 	}
@@ -154,6 +159,11 @@ func (c *call) useNoTab() {
 		c.endUse()
 		c.endUse = nil
 	}
+}
+
+// extraTime bounds a look that only makes a reply more exact, and that the reply can do without.
+func (c *call) extraTime() (context.Context, context.CancelFunc) {
+	return context.WithTimeout(c.life, min(defaultTimeout, time.Until(c.ends)-replyReserve))
 }
 
 func (c *call) note(kind, format string, args ...any) {

@@ -256,3 +256,27 @@ func compactJSON(value any) []byte {
 	text, _ := lines.Marshal(value)
 	return text
 }
+
+func TestAnHTMLExtractHasDrawingsAndTheHead(t *testing.T) {
+	d := drive(t)
+	long := "M0 0" + strings.Repeat(" L9 9", 30)
+	d.serve("/whole", 200, `<!doctype html><title>Shop</title><meta name=viewport content="width=device-width"><meta name=csrf-token content=hush1>
+		<style>a > b { color: red }</style><style id=made></style><script>made.sheet.insertRule('.late { top: 0 }'); key = 'hush2'</script>
+		<p hidden>Unseen</p><svg viewBox="0 0 99 99" width=99 onclick="go()"><path d="`+long+`"/><text y=20>Sales</text><text display=none>hush3</text></svg>`)
+	d.open(d.URL + "/whole")
+	html := func(format, css string) string {
+		got, err := d.b.Extract(t.Context(), ExtractRequest{Format: format, CSS: css})
+		if err != nil {
+			t.Fatal(err)
+		}
+		d.lacks(got.Content, "hush", "onclick", "Unseen")
+		return fmt.Sprint(got.Content, got.Notices)
+	}
+	d.has(html("html", "head"), "<title>Shop</title>", `content="width=device-width"`, "csrf-token", "a > b { color: red }")
+	d.has(html("html", "style"), "a > b", ".late")
+	d.has(html("html", "svg"), `<svg viewBox="0 0 99 99"`, long, ">Sales</text>")
+	d.has(html("html", ""), `<path d="M0 0 L9 9`, "…")
+	d.lacks(html("html", ""), long, "color: red")
+	d.has(html("text", "style"), "2 elements", "format html")
+	d.has(html("html", "p"), "1 element", "hidden")
+}

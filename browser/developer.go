@@ -1,6 +1,11 @@
 package browser
 
-import "github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+import (
+	"cmp"
+	"context"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+)
 
 // developersPage returns nil if the call's tab shows a developer's page: one from loopback, as
 // --serve's files.localhost is too, in a cookie jar that holds nothing of the person's.
@@ -9,39 +14,103 @@ func (c *call) developersPage() error {
 	if address := c.tab.State().URL; !onLoopback(address) {
 		return fail(code.NotPermitted, "this is only for a page from localhost or --serve, and the tab is at %s", c.quote(c.safeURL(address)))
 	}
+	return c.developersJar()
+}
+
+// developersJar is the half of developersPage that is about the jar.
+func (c *call) developersJar() error {
 	if c.attached != nil || c.options.Attended {
 		return fail(code.NotPermitted, "this is not done in a person's own browser; use a server that has no --cdp-url")
 	}
 	if held := c.personalIn(c.tab.jar); held != "" {
-		return fail(code.NotPermitted, "this is not done in a cookie jar that holds %s; open the page in an empty one, as with browser_open as=dev", held)
+		return errJarHolds(held)
 	}
 	return nil
 }
 
+const storedSecret = "a stored secret"
+
+func errJarHolds(what string) error {
+	return fail(code.NotPermitted, "this is not done in a cookie jar that holds %s; open the page in an empty one, as with browser_open as=dev", what)
+}
+
 // personalIn says what a jar holds of the person's, if anything.
 func (b *Browser) personalIn(jar string) string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
 	switch {
 	case jar == defaultJar && b.options.Profile != "":
 		return "a kept profile"
 	case jar == defaultJar && b.options.Storage != nil, b.options.Jars[jar] != nil:
 		return "a saved login"
+	case b.session != nil && b.session.given[jar] == storedSecret:
+		return storedSecret
 	}
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.session == nil {
-		return ""
-	}
-	return b.session.personal[jar]
+	return ""
 }
 
-// entrust records that the jar of the call's tab is about to get something of the person's.
-func (c *call) entrust(what string) {
+const mockText = "a mock's text"
+
+// give records that the jar of the call's tab gets a storedSecret or a mockText, unless it has had the other:
+// a page may run that text as script, which can stay in the jar's storage and wait for a secret.
+func (c *call) give(what string) (given bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if s := c.session; s != nil {
-		if s.personal == nil {
-			s.personal = map[string]string{}
-		}
-		s.personal[c.tab.jar] = what
+	s := c.session
+	if s == nil {
+		return false
 	}
+	if s.given == nil {
+		s.given = map[string]string{}
+	}
+	s.given[c.tab.jar] = cmp.Or(s.given[c.tab.jar], what)
+	return s.given[c.tab.jar] == what
+}
+
+// admitMockText lets a mock have a text on a developer's page, and in an empty tab that may become one.
+func (c *call) admitMockText() error {
+	check := c.developersPage
+	if c.tab.State().URL == "about:blank" {
+		check = c.developersJar
+	}
+	err := check()
+	if err == nil && !c.give(mockText) {
+		return errJarHolds(storedSecret)
+	}
+	return err
+}
+
+// admitSecret lets a stored secret into the jar of the call's tab, which then shows no developer's page.
+func (c *call) admitSecret() error {
+	if !c.give(storedSecret) {
+		return fail(code.NotPermitted, "no stored secret is given in a cookie jar where a mock has had a text; use another jar, as with browser_open as=user, or start afresh with browser_close")
+	}
+	return nil
+}
+
+var errOwnersJar = fail(code.NotPermitted, "that would change the tabs of the browser's owner too; open the page in a cookie jar of its own, as with browser_open as=dev")
+
+// admitDebugStep says why a step of the group debug may not run. A flow may hold them on any server.
+func (a *attempt) admitDebugStep() error {
+	switch {
+	case !a.step.kind().Debug:
+	case !a.options.Diagnostics && !a.inTurn:
+		return fail(code.NotPermitted, "%s is a step of the group debug; start the server with --dev or --tools debug, or set Options.Diagnostics", a.step.Kind)
+	case a.tab != nil && a.tab.State().Borrowed:
+		return fail(code.NotPermitted, "%s is its owner's, and takes no %s; open the page with a new_tab step", a.tab.id, a.step.Kind)
+	}
+	return nil
+}
+
+// arrange does a step that changes the page's surroundings, and sets off nothing to wait for.
+func (a *attempt) arrange(ctx context.Context, change func(context.Context) error) error {
+	ctx, cancel := a.ask(ctx)
+	defer cancel()
+	a.commit(ctx)
+	if err := change(ctx); err != nil {
+		return err
+	}
+	a.pending = false
+	a.changed()
+	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lines"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/extract"
@@ -49,7 +50,7 @@ type Extraction struct {
 	// SHA256 is the digest, in hex, of this reply's Content, or of its Links or Tables as compact JSON.
 	SHA256     string    `json:"sha256"`
 	CapturedAt time.Time `json:"captured_at"`
-	// Notices say that the page was still loading, or that much of it is not main content.
+	// Notices say that the page was still loading, that much of it is not main content, or why a part is empty.
 	Notices   []Notice `json:"notices,omitempty"`
 	Untrusted bool     `json:"untrusted"`
 }
@@ -123,6 +124,8 @@ func (c *call) capture(ctx context.Context, request ExtractRequest) (*extraction
 	mainOnly, read := cmp.Or(request.Format, "markdown") == "markdown" && request.Within == "" && request.CSS == "", (*chrome.Tab).Markup
 	if mainOnly {
 		read = (*chrome.Tab).DrawnMarkup
+	} else if request.Format == "html" {
+		read = (*chrome.Tab).SourceMarkup
 	}
 	markup, doc, state, err := c.markup(ctx, request.Within, request.CSS, read)
 	if err != nil {
@@ -135,6 +138,9 @@ func (c *call) capture(ctx context.Context, request ExtractRequest) (*extraction
 		Extraction: Extraction{URL: c.usableURL(state.URL), Format: cmp.Or(request.Format, "markdown"), CapturedAt: time.Now().UTC().Truncate(time.Second), Untrusted: true}}
 	if state.Loading {
 		whole.Notices = []Notice{stillLoading}
+	}
+	if request.CSS != "" && strings.TrimSpace(markup.HTML) == "" {
+		whole.Notices = append(whole.Notices, notice("hint", "css matches %s, but what is hidden is left out, and only format html has SVG, styles and the head", figures.Counted(markup.Matches, "element")))
 	}
 	if mainOnly {
 		if share := keepMainContent(doc, markup); share > 0 {

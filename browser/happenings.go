@@ -57,7 +57,14 @@ func (c *call) happeningNotice(h chrome.Happening) (n Notice, told bool) {
 	case chrome.CopiedFile:
 		return notice("clipboard", "copied data of type %s", c.quote(h.Text)), true
 	case chrome.PageError:
-		return notice("page_error", "%s", cut(h.Text, maxErrorChars)), c.options.Diagnostics || onLoopback(h.Page)
+		text := cut(h.Text, maxErrorChars)
+		if told = c.options.Diagnostics || onLoopback(h.Page); told {
+			if place := c.placeOfError(h.Stack); place != "" {
+				text += " at " + cut(place, maxAddressChars)
+			}
+		}
+		c.pageError = cmp.Or(c.pageError, text)
+		return notice("page_error", "%s", text), told
 	}
 	return n, false
 }

@@ -32,6 +32,8 @@ type InspectRequest struct {
 	All bool `json:"all,omitempty"`
 	// HAR also writes every request that the tab has kept to a file in the state folder.
 	HAR bool `json:"har,omitempty"`
+	// Body lists the requests that carry data, also those seen before, with their payloads and replies. Limit is then 10 by default.
+	Body bool `json:"body,omitempty"`
 }
 
 // Inspection is what a tab has logged and asked for, redacted, oldest first.
@@ -64,6 +66,8 @@ type ConsoleMessage struct {
 	// URL and Line say where it arose, if that is known.
 	URL  string `json:"url,omitempty"`
 	Line int    `json:"line,omitempty"`
+	// Original is that place in the script's source, as in src/cart.ts:14:5, if a source map tells it.
+	Original string `json:"original,omitempty"`
 	// Count is how often it came in a row.
 	Count int       `json:"count"`
 	Time  time.Time `json:"time"`
@@ -90,6 +94,9 @@ type NetworkRequest struct {
 	Time       time.Time `json:"time"`
 	// EarlierPage is as a ConsoleMessage's.
 	EarlierPage bool `json:"earlier_page,omitempty"`
+	// Payload and Reply are the starts of its bodies, if InspectRequest.Body asked for them.
+	Payload string `json:"payload,omitempty"`
+	Reply   string `json:"reply,omitempty"`
 }
 
 const cancelledRequest = "cancelled"
@@ -102,7 +109,7 @@ var errNoDiagnostics = fail(code.NotPermitted, "nothing is being collected; star
 
 // Inspect tells of a tab's console messages, uncaught errors and requests since
 // the last look, those of its frames included. A look covers only what its
-// filters match. It asks no page, so a hung or crashed one can be inspected.
+// filters match. A hung or crashed page can be inspected, but for its source maps and replies.
 func (b *Browser) Inspect(ctx context.Context, request InspectRequest) (*Inspection, error) {
 	switch {
 	case !b.options.Diagnostics:
@@ -115,7 +122,7 @@ func (b *Browser) Inspect(ctx context.Context, request InspectRequest) (*Inspect
 		return nil, fail(code.InvalidParams, "query may have %d bytes at most", maxNameBytes)
 	}
 	return inTab(ctx, b, request.TabID, func(ctx context.Context, c *call) (*Inspection, error) {
-		logged := c.tab.Log()
+		logged := c.explainedLog(request)
 		hide, err := c.newCensor(ctx, logged)
 		if err != nil {
 			return nil, err
@@ -132,6 +139,20 @@ func (b *Browser) Inspect(ctx context.Context, request InspectRequest) (*Inspect
 	})
 }
 
+// explainedLog is the tab's log, with the source positions and the replies that a request needs.
+func (c *call) explainedLog(request InspectRequest) tablog.Log {
+	logged := c.tab.Log()
+	ctx, cancel := c.extraTime()
+	defer cancel()
+	if request.Body && request.Kind != "console" {
+		c.tab.WithReplies(ctx, logged.Requests)
+	}
+	if request.Kind != "requests" {
+		c.mapPositions(ctx, logged.Messages, request.All)
+	}
+	return logged
+}
+
 // matches is given only redacted text, so that a query cannot guess at a secret.
 func (r InspectRequest) matches(parts ...string) bool {
 	text := strings.ToLower(strings.Join(parts, " "))
@@ -143,9 +164,9 @@ func (z *censor) matchingMessages(logged []tablog.Message, request InspectReques
 		if (kept.Seen && !request.All) || (request.Kind == "errors" && kept.Level != "error") {
 			continue
 		}
-		m := ConsoleMessage{kept.Level, kept.Source, z.text(kept.Text), z.url(kept.URL), kept.Line, kept.Count, kept.At.UTC(), kept.Earlier}
-		if request.matches(m.Level, m.Source, m.Text, m.URL) {
-			m.Text, m.URL = snapshot.Shorten(m.Text, messageChars), snapshot.Shorten(m.URL, urlChars)
+		m := ConsoleMessage{kept.Level, kept.Source, z.text(kept.Text), z.url(kept.URL), kept.Line, z.text(kept.Original), kept.Count, kept.At.UTC(), kept.Earlier}
+		if request.matches(m.Level, m.Source, m.Text, m.URL, m.Original) {
+			m.Text, m.URL, m.Original = snapshot.Shorten(m.Text, messageChars), snapshot.Shorten(m.URL, urlChars), snapshot.Shorten(m.Original, urlChars)
 			found, covered = append(found, m), append(covered, kept)
 		}
 	}
@@ -154,10 +175,14 @@ func (z *censor) matchingMessages(logged []tablog.Message, request InspectReques
 
 func (z *censor) matchingRequests(logged []tablog.Request, request InspectRequest) (found []NetworkRequest, covered []tablog.Request) {
 	for _, kept := range logged {
-		if kept.Seen && !request.All {
+		if (request.Body && !kept.CarriesData()) || (kept.Seen && !request.All && !request.Body) {
 			continue
 		}
-		if r := z.request(kept); (request.Kind != "errors" || r.failed()) && request.matches(r.Method, r.URL, r.Type, strconv.Itoa(r.Status), r.Error) {
+		r := z.request(kept)
+		if request.Body {
+			r.Payload, r.Reply = z.bodies(kept)
+		}
+		if (request.Kind != "errors" || r.failed()) && request.matches(r.Method, r.URL, r.Type, strconv.Itoa(r.Status), r.Error, r.Payload, r.Reply) {
 			r.URL, r.EarlierPage = snapshot.Shorten(r.URL, urlChars), kept.Earlier
 			found, covered = append(found, r), append(covered, kept)
 		}
@@ -178,7 +203,12 @@ func (z *censor) inspect(logged tablog.Log, request InspectRequest) (_ *Inspecti
 	limit := cmp.Or(request.Limit, defaultInspected)
 	found.Dropped = EntryCounts{covered.DroppedMessages, covered.DroppedRequests}
 	found.Messages, found.Omitted.Messages = fitting(found.Messages, limit, func(m ConsoleMessage) (bool, int) { return m.Level == "error", len(m.Text) + len(m.URL) })
-	found.Requests, found.Omitted.Requests = fitting(found.Requests, limit, func(r NetworkRequest) (bool, int) { return r.failed(), len(r.URL) + len(r.Error) })
+	if request.Body {
+		limit = cmp.Or(request.Limit, defaultBodies)
+	}
+	found.Requests, found.Omitted.Requests = fitting(found.Requests, limit, func(r NetworkRequest) (bool, int) {
+		return r.failed(), len(r.URL) + len(r.Error) + len(r.Payload) + len(r.Reply)
+	})
 	return found, covered
 }
 

@@ -82,7 +82,7 @@ func (b *Browser) enterFor(ctx context.Context, request BatchRequest, first *Ste
 	case reuse && c.tab != nil:
 		first.Kind, first.As = "navigate", ""
 	case c.tab != nil || first.As != "":
-	case c.inTurn && first.kind().Loads && !first.kind().OpensTab:
+	case c.inTurn && (first.kind().Loads || first.kind().Prepares) && !first.kind().OpensTab:
 		// A flow or a goal has no way to name a jar for its first page.
 		err = c.useLatest(ctx, defaultJar)
 	case c.inTurn:

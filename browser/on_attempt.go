@@ -43,6 +43,8 @@ type Attempt struct {
 	Before, After []Phrase
 	// Wrote means that it sent a request that may have changed something, such as a POST, which got no 4xx status.
 	Wrote bool
+	// PageError is the first uncaught error that it set off, in quotes, as a page_error notice has it.
+	PageError string
 }
 
 // Phrase is a line of a page's text, which is untrusted.
@@ -85,7 +87,7 @@ func (a *attempt) tell(ctx context.Context) Attempt {
 }
 
 func (a *attempt) tellEnd(ctx context.Context, receipt *receipts.Receipt) Attempt {
-	a.told.Receipt, a.told.EndURL = receipt, a.address()
+	a.told.Receipt, a.told.EndURL, a.told.PageError = receipt, a.address(), a.pageError
 	if a.tab != nil {
 		a.told.EndTabID, a.told.Jar = a.tab.id, a.tab.jar
 		state := a.tab.State()

@@ -55,7 +55,7 @@ type Options struct {
 	RedactStrict bool
 	// Guards refuses a model's fruitless repetition once, and hints at batching.
 	Guards bool
-	// Diagnostics keeps each tab's console messages and requests for Inspect.
+	// Diagnostics keeps each tab's console messages and requests for Inspect, and allows the steps emulate, mock and clear.
 	Diagnostics bool
 
 	// Secrets are the values that a type step can name.
@@ -73,13 +73,16 @@ type Options struct {
 	Recall func(intent string) Picker
 }
 
+// minSide and maxSide bound a page's size.
+const minSide, maxSide = 100, 8000
+
 var profileName = regexp.MustCompile(`^\w[\w-]{0,63}$`)
 
 // resolved returns the options with defaults filled in and paths made absolute.
 func (o Options) resolved() (Options, error) {
 	o.Width, o.Height = cmp.Or(o.Width, 1280), cmp.Or(o.Height, 720)
-	if min(o.Width, o.Height) < 100 || max(o.Width, o.Height) > 8000 {
-		return o, fmt.Errorf("--viewport %dx%d: each side must be from 100 to 8000, as in 1280x720", o.Width, o.Height)
+	if min(o.Width, o.Height) < minSide || max(o.Width, o.Height) > maxSide {
+		return o, fmt.Errorf("--viewport %dx%d: each side must be from %d to %d, as in 1280x720", o.Width, o.Height, minSide, maxSide)
 	}
 	if o.Profile != "" && !profileName.MatchString(o.Profile) {
 		return o, fmt.Errorf("--profile %q: give a name of letters, digits, - and _, not a path; the profile is kept in the state folder", o.Profile)

@@ -22,7 +22,7 @@ func (a *attempt) report(out chrome.Outcome, settled bool) error {
 	}
 	if r := out.Refusal; r != nil {
 		a.told.Status = r.Status
-		a.note("http_error", "the page's %s to %s got HTTP %d", snapshot.Shorten(r.Method, 10), a.quote(r.URL), r.Status)
+		a.note("http_error", "the page's %s to %s got HTTP %d%s", snapshot.Shorten(r.Method, 10), a.quote(r.URL), r.Status, a.replyStart(r.Reply))
 	}
 	if out.AskedForFiles && !a.step.kind().Uploads {
 		a.note("hint", "that opens a file chooser; use an upload step on it")

@@ -110,7 +110,9 @@ func (a *attempt) secretValue(secret SecretName) (string, error) {
 		return "", fail(code.NotPermitted, "the secret %s cannot be read: %v", secret.Name, err)
 	}
 	a.secrets.Keep(value)
-	a.entrust("a stored secret")
+	if err := a.admitSecret(); err != nil {
+		return "", err
+	}
 	return value, nil
 }
 

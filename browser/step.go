@@ -48,11 +48,11 @@ type Step struct {
 	// Pick is a target too: a function that chooses among the page's elements.
 	Pick Picker `json:"-"`
 
-	// URL is where to go, or for a wait a part of the address to wait for.
+	// URL is where to go, for a wait a part of the address to wait for, and for a mock the addresses that it answers.
 	URL string `json:"url,omitempty"`
 	// As names the cookie jar of a new tab.
 	As string `json:"as,omitempty"`
-	// Text is what to type, select, scroll to, wait for or answer a prompt with.
+	// Text is what to type, select, scroll to, wait for or answer a prompt or a mocked request with.
 	Text string `json:"text,omitempty"`
 	// Secret names a value of Options.Secrets to type in place of Text.
 	Secret string `json:"secret,omitempty"`
@@ -60,7 +60,7 @@ type Step struct {
 	Submit bool `json:"submit,omitempty"`
 	// Insert types at the caret, over the selection alone.
 	Insert bool `json:"insert,omitempty"`
-	// Values are the options to select, by label or else by value.
+	// Values are the options to select, by label or else by value, or what to emulate.
 	Values []string `json:"values,omitempty"`
 	// Checked is the state that a check step sets; nil means true.
 	Checked *bool `json:"checked,omitempty"`
@@ -87,8 +87,11 @@ type Step struct {
 	// Accept answers a dialog; nil means true.
 	Accept *bool `json:"accept,omitempty"`
 	// Gone turns a wait around, and MS makes it a plain pause. In a click, MS holds the button down.
+	// Gone removes a mock, and MS delays its answer.
 	Gone bool `json:"gone,omitempty"`
 	MS   int  `json:"ms,omitempty"`
+	// Status is what a mock answers with; nil means 200, and 0 fails the request.
+	Status *int `json:"status,omitempty"`
 
 	// These are for the observe and extract steps of a batch: see ObserveRequest and ExtractRequest.
 	Scope    string `json:"scope,omitempty"`
@@ -126,6 +129,14 @@ func (s Step) timeout(fallback time.Duration) time.Duration {
 	return cmp.Or(time.Duration(s.TimeoutMS)*time.Millisecond, fallback)
 }
 
+// lasts is how long the step takes by design. A mock's MS is spent later, by the page.
+func (s Step) lasts() time.Duration {
+	if s.kind().Prepares {
+		return 0
+	}
+	return time.Duration(s.MS) * time.Millisecond
+}
+
 // given lists the fields that are set. Models often send false for a flag that does not apply.
 func (s Step) given() (names []string) {
 	for field, value := range reflect.ValueOf(s).Fields() {
@@ -151,7 +162,9 @@ func (s Step) checked() (Step, error) {
 	s.Kind = strings.ToLower(strings.TrimSpace(s.Kind))
 	s.Intent = strings.TrimSpace(s.Intent)
 	k := s.kind()
-	if k.Name == "" {
+	if advice := kind.Instead(s.Kind); advice != "" {
+		return s, fail(code.InvalidParams, "there is no kind %s; %s", s.Kind, advice)
+	} else if k.Name == "" {
 		return s, fail(code.InvalidParams, "kind must be one of %s", strings.Join(StepKinds(), ", "))
 	}
 	if s.X != nil && s.Y != nil && *s.X == 0 && *s.Y == 0 && (s.namesElement() || s.Intent != "" || k.Target == kind.NoTarget) {

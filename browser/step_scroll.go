@@ -98,7 +98,8 @@ func (a *attempt) turn(ctx context.Context, p pane, dx, dy float64) error {
 	if p.at == nil {
 		spot, err := p.Node.Aim(ctx, chrome.Aiming{DisabledToo: true, Loose: true, Through: true})
 		if _, unseen := errors.AsType[*chrome.Obstacle](err); unseen {
-			spot.Screen = chrome.Point{X: float64(a.options.Width) / 2, Y: float64(a.options.Height) / 2}
+			width, height := a.tab.Size()
+			spot.Screen = chrome.Point{X: float64(width) / 2, Y: float64(height) / 2}
 		} else if err != nil {
 			return err
 		}

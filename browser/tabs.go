@@ -11,6 +11,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/order"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/sources"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
@@ -26,9 +27,10 @@ type tab struct {
 	refs      refTable
 	shown     shownView
 	// areas are the navigation bars and footers that have been shown, and in which document.
-	areas    map[string]int
-	toolbars toolbars
-	extract  *extraction
+	areas      map[string]int
+	toolbars   toolbars
+	extract    *extraction
+	sourceMaps sources.Cache
 	// busy means that the page had not come to rest when the last action ended.
 	busy bool
 	// stuck means that the page has failed to answer.

@@ -11,7 +11,7 @@ type Plan struct {
 type PlannedStep struct {
 	Kind string `json:"kind"`
 	// Effects are the possible ones: "navigation", "request", "page_change",
-	// "new_tab", "closes_tab", "download", "sends_text" and "sends_files".
+	// "new_tab", "closes_tab", "clears_storage", "download", "sends_text" and "sends_files".
 	Effects []string `json:"effects"`
 	// RepeatSafe tells whether doing the step twice is as harmless as doing it once.
 	RepeatSafe bool `json:"repeat_safe"`

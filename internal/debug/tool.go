@@ -2,6 +2,7 @@
 package debug
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -23,6 +24,7 @@ func Tool() tools.Tool {
 		Params: []tools.Param{
 			{Name: "kind", Enum: []string{"errors", "console", "requests"}, About: "errors includes failed requests; default: everything"},
 			{Name: "query", About: "words that an entry must hold"}, {Name: "limit"},
+			{Name: "body", About: "with payloads and replies"},
 			{Name: "all", About: "also what was seen before"}, {Name: "har", About: "also save the requests as a HAR file"}, {Name: "tab_id"},
 		},
 	}, func(ctx context.Context, env tools.Env, request browser.InspectRequest) (*inspection, error) {
@@ -45,9 +47,7 @@ func (found *inspection) Word(r *reply.Builder) {
 	for _, m := range found.Messages {
 		// A message stays on its line, so it cannot pass for a request.
 		line := m.Level + " " + fold.Spaces(strings.ReplaceAll(m.Text, "\n", " | "))
-		if m.URL != "" && !strings.Contains(m.Text, m.URL) && (m.Level == "error" || m.Level == "warning") {
-			line += fmt.Sprintf(" (%s:%d)", m.URL, m.Line)
-		}
+		line += placeOf(m)
 		if m.Count > 1 {
 			line += fmt.Sprintf(" (%d times)", m.Count)
 		}
@@ -71,6 +71,17 @@ func (found *inspection) Word(r *reply.Builder) {
 	}
 }
 
+// placeOf says where an error or a warning arose, unless its text does.
+func placeOf(m browser.ConsoleMessage) string {
+	switch {
+	case m.URL == "" || (m.Level != "error" && m.Level != "warning") || strings.Contains(m.Text, cmp.Or(m.Original, m.URL)):
+		return ""
+	case m.Original != "":
+		return " (" + fold.Spaces(m.Original) + ")"
+	}
+	return fmt.Sprintf(" (%s:%d)", m.URL, m.Line)
+}
+
 func counted(n browser.EntryCounts) string {
 	return figures.Counted(n.Messages, "message") + ", " + figures.Counted(n.Requests, "request")
 }
@@ -87,6 +98,12 @@ func requestLine(r browser.NetworkRequest) string {
 	}
 	if r.Error != "" {
 		line += " failed: " + r.Error
+	}
+	if r.Payload != "" {
+		line += "\n  sent " + r.Payload
+	}
+	if r.Reply != "" {
+		line += "\n  got " + r.Reply
 	}
 	return line
 }

@@ -124,6 +124,8 @@ func checkKeys(object map[string]any, params []Param, kindName string) error {
 	for _, key := range slices.Sorted(maps.Keys(object)) {
 		switch {
 		case object[key] == nil || slices.Contains(names, key):
+		case kind.Instead(key) != "":
+			return code.Invalid("unknown key %.40q; %s", key, kind.Instead(key))
 		case len(names) == 0:
 			return code.Invalid("unknown key %.40q; this tool takes no arguments", key)
 		default:

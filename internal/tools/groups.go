@@ -30,6 +30,9 @@ func selectParams(params []Param, groups []string) []Param {
 	params = slices.Clone(params)
 	for i, p := range params {
 		params[i].Unlisted = p.Unlisted || (p.Group != "" && !slices.Contains(groups, p.Group))
+		if more := p.More; more != nil && slices.Contains(groups, more.Group) {
+			params[i].Enum, params[i].About = slices.Concat(p.Enum, more.Enum), more.About
+		}
 		params[i].Items = selectParams(p.Items, groups)
 	}
 	return params

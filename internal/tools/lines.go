@@ -50,7 +50,9 @@ func stepOfLine(source string, params []Param) (ordered.Object, error) {
 		return nil, err
 	}
 	l := line{kind: kind.Of(fold.Name(words[0].text))}
-	if l.kind.Name == "" || words[0].field != "" {
+	if advice := kind.Instead(words[0].field + words[0].text); advice != "" {
+		return nil, errors.New(advice)
+	} else if l.kind.Name == "" || words[0].field != "" {
 		return nil, fmt.Errorf("it must start with a kind, such as %s", spell.Nearest(fold.Name(words[0].text), browser.StepKinds()))
 	}
 	if err := l.sort(words[1:], params); err != nil {
@@ -73,6 +75,8 @@ func (l *line) sort(words []word, params []Param) error {
 	open := false
 	for i, w := range words {
 		switch {
+		case kind.Instead(w.field) != "":
+			return fmt.Errorf("%.40s= is no field; %s", w.field, kind.Instead(w.field))
 		case w.field != "" && (!slices.Contains(names, w.field) || w.field == "kind"):
 			return fmt.Errorf("%.40s= is no field; did you mean %s=? If it is text, quote it", w.field, Meant(w.field, names, l.kind.Name))
 		case w.field != "":
@@ -181,7 +185,9 @@ var doubts = []struct {
 		"KIND has no place for a word that is not field=value; quote a value of several words, as in near='Green tea'"},
 	{"a field that may go on", func(l line, _, values []word) bool { return l.late > 1 || (l.late == 1 && len(values) != 1) },
 		"put the fields last, and quote a value of several words, as in near='Green tea'"},
-	{"no value", func(l line, _, values []word) bool { return l.wantsValues() && len(values) == 0 },
+	{"no value", func(l line, _, values []word) bool {
+		return l.wantsValues() && len(values) == 0 && l.kind.Target != kind.NoTarget
+	},
 		"KIND needs a target and then a value, as in KIND Size 'Extra large'"},
 	{"a name that may go on", func(l line, main, values []word) bool {
 		return l.kind.EntersText && len(values) > 1 && len(main) > 0 && main[0].isBare() && !main[0].isRef()

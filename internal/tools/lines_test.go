@@ -54,6 +54,10 @@ func TestALineIsTheStepOfItsJSON(t *testing.T) {
 		`drag Apple to='Fruit bowl'`:                    `{"kind":"drag","name":"Apple","to":"Fruit bowl"}`,
 		`wait Spinner gone`:                             `{"kind":"wait","name":"Spinner","gone":true}`,
 		`wait text='Order placed' timeout_ms=900`:       `{"kind":"wait","text":"Order placed","timeout_ms":900}`,
+		`emulate phone dark geo:51.5,0`:                 `{"kind":"emulate","values":["phone","dark","geo:51.5,0"]}`,
+		`mock '*/api/orders' status=0`:                  `{"kind":"mock","url":"*/api/orders","status":0}`,
+		`mock */api?page=2 text='[]' ms=50`:             `{"kind":"mock","url":"*/api?page=2","text":"[]","ms":50}`,
+		`mock */api gone`:                               `{"kind":"mock","url":"*/api","gone":true}`,
 		`dialog accept`:                                 `{"kind":"dialog","accept":true}`,
 		`extract Tables`:                                `{"kind":"extract","format":"tables"}`,
 		`screenshot full_page annotate`:                 `{"kind":"screenshot","full_page":true,"annotate":true}`,
@@ -121,4 +125,23 @@ func TestAnyTextSurvivesDoubleQuotes(t *testing.T) {
 			t.Fatal(steps, err)
 		}
 	})
+}
+
+func TestAViewportLeadsToEmulate(t *testing.T) {
+	for tool, arguments := range map[string]string{"open": `{"url":"a.test","viewport":"375x667"}`, "batch": `{"do":"set_viewport 375x667"}`, "plan": `{"do":"navigate a.test viewport=375x667"}`} {
+		if _, err := toolNamed(t, tool).decode([]byte(arguments)); err == nil || !strings.Contains(err.Error(), "emulate 375x667") {
+			t.Errorf("%s: %v", arguments, err)
+		}
+	}
+}
+
+func TestOnlyTheGroupDebugListsItsSteps(t *testing.T) {
+	for group, want := range map[string]bool{Flows: false, Debug: true} {
+		act, _ := Find(Select(Core(), []string{group}), "browser_act")
+		for _, word := range []string{`"emulate"`, `"mock"`, `"clear"`, `"status"`} {
+			if strings.Contains(string(act.Schema()), word) != want {
+				t.Errorf("with %s, listing %s should be %t", group, word, want)
+			}
+		}
+	}
 }

@@ -24,6 +24,8 @@ type Param struct {
 	Unlisted bool
 	// Group, if set, lists it only for a server that has that group of tools. It is taken all the same.
 	Group string
+	// More is what a group adds to its Enum, with the About that it then has.
+	More *Param
 	// LinesOf names the list of steps that this text may stand for. The request has no field for it.
 	LinesOf string
 	// Items are the fields of each element of a list of objects.

@@ -23,13 +23,15 @@ var (
 	within     = Param{Name: "within", About: "a ref"}
 
 	stepParams = []Param{
-		{Name: "kind", Required: true, Enum: slices.DeleteFunc(browser.StepKinds(), func(name string) bool { return kind.Of(name).Reads })},
+		{Name: "kind", Required: true, Enum: actingKinds(false), More: &Param{Group: Debug, Enum: actingKinds(true),
+			About: "emulate: values of 375x667, phone, tablet, dark, light, print, reduced-motion, offline, slow, online, locale:de-DE, tz:UTC, geo:51.5,0, reset. " +
+				"mock: url (*/api/x) gets status (0 fails) and text, after ms; gone ends it. clear: the site's cookies and storage"}},
 		{Name: "name", About: "exact visible text or label"}, {Name: "role"}, {Name: "near", About: "text in the same row or card"},
 		{Name: "ref"}, {Name: "css"}, {Name: "x"}, {Name: "y"}, {Name: "nth", About: "1 is the first match"},
 		{Name: "intent", Group: Flows, About: "what the target is for; once given with a target, it alone finds it again on this site"},
 		{Name: "url"}, {Name: "as"}, {Name: "text"}, {Name: "secret"}, {Name: "submit"}, {Name: "insert"}, {Name: "values"}, {Name: "checked"}, {Name: "key"},
 		{Name: "button"}, {Name: "count"}, {Name: "modifiers"}, {Name: "dx"}, {Name: "dy"}, {Name: "to"}, {Name: "path"}, {Name: "files"},
-		{Name: "accept"}, {Name: "gone"}, {Name: "ms"},
+		{Name: "accept"}, {Name: "gone"}, {Name: "ms"}, {Name: "status", Group: Debug},
 		{Name: "expect", About: "text that must show afterwards"}, {Name: "timeout_ms"},
 	}
 	// A batch's steps have the same fields, and those of the kinds that read.
@@ -40,6 +42,11 @@ var (
 
 // StepParams are the fields of a batch's step.
 func StepParams() []Param { return batchSteps.Items }
+
+// actingKinds are the kinds of browser_act that the group debug adds, or else the others.
+func actingKinds(debug bool) []string {
+	return slices.DeleteFunc(browser.StepKinds(), func(name string) bool { return kind.Of(name).Reads || kind.Of(name).Debug != debug })
+}
 
 type none struct{}
 

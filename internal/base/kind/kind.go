@@ -43,6 +43,10 @@ type Kind struct {
 	Scrolls, Uploads, Answers, Waits bool
 	// Reads exists only in a batch, and has a result in place of a receipt.
 	Reads bool
+	// Debug kinds belong to that group of tools.
+	Debug bool
+	// Prepares sets its tab up for the pages to come, and opens an empty one if there is none.
+	Prepares bool
 
 	// Effects and RepeatSafe are what a plan says of it.
 	Effects    string
@@ -73,6 +77,9 @@ var table = []Kind{
 	{Name: "upload", Target: NeedsTarget, Fields: "files", Values: "files", Triggers: true, Uploads: true, Effects: "sends_files " + anything},
 	{Name: "dialog", Fields: "accept text secret", Standalone: true, Triggers: true, EntersText: true, Answers: true, Effects: anything},
 	{Name: "wait", Target: MayTarget, Fields: "text url gone ms", Standalone: true, Waits: true, RepeatSafe: true},
+	{Name: "emulate", Fields: "values", Values: "values", Debug: true, Prepares: true, Effects: "page_change request", RepeatSafe: true},
+	{Name: "mock", Fields: "url status text ms gone", Main: "url", Debug: true, Prepares: true, EntersText: true, Effects: "page_change"},
+	{Name: "clear", Debug: true, Effects: "clears_storage", RepeatSafe: true},
 	{Name: "observe", Fields: "scope query within max_chars cursor", Reads: true, RepeatSafe: true},
 	{Name: "extract", Fields: "format within css max_chars cursor", Main: "format", Reads: true, RepeatSafe: true},
 	{Name: "screenshot", Fields: "within full_page scale annotate save", Reads: true, RepeatSafe: true},
@@ -84,6 +91,15 @@ func Of(name string) Kind {
 		return table[i]
 	}
 	return Kind{}
+}
+
+// Instead says what to use for a word that other browser tools have as a kind or an argument, or returns "".
+func Instead(word string) string {
+	word = strings.ToLower(word)
+	if strings.Contains(word, "viewport") || slices.Contains([]string{"resize", "device", "width", "height"}, word) {
+		return "a page's size is set by the step emulate, as in emulate 375x667 (with --dev or --tools debug), or by the server's --viewport"
+	}
+	return ""
 }
 
 // All returns the table.

@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/input"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/tablog"
 )
 
 // Outcome is what an action set off.
@@ -41,6 +43,8 @@ type Outcome struct {
 type Refusal struct {
 	Method, URL string
 	Status      int
+	// Reply is kept under Config.ReadsErrors.
+	Reply tablog.Body
 }
 
 // activity gathers the events of the action that is under way.
@@ -57,6 +61,8 @@ type activity struct {
 	drag          *input.DragData
 	// writes are the requests that make Wrote true, by id, and whether each has been redirected since.
 	writes map[string]bool
+	// errorReplies are the bodies of the fetches that got an error status, by id.
+	errorReplies map[string]tablog.Body
 	// answered means that there was a Happening, challenged that a login was asked for, and reloads that the next document is a reload.
 	answered, challenged, reloads bool
 	// documents are the addresses, with no query, of those that have followed one another, the last at lastDocument.

@@ -31,8 +31,7 @@ const speculationHeader = "Speculation-Rules"
 // The lock is held.
 func (t *Tab) guard(ctx context.Context, s cdp.Session) cdp.Pending {
 	setup := t.interceptOn(ctx, s)
-	// A service worker serves the owner's tabs too, so it cannot be intercepted.
-	setup.Add(cdp.Send(ctx, s, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true}))
+	setup.Add(t.bypassServiceWorkers(ctx, s))
 	setup.Add(cdp.Send(ctx, s, runtime.AddBinding, runtime.AddBindingParams{Name: scripts().binding}))
 	setup.Add(cdp.Send(ctx, s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: scripts().attachHook, RunImmediately: new(true)}))
 	if s == t.session {
@@ -60,11 +59,7 @@ func (t *Tab) shutSockets(ctx context.Context, s cdp.Session) cdp.Pending {
 	if t.keepsSockets {
 		return nil
 	}
-	var rules []*network.Conditions
-	for i, pattern := range slices.Concat(t.sockets, []string{"ws://*:*/*", "wss://*:*/*"}) {
-		rules = append(rules, &network.Conditions{URLPattern: pattern, Offline: i >= len(t.sockets), DownloadThroughput: -1, UploadThroughput: -1})
-	}
-	set := cdp.Send(ctx, s, network.EmulateNetworkConditionsByRule, network.EmulateNetworkConditionsByRuleParams{MatchedNetworkConditions: rules})
+	set := cdp.Send(ctx, s, network.EmulateNetworkConditionsByRule, t.networkRules())
 	return cdp.Pending{func() error {
 		err := set.Wait()
 		// An older Chrome lacks the command, or one of its parameters.

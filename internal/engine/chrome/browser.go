@@ -47,6 +47,8 @@ type Config struct {
 	Scrub func(string) string
 	// WatchWrites is what TakeWrites needs.
 	WatchWrites bool
+	// ReadsErrors, if set, tells at which pages the replies to an action's failed fetches are kept. It slows their fetches a little.
+	ReadsErrors func(page string) bool
 	// Diagnostics gives each tab a Log.
 	Diagnostics bool
 	// Fault is a seam for tests: it may fail any command before it is sent.

@@ -54,6 +54,7 @@ var handlers = map[cdproto.MethodType]handler{
 	"Page.windowOpen":                onTab((*Tab).windowAsked),
 	"Page.javascriptDialogOpening":   onTab((*Tab).dialogOpened),
 	"Page.javascriptDialogClosed":    onTab((*Tab).dialogClosed),
+	"Debugger.scriptParsed":          onTab((*Tab).scriptParsed),
 	"Fetch.requestPaused":            on((*Browser).requestPaused),
 	"Fetch.authRequired":             on((*Browser).authRequired),
 	"Input.dragIntercepted":          onTab(func(t *Tab, e input.EventDragIntercepted) { t.act.drag = e.Data }),

@@ -2,11 +2,12 @@ package chrome
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
 )
 
-// happeningBinding is the function through which script/happenings.js tells of them. Only the isolated world has it.
+// happeningBinding is the function through which script/hooks.js tells of them. Only the isolated world has it.
 const happeningBinding = "tellGo"
 
 const (
@@ -45,12 +46,22 @@ const (
 type Happening struct {
 	Kind HappeningKind `json:"kind"`
 	Text string        `json:"text"`
+	// Stack is a PageError's, after a line that has its own position, if it has one.
+	Stack string `json:"stack"`
 	// Page is the address that the tab was at.
 	Page string `json:"-"`
 }
 
 // happened keeps a happening for the next reply. The lock is held.
-func (t *Tab) happened(kind HappeningKind, text string) {
+func (t *Tab) happened(kind HappeningKind, text string) { t.keep(Happening{Kind: kind, Text: text}) }
+
+// gist is the same for a happening and its repetition.
+func (h Happening) gist() string {
+	top, _, _ := strings.Cut(h.Stack, "\n")
+	return h.Text + top
+}
+
+func (t *Tab) keep(h Happening) {
 	if t.withOwner() {
 		return // Its owner did that.
 	}
@@ -59,13 +70,13 @@ func (t *Tab) happened(kind HappeningKind, text string) {
 	if t.isBlankPopup() {
 		holder = t.Opener
 	}
-	h := Happening{kind, text, t.doc.url}
-	holder.act.answered = holder.act.answered || kind != PageError
+	h.Page = t.doc.url
+	holder.act.answered = holder.act.answered || h.Kind != PageError
 	var alike []int
 	for i, other := range holder.happenings {
-		if other.Kind == kind && other.Text == text {
+		if other.Kind == h.Kind && other.gist() == h.gist() {
 			return
-		} else if other.Kind == kind {
+		} else if other.Kind == h.Kind {
 			alike = append(alike, i)
 		}
 	}
@@ -86,13 +97,13 @@ func (t *Tab) pageHookCalled(payload string) {
 	case downloadAsked:
 		t.expectDownload()
 	case PageError:
-		if slices.Contains(t.doc.backgroundErrors, h.Text) {
+		if slices.Contains(t.doc.backgroundErrors, h.gist()) {
 			return
 		}
 		if t.traffic.armed {
-			t.happened(h.Kind, h.Text)
+			t.keep(h)
 		} else if len(t.doc.backgroundErrors) < maxBackgroundErrors {
-			t.doc.backgroundErrors = append(t.doc.backgroundErrors, h.Text)
+			t.doc.backgroundErrors = append(t.doc.backgroundErrors, h.gist())
 		}
 	case OtherScheme, PopupBlocked, Prompt, Copied, CopiedFile:
 		t.happened(h.Kind, h.Text)

@@ -13,13 +13,13 @@ import (
 
 // Interception slows every request of a page, even one that it does not pause. So a Chrome
 // that we launched has it only where it is needed: from the first input to a document
-// until the next one is answered, and once an HTTP login has been given.
+// until the next one is answered, once an HTTP login has been given, and while a mock is in force.
 
 // interceptOn has a session pause what the tab needs paused now. The lock is held.
 func (t *Tab) interceptOn(ctx context.Context, s cdp.Session) cdp.Pending {
 	attached := t.browser.attachment != nil
 	var patterns []*fetch.RequestPattern
-	if attached || t.act.Loop != "" {
+	if attached || t.act.Loop != "" || len(t.mocks) > 0 {
 		patterns = append(patterns, &fetch.RequestPattern{URLPattern: "*"})
 	}
 	if attached || t.pausesDocuments {
@@ -29,10 +29,14 @@ func (t *Tab) interceptOn(ctx context.Context, s cdp.Session) cdp.Pending {
 		// An address with a login in it.
 		patterns = append(patterns, &fetch.RequestPattern{URLPattern: "*://*:*@*", RequestStage: fetch.RequestStageResponse})
 	}
+	if t.readsErrors() {
+		for _, kind := range []network.ResourceType{network.ResourceTypeXHR, network.ResourceTypeFetch} {
+			patterns = append(patterns, &fetch.RequestPattern{URLPattern: "*", ResourceType: kind, RequestStage: fetch.RequestStageResponse})
+		}
+	}
 	for key := range t.browser.logins {
 		if key.context == t.context {
-			// What a service worker fetches for the page is not paused here, and would lack the login.
-			cdp.Post(s, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})
+			_ = t.bypassServiceWorkers(t.life, s) // the answer to the next command stands for this one's
 			patterns = append(patterns, &fetch.RequestPattern{URLPattern: strings.Replace(key.origin, "://", "://*", 1) + "/*"})
 		}
 	}
@@ -42,15 +46,23 @@ func (t *Tab) interceptOn(ctx context.Context, s cdp.Session) cdp.Pending {
 	return cdp.Send(ctx, s, fetch.Enable, fetch.EnableParams{Patterns: patterns, HandleAuthRequests: &attached})
 }
 
+// bypassServiceWorkers keeps the tab's requests from them while they must be checked, mocked, failed or given a login:
+// what a service worker fetches for a page passes none of that. The lock is held.
+func (t *Tab) bypassServiceWorkers(ctx context.Context, s cdp.Session) cdp.Pending {
+	bypass := t.browser.attachment != nil || len(t.mocks) > 0 || t.emulation.Offline
+	for key := range t.browser.logins {
+		bypass = bypass || key.context == t.context
+	}
+	return cdp.Send(ctx, s, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: bypass})
+}
+
 // renewInterception is interceptOn for each of the tab's frames. Later commands find it in force. The lock is held.
 func (t *Tab) renewInterception() {
 	if t.scratch || t.untouched {
 		return
 	}
-	for id, owner := range t.browser.sessions {
-		if owner == t && !t.workers[id] {
-			t.browser.inBackground(t.life, func(ctx context.Context) cdp.Pending { return t.interceptOn(ctx, t.browser.conn.Session(id)) })
-		}
+	for _, s := range t.frameSessions() {
+		t.browser.inBackground(t.life, func(ctx context.Context) cdp.Pending { return t.interceptOn(ctx, s) })
 	}
 }
 
@@ -90,6 +102,7 @@ func (b *Browser) requestPaused(t *Tab, s cdp.Session, e pausedEvent) {
 		t.responsePaused(s, e)
 	case t.act.Loop != "" && e.Type == "Document" && t.isMain(e.FrameID):
 		e.fail(s, network.ErrorReasonAborted)
+	case t.mocked(s, e):
 	case b.attachment != nil:
 		t.checkRequest(s, e, t.withLogin(e))
 	default:
@@ -103,7 +116,7 @@ func (t *Tab) responsePaused(s cdp.Session, e pausedEvent) {
 	case document && address != "":
 		e.fail(s, network.ErrorReasonAborted)
 		t.otherSchemeStopped(address, t.isMain(e.FrameID))
-	case t.adoptsLogin(s, e), t.retriesLogin(s, e):
+	case t.adoptsLogin(s, e), t.retriesLogin(s, e), t.readsErrorReply(s, e):
 	case attached && document && t.takeDownload(s, e):
 	case attached && e.header(speculationHeader) != "":
 		cdp.Post(s, fetch.ContinueResponse, fetch.ContinueResponseParams{RequestID: e.RequestID, ResponseCode: int64(e.Status),
@@ -114,6 +127,12 @@ func (t *Tab) responsePaused(s cdp.Session, e pausedEvent) {
 			t.pauseDocuments(false)
 		}
 	}
+}
+
+func (e pausedEvent) isFetch() bool { return e.Type == "XHR" || e.Type == "Fetch" }
+
+func (e pausedEvent) requestHeader(name string) string {
+	return (&Response{Headers: e.Request.Headers}).Header(name)
 }
 
 func (e pausedEvent) header(name string) string {

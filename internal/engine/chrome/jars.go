@@ -36,6 +36,11 @@ func (t *Tab) Jar() Jar {
 	return locked(t.browser, func() Jar { return t.browser.jarOf(t.context) })
 }
 
+// InOwnersJar tells whether the tab shares its cookies and permissions with those of an attached Chrome's owner.
+func (t *Tab) InOwnersJar() bool {
+	return locked(t.browser, func() bool { return t.browser.attachment != nil && !t.browser.ownsContext(t.context) })
+}
+
 // jarOf takes any context that NewJar did not make for the default jar. The lock is held.
 func (b *Browser) jarOf(id cdp.BrowserContextID) Jar {
 	if slices.Contains(b.jars, id) {

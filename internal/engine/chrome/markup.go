@@ -28,20 +28,27 @@ type Markup struct {
 
 // Markup returns the page, one node of it, or what a selector matches in the main frame.
 func (t *Tab) Markup(ctx context.Context, part Node, css string) (Markup, error) {
-	return t.plainMarkup(ctx, part, css, false)
+	return t.plainMarkup(ctx, part, css, "plain")
 }
 
 // DrawnMarkup is Markup with attributes that tell where the blocks are drawn, but for those in frames.
 func (t *Tab) DrawnMarkup(ctx context.Context, part Node, css string) (Markup, error) {
-	return t.plainMarkup(ctx, part, css, true)
+	return t.plainMarkup(ctx, part, css, "drawn")
 }
 
-func (t *Tab) plainMarkup(ctx context.Context, part Node, css string, drawn bool) (Markup, error) {
+// SourceMarkup is Markup with drawings, and with the parts of a head that the selector matches.
+func (t *Tab) SourceMarkup(ctx context.Context, part Node, css string) (Markup, error) {
+	return t.plainMarkup(ctx, part, css, "source")
+}
+
+// plainMarkup takes the name of the option of script/markup.js to set.
+func (t *Tab) plainMarkup(ctx context.Context, part Node, css, form string) (Markup, error) {
+	ofFrame := func(*world) args { return args{"source": form == "source"} }
 	if part.world != nil {
-		return part.world.filledMarkup(ctx, args{"within": part.id, "drawn": drawn}, func(*world) args { return nil })
+		return part.world.filledMarkup(ctx, args{"within": part.id, form: true}, ofFrame)
 	}
 	return onMain(ctx, t, func(w *world) (Markup, error) {
-		return w.filledMarkup(ctx, args{"css": css, "drawn": drawn}, func(*world) args { return nil })
+		return w.filledMarkup(ctx, args{"css": css, form: true}, ofFrame)
 	})
 }
 

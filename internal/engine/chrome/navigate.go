@@ -148,6 +148,7 @@ func (t *Tab) navigated(e frameEvent) {
 	if !t.isMain(frame.ID) {
 		t.act.Changed = t.act.Changed || t.worlds[frame.ID] != nil
 		t.dropWorld(frame.ID)
+		t.noteFrame(frame.ID, frame.URL)
 		return
 	}
 	if t.log != nil {

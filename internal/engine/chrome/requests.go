@@ -67,8 +67,11 @@ func (t *Tab) responseCame(e requestEvent) {
 		t.nav.response, t.nav.responseOf = e.Response, e.RequestID
 	}
 	t.challenged(e)
+	if reply, read := t.act.errorReplies[e.RequestID]; read && t.log != nil {
+		t.log.ReplyCame(e.RequestID, reply)
+	}
 	if f := t.traffic.open[e.RequestID]; f != nil && f.writes && !f.until.IsZero() && sameSite(e.Response.URL, t.doc.url) {
-		t.act.noteWrite(f.address, e.Response.Status)
+		t.act.noteWrite(e.RequestID, f.address, e.Response.Status)
 	}
 	// After a redirect the status is that of the next page. A server's error leaves open what was done.
 	if e.Response.Status/100 == 4 && !t.act.writes[e.RequestID] {

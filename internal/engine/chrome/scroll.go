@@ -36,7 +36,8 @@ func (t *Tab) Panes(ctx context.Context, n Node, sideways bool) (panes []Pane, e
 }
 
 func (w *world) pdfPane() Pane {
-	return Pane{Node: Node{world: w}, Native: true, Height: float64(w.tab.browser.config.Height)}
+	_, height := w.tab.Size()
+	return Pane{Node: Node{world: w}, Native: true, Height: float64(height)}
 }
 
 // ScrollBy scrolls a native pane at once, whatever the page's scroll-behavior.

@@ -9,9 +9,11 @@ import (
 	"slices"
 	"time"
 
+	"github.com/chromedp/cdproto/domstorage"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/storage"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
 )
@@ -100,4 +102,14 @@ func (b *Browser) visit(ctx context.Context, jar Jar, origins []string, work fun
 func answerEmpty(s cdp.Session, request string) {
 	cdp.Post(s, fetch.FulfillRequest, fetch.FulfillRequestParams{RequestID: fetch.RequestID(request), ResponseCode: 200,
 		ResponseHeaders: []*fetch.HeaderEntry{{Name: "Content-Type", Value: "text/html"}, {Name: "Cache-Control", Value: "no-store"}}, Body: []byte("<!doctype html>")})
+}
+
+// ClearSite removes the cookies of the tab's site, and all that its origin has stored.
+func (t *Tab) ClearSite(ctx context.Context, origin string) error {
+	ctx, done := t.unblocked(ctx)
+	defer done()
+	sent := cdp.Send(ctx, t.session, storage.ClearDataForOrigin, storage.ClearDataForOriginParams{Origin: origin, StorageTypes: "all"})
+	// That leaves the session storage, which is the tab's.
+	sent.Add(cdp.Send(ctx, t.session, domstorage.Clear, domstorage.ClearParams{StorageID: &domstorage.StorageID{StorageKey: domstorage.SerializedStorageKey(origin + "/")}}))
+	return sent.Wait()
 }

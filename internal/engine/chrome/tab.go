@@ -11,6 +11,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/sources"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/tablog"
 )
 
@@ -53,6 +54,10 @@ type Tab struct {
 	linkName string
 	// log is nil without Config.Diagnostics.
 	log *tablog.Recorder
+	// mapped gathers the scripts of MappedScripts.
+	mapped    []sources.Script
+	emulation Emulation
+	mocks     []Mock
 	// free ends with life, and when a dialog opens: the page then answers nothing.
 	free      context.Context
 	interrupt context.CancelCauseFunc
@@ -75,6 +80,8 @@ type document struct {
 	parsed, loaded time.Time
 	links          downloadLinks
 	challenge      *Challenge
+	// frames are the addresses of the documents in it.
+	frames map[cdp.FrameID]string
 	// backgroundErrors are those that the page has thrown outside any action.
 	backgroundErrors []string
 }
@@ -129,6 +136,16 @@ func (t *Tab) Close(ctx context.Context) error {
 	}
 	b.update(func() { b.dropTab(t) })
 	return nil
+}
+
+// frameSessions are the tab's own, and those of its frames in other processes. The lock is held.
+func (t *Tab) frameSessions() (sessions []cdp.Session) {
+	for id, owner := range t.browser.sessions {
+		if owner == t && !t.workers[id] {
+			sessions = append(sessions, t.browser.conn.Session(id))
+		}
+	}
+	return sessions
 }
 
 // unblocked returns a context that ends when the page can no longer answer.

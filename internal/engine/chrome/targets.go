@@ -187,9 +187,10 @@ func (t *Tab) prepare() {
 	b, s := t.browser, t.session
 	var setup cdp.Pending
 	if t.keepsSockets = t.borrowed && t.Opener == nil; !t.borrowed {
-		setup = cdp.Send(t.life, s, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{
-			Width: int64(b.config.Width), Height: int64(b.config.Height), DeviceScaleFactor: 1,
-			ScreenWidth: int64(max(b.config.Width, 1920)), ScreenHeight: int64(max(b.config.Height, 1080))})
+		setup = t.sendSize(t.life)
+	}
+	if !b.config.Attended && (b.attachment == nil || b.ownsContext(t.context)) {
+		setup.Add(t.sendPlace(t.life))
 	}
 	setup.Add(cdp.Send(t.life, s, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true}))
 	setup.Add(t.prepareSession(t.life, s))
@@ -205,7 +206,7 @@ func (t *Tab) prepare() {
 func (t *Tab) prepareSession(ctx context.Context, s cdp.Session) (setup cdp.Pending) {
 	b := t.browser
 	setup.Add(cdp.Send(ctx, s, page.Enable, page.EnableParams{}))
-	setup.Add(cdp.Send(ctx, s, network.Enable, networkWithoutBodies()))
+	setup.Add(cdp.Send(ctx, s, network.Enable, b.networkParams()))
 	setup.Add(cdp.Send(ctx, s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true}))
 	if !b.config.Attended {
 		// A borrowed tab has its document already.
@@ -219,8 +220,9 @@ func (t *Tab) prepareSession(ctx context.Context, s cdp.Session) (setup cdp.Pend
 	if b.config.Diagnostics {
 		cdp.Post(s, log.Enable, cdp.Empty{})
 	}
-	if b.attachment == nil && len(b.logins) > 0 {
+	if b.attachment == nil && len(b.logins)+len(t.mocks) > 0 {
 		setup.Add(t.interceptOn(ctx, s))
+		setup.Add(t.bypassServiceWorkers(ctx, s))
 	}
 	if b.attachment != nil {
 		setup.Add(t.guard(ctx, s))
@@ -228,6 +230,7 @@ func (t *Tab) prepareSession(ctx context.Context, s cdp.Session) (setup cdp.Pend
 			cdp.Post(s, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: b.config.UserAgent})
 		}
 	}
+	setup.Add(t.emulateOn(ctx, s, Emulation{}))
 	setup.Add(cdp.Send(ctx, s, target.SetAutoAttach, autoAttach("")))
 	setup.Add(cdp.Send(ctx, s, runtime.RunIfWaitingForDebugger, cdp.Empty{}))
 	return setup

@@ -95,10 +95,10 @@ func (b *Browser) writeAnswered(id string, status int) {
 func (b *Browser) TakeWrites() bool { return len(take(b, &b.writes)) > 0 }
 
 // noteWrite keeps the first write that was refused, unless the page sends it again with success.
-func (a *activity) noteWrite(address string, status int) {
+func (a *activity) noteWrite(id, address string, status int) {
 	if status >= 400 && a.Refusal == nil {
 		method, url, _ := strings.Cut(address, " ")
-		a.Refusal = &Refusal{method, url, status}
+		a.Refusal = &Refusal{method, url, status, a.errorReplies[id]}
 	} else if status < 400 && a.Refusal != nil && a.Refusal.Method+" "+a.Refusal.URL == address {
 		a.Refusal = nil
 	}

@@ -42,6 +42,9 @@ func Parse(markup string, secrets *policy.Secrets, text, link func(string) strin
 			if a.Key == "href" || a.Key == "src" {
 				a.Val = link(a.Val)
 			}
+			if name := Attr(n, "name"); n.DataAtom == atom.Meta && a.Key == "content" && name != "" && !strings.HasPrefix(a.Val, "http") && policy.LooksSecret(name, a.Val) {
+				a.Val = hidden
+			}
 			n.Attr[i].Val = text(a.Val)
 		}
 	}

@@ -20,9 +20,11 @@ type Message struct {
 	// Source is console, exception, or browser for what Chrome itself says of the page.
 	Source string
 	Text   string
-	// URL and Line, from 1, say where it arose, if that is known.
-	URL  string
-	Line int
+	// URL, Line and Column, from 1, say where it arose, if that is known.
+	URL          string
+	Line, Column int
+	// Original is for whoever finds that place in the script's source.
+	Original string
 	// Count is how often it came in a row.
 	Count int
 
@@ -107,7 +109,7 @@ func (d *Recorder) consoleCalled(e runtime.EventConsoleAPICalled) {
 	case "endGroup", "clear", "profile", "profileEnd":
 		return
 	}
-	d.add(m, e.StackTrace, "", 0)
+	d.add(m, e.StackTrace, "", 0, 0)
 }
 
 func (d *Recorder) exceptionThrown(e runtime.EventExceptionThrown) {
@@ -120,7 +122,7 @@ func (d *Recorder) exceptionThrown(e runtime.EventExceptionThrown) {
 		}
 		thrown.Text = lead + valueText(thrown.Exception)
 	}
-	d.add(Message{Level: "error", Source: "exception", Text: thrown.Text}, thrown.StackTrace, thrown.URL, thrown.LineNumber)
+	d.add(Message{Level: "error", Source: "exception", Text: thrown.Text}, thrown.StackTrace, thrown.URL, thrown.LineNumber, thrown.ColumnNumber)
 }
 
 func (d *Recorder) browserLogged(e log.EventEntryAdded) {
@@ -132,25 +134,26 @@ func (d *Recorder) browserLogged(e log.EventEntryAdded) {
 		// A failed request has an entry of its own, and Chrome's debug messages are advice on style.
 		return
 	}
-	d.add(m, nil, e.Entry.URL, e.Entry.LineNumber)
+	d.add(m, nil, e.Entry.URL, e.Entry.LineNumber, 0)
 }
 
-// add keeps a message. It arose at the top of stack, or without one at a line, from 0, of url.
-func (d *Recorder) add(m Message, stack *runtime.StackTrace, url string, line int64) {
+// add keeps a message. It arose at the top of stack, or without one at a line and column, from 0, of url.
+func (d *Recorder) add(m Message, stack *runtime.StackTrace, url string, line, column int64) {
 	if stack != nil && len(stack.CallFrames) > 0 {
-		url, line = stack.CallFrames[0].URL, stack.CallFrames[0].LineNumber
+		top := stack.CallFrames[0]
+		url, line, column = top.URL, top.LineNumber, top.ColumnNumber
 	}
 	d.logged++
 	m.Text, m.At, m.Count, m.order = clip(m.Text, maxKeptText), time.Now(), 1, d.logged
 	if url != "" {
-		m.URL, m.Line = clip(url, maxKeptText), int(line)+1
+		m.URL, m.Line, m.Column = clip(url, maxKeptText), int(line)+1, int(column)+1
 	}
 	list := &d.others
 	if m.Level == "error" || m.Level == "warning" {
 		list = &d.problems
 	}
 	if n := len(*list); n > 0 {
-		if last := (*list)[n-1]; !last.Seen && !last.Earlier && last.order == d.logged-1 && last.Text == m.Text && last.Level == m.Level && last.URL == m.URL && last.Line == m.Line {
+		if last := (*list)[n-1]; !last.Seen && !last.Earlier && last.order == d.logged-1 && last.Text == m.Text && last.Level == m.Level && last.URL == m.URL && last.Line == m.Line && last.Column == m.Column {
 			last.Count, last.order = last.Count+1, m.order
 			d.renew(&last.Entry)
 			return

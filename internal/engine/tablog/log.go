@@ -49,6 +49,8 @@ type Recorder struct {
 	serial, logged                   int
 	// lastRequest is when a request last began or ended.
 	lastRequest time.Time
+	// session is that of the event in hand.
+	session cdp.Session
 }
 
 var handlers = map[cdproto.MethodType]func(d *Recorder, params []byte){
@@ -82,6 +84,7 @@ func NewRecorder() *Recorder { return &Recorder{open: map[string]*Request{}} }
 // Record takes any event of a tab's session.
 func (d *Recorder) Record(s cdp.Session, event *cdproto.Message) {
 	before := d.logged
+	d.session = s
 	if handle := handlers[event.Method]; handle != nil {
 		handle(d, event.Params)
 	}

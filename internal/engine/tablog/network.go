@@ -32,8 +32,13 @@ type Request struct {
 	// Waited is the time to the response, and Took that to its last event.
 	Waited, Took                    time.Duration
 	RequestHeaders, ResponseHeaders []Header
+	HasPayload                      bool
+	Payload, Reply                  Body
+	// ID is what Session knows it by.
+	ID      string
+	Session cdp.Session
 
-	id, loader string
+	loader string
 	// began is on Chrome's own clock, in seconds.
 	began float64
 }
@@ -73,9 +78,13 @@ type networkEvent struct {
 	Type      string  `json:"type"`
 	URL       string  `json:"url"`
 	Request   struct {
-		URL     string            `json:"url"`
-		Method  string            `json:"method"`
-		Headers map[string]string `json:"headers"`
+		URL        string            `json:"url"`
+		Method     string            `json:"method"`
+		Headers    map[string]string `json:"headers"`
+		HasPayload bool              `json:"hasPostData"`
+		Parts      []struct {
+			Bytes []byte `json:"bytes"`
+		} `json:"postDataEntries"`
 	} `json:"request"`
 	Response      *response `json:"response"`
 	Redirect      *response `json:"redirectResponse"`
@@ -106,12 +115,13 @@ func (d *Recorder) requestBegan(e networkEvent) {
 		return
 	}
 	r := &Request{Method: clip(e.Request.Method, 32), URL: clip(e.Request.URL, maxKeptText), Type: cmp.Or(e.Type, "Other"),
-		RequestHeaders: keptHeaders(e.Request.Headers), id: e.RequestID, loader: e.LoaderID, began: e.Timestamp}
-	r.At, d.lastRequest, d.open[r.id] = time.Now(), time.Now(), r
+		RequestHeaders: keptHeaders(e.Request.Headers), ID: e.RequestID, Session: d.session, loader: e.LoaderID, began: e.Timestamp}
+	r.HasPayload, r.Payload = e.Request.HasPayload, payloadOf(e, r.RequestHeaders)
+	r.At, d.lastRequest, d.open[r.ID] = time.Now(), time.Now(), r
 	d.renew(&r.Entry)
 	if dropped := push(&d.requests, r, MaxRequests); dropped != nil {
-		if d.open[dropped.id] == dropped {
-			delete(d.open, dropped.id)
+		if d.open[dropped.ID] == dropped {
+			delete(d.open, dropped.ID)
 		}
 		if !dropped.Seen {
 			d.droppedRequests++
@@ -170,7 +180,7 @@ func (d *Recorder) requestEnded(e networkEvent) {
 // end closes a request, which becomes unseen again if it failed or got no response.
 func (d *Recorder) end(r *Request) {
 	r.Ended, d.lastRequest = true, time.Now()
-	delete(d.open, r.id)
+	delete(d.open, r.ID)
 	if r.Failure != "" || r.Status == 0 {
 		d.renew(&r.Entry)
 	}

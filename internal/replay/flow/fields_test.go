@@ -66,3 +66,28 @@ func TestARecordingKeepsItsCookieJars(t *testing.T) {
 	r.call("flow", `{"op":"run","name":"both"}`, "passed")
 	r.wantDone(strings.TrimSpace(strings.Repeat("who=buyer who=owner who=buyer ", 2)))
 }
+
+func TestAFlowFailsOnAnUncaughtErrorOnlyIfItAsks(t *testing.T) {
+	r := newRig(t)
+	r.serve(`<button onclick="did('saved')">Save</button><button onclick="did('always'); null.a">Odd</button>`)
+	r.call("open", `{"url":"URL"}`, "")
+	r.call("batch", `{"do":"click Save\nclick Odd"}`, "")
+	r.call("flow", `{"op":"save","name":"new"}`, "3 steps")
+	r.call("flow", `{"op":"run","name":"new"}`, "passed")
+	shown := r.call("flow", `{"op":"show","name":"new"}`, "")
+	if strings.Count(shown, "no_page_error: true") != 2 {
+		t.Errorf("want the check on the two steps that threw nothing:\n%s", shown)
+	}
+
+	r.serve(`<button onclick="did('saved'); null.b">Save</button><button onclick="did('always')">Odd</button>`)
+	r.call("flow", `{"op":"run","name":"new"}`, "error expectation_failed|the page threw|reading 'b'")
+	r.write("old", `[{kind: navigate, url: URL}, {kind: click, name: Save, check: {no_error: true}}]`)
+	r.call("flow", `{"op":"run","name":"old"}`, "passed")
+}
+
+func TestAFlowHoldsDebugStepsOnAnyServer(t *testing.T) {
+	r := newRig(t)
+	r.serve(`<script>fetch('/orders/7').then(r => r.text()).then(text => document.write(text + ' at ' + innerWidth))</script>`)
+	r.write("empty", `[{kind: emulate, values: [phone]}, {kind: mock, url: '*/orders/${id}', status: 404, text: None}, {kind: navigate, url: URL, expect: None at 390}, {kind: clear}]`)
+	r.call("flow", `{"op":"run","name":"empty","vars":{"id":"7"}}`, "passed")
+}

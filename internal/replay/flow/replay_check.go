@@ -53,6 +53,9 @@ func (r *Replay) until() func(browser.Attempt) bool {
 // check judges a step that has been done. before is how often the page showed the check's text.
 func (r *Replay) check(ctx context.Context, attempt browser.Attempt, before int, kept *StepRun) error {
 	want := r.wanted(attempt)
+	if want.NoPageError && attempt.PageError != "" {
+		return checkFailed("the page threw %s", attempt.PageError)
+	}
 	if err := r.checkShown(ctx, want, attempt, before); err != nil {
 		return err
 	}

@@ -24,9 +24,9 @@ export function sendWord(word, detail, to = window) {
   return !invoke(dispatchOn, to, [new Word(WORD_PREFIX + word, {detail, cancelable: true})]);
 }
 
-/** Tells Go of a Happening (../happenings.go). @param {string} kind @param {string} text */
-export function tellOf(kind, text) {
-  const message = toJSON({kind, text: text.slice(0, MAX_TOLD_CHARS)});
+/** Tells Go of a Happening (../happenings.go). @param {string} kind @param {string} text @param {string} [stack] */
+export function tellOf(kind, text, stack = '') {
+  const message = toJSON({kind, text: text.slice(0, MAX_TOLD_CHARS), stack: stack.slice(0, MAX_TOLD_CHARS)});
   if (givenBack || sendWord('happened', message)) return;
   // A frame that is not shown never gets the page script.
   if (frameElement && sendWord('happened', message, parent)) return;

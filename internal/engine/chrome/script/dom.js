@@ -225,3 +225,6 @@ export function hasPhrase(text, phrase) {
   }
   return false;
 }
+
+/** @param {string} text */
+export const escapeHTML = text => text.replace(/[&<>"]/g, mark => `&#${mark.charCodeAt(0)};`);

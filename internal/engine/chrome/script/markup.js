@@ -1,7 +1,8 @@
 // Writes what is shown as plain HTML, for extraction: shadow roots in place,
 // absolute links, and no scripts, hidden parts or secret values.
-import {attr, eachChild, isClippedAway, isOffCanvas, queryAll, shadowOf, tagOf} from './dom.js';
+import {attr, eachChild, escapeHTML, isClippedAway, isOffCanvas, queryAll, shadowOf, tagOf} from './dom.js';
 import {isSecret, valueOf} from './fields.js';
+import {drawingMarkup, headMarkup, isHeadPart} from './markup_source.js';
 import {considerHost, probeRequest} from './probe.js';
 import {beginPass, idOf, nodeOf} from './refs.js';
 import {roleOf} from './roles.js';
@@ -15,9 +16,6 @@ const KEPT = ['id', 'class', 'role', 'name', 'type', 'alt', 'title', 'colspan', 
 /** What readers go by, beside those. */
 const TELLING = /^(data-[\w.-]+|item(prop|type|id)|property|content|rel|scope|disabled|aria-(disabled|current|valuenow|checked|rowcount|setsize))$/;
 const MAX_MARKUP = 16_000_000, MAX_TELLING = 2000, MAX_DATA = 8_000_000;
-
-/** @param {string} text */
-const escapeHTML = text => text.replace(/[&<>"]/g, mark => `&#${mark.charCodeAt(0)};`);
 
 /** The JSON of a script that holds data, or that only assigns some. Go checks that it is valid. @param {HTMLScriptElement} script */
 function dataIn({type, text}) {
@@ -48,11 +46,12 @@ function placeOf(style, box) {
 }
 
 /**
- * @param {{within?: number, css?: string, whole?: boolean, drawn?: boolean}} part
+ * @param {{within?: number, css?: string, whole?: boolean, drawn?: boolean, source?: boolean}} part
  *   whole: the form that browser.Markup describes, in which within and css only mark their part
  *   drawn: with where each block is drawn, and the page's declared types
+ *   source: with drawings, and with the parts of a head that css matches
  */
-export function markup({within, css, whole, drawn}) {
+export function markup({within, css, whole, drawn, source}) {
   beginPass();
   let html = '', cut = false;
   /** @type {Set<Node | null>} */
@@ -70,10 +69,12 @@ export function markup({within, css, whole, drawn}) {
     if (!(node instanceof Element)) return;
     if (whole && node.localName === 'meta' && node.hasAttribute('itemprop')) return void (html += `<meta itemprop="${escapeHTML(attr(node, 'itemprop'))}" content="${escapeHTML(attr(node, 'content'))}">`);
     const framed = holdsFrame(node, tagOf(node));
-    if (DROPPED.test(node.localName) && !framed) return leaveOut(node);
+    const drawing = source && node instanceof SVGElement;
+    if (DROPPED.test(node.localName) && !framed && !drawing) return leaveOut(node);
     const style = getComputedStyle(node), box = node.getBoundingClientRect(), floats = style.position === 'absolute' || style.position === 'fixed';
     if (style.display === 'none' || style.opacity === '0' || isClippedAway(style, box) || (floats && isOffCanvas(box))) return leaveOut(node);
     if (style.overflow === 'hidden' && style.display !== 'inline' && style.display !== 'contents' && node !== document.body && node !== document.documentElement && (box.height <= 1 || box.width <= 1)) return leaveOut(node);
+    if (drawing) return void (html += style.visibility === 'visible' ? drawingMarkup(node, depth === 0) : '');
     const visible = style.visibility === 'visible', shadow = shadowOf(node);
     if (shadow) watchRoot(shadow); else considerHost(node, box, style);
     let tag = (whole && window === window.top ? /^frameset$/ : /^(html|body|frameset)$/).test(tagOf(node)) ? 'div' : tagOf(node);
@@ -121,7 +122,9 @@ export function markup({within, css, whole, drawn}) {
     if (!node) continue;
     const wrap = node instanceof Element && /^(tr|tbody|thead|tfoot|td|th)$/.test(node.localName);
     if (wrap) html = html.endsWith('</table>') ? html.slice(0, -8) : html + '<table>';
-    write(node, 0, true);
+    // Outside a body, Go's parser would take it for the head, and leave it out.
+    if (source && isHeadPart(node)) html += `<body>${headMarkup(node)}`;
+    else write(node, 0, true);
     html += wrap ? '</table>' : '\n';
   }
   return {url: location.href, html, types: drawn ? declaredTypes() : [], cut, matches: parts.filter(Boolean).length, probe: probeRequest()};

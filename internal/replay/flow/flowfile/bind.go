@@ -91,7 +91,7 @@ func (s Step) Bind(values map[string]string) (Bound, error) {
 		fit := place(inText)
 		if f.name == "css" {
 			fit = inCSS
-		} else if f.name == "url" && !s.Kind().Waits {
+		} else if f.name == "url" && s.Kind().Loads {
 			fit = inURL
 		}
 		var texts []string

@@ -75,6 +75,8 @@ type Check struct {
 	NoError bool `yaml:"no_error,omitempty"`
 	// Despite are the errors that NoError lets pass, such as a banner that is always there.
 	Despite []string `yaml:"despite,omitempty"`
+	// NoPageError asks that the step set off no uncaught error.
+	NoPageError bool `yaml:"no_page_error,omitempty"`
 }
 
 // Compares tells whether the check needs the page as it was before the step.
@@ -91,7 +93,10 @@ func (s Step) String() string {
 	words := []string{s.Kind().Name}
 	keys := []string{"name", "css", "intent", "url", "key", "text", "save"}
 	if s.Kind().EntersText {
-		keys = keys[:3]
+		keys = keys[:4]
+	}
+	if s.Kind().Prepares {
+		keys = append(keys, "values")
 	}
 	if at := slices.IndexFunc(keys, func(key string) bool { return s.Arg(key) != "" }); at >= 0 {
 		words = append(words, snapshot.Quote(snapshot.Shorten(s.Arg(keys[at]), 100)))

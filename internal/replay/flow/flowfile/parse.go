@@ -12,6 +12,7 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/kind"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/spell"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
@@ -279,6 +280,8 @@ func readStep(node *yaml.Node) (Step, error) {
 		return s, err
 	case kindOf(node) == "":
 		return s, at(node, "the step has no kind; it may be %s", strings.Join(kinds, ", "))
+	case kind.Instead(kindOf(node)) != "":
+		return s, at(valueOf(node, "kind"), "unknown kind %.40q; %s", s.Arg("kind"), kind.Instead(kindOf(node)))
 	case s.Kind().Name == "":
 		return s, at(valueOf(node, "kind"), "unknown kind %.40q; did you mean %s? It may be %s", s.Arg("kind"), spell.Nearest(kindOf(node), kinds), strings.Join(kinds, ", "))
 	case s.Check.Compares() && s.Args["submit"] == nil && !s.Kind().Triggers:
@@ -289,12 +292,14 @@ func readStep(node *yaml.Node) (Step, error) {
 
 func readCheck(node *yaml.Node) (c Check, err error) {
 	texts := map[string]*string{"text": &c.Text, "url": &c.URL, "added": &c.Added, "gone": &c.Gone, "closed": &c.Closed}
-	err = eachKey(node, "a check", []string{"text", "url", "added", "gone", "closed", "changed", "no_error", "despite"}, func(key string, value *yaml.Node) (err error) {
+	err = eachKey(node, "a check", []string{"text", "url", "added", "gone", "closed", "changed", "no_error", "despite", "no_page_error"}, func(key string, value *yaml.Node) (err error) {
 		switch {
 		case key == "changed":
 			c.Changed, err = flag(key, value)
 		case key == "no_error":
 			c.NoError, err = flag(key, value)
+		case key == "no_page_error":
+			c.NoPageError, err = flag(key, value)
 		case key == "despite":
 			c.Despite, err = readList(key, value, true, scalar)
 		case value.Tag == "!!bool" && key != "text" && key != "url":

@@ -121,7 +121,7 @@ func (d *draft) add(attempt browser.Attempt) error {
 	switch row := kind.Of(given.Kind); {
 	case len(d.Steps) == 0 && row.Loads:
 		given = opening(given, jar)
-	case len(d.Steps) == 0:
+	case len(d.Steps) == 0 && attempt.URL != "":
 		// The work began on a page that was open already.
 		d.Steps = append(d.Steps, flowfile.StepOf(opening(browser.Step{URL: attempt.URL}, jar), d.toTemplate))
 	case row.OpensTab && jar != d.jar:
@@ -141,6 +141,9 @@ func (d *draft) add(attempt browser.Attempt) error {
 		return err
 	}
 	step.Check = checks.Derive(d.Steps, step, attempt, d.known(step).Values)
+	if row := step.Kind(); row.Loads || row.Fills || row.Triggers {
+		step.Check.NoPageError = attempt.PageError == ""
+	}
 	d.Steps = append(d.Steps, step)
 	return nil
 }
