@@ -257,6 +257,6 @@ func (c *call) closingView(ctx context.Context, how running, failure *Error) (*O
 	if err != nil {
 		return nil, err
 	}
-	c.tab.show(viewOf(page, state))
+	c.tab.show(c.viewOf(page, state))
 	return c.observe(ctx, ObserveRequest{Query: how.query})
 }

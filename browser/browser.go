@@ -205,7 +205,7 @@ func (b *Browser) newSession(ctx context.Context, lost *session) (*session, erro
 func (b *Browser) chromeConfig() chrome.Config {
 	o := b.options
 	config := chrome.Config{
-		Options:  launch.Options{Headed: o.Headed, Attended: o.Attended, Width: o.Width, Height: o.Height, UserAgent: o.UserAgent, RunRoot: b.runRoot()},
+		Options:  launch.Options{Headed: o.Headed, Attended: o.Attended, Width: o.Width, Height: o.Height, UserAgent: o.UserAgent, RunRoot: b.runRoot(), WebMCP: o.Diagnostics},
 		PDFCache: b.pdfCache(), DownloadDir: o.DownloadDir, Diagnostics: o.Diagnostics, Fault: b.fault,
 		Insecure: b.insecure(), Scrub: b.secrets.Scrub, WatchWrites: o.WatchWrites, ReadsErrors: onLoopback}
 	if o.Profile != "" {

@@ -19,7 +19,7 @@ import (
 type Notice struct {
 	// Kind is healed, new_tab, tab_closed, dialog, download, blocked, http_error,
 	// restart, loading, matched, unverified, limit, media, message, prompt,
-	// clipboard, page_error, mock or hint; more may come.
+	// clipboard, page_error, mock, tool or hint; more may come.
 	Kind string `json:"kind"`
 	Text string `json:"text"`
 }

@@ -151,7 +151,7 @@ func (c *call) observe(ctx context.Context, request ObserveRequest) (*Observatio
 	list := listing{lines: page.Lines, budget: cmp.Or(request.MaxChars, defaultChars), title: page.Title, below: page.Below.Screens, failed: page.Failed}
 	switch {
 	case scope.View:
-		c.tab.show(viewOf(page, state))
+		c.tab.show(c.viewOf(page, state))
 		list.lines = c.tab.shown.whole()
 		list.budget = cmp.Or(request.MaxChars, viewBudget(list.lines))
 	case request.Query != "":

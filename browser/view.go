@@ -25,7 +25,7 @@ type shownView struct {
 	behind  *shownView
 }
 
-func viewOf(page *chrome.Reading, state chrome.State) shownView {
+func (c *call) viewOf(page *chrome.Reading, state chrome.State) shownView {
 	v := shownView{document: state.Document, title: page.Title, read: page.URL != "", lines: page.Lines, around: omissions(page), covered: page.Covered}
 	if len(page.Elsewhere) > 0 {
 		v.elsewhere = append([]snapshot.Line{snapshot.Note("new, off the screen:")}, page.Elsewhere...)
@@ -43,6 +43,7 @@ func viewOf(page *chrome.Reading, state chrome.State) shownView {
 	if v.read && len(v.lines)+len(v.around) == 0 {
 		v.around = []snapshot.Line{snapshot.Note("the page shows no text or controls")}
 	}
+	v.around = append(v.around, c.toolNotes()...)
 	return v
 }
 
@@ -118,7 +119,7 @@ func (c *call) viewAfterAction(ctx context.Context, whole bool) (*Observation, e
 	if err != nil {
 		return nil, err
 	}
-	t, now := c.tab, viewOf(page, state)
+	t, now := c.tab, c.viewOf(page, state)
 	list, diff := listing{lines: now.whole(), title: now.title, below: page.Below.Screens, failed: page.Failed}, false
 	switch {
 	case !now.read && state.Failure == "":

@@ -20,16 +20,17 @@ import (
 func Tool() tools.Tool {
 	return tools.Define(tools.Tool{
 		Name: "browser_inspect", Group: tools.Debug, ReadOnly: true,
-		Description: "A tab's console messages, uncaught errors and requests since the last look, redacted.",
+		Description: "A tab's console messages, uncaught errors and requests since the last look, redacted. " +
+			"Or by kind: styles (of name, css or ref, with the winning rules; query: properties), layout (overflow, cut off, covered), a11y, storage, value (query: read-only JavaScript).",
 		Params: []tools.Param{
-			{Name: "kind", Enum: []string{"errors", "console", "requests"}, About: "errors includes failed requests; default: everything"},
+			{Name: "kind", Enum: []string{"errors", "console", "requests", "styles", "layout", "a11y", "storage", "value"}, About: "errors includes failed requests; default: everything"},
 			{Name: "query", About: "words that an entry must hold"}, {Name: "limit"},
 			{Name: "body", About: "with payloads and replies"},
 			{Name: "all", About: "also what was seen before"}, {Name: "har", About: "also save the requests as a HAR file"}, {Name: "tab_id"},
+			{Name: "name"}, {Name: "css"}, {Name: "ref"}, {Name: "role", Unlisted: true}, {Name: "near", Unlisted: true}, {Name: "nth", Unlisted: true},
 		},
-	}, func(ctx context.Context, env tools.Env, request browser.InspectRequest) (*inspection, error) {
-		found, err := env.Browser.Inspect(ctx, request)
-		return (*inspection)(found), err
+	}, func(ctx context.Context, env tools.Env, r request) (any, error) {
+		return inspect(ctx, env.Browser, r)
 	})
 }
 

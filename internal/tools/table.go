@@ -25,7 +25,7 @@ var (
 	stepParams = []Param{
 		{Name: "kind", Required: true, Enum: actingKinds(false), More: &Param{Group: Debug, Enum: actingKinds(true),
 			About: "emulate: values of 375x667, phone, tablet, dark, light, print, reduced-motion, offline, slow, online, locale:de-DE, tz:UTC, geo:51.5,0, reset. " +
-				"mock: url (*/api/x) gets status (0 fails) and text, after ms; gone ends it. clear: the site's cookies and storage"}},
+				"mock: url (*/api/x) gets status (0 fails) and text, after ms; gone ends it. clear: the site's cookies and storage. call: a listed tool's name, JSON text"}},
 		{Name: "name", About: "exact visible text or label"}, {Name: "role"}, {Name: "near", About: "text in the same row or card"},
 		{Name: "ref"}, {Name: "css"}, {Name: "x"}, {Name: "y"}, {Name: "nth", About: "1 is the first match"},
 		{Name: "intent", Group: Flows, About: "what the target is for; once given with a target, it alone finds it again on this site"},

@@ -10,7 +10,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/launch"
 )
 
-//go:embed script/*.js pagehook/*.js attachhook/*.js pdfviewer/*.js
+//go:embed script/*.js pagehook/*.js attachhook/*.js pdfviewer/*.js inspector/*.js valuescript/*.js
 var modules embed.FS
 
 // scripts are the page script, which yields its API, the hook for the page's own world,

@@ -52,6 +52,11 @@ type Tab struct {
 	missed []string
 	// linkName is the download attribute of the link that was last followed.
 	linkName string
+	// pause is where the page has stopped for Evaluate, and sheets are the style sheets that Styles is being told of.
+	pause  *callFrame
+	sheets map[string]styleSheet
+	// toolAnswers are those that have come during a CallTool, by invocation.
+	toolAnswers map[string]toolAnswer
 	// log is nil without Config.Diagnostics.
 	log *tablog.Recorder
 	// mapped gathers the scripts of MappedScripts.
@@ -82,6 +87,7 @@ type document struct {
 	challenge      *Challenge
 	// frames are the addresses of the documents in it.
 	frames map[cdp.FrameID]string
+	tools  []PageTool
 	// backgroundErrors are those that the page has thrown outside any action.
 	backgroundErrors []string
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
+	"github.com/chromedp/cdproto/webmcp"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/tablog"
@@ -219,6 +220,7 @@ func (t *Tab) prepareSession(ctx context.Context, s cdp.Session) (setup cdp.Pend
 	}
 	if b.config.Diagnostics {
 		cdp.Post(s, log.Enable, cdp.Empty{})
+		cdp.Post(s, webmcp.Enable, cdp.Empty{})
 	}
 	if b.attachment == nil && len(b.logins)+len(t.mocks) > 0 {
 		setup.Add(t.interceptOn(ctx, s))

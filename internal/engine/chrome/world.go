@@ -56,6 +56,8 @@ type world struct {
 	api runtime.RemoteObjectID
 	// decoding is for the results of the page script.
 	decoding jsonv2.Options
+	// inspectable means that the inspector's functions have joined the script's.
+	inspectable atomic.Bool
 	// pdf is set if the document is a PDF.
 	pdf *pdfDocument
 	// silent marks a frame that has let frameAnswer pass; it then gets less.

@@ -34,6 +34,11 @@ func GateFlags(gate string) []string {
 }
 
 func arguments(o Options, profile string) []string {
+	// Else Chrome crashes when its blocklist stops a frame that was redirected to another scheme.
+	features := "IsolateSubframeErrorPages"
+	if o.WebMCP {
+		features += ",WebMCP"
+	}
 	args := []string{
 		"--remote-debugging-pipe", "--user-data-dir=" + profile, "--no-startup-window",
 		fmt.Sprintf("--window-size=%d,%d", o.Width, o.Height+150),
@@ -44,8 +49,7 @@ func arguments(o Options, profile string) []string {
 		"--disable-breakpad", "--disable-crash-reporter", "--metrics-recording-only", "--disable-field-trial-config",
 		"--gaia-url=http://" + Nowhere, "--gcm-checkin-url=http://" + Nowhere,
 		"--disable-features=" + strings.Join(disabledFeatures, ","),
-		// Else Chrome crashes when its blocklist stops a frame that was redirected to another scheme.
-		"--enable-features=IsolateSubframeErrorPages",
+		"--enable-features=" + features,
 
 		// Nothing waits for a person.
 		"--no-first-run", "--no-default-browser-check", "--disable-search-engine-choice-screen", "--disable-default-apps",

@@ -30,6 +30,8 @@ type Options struct {
 	RunRoot, Profile string
 	// OpenPort opens a debugging port on loopback beside the pipe.
 	OpenPort bool
+	// WebMCP lets pages offer tools.
+	WebMCP bool
 }
 
 // Process is a running Chrome and the pipe to it.

@@ -7,7 +7,7 @@ const HUES = [[15, 'red'], [45, 'orange'], [70, 'yellow'], [170, 'green'], [190,
 const channelsByColour = new Map();
 
 /** Red, green, blue and alpha from 0 to 1. Painting a dot reads every syntax that CSS has. @param {string} colour */
-function channelsOf(colour) {
+export function channelsOf(colour) {
   let channels = channelsByColour.get(colour);
   if (channels) return channels;
   const pen = new OffscreenCanvas(1, 1).getContext('2d', {willReadFrequently: true});

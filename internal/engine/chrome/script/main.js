@@ -17,6 +17,7 @@ import {findText} from './find_text.js';
 import {closePickers, startPassingOn} from './hooks.js';
 import {endIdle, goIdle} from './idle.js';
 import {leaveField, noteWhatOpened, returnToField} from './leave.js';
+import {lent} from './lent.js';
 import {markup} from './markup.js';
 import {maskAPI} from './masks.js';
 import {keepChanges, phraseAPI} from './phrases.js';
@@ -46,7 +47,7 @@ export const api = {
   beginEntry, takeCaret, inspectFocus, readCell, focusSegment, selectWords, leaveField, returnToField,
   findDay, setYear, findConfirmation,
   inspectChoice, chooseNative, nativeChoice, findOption, findUnfolder, showsChoice, isListOpen, readyEscape,
-  arm, quiet, nextFrame, goIdle, endIdle,
+  arm, quiet, nextFrame, goIdle, endIdle, lent,
   ...elementAPI, ...maskAPI, ...phraseAPI, ...uploadAPI, ...vitalsAPI,
   /** Ends an action, and tells what became of its input. */
   finish() {
