@@ -53,6 +53,8 @@ func newAttachment(o Options) (*attachment, error) {
 		return nil, errors.New("--profile cannot go with --cdp-url, since that browser has its own profile; leave one out")
 	case o.Executable != "":
 		return nil, errors.New("--executable cannot go with --cdp-url, since no browser is started; leave one out")
+	case o.Serve != "":
+		return nil, errors.New("--serve cannot go with --cdp-url, since that browser makes its own connections; leave one out")
 	case o.Proxy != "":
 		return nil, errors.New("--proxy cannot go with --cdp-url, since that browser makes its own connections; set the proxy where it is started")
 	}

@@ -192,7 +192,7 @@ func (b *Browser) run(ctx context.Context, request BatchRequest, how running) (*
 // admit checks the snapshot that the steps rest on.
 func (c *call) admit(steps []Step, snapshotID string) error {
 	if snapshotID == "" {
-		if slices.ContainsFunc(steps, Step.usesRef) {
+		if !c.options.BareRefs && slices.ContainsFunc(steps, Step.usesRef) {
 			return fail(code.SnapshotRequired, "a ref needs the snapshot_id of the latest reply; or target by name, which needs none")
 		}
 		return nil

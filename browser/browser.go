@@ -19,7 +19,9 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/order"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/unused"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/files"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/gate"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/launch"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
@@ -37,6 +39,8 @@ type Browser struct {
 	secrets secretValues
 	queue   order.Queue
 	life    context.Context
+	// idleTimer is nil unless Options.Idle is set.
+	idleTimer *unused.Timer
 	// fault and resolve are seams for tests: see chrome.Config and gate.Options.
 	fault   func(method string) error
 	resolve func(ctx context.Context, host string) ([]netip.Addr, error)
@@ -66,7 +70,8 @@ type Browser struct {
 	blocked     blockedList
 	attempts    int
 	lastReceipt *receipts.Receipt
-	guards      guards
+	// guards are by jar, since each agent that works beside others has its own.
+	guards map[string]*guards
 }
 
 // session is a running Chrome with its gate, or an attached one with its checker.
@@ -104,8 +109,8 @@ func Launch(ctx context.Context, options Options) (*Browser, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Browser{options: options, life: ctx}
-	if b.policy, err = policy.New(policy.Config{Authority: options.Authority, Allow: options.Allow, Only: options.Only, Deny: options.Deny, Insecure: options.Insecure}); err != nil {
+	b := &Browser{options: options, life: ctx, guards: map[string]*guards{}}
+	if b.policy, err = policy.New(policy.Config{Authority: options.Authority, Allow: options.Allow, Only: options.Only, Deny: options.Deny, Insecure: options.Insecure, HowToOpen: options.HowToOpen}); err != nil {
 		return nil, err
 	}
 	if options.Attach != nil {
@@ -117,6 +122,7 @@ func Launch(ctx context.Context, options Options) (*Browser, error) {
 		return nil, err
 	}
 	b.epoch, b.endEpoch = context.WithCancelCause(ctx)
+	b.idleTimer = unused.After(options.Idle, b.closeUnused)
 	b.sweeping.Go(func() { launch.Sweep(b.runRoot()) })
 	context.AfterFunc(ctx, func() { b.Close() })
 	return b, nil
@@ -135,9 +141,28 @@ type Closed struct {
 // closes only the tabs that it opened. It waits for no other
 // call, but interrupts them all. It can be repeated, and a later Open starts afresh.
 func (b *Browser) Close() Closed {
+	b.end("the browser was closed", nil)
+	return Closed{true}
+}
+
+// CloseFor is a Close that the caller of the next call has not asked for. That call's reply gives the reason.
+func (b *Browser) CloseFor(reason string) {
+	b.end(reason, []Notice{notice("restart", "%s; lost are the earlier tabs, refs and unsaved state", reason)})
+}
+
+func (b *Browser) closeUnused() {
+	b.mu.Lock()
+	running := b.session != nil
+	b.mu.Unlock()
+	if running {
+		b.CloseFor(fmt.Sprintf("the browser was closed after %s without a call (--idle)", b.options.Idle))
+	}
+}
+
+func (b *Browser) end(reason string, notices []Notice) {
 	b.closing.Lock()
 	defer b.closing.Unlock()
-	closed := fail(code.BrowserClosed, "the browser was closed; browser_open starts a new one")
+	closed := fail(code.BrowserClosed, "%s; browser_open starts a new one", reason)
 	b.mu.Lock()
 	b.endEpoch(closed)
 	b.mu.Unlock()
@@ -146,7 +171,7 @@ func (b *Browser) Close() Closed {
 	defer b.starting.Unlock()
 	b.mu.Lock()
 	s := b.session
-	b.session, b.absence, b.tabs, b.current, b.notices, b.blocked = nil, closed, nil, nil, nil, blockedList{}
+	b.session, b.absence, b.tabs, b.current, b.notices, b.blocked = nil, closed, nil, nil, notices, blockedList{}
 	b.jars = nil
 	b.epoch, b.endEpoch = context.WithCancelCause(b.life)
 	b.mu.Unlock()
@@ -154,7 +179,6 @@ func (b *Browser) Close() Closed {
 		s.close()
 	}
 	b.sweeping.Wait()
-	return Closed{true}
 }
 
 // start returns the running session, and starts one if there is none.
@@ -219,7 +243,7 @@ func (b *Browser) launch(ctx context.Context, config chrome.Config, debugging fu
 	if config.Executable, err = launch.FindExecutable(b.options.Executable); err != nil {
 		return nil, err
 	}
-	g, err := gate.Start(gate.Options{Policy: b.policy, Upstream: b.upstream, Resolve: b.resolve, OnBlocked: b.noteBlocked, Debugging: debugging})
+	g, err := gate.Start(gate.Options{Policy: b.policy, Upstream: b.upstream, Resolve: b.resolve, Folder: files.Folder(b.options.Serve), OnBlocked: b.noteBlocked, Debugging: debugging})
 	if err != nil {
 		return nil, fmt.Errorf("the gate could not listen on loopback: %w", err)
 	}

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -50,11 +51,17 @@ type call struct {
 // enter waits for the call's turn on a tab: the one named, that of the
 // snapshot, or the current one. leave must be called, also after an error.
 func (b *Browser) enter(ctx context.Context, tabID, snapshotID string) (_ context.Context, c *call, leave func(), err error) {
+	endUse := b.idleTimer.Use()
 	ctx, cancel := context.WithCancelCause(ctx)
 	b.mu.Lock()
 	epoch := b.epoch
 	if i := slices.IndexFunc(b.tabs, func(t *tab) bool { return t.issued(snapshotID) }); i >= 0 && tabID == "" {
 		tabID = b.tabs[i].id
+	}
+	place := tabID
+	if tabID == "" && len(b.jars) > 0 {
+		// It will be refused, so it need neither wait for the other agents nor hold them up.
+		place = order.None
 	}
 	b.mu.Unlock()
 	stop := context.AfterFunc(epoch, func() { cancel(context.Cause(epoch)) })
@@ -63,7 +70,7 @@ func (b *Browser) enter(ctx context.Context, tabID, snapshotID string) (_ contex
 	c = &call{Browser: b, jar: defaultJar}
 	c.ends, _ = ctx.Deadline()
 	if c.ticket, c.inTurn = ctx.Value(turnKey{b}).(*order.Ticket); !c.inTurn {
-		c.ticket, err = b.queue.Enter(ctx, tabID)
+		c.ticket, err = b.queue.Enter(ctx, place)
 	}
 	leave = func() {
 		c.useNoTab()
@@ -73,6 +80,7 @@ func (b *Browser) enter(ctx context.Context, tabID, snapshotID string) (_ contex
 		stop()
 		expire()
 		cancel(nil)
+		endUse()
 	}
 	switch {
 	case epoch.Err() != nil:
@@ -112,9 +120,15 @@ type turnKey struct{ *Browser }
 // waiting, but for those that work makes, one at a time, with the context that
 // it is given. Close cancels that context.
 func (b *Browser) Exclusively(ctx context.Context, work func(context.Context) error) error {
+	return b.ExclusivelyIn(ctx, "", work)
+}
+
+// ExclusivelyIn is Exclusively for work whose calls all name one tab, so that those on other tabs go on. With no tabID it is Exclusively.
+func (b *Browser) ExclusivelyIn(ctx context.Context, tabID string, work func(context.Context) error) error {
 	if ctx.Value(turnKey{b}) != nil {
 		return work(ctx)
 	}
+	defer b.idleTimer.Use()()
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	b.mu.Lock()
@@ -123,7 +137,7 @@ func (b *Browser) Exclusively(ctx context.Context, work func(context.Context) er
 	defer context.AfterFunc(epoch, func() { cancel(context.Cause(epoch)) })()
 	waitCtx, expire := context.WithTimeoutCause(ctx, callTimeout, errNoTurn)
 	defer expire()
-	ticket, err := b.queue.Enter(waitCtx, order.All)
+	ticket, err := b.queue.Enter(waitCtx, cmp.Or(tabID, order.All))
 	defer ticket.Leave()
 	if err != nil {
 		return b.explain(err)

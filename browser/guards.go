@@ -27,6 +27,14 @@ type guards struct {
 	hinted    bool
 }
 
+// ownGuards are those of the call's jar. The lock is held.
+func (c *call) ownGuards() *guards {
+	if c.guards[c.jar] == nil {
+		c.guards[c.jar] = new(guards)
+	}
+	return c.guards[c.jar]
+}
+
 // admit refuses an action that has been fruitless too often.
 func (g *guards) admit(action string) error {
 	if action != g.last || g.fruitless < maxFruitless {
@@ -72,37 +80,37 @@ func (a *attempt) askGuards() error {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.step.kind().Waits {
-		return a.guards.admitWait(time.Duration(a.step.MS) * time.Millisecond)
+		return a.ownGuards().admitWait(time.Duration(a.step.MS) * time.Millisecond)
 	}
 	// Only a call that repeats the last one goes in circles. Equal steps in one batch are meant.
 	if a.acted {
 		return nil
 	}
-	return a.guards.admit(a.signature())
+	return a.ownGuards().admit(a.signature())
 }
 
 func (a *attempt) tellGuards(err error, took time.Duration) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.step.kind().Waits {
-		a.guards.waited += took
-		a.guards.last = ""
+		a.ownGuards().waited += took
+		a.ownGuards().last = ""
 	} else if a.guarded() {
 		a.acted = true
-		a.guards.record(a.signature(), a.advanced || (err == nil && (a.effect != receipts.None || a.moved)))
+		a.ownGuards().record(a.signature(), a.advanced || (err == nil && (a.effect != receipts.None || a.moved)))
 	}
 }
 
-func (b *Browser) pageChanged() {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.guards.waited = 0
+func (c *call) pageChanged() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.ownGuards().waited = 0
 }
 
 func (c *call) hintAtBatching(how running, steps int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	g := &c.guards
+	g := c.ownGuards()
 	g.hinted = g.hinted || steps > 1
 	if g.singles += flag(how.alone); c.guarded() && !g.hinted && g.singles >= singlesBeforeHint {
 		g.hinted = true

@@ -38,7 +38,7 @@ func TestGuards(t *testing.T) {
 	almostAMinute := func() {
 		d.b.mu.Lock()
 		defer d.b.mu.Unlock()
-		d.b.guards.waited = maxIdleWaiting - 10*time.Millisecond
+		d.b.guards[defaultJar].waited = maxIdleWaiting - 10*time.Millisecond
 	}
 	const wait = `{'kind':'wait','text':'Never','timeout_ms':50}`
 	almostAMinute()

@@ -78,6 +78,7 @@ func (c *call) takeNotices() []Notice {
 	}
 	// What happens in another jar is for the agent that works there.
 	tabs := slices.DeleteFunc(slices.Clone(c.tabs), func(t *tab) bool { return t.jar != c.jar })
+	notices = withPopups(notices, tabs)
 	var jar chrome.Jar
 	if s != nil {
 		jar = s.jars[c.jar]
@@ -114,6 +115,16 @@ func (c *call) takeNotices() []Notice {
 	}
 	for i := range notices {
 		notices[i].Text = c.safe(notices[i].Text)
+	}
+	return notices
+}
+
+// withPopups tells of each popup once. The Browser's lock is held.
+func withPopups(notices []Notice, tabs []*tab) []Notice {
+	for _, t := range tabs {
+		if t.untold {
+			t.untold, notices = false, addNotice(notices, notice("new_tab", "the page opened tab %s", t.id))
+		}
 	}
 	return notices
 }

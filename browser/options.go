@@ -8,7 +8,10 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
+	"time"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/files"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 )
 
@@ -22,6 +25,10 @@ type Options struct {
 	Allow, Only, Deny []string
 	// Insecure lists, in the same way, the destinations from which any certificate is accepted. It opens nothing.
 	Insecure []string
+	// HowToOpen, if set, words the advice in the refusal of a loopback destination.
+	HowToOpen func(destination string) string
+	// Serve is a folder that pages find at http://files.localhost/. It opens nothing else.
+	Serve string
 	// Proxy is an upstream proxy's URL. It defaults to HTTPS_PROXY.
 	Proxy string
 
@@ -45,6 +52,8 @@ type Options struct {
 	UserAgent string
 	// Attach, if set, uses a Chrome that is running in place of starting one.
 	Attach *Attachment
+	// Idle, if set, closes Chrome once there has been no call for so long. The next reply says so.
+	Idle time.Duration
 	// Home is the state folder. It defaults to LEANBROWSER_HOME, or ~/.leanbrowser.
 	Home string
 
@@ -53,6 +62,8 @@ type Options struct {
 	UploadDir, DownloadDir string
 	// RedactStrict hides every query value: short numbers too, and in extracts those that do not look secret.
 	RedactStrict bool
+	// BareRefs lets a step use a ref with no snapshot id. A call that is sent twice then acts twice.
+	BareRefs bool
 	// Guards refuses a model's fruitless repetition once, and hints at batching.
 	Guards bool
 	// Diagnostics keeps each tab's console messages and requests for Inspect, and allows the steps emulate, mock and clear.
@@ -94,7 +105,7 @@ func (o Options) resolved() (Options, error) {
 		}
 		o.Home = filepath.Join(home, ".leanbrowser")
 	}
-	for _, path := range []*string{&o.Home, &o.UploadDir, &o.DownloadDir} {
+	for _, path := range []*string{&o.Home, &o.UploadDir, &o.DownloadDir, &o.Serve} {
 		if *path != "" {
 			absolute, err := filepath.Abs(*path)
 			if err != nil {
@@ -103,11 +114,18 @@ func (o Options) resolved() (Options, error) {
 			*path = absolute
 		}
 	}
-	if info, err := os.Stat(o.UploadDir); o.UploadDir != "" && (err != nil || !info.IsDir()) {
-		return o, fmt.Errorf("--upload-dir %s is not a folder; create it, or name another", o.UploadDir)
+	if o.Serve != "" {
+		o.Allow = slices.Concat(o.Allow, []string{files.Address})
 	}
 	if info, err := os.Stat(o.DownloadDir); err == nil && !info.IsDir() {
 		return o, fmt.Errorf("--download-dir %s is a file; name a folder", o.DownloadDir)
 	}
-	return o, nil
+	return o, cmp.Or(checkFolder("--upload-dir", o.UploadDir), checkFolder("--serve", o.Serve))
+}
+
+func checkFolder(flag, path string) error {
+	if info, err := os.Stat(path); path != "" && (err != nil || !info.IsDir()) {
+		return fmt.Errorf("%s %s is not a folder; create it, or name another", flag, path)
+	}
+	return nil
 }

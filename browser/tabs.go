@@ -16,13 +16,15 @@ import (
 )
 
 // tab is a Chrome tab and what the agent has been told of it. The call whose
-// turn it is owns the fields, but for snapshots and usedBy, which the Browser's lock guards.
+// turn it is owns the fields, but for snapshots, usedBy and untold, which the Browser's lock guards.
 type tab struct {
 	*chrome.Tab
 	id string
 	// jar is the name of its cookie jar, and usedBy the ticket of the last call on it.
-	jar       string
-	usedBy    int64
+	jar    string
+	usedBy int64
+	// untold marks a popup that no reply in its jar has told of yet.
+	untold    bool
 	snapshots []kept
 	refs      refTable
 	shown     shownView
@@ -65,10 +67,7 @@ func (b *Browser) syncTabs() {
 	for _, page := range open {
 		if b.tabOf(page) == nil {
 			b.lastTab++
-			b.tabs = append(b.tabs, &tab{Tab: page, id: fmt.Sprintf("t%d", b.lastTab), jar: b.session.jarName(page), areas: map[string]int{}, toolbars: toolbars{}})
-			if page.Opener != nil {
-				b.notices = addNotice(b.notices, notice("new_tab", "the page opened tab t%d", b.lastTab))
-			}
+			b.tabs = append(b.tabs, &tab{Tab: page, id: fmt.Sprintf("t%d", b.lastTab), jar: b.session.jarName(page), untold: page.Opener != nil, areas: map[string]int{}, toolbars: toolbars{}})
 		}
 	}
 	b.tabs = slices.DeleteFunc(b.tabs, func(t *tab) bool { return !slices.Contains(open, t.Tab) })

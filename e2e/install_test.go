@@ -125,6 +125,7 @@ func TestInstallRegistersTheServersFlags(t *testing.T) {
 	check(t, os.Mkdir(filepath.Join(s.work, "up"), 0o700))
 	for _, c := range []struct{ given, want string }{
 		{"cursor -- --allow localhost:3000", "mcp --tools flows --allow localhost:3000"},
+		{"--dev cursor -- mcp --headed", "mcp --tools flows --dev --headed"},
 		{"cursor --json -- mcp --tools=debug --headed", "mcp --tools=debug --headed"},
 		{"-- --tools core --upload-dir up", "mcp --tools core --upload-dir " + must(filepath.EvalSymlinks(s.work)).in(t) + "/up"},
 		{"Cursor -- --proxy http://me:hunter2@localhost:1", "mcp --tools flows --proxy http://me:hunter2@localhost:1"},

@@ -51,12 +51,16 @@ type Config struct {
 	Deny []string
 	// Insecure lists the destinations from which any certificate is accepted. It opens nothing.
 	Insecure []string
+	// HowToOpen, if set, words the advice in the refusal of a loopback
+	// destination, which it is given as HOST:PORT.
+	HowToOpen func(destination string) string
 }
 
 // Policy judges destinations. It never changes, so it is safe for concurrent use.
 type Policy struct {
 	authority                   Authority
 	allow, only, deny, insecure patterns
+	howToOpen                   func(string) string
 }
 
 // Error is a refusal. Every error from a Check method is an *Error.
@@ -82,7 +86,7 @@ func New(c Config) (*Policy, error) {
 	if !slices.Contains([]Authority{"", Public, Local, Sovereign}, c.Authority) {
 		return nil, fmt.Errorf("--authority %q is unknown: use public, local or sovereign", c.Authority)
 	}
-	p := &Policy{authority: c.Authority}
+	p := &Policy{authority: c.Authority, howToOpen: c.HowToOpen}
 	var err error
 	if p.allow, err = parsePatterns("--allow", c.Allow); err != nil {
 		return nil, err
@@ -158,20 +162,26 @@ func (p *Policy) check(d destination, addrs ...netip.Addr) error {
 		if opening == "" {
 			continue
 		}
-		verb := "resolves to"
+		verb, advice := "resolves to", fmt.Sprintf("start with --authority %s or %s", class.needs(), opening)
 		if d.addr.IsValid() {
 			verb = "is"
 		}
 		if unlisted {
-			opening += ", and add --only " + d.String()
+			advice += ", and add --only " + d.String()
+		} else if p.howToOpen != nil && d.namesLoopback() {
+			advice = p.howToOpen(d.String())
 		}
-		return refuse(code.NetworkBlocked, "%s is blocked: it %s %s; to reach it, start with %s or %s",
-			d, verb, class, "--authority "+class.needs(), opening)
+		return refuse(code.NetworkBlocked, "%s is blocked: it %s %s; to reach it, %s", d, verb, class, advice)
 	}
 	if unlisted {
 		return refuse(code.NetworkBlocked, "%s is blocked: it is not on the --only list; to reach it, start with --only %s as well", d, d)
 	}
 	return nil
+}
+
+// namesLoopback holds for localhost, the names below it, and its two addresses.
+func (d destination) namesLoopback() bool {
+	return slices.ContainsFunc(d.fixedAddrs(), func(addr netip.Addr) bool { return addr == loopback4 || addr == netip.IPv6Loopback() })
 }
 
 // opening returns the --allow flags that d needs in order to reach addr, or ""

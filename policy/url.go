@@ -34,6 +34,8 @@ func (p *Policy) CheckURL(raw string) (string, error) {
 		rest = strings.TrimPrefix(rest, "//")
 	case "http", "https":
 		rest = strings.TrimLeft(rest, `/\`)
+	case "file":
+		return "", refuse(code.SchemeBlocked, "file: URLs cannot be opened under any authority; use http or https. --serve DIR puts a folder at http://files.localhost/")
 	default:
 		return "", refuse(code.SchemeBlocked, "%.32s: URLs cannot be opened under any authority; use http or https", scheme)
 	}

@@ -3,10 +3,12 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"os"
+	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
@@ -56,7 +58,7 @@ func (a *App) ServeAgent(ctx context.Context, door Door) error {
 		return err
 	}
 	return a.wired(groups, func(w *wiring) error {
-		w.options.Guards = !a.NoGuards
+		w.options.Guards, w.options.HowToOpen = !a.NoGuards, a.byRestarting
 		return launch(ctx, w.options, func(b *browser.Browser) error {
 			return door(ctx, b, tools.Select(w.table, groups), os.Stdin, os.Stdout)
 		})
@@ -68,6 +70,26 @@ func (a *App) ServeScript(ctx context.Context, door Door) error {
 	return a.wired(tools.Groups(), func(w *wiring) error {
 		return launch(ctx, w.options, func(b *browser.Browser) error { return door(ctx, b, w.table, os.Stdin, os.Stdout) })
 	})
+}
+
+// shellIdle is how long a shell session lasts unused, unless --idle says otherwise.
+const shellIdle = 30 * time.Minute
+
+// ServeShell runs the server of a shell session, with all the tools. The door ends it when it is idle.
+func (a *App) ServeShell(ctx context.Context, closeCommand string, door func(context.Context, *browser.Browser, []tools.Tool, time.Duration) error) error {
+	idle, idleErr := a.idle(shellIdle)
+	if _, err := a.groups(); cmp.Or(idleErr, err) != nil {
+		return cmp.Or(idleErr, err)
+	}
+	return a.wired(tools.Groups(), func(w *wiring) error {
+		w.options.Idle, w.options.BareRefs, w.options.HowToOpen = 0, true, byClosing(closeCommand)
+		return launch(ctx, w.options, func(b *browser.Browser) error { return door(ctx, b, w.table, idle) })
+	})
+}
+
+// Sweep removes the throwaway profiles of servers that were killed, as the start of any browser does.
+func (a *App) Sweep() {
+	_ = launch(context.Background(), browser.Options{Home: a.Home}, func(*browser.Browser) error { return nil })
 }
 
 // CheckSettings refuses the settings that a server would refuse at its start. It starts no Chrome.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
@@ -19,6 +20,8 @@ import (
 type Settings struct {
 	Authority string   `env:"LEANBROWSER_AUTHORITY" group:"Network" default:"public" enum:"public,local,sovereign" help:"What may be reached: public addresses; local adds loopback and private ones; sovereign adds link-local and the rest."`
 	Allow     []string `env:"LEANBROWSER_ALLOW" group:"Network" placeholder:"HOST[:PORT]" help:"Open one more destination. Repeatable; *.example.com covers the subdomains."`
+	Dev       bool     `env:"LEANBROWSER_DEV" group:"Network" help:"For work on your own application: open localhost on every port, and add the tools of the group debug."`
+	Serve     string   `env:"LEANBROWSER_SERVE" group:"Network" placeholder:"DIR" help:"Show this folder to the browser at http://files.localhost/, without its dot files. It opens nothing else."`
 	Only      []string `env:"LEANBROWSER_ONLY" group:"Network" placeholder:"HOST[:PORT]" help:"Shut all destinations but these. It opens nothing."`
 	Deny      []string `env:"LEANBROWSER_DENY" group:"Network" placeholder:"HOST[:PORT]" help:"Shut a destination, whatever else allows it."`
 	Insecure  []string `env:"LEANBROWSER_INSECURE" group:"Network" placeholder:"HOST[:PORT]" help:"Accept any certificate from this host alone. It opens nothing."`
@@ -29,13 +32,14 @@ type Settings struct {
 	Viewport   string `env:"LEANBROWSER_VIEWPORT" group:"Browser" default:"1280x720" help:"The page's size."`
 	UserAgent  string `env:"LEANBROWSER_USER_AGENT" group:"Browser" placeholder:"TEXT" help:"Send this in place of the browser's own user agent."`
 	Profile    string `env:"LEANBROWSER_PROFILE" group:"Browser" placeholder:"NAME" help:"Keep cookies and storage under this name. The default is a throwaway profile."`
+	Idle       string `env:"LEANBROWSER_IDLE" group:"Browser" placeholder:"DURATION" help:"Close Chrome after so long without a call, as in 10m; 0 is never. The default is 30m for a session of 'do', and otherwise never."`
 
 	UploadDir   string `env:"LEANBROWSER_UPLOAD_DIR" group:"Data" placeholder:"DIR" help:"Allow uploads of the files under this folder."`
 	DownloadDir string `env:"LEANBROWSER_DOWNLOAD_DIR" group:"Data" placeholder:"DIR" help:"Allow downloads into this folder."`
 	Redact      string `env:"LEANBROWSER_REDACT" group:"Data" default:"standard" enum:"standard,strict" help:"With strict, every query value is hidden: also short numbers, and in extracts those that do not look secret."`
 	NoGuards    bool   `env:"LEANBROWSER_NO_GUARDS" group:"Data" help:"Over MCP, never refuse an action for being repeated in vain."`
 
-	Tools []string `env:"LEANBROWSER_TOOLS" group:"Features" placeholder:"GROUP" predictor:"group" help:"Add groups of tools to the MCP server: flows, debug, search, goal, or all. JSONL has them all."`
+	Tools []string `env:"LEANBROWSER_TOOLS" group:"Features" placeholder:"GROUP" predictor:"group" help:"Add groups of tools to the MCP server: flows, debug, search, goal, or all. JSONL and do have them all."`
 
 	Site      []string `env:"LEANBROWSER_SITE" group:"Logins" placeholder:"NAME[/ACCOUNT]" predictor:"site" help:"Start with a site's saved login, viewport and user agent. Repeatable: the last one counts, and a tab opened with as NAME[/ACCOUNT] has that login."`
 	NoKeyring bool     `env:"LEANBROWSER_NO_KEYRING" group:"Logins" help:"Keep the key of secrets and logins in a file, even where there is a keyring."`
@@ -85,19 +89,35 @@ func parseViewport(size string) (width, height int, err error) {
 	return width, height, nil
 }
 
+// idle returns what --idle says, or else a door's default.
+func (a *App) idle(usual time.Duration) (time.Duration, error) {
+	if a.Idle == "" {
+		return usual, nil
+	}
+	d, err := time.ParseDuration(a.Idle)
+	if err != nil || d < 0 {
+		return 0, Usagef("--idle %.40q: give a time with its unit, as in 90s, 10m or 2h, or 0 for never", a.Idle)
+	}
+	return d, nil
+}
+
 // options are those of a browser with no feature added.
 func (a *App) options() (browser.Options, error) {
 	width, height, err := parseViewport(a.Viewport)
+	idle, idleErr := a.idle(0)
 	return browser.Options{
-		Authority: policy.Authority(a.Authority), Allow: a.Allow, Only: a.Only, Deny: a.Deny, Insecure: a.Insecure, Proxy: a.Proxy,
+		Authority: policy.Authority(a.Authority), Allow: a.allowed(), Only: a.Only, Deny: a.Deny, Insecure: a.Insecure, Proxy: a.Proxy,
 		Executable: ExpandHome(a.Executable), Headed: a.Headed, Width: width, Height: height, UserAgent: a.UserAgent, Profile: a.Profile,
 		UploadDir: ExpandHome(a.UploadDir), DownloadDir: ExpandHome(a.DownloadDir), RedactStrict: a.Redact == "strict",
-		Home: a.Home,
-	}, err
+		Home: a.Home, Serve: ExpandHome(a.Serve), Idle: idle, HowToOpen: byRunningAgain,
+	}, cmp.Or(err, idleErr)
 }
 
-// groups returns what --tools asks for.
+// groups returns what --tools and --dev ask for.
 func (a *App) groups() (groups []string, err error) {
+	if a.Dev {
+		groups = append(groups, tools.Debug)
+	}
 	for _, word := range a.Tools {
 		switch word = fold.Name(word); {
 		case word == "all":

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -23,38 +22,18 @@ type hostChoice struct {
 	output
 }
 
-// words are a command's arguments, with those after --, which kong would refuse once it has read a list.
-type words []string
-
-func (w *words) Decode(ctx *kong.DecodeContext) error {
-	tokens := ctx.Scan.PopWhile(func(token kong.Token) bool { return !token.IsEOL() })
-	lead := slices.IndexFunc(append(tokens, kong.Token{Type: kong.FlagToken}), func(token kong.Token) bool { return !token.IsValue() })
-	dashes := slices.IndexFunc(tokens[lead:], func(token kong.Token) bool { return token.Value == "--" })
-	others, tail := tokens[lead:], []kong.Token(nil)
-	if dashes >= 0 {
-		others, tail = others[:dashes], others[dashes+1:]
-	}
-	for _, token := range slices.Concat(tokens[:lead], tail) {
-		*w = append(*w, fmt.Sprint(token.Value))
-	}
-	for _, token := range slices.Backward(others) {
-		ctx.Scan.PushToken(token)
-	}
-	return nil
-}
-
 type installCommand struct {
 	hostChoice
 }
 
 func (c installCommand) Run(ctx context.Context, a *app.App, line *kong.Context) error {
 	var given []string
-	if at := slices.Index(line.Args, "--"); at >= 0 {
-		given = line.Args[at+1:]
-		c.Hosts = c.Hosts[:max(0, len(c.Hosts)-len(given))]
+	c.Hosts, given = c.Hosts.cut(line)
+	if a.Dev && a.Source("dev") == config.FromFlag {
+		given = slices.Concat([]string{"--dev"}, withoutCommand(given))
 	}
 	for _, flag := range settingsOf(line.Model) {
-		if a.Source(flag.Name) == config.FromFlag {
+		if flag.Name != "dev" && a.Source(flag.Name) == config.FromFlag {
 			return app.Usagef("--%s is for the server, so it goes after --, as in: install -- --%[1]s …", flag.Name)
 		}
 	}

@@ -66,15 +66,20 @@ func newServerLine(model *kong.Application, given []string) (_ *serverLine, err 
 
 // checkServerArgs goes through a server's start, up to where it would read its first request.
 func checkServerArgs(ctx context.Context, args []string) error {
-	settings, file := new(app.Settings), new(configResolver)
-	// A --help would end the program.
-	line, err := kong.Must(settings, kong.NoDefaultHelp(), kong.Resolvers(file)).Parse(withoutCommand(args))
-	if err != nil {
-		return err
-	}
-	server, err := newApp(settings, line, file.stored)
+	server, err := appWith(withoutCommand(args))
 	if err != nil {
 		return err
 	}
 	return server.CheckSettings(ctx)
+}
+
+// appWith takes its settings from these flags, the variables and the config file.
+func appWith(flags []string) (*app.App, error) {
+	settings, file := new(app.Settings), new(configResolver)
+	// A --help would end the program.
+	line, err := kong.Must(settings, kong.NoDefaultHelp(), kong.Resolvers(file)).Parse(flags)
+	if err != nil {
+		return nil, err
+	}
+	return newApp(settings, line, file.stored)
 }

@@ -24,7 +24,7 @@ type commands struct {
 	Settings    app.Settings     `embed:""`
 	VersionFlag kong.VersionFlag `name:"version" hidden:""`
 
-	Install    installCommand    `cmd:"" group:"Set up" example:"install codex -- --allow localhost:3000" help:"Register this binary with your agents, and give them the skill. Flags after -- are the server's."`
+	Install    installCommand    `cmd:"" group:"Set up" example:"install codex -- --allow localhost:3000" help:"Register this binary with your agents, and give them the skill. With --dev they can reach localhost. Flags after -- are the server's."`
 	Uninstall  uninstallCommand  `cmd:"" group:"Set up" example:"uninstall cursor" help:"Remove what install added, unless it has been edited since."`
 	Doctor     doctorCommand     `cmd:"" group:"Set up" example:"doctor" help:"Check the browser, the gate, the key and the hosts, and say what is wrong."`
 	Config     configCommand     `cmd:"" group:"Set up" help:"Show and store settings."`
@@ -33,6 +33,9 @@ type commands struct {
 
 	MCP   mcpCommand   `cmd:"" group:"Serve" name:"mcp" default:"1" example:"mcp --allow localhost:3000 --tools flows" help:"Serve an agent over MCP on standard input and output. This is the default when input is not a terminal."`
 	JSONL jsonlCommand `cmd:"" group:"Serve" name:"jsonl" example:"jsonl < requests.jsonl" help:"Serve a script: one JSON request a line in, one reply a line out."`
+
+	Do      doCommand      `cmd:"" group:"Act from a shell" example:"do click 'Add to cart' near=Teapot" help:"Do one step, or a batch from standard input, in a browser that stays open. The first command's settings last until 'session close'."`
+	Session sessionCommand `cmd:"" group:"Act from a shell" help:"List and close the sessions of 'do'."`
 
 	Observe observeCommand `cmd:"" group:"Look" example:"observe example.com --query pricing" help:"Print a page as an agent sees it."`
 	Extract extractCommand `cmd:"" group:"Look" example:"extract example.com --format links" help:"Print the content of pages as Markdown, text, HTML, links or tables."`
@@ -64,10 +67,21 @@ type serverCommands struct {
 	JSONL    jsonlCommand `cmd:"" name:"jsonl"`
 }
 
+// doCommands is that of do alone, whose start is paid for at every step.
+type doCommands struct {
+	Settings app.Settings `embed:""`
+	Do       doCommand    `cmd:""`
+}
+
 func grammarFor(args []string) (grammar any, _ *app.Settings) {
 	asks := slices.ContainsFunc(args, func(arg string) bool { return arg == "-h" || arg == "--help" || arg == "--version" })
-	if len(args) > 0 && (args[0] == "mcp" || args[0] == "jsonl") && !asks {
+	switch {
+	case len(args) == 0 || asks:
+	case args[0] == "mcp" || args[0] == "jsonl":
 		few := new(serverCommands)
+		return few, &few.Settings
+	case args[0] == "do":
+		few := new(doCommands)
 		return few, &few.Settings
 	}
 	all := new(commands)

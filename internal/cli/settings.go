@@ -85,7 +85,7 @@ func (r *configResolver) load(line *kong.Context) error {
 		return nil
 	}
 	home, err := app.StateFolder()
-	if err != nil || strings.HasPrefix(command, "config set") || strings.HasPrefix(command, "config unset") {
+	if err != nil || strings.HasPrefix(command, "config set") || strings.HasPrefix(command, "config unset") || command == "session close" {
 		return err
 	}
 	file := config.In(home)

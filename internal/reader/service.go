@@ -28,7 +28,7 @@ type Service struct {
 	// pagingTime is shorter in tests.
 	pagingTime time.Duration
 
-	// mu guards the list. A run is used only in a turn of Browser.Exclusively.
+	// mu guards the list. A run on it is used only in a turn that has the whole browser.
 	mu   sync.Mutex
 	runs map[int]*run
 	last int
@@ -86,7 +86,12 @@ func (s *Service) answer(ctx context.Context, b *browser.Browser, request Reques
 	until := time.Now().Add(s.pagingTime)
 	ctx, cancel := context.WithTimeout(ctx, callTime)
 	defer cancel()
-	err = b.Exclusively(ctx, func(ctx context.Context) (err error) {
+	tabID := request.TabID
+	if request.Cursor != "" {
+		// Its run may be in another tab.
+		tabID = ""
+	}
+	err = b.ExclusivelyIn(ctx, tabID, func(ctx context.Context) (err error) {
 		var r *run
 		id, from := 0, 0
 		if request.Cursor == "" {

@@ -117,10 +117,7 @@ func linesIn(list []any) (text string, ok bool) {
 
 // checkKeys refuses a key that is no parameter's name.
 func checkKeys(object map[string]any, params []Param, kindName string) error {
-	var names []string
-	for _, p := range params {
-		names = append(names, p.Name)
-	}
+	names := namesOf(params)
 	for _, key := range slices.Sorted(maps.Keys(object)) {
 		switch {
 		case object[key] == nil || slices.Contains(names, key):

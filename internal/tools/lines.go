@@ -35,6 +35,9 @@ func stepsOfLines(text string, params []Param) (steps []any, _ error) {
 // line is a step's words, sorted by what they are.
 type line struct {
 	kind kind.Kind
+	// params are the fields that it may have, and request the struct that they fill.
+	params  []Param
+	request reflect.Type
 	// arguments are the main one and the values.
 	arguments []word
 	fields    ordered.Object
@@ -49,13 +52,24 @@ func stepOfLine(source string, params []Param) (ordered.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := line{kind: kind.Of(fold.Name(words[0].text))}
-	if advice := kind.Instead(words[0].field + words[0].text); advice != "" {
-		return nil, errors.New(advice)
-	} else if l.kind.Name == "" || words[0].field != "" {
-		return nil, fmt.Errorf("it must start with a kind, such as %s", spell.Nearest(fold.Name(words[0].text), browser.StepKinds()))
+	name := fold.Name(words[0].text)
+	l := line{kind: kind.Of(name), params: params, request: reflect.TypeFor[browser.Step](), fields: ordered.Object{{Name: "kind", Value: name}}}
+	if l.kind.Name == "" || words[0].field != "" {
+		return nil, errNoKind(words[0], browser.StepKinds())
 	}
-	if err := l.sort(words[1:], params); err != nil {
+	return l.read(words[1:])
+}
+
+func errNoKind(first word, known []string) error {
+	if advice := kind.Instead(first.field + first.text); advice != "" {
+		return errors.New(advice)
+	}
+	return fmt.Errorf("it must start with a kind, such as %s", spell.Nearest(fold.Name(first.text), known))
+}
+
+// read takes the words that follow the kind.
+func (l line) read(words []word) (ordered.Object, error) {
+	if err := l.sort(words); err != nil {
 		return nil, err
 	}
 	main, values := l.split()
@@ -67,23 +81,19 @@ func stepOfLine(source string, params []Param) (ordered.Object, error) {
 	return l.step(main, values), nil
 }
 
-func (l *line) sort(words []word, params []Param) error {
-	names := make([]string, len(params))
-	for i, p := range params {
-		names[i] = p.Name
-	}
-	open := false
+func (l *line) sort(words []word) error {
+	names, open := namesOf(l.params), false
 	for i, w := range words {
 		switch {
-		case kind.Instead(w.field) != "":
+		case kind.Instead(w.field) != "" && !slices.Contains(names, w.field):
 			return fmt.Errorf("%.40s= is no field; %s", w.field, kind.Instead(w.field))
-		case w.field != "" && (!slices.Contains(names, w.field) || w.field == "kind"):
+		case w.field != "" && !slices.Contains(names, w.field):
 			return fmt.Errorf("%.40s= is no field; did you mean %s=? If it is text, quote it", w.field, Meant(w.field, names, l.kind.Name))
 		case w.field != "":
 			if err := l.set(w.field, w.text); err != nil {
 				return err
 			}
-			open = !w.quoted && typeOfField(w.field) == "string"
+			open = !w.quoted && l.typeOf(w.field) == "string"
 		case l.isFlag(w) && !slices.ContainsFunc(words[i:], func(w word) bool { return w.field == "" && !l.isFlag(w) }):
 			l.flagAfterWords = l.flagAfterWords || (i > 0 && words[i-1].isBare() && !l.isFlag(words[i-1]))
 			l.fields = append(l.fields, ordered.Field{Name: w.text, Value: true})
@@ -96,12 +106,12 @@ func (l *line) sort(words []word, params []Param) error {
 	return nil
 }
 
-func typeOfField(name string) string {
-	return typeName(fieldNamed(reflect.TypeFor[browser.Step](), name).Type)
+func (l *line) typeOf(field string) string {
+	return typeName(l.params[slices.Index(namesOf(l.params), field)].typeIn(l.request))
 }
 
 func (l *line) isFlag(w word) bool {
-	return w.isBare() && l.kind.Takes(w.text) && typeOfField(w.text) == "boolean"
+	return w.isBare() && l.kind.Takes(w.text) && l.typeOf(w.text) == "boolean"
 }
 
 func (l *line) has(names ...string) bool {
@@ -114,7 +124,7 @@ func (l *line) set(name, value string) error {
 	switch {
 	case i < 0:
 		l.fields = append(l.fields, ordered.Field{Name: name, Value: value})
-	case typeOfField(name) != "array":
+	case l.typeOf(name) != "array":
 		return fmt.Errorf("%s is given twice", name)
 	default:
 		list, several := l.fields[i].Value.([]any)
@@ -153,7 +163,7 @@ func (l *line) split() (main, values []word) {
 }
 
 func (l *line) step(main, values []word) ordered.Object {
-	step := append(ordered.Object{{Name: "kind", Value: l.kind.Name}}, l.fields...)
+	step := append(ordered.Object{}, l.fields...)
 	if field := l.mainField(); len(main) > 0 {
 		if field == "name" && main[0].isRef() {
 			field = "ref"
@@ -163,7 +173,7 @@ func (l *line) step(main, values []word) ordered.Object {
 	if len(values) == 0 {
 		return step
 	}
-	if typeOfField(l.kind.Values) == "string" {
+	if l.typeOf(l.kind.Values) == "string" {
 		return append(step, ordered.Field{Name: l.kind.Values, Value: joined(values)})
 	}
 	list := make([]any, len(values))

@@ -40,6 +40,14 @@ func unlisted(params []Param) []Param {
 	return params
 }
 
+func namesOf(params []Param) []string {
+	names := make([]string, len(params))
+	for i, p := range params {
+		names[i] = p.Name
+	}
+	return names
+}
+
 func fieldNamed(t reflect.Type, name string) reflect.StructField {
 	for _, field := range reflect.VisibleFields(t) {
 		if tag, _, _ := strings.Cut(field.Tag.Get("json"), ","); tag == name {

@@ -32,9 +32,7 @@ func wordsOf(source string) (words []word, _ error) {
 	for rest := strings.TrimRightFunc(source, unicode.IsSpace); rest != ""; {
 		start := strings.TrimLeftFunc(rest, unicode.IsSpace)
 		w := word{before: rest[:len(rest)-len(start)]}
-		if field := fieldStart.FindStringSubmatch(start); field != nil {
-			w.field, start = field[1], start[len(field[0]):]
-		}
+		w.field, start = cutField(start)
 		length, err := w.read(start)
 		if err != nil {
 			return nil, err
@@ -42,6 +40,14 @@ func wordsOf(source string) (words []word, _ error) {
 		words, rest = append(words, w), start[length:]
 	}
 	return words, nil
+}
+
+// cutField takes off the field= that text may start with.
+func cutField(text string) (field, rest string) {
+	if match := fieldStart.FindStringSubmatch(text); match != nil {
+		return match[1], text[len(match[0]):]
+	}
+	return "", text
 }
 
 // read takes the text that source starts with, and returns its length there.

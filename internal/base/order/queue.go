@@ -35,6 +35,8 @@ const (
 	Current = ""
 	// Fresh is a new tab.
 	Fresh = "new"
+	// None is no tab, for a call that only needs a number.
+	None = "none"
 	// All is every tab: no other call runs beside it.
 	All = "*"
 )

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/files"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 )
 
@@ -33,6 +34,9 @@ func (g *Gate) connect(ctx context.Context, t target) (net.Conn, error) {
 	// Before DNS: a lookup of a forbidden name would carry data out by itself.
 	if err := g.opts.Policy.CheckHost(t.host, t.port); err != nil {
 		return nil, err
+	}
+	if g.opts.Folder != "" && t.String() == files.Address {
+		return g.opts.Folder.Dial(), nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, g.limits.connect)
 	defer cancel()

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/files"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 )
 
@@ -36,6 +37,8 @@ type Options struct {
 	// Dial opens a connection to a checked IP address, or to the upstream
 	// proxy, and must return once ctx ends. Nil is the system's dialer.
 	Dial func(ctx context.Context, network, addr string) (net.Conn, error)
+	// Folder, if not empty, answers at files.Address, where Policy allows that.
+	Folder files.Folder
 	// OnBlocked, if not nil, is told of each refusal before Chrome is, including
 	// those for MaxConnections. The host is canonical, or empty if it is not a
 	// valid one, and err is a *policy.Error. It must not call Close.

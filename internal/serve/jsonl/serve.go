@@ -50,7 +50,7 @@ func Serve(ctx context.Context, b *browser.Browser, table []tools.Tool, in io.Re
 			return nil
 		}
 		r, failure := parse(line, table)
-		answer := r.reply(nil, failure)
+		answer := Reply(r.id, nil, failure)
 		if failure == nil {
 			answer = d.call(ctx, r)
 		}
@@ -60,13 +60,14 @@ func Serve(ctx context.Context, b *browser.Browser, table []tools.Tool, in io.Re
 	}
 }
 
-func (r request) reply(result any, failure *code.Error) json.RawMessage {
+// Reply is the line that answers a request.
+func Reply(id json.RawMessage, result any, failure *code.Error) json.RawMessage {
 	if result == nil {
 		result = struct{}{}
 	}
-	answer, err := lines.Marshal(reply{Version, r.id, failure == nil, failure, result})
+	answer, err := lines.Marshal(reply{Version, id, failure == nil, failure, result})
 	if err != nil {
-		return r.reply(nil, code.Fail(code.Internal, "the result could not be written: %v", err))
+		return Reply(id, nil, code.Fail(code.Internal, "the result could not be written: %v", err))
 	}
 	return answer
 }
@@ -97,7 +98,7 @@ func (d *door) call(ctx context.Context, r request) (answer json.RawMessage) {
 	go func() {
 		defer close(done)
 		r.tool.Serve(ctx, d.env, r.params, func(result any, failure *code.Error) int {
-			answer = r.reply(result, failure)
+			answer = Reply(r.id, result, failure)
 			return len(answer)
 		})
 	}()

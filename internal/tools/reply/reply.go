@@ -274,6 +274,8 @@ func (r *Builder) screenshot(index string, shot *browser.Screenshot) {
 	words := []string{index + "screenshot (untrusted)"}
 	if shot.Saved {
 		words[0] = fmt.Sprintf("%sscreenshot: saved %s (%d bytes)", index, snapshot.Escape(shot.Path), shot.Bytes)
+	} else if shot.Path != "" {
+		words[0] += " in " + snapshot.Escape(shot.Path)
 	}
 	if shot.SnapshotID != "" {
 		words = append(words, "refs of "+shot.SnapshotID)

@@ -1,0 +1,126 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/alecthomas/kong"
+	"golang.org/x/term"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lines"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/serve/shell"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/config"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+)
+
+type doCommand struct {
+	Step words `arg:"" optional:"" help:"A step's kind or a tool's name, its arguments, and field=value. Words after -- are never refs or fields. With none, standard input has one step a line."`
+	sessionChoice
+	output
+}
+
+func (c doCommand) Run(ctx context.Context, a *app.App, line *kong.Context) error {
+	session, err := shell.Named(a.Home, c.Session)
+	if err != nil {
+		return err
+	}
+	given, err := givenSettings(line)
+	if err != nil {
+		return err
+	}
+	command, err := c.command(ctx, line)
+	if err != nil {
+		return err
+	}
+	reply, err := session.Do(ctx, given, shell.Request{Command: command, JSON: c.JSON})
+	if err != nil {
+		return err
+	}
+	// The server has worded it, as text or as JSON.
+	if err = (output{}).print(nil, reply.Text+"\n"); err == nil && reply.Failed {
+		return exitCode(exitFailed)
+	}
+	return err
+}
+
+func (c doCommand) command(ctx context.Context, line *kong.Context) (command tools.Command, err error) {
+	if command.Words, command.Quoted = c.Step.cut(line); command.IsBatch() {
+		if command.Lines, err = readSteps(ctx); err != nil {
+			return command, err
+		}
+	}
+	switch all := strings.Join(c.Step, " ") + command.Lines; {
+	case len(all) > lines.MaxBytes:
+		return command, app.Usagef("the steps may have %d bytes at most; split them over several commands", lines.MaxBytes)
+	case !utf8.ValidString(all):
+		// Sending would put U+FFFD in place of each such byte, and that would be typed.
+		return command, app.Usagef("the steps are not UTF-8; convert the text, or save the file as UTF-8")
+	case command.IsBatch() && strings.TrimSpace(command.Lines) == "":
+		return command, app.Usagef("give a step, as in 'do navigate example.com', or one step a line on standard input")
+	}
+	return command, nil
+}
+
+// readSteps reads nothing from a terminal, and stops just past the limit.
+func readSteps(ctx context.Context) (string, error) {
+	if term.IsTerminal(int(os.Stdin.Fd())) {
+		return "", nil
+	}
+	var text []byte
+	// A read of standard input cannot be cancelled; after an interrupt it ends with the process.
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		text, err = io.ReadAll(io.LimitReader(lines.UTF8(os.Stdin), lines.MaxBytes+1))
+		done <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return "", errInterrupted
+	case err := <-done:
+		return string(text), err
+	}
+}
+
+// givenSettings are those of the line's flags and of the variables, with paths in full. The config file is each server's to read.
+func givenSettings(line *kong.Context) (shell.Settings, error) {
+	given := shell.Settings{}
+	for _, flag := range settingsOf(line.Model) {
+		values := map[string]string{}
+		if inEnvironment(flag) {
+			values[flag.Envs[0]] = os.Getenv(flag.Envs[0])
+		}
+		if source(line, flag.Name) == config.FromFlag {
+			values["--"+flag.Name] = asOneValue(flag)
+		}
+		for name, value := range values {
+			if isPath(flag, value) {
+				full, err := filepath.Abs(app.ExpandHome(value))
+				if err != nil {
+					return nil, err
+				}
+				value = full
+			}
+			given[name] = value
+		}
+	}
+	return given, nil
+}
+
+// asOneValue writes a flag's value, or all of a repeated one's, as one use of the flag would give it.
+func asOneValue(flag *kong.Flag) string {
+	list, isList := flag.Target.Interface().([]string)
+	switch {
+	case !isList:
+		return fmt.Sprint(flag.Target.Interface())
+	case flag.Tag.Sep == -1:
+		return strings.Join(list, "\n")
+	}
+	return kong.JoinEscaped(list, flag.Tag.Sep)
+}
