@@ -66,9 +66,9 @@ func roughDuration(d time.Duration) string {
 	return figures.Counted(count, unit)
 }
 
-// withoutCode drops the code from an error that a person will read.
+// withoutCode drops the code from an error that a person will read. An error that wraps another has words of its own.
 func withoutCode(err error) error {
-	if failure, ok := err.(*code.Error); ok { //nolint:errorlint // one that wraps it has words of its own
+	if failure, ok := errors.AsType[*code.Error](err); ok && failure.Error() == err.Error() {
 		return errors.New(failure.Message)
 	}
 	return err
