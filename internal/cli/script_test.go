@@ -56,8 +56,9 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	for line := range strings.Lines(ts.ReadFile("stderr")) {
 		printed += "! " + line
 	}
-	// An age differs from run to run, and so does the width of its column.
-	if age.MatchString(printed) && args[1] != "help" {
+	// An age and the script's folder differ from run to run, and so does the width of their columns.
+	folderInColumn := regexp.MustCompile(regexp.QuoteMeta(ts.Getenv("WORK")) + `\S*  `).MatchString(printed)
+	if (age.MatchString(printed) || folderInColumn) && args[1] != "help" {
 		printed = padding.ReplaceAllString(age.ReplaceAllString(printed, "AGE"), "  ")
 	}
 	got, _ := os.ReadFile(ts.MkAbs("got"))
