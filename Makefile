@@ -45,6 +45,7 @@ test-apps:
 	@scripts/install-searx.sh
 	@scripts/install-llama.sh
 	@scripts/install-lighthouse.sh
+	@scripts/npm-install.sh testdata/vite .cache/vite
 	@scripts/install-healing.sh
 	@scripts/install-manuals.sh
 	go test -tags apps ./internal/dev/testapps -count=1
