@@ -52,10 +52,13 @@ test-apps:
 	go test -tags apps ./browser -run Manuals -count=1 -v
 	go test -tags apps ./e2e -run App -count=1 -v -timeout 40m
 
+BENCH_HAS_TASKS = $(if $(findstring -only,$(BENCH_FLAGS))$(findstring -pages,$(BENCH_FLAGS)),$(findstring tasks,$(BENCH_FLAGS)),all)
+
 bench: build
 	@scripts/ensure.sh chrome
 	@scripts/npm-install.sh bench/peers .cache/bench
 	@$(if $(findstring -pages,$(BENCH_FLAGS)),,bench/fetch-pages.sh .cache/bench/pages)
+	@$(if $(BENCH_HAS_TASKS),scripts/install-apps.sh gitea jupyterlab dokuwiki)
 	cd bench && go run . -binary ../$(BIN) $(BENCH_FLAGS)
 
 docs:

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"html"
-	"math"
 	"slices"
 	"strings"
 )
@@ -33,9 +32,9 @@ text { fill: #f0f6fc } .note { fill: #9198a1 }
 `
 
 // chart is an SVG with a panel of bars for each measure in which less is better.
-func chart(results []result) string {
-	panels := slices.DeleteFunc(slices.Clone(measures), func(m measure) bool { return m.unit == percent })
-	panelHeight := (len(results)+1)*lineHeight + panelGap
+func chart(t *table) string {
+	panels := slices.DeleteFunc(slices.Clone(t.rows), func(r row) bool { return r.unit == percent })
+	panelHeight := (len(t.columns)+1)*lineHeight + panelGap
 	width := 2*chartMargin + 2*panelWidth + panelGap
 	height := 2*chartMargin + chartTitle + (len(panels)+1)/2*panelHeight - panelGap
 
@@ -44,29 +43,28 @@ func chart(results []result) string {
 	b.WriteString("<title>Tokens, time and memory of each server</title>\n" + chartStyle)
 	b.WriteString(`<rect class="back" width="100%" height="100%" rx="6"/>` + "\n")
 	fmt.Fprintf(&b, `<text class="note" x="%d" y="%d">Shorter is better. Each panel has its own scale, from zero.</text>`+"\n", chartMargin, chartMargin+10)
-	for i, m := range panels {
+	for i, r := range panels {
 		fmt.Fprintf(&b, `<g transform="translate(%d %d)">`+"\n", chartMargin+i%2*(panelWidth+panelGap), chartMargin+chartTitle+i/2*panelHeight)
-		panel(&b, m, results)
+		panel(&b, r, t.columns)
 		b.WriteString("</g>\n")
 	}
 	return b.String() + "</svg>\n"
 }
 
-func panel(b *strings.Builder, m measure, results []result) {
-	values := m.values(results)
-	longest := slices.Max(slices.DeleteFunc(slices.Clone(values), math.IsNaN))
-	fmt.Fprintf(b, `<text y="13"><tspan class="title">%s (%s)</tspan><tspan class="note" dx="8">%.2f× the best peer</tspan></text>`+"\n", m.name, m.unit, ratio(values))
-	for i, value := range values {
+func panel(b *strings.Builder, r row, columns []string) {
+	longest := slices.Max(slices.DeleteFunc(slices.Clone(r.values), missing))
+	fmt.Fprintf(b, `<text y="13"><tspan class="title">%s</tspan><tspan class="note" dx="8">%s× the best peer</tspan></text>`+"\n", r.label(), r.ratio())
+	for i, value := range r.values {
 		top, length, class := (i+1)*lineHeight+2, 0.0, "peer"
 		if i == 0 {
 			class = "ours"
 		}
-		fmt.Fprintf(b, `<text y="%d">%s</text>`, top+11, html.EscapeString(results[i].name))
-		if !math.IsNaN(value) {
+		fmt.Fprintf(b, `<text y="%d">%s</text>`, top+11, html.EscapeString(columns[i]))
+		if !missing(value) {
 			length = max(1, barWidth*value/longest)
 			fmt.Fprintf(b, `<rect class="%s" x="%d" y="%d" width="%.1f" height="14"/>`, class, labelWidth, top, length)
 			length += 6
 		}
-		fmt.Fprintf(b, `<text x="%.1f" y="%d">%s</text>`+"\n", labelWidth+length, top+11, m.format(value))
+		fmt.Fprintf(b, `<text x="%.1f" y="%d">%s</text>`+"\n", labelWidth+length, top+11, r.format(value))
 	}
 }

@@ -105,9 +105,6 @@ func (c *client) definitions() (string, error) {
 	if err := json.Unmarshal(data, &plain); err != nil {
 		return "", err
 	}
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	err = encoder.Encode(plain)
-	return text.String() + c.instructions, err
+	text, err := compactJSON(plain)
+	return text + "\n" + c.instructions, err
 }

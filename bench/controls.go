@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,6 +13,15 @@ type control struct {
 	ref string
 	// name may have a role before it, and a value or states after it.
 	name string
+}
+
+// named returns the first control that has a name in its own.
+func named(controls []control, name string) (control, error) {
+	i := slices.IndexFunc(controls, func(c control) bool { return strings.Contains(c.name, name) })
+	if i < 0 {
+		return control{}, fmt.Errorf("none of the reply's %d controls is named %q", len(controls), name)
+	}
+	return control{controls[i].ref, name}, nil
 }
 
 // controlRoles are the roles that count as controls, in Chrome's tree and in a peer's.

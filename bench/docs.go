@@ -16,7 +16,7 @@ const (
 
 // writeDocs puts the figures in the document and the chart beside it.
 func writeDocs(doc, figures, svg string) error {
-	text, err := withFigures(doc, figures+"\n![Bar charts of the table above]("+chartFile+")\n")
+	text, err := withFigures(doc, figures+"\n![Bar charts of the first table]("+chartFile+")\n")
 	if err != nil {
 		return err
 	}

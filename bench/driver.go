@@ -18,23 +18,27 @@ import (
 // driver does the benchmark's work on one running server.
 type driver struct {
 	*server
-	client *client
+	client  *client
+	history []exchange
 }
 
-func (l *lab) start(ctx context.Context, s *server) (*driver, error) {
+func (l *lab) start(ctx context.Context, s *server, flags ...string) (*driver, error) {
 	cmd, err := s.command(l)
 	if err != nil {
 		return nil, err
 	}
+	cmd.Args = append(cmd.Args, flags...)
 	client, err := connect(ctx, cmd)
 	if err != nil {
 		return nil, err
 	}
-	return &driver{s, client}, nil
+	return &driver{server: s, client: client}, nil
 }
 
 func (d *driver) do(ctx context.Context, c call) (string, error) {
-	return d.client.call(ctx, c.tool, c.arguments)
+	reply, err := d.client.call(ctx, c.tool, c.arguments)
+	d.history = append(d.history, exchange{c, reply})
+	return reply, err
 }
 
 // doAndView returns all that it takes to make a call and see the page afterwards.
@@ -86,6 +90,19 @@ func (d *driver) clickAndSee(ctx context.Context, button control, result string)
 		seen, err = d.do(ctx, d.view)
 	}
 	return err
+}
+
+// clickFor returns the call that clicks a button by its name. A server that takes only refs reads the page for one.
+func (d *driver) clickFor(ctx context.Context, name string) (call, error) {
+	if d.clickNamed != nil {
+		return d.clickNamed(name), nil
+	}
+	view, err := d.do(ctx, d.view)
+	if err != nil {
+		return call{}, err
+	}
+	button, err := named(d.controls(view), name)
+	return d.click(button), err
 }
 
 // close takes no context, since it must also work after an interrupt.

@@ -14,11 +14,11 @@ import (
 )
 
 // conditions lists what the figures were measured on.
-func conditions(r *race, pages pageSet, isolation string) string {
-	versions := []string{output(r.lab.binary, "version")}
+func (b *bench) conditions(pages pageSet, isolation string) string {
+	versions := []string{output(b.lab.binary, "version")}
 	for _, s := range servers[1:] {
 		var manifest struct{ Version string }
-		data, _ := os.ReadFile(filepath.Join(r.lab.modules, s.pkg, "package.json"))
+		data, _ := os.ReadFile(filepath.Join(b.lab.modules, s.pkg, "package.json"))
 		_ = json.Unmarshal(data, &manifest) // a missing version is no reason to lose the figures
 		versions = append(versions, s.pkg+" "+manifest.Version)
 	}
@@ -33,9 +33,10 @@ func conditions(r *race, pages pageSet, isolation string) string {
 	if kb, err := strconv.ParseFloat(field("/proc/meminfo", `MemTotal:\s*(\d+)`), 64); err == nil {
 		machine += fmt.Sprintf(", %.0f GiB", kb/(1<<20))
 	}
+	browser := regexp.MustCompile(`^\D+[\d.]+`).FindString(output(b.lab.chrome, "--version"))
 	return fmt.Sprintf("- Machine: %s.\n- Versions: %s; %s; Node.js %s.\n- Pages: %d, from %s.\n- Run: %s, `-starts %d -rounds %d`, with %s.\n",
-		machine, strings.Join(versions, ", "), strings.Replace(r.chromeVersion, "/", " ", 1), output("node", "--version"),
-		len(pages.paths), pages.origin, time.Now().Format(time.DateOnly), r.starts, r.rounds, isolation)
+		machine, strings.Join(versions, ", "), browser, output("node", "--version"),
+		len(pages.paths), pages.origin, time.Now().Format(time.DateOnly), b.starts, b.rounds, isolation)
 }
 
 func residentMegabytes(pid int) (float64, error) {

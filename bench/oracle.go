@@ -18,32 +18,37 @@ type oracle struct {
 	session string
 }
 
-// readContents returns the content of each URL, and Chrome's version.
-func readContents(ctx context.Context, l *lab, urls []string) ([]content, string, error) {
+func startOracle(ctx context.Context, l *lab) (*oracle, error) {
 	cmd, err := l.command([]string{l.chrome, "--headless", "--remote-debugging-pipe", "--user-data-dir=profile", "--use-mock-keychain"})
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
 	child, err := startChild(cmd, 0, func(in, out *os.File) { cmd.ExtraFiles = []*os.File{in, out} })
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
-	defer child.close()
-	o := oracle{child: child}
-	var version struct{ Product string }
-	if err := o.call(ctx, "Browser.getVersion", object{}, &version); err != nil {
-		return nil, "", err
-	}
+	o := &oracle{child: child}
 	if err := o.attach(ctx); err != nil {
-		return nil, "", err
+		o.close()
+		return nil, err
 	}
+	return o, nil
+}
+
+// readContents returns the content of each URL.
+func readContents(ctx context.Context, l *lab, urls []string) ([]content, error) {
+	o, err := startOracle(ctx, l)
+	if err != nil {
+		return nil, err
+	}
+	defer o.close()
 	contents := make([]content, len(urls))
 	for i, url := range urls {
 		if err := o.read(ctx, url, &contents[i]); err != nil {
-			return nil, "", fmt.Errorf("%s: %w", url, err)
+			return nil, fmt.Errorf("%s: %w", url, err)
 		}
 	}
-	return contents, version.Product, nil
+	return contents, nil
 }
 
 func (o *oracle) call(ctx context.Context, method string, params object, result any) error {
@@ -67,14 +72,24 @@ func (o *oracle) attach(ctx context.Context) error {
 	return o.call(ctx, "Emulation.setDeviceMetricsOverride", size, nil)
 }
 
-const loaded = `new Promise(done => document.readyState == "complete" ? done() : addEventListener("load", () => setTimeout(done)))`
+const (
+	loaded = `new Promise(done => document.readyState == "complete" ? done() : addEventListener("load", () => setTimeout(done)))`
+	drawn  = `new Promise(done => requestAnimationFrame(() => setTimeout(done)))`
+)
 
 type frameTree struct {
 	Frame       struct{ ID, UnreachableURL string }
 	ChildFrames []frameTree
 }
 
-func (o *oracle) read(ctx context.Context, url string, into *content) error {
+// evaluate decodes the value of an expression or its promise, unless value is nil.
+func (o *oracle) evaluate(ctx context.Context, expression string, value any) error {
+	var reply struct{ Result struct{ Value any } }
+	reply.Result.Value = value
+	return o.call(ctx, "Runtime.evaluate", object{"expression": expression, "awaitPromise": true}, &reply)
+}
+
+func (o *oracle) load(ctx context.Context, url string) error {
 	var navigation struct{ ErrorText string }
 	if err := o.call(ctx, "Page.navigate", object{"url": url}, &navigation); err != nil {
 		return err
@@ -82,7 +97,11 @@ func (o *oracle) read(ctx context.Context, url string, into *content) error {
 	if navigation.ErrorText != "" {
 		return fmt.Errorf("loading it: %s", navigation.ErrorText)
 	}
-	if err := o.call(ctx, "Runtime.evaluate", object{"expression": loaded, "awaitPromise": true}, nil); err != nil {
+	return o.evaluate(ctx, loaded, nil)
+}
+
+func (o *oracle) read(ctx context.Context, url string, into *content) error {
+	if err := o.load(ctx, url); err != nil {
 		return err
 	}
 	var page struct{ FrameTree frameTree }

@@ -4,9 +4,6 @@ import (
 	"context"
 	"fmt"
 	"log"
-	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 )
@@ -17,9 +14,9 @@ const clicksPerRound = 5
 type result struct {
 	name string
 
-	definitions, wholePages float64
-	firstViews              []float64
-	words, controls         recall
+	definitions, wholePages, written float64
+	firstViews                       []float64
+	words, controls                  recall
 
 	ready, firstPage, clicks []float64
 	// opens and rereads have a list of samples for each page.
@@ -27,24 +24,17 @@ type result struct {
 	megabytes      float64
 }
 
-// race is one run of the benchmark. drivers and results are in the order of servers.
+// race is one run of the group "pages". drivers and results are in the order of servers.
 type race struct {
-	options
-	lab   *lab
-	site  *site
-	paths []string
-
-	chromeVersion string
-	drivers       []*driver
-	results       []result
-	turns         int
+	*bench
+	drivers []*driver
+	results []result
+	turns   int
 }
 
-func (r *race) run(ctx context.Context) ([]result, error) {
+func (b *bench) measurePages(ctx context.Context) (*table, error) {
+	r := &race{bench: b}
 	for _, s := range servers {
-		if s.pkg != "" && !exists(filepath.Join(r.lab.modules, s.pkg)) {
-			return nil, fmt.Errorf("%s is not in %s; run make bench, which installs it", s.pkg, r.lab.modules)
-		}
 		n := len(r.paths)
 		r.results = append(r.results, result{name: s.name, opens: make([][]float64, n), rereads: make([][]float64, n)})
 	}
@@ -58,7 +48,7 @@ func (r *race) run(ctx context.Context) ([]result, error) {
 			return nil, err
 		}
 	}
-	return r.results, nil
+	return pagesTable(r.results), nil
 }
 
 // inTurn does a step for one server after another, and lets a different one go
@@ -81,11 +71,10 @@ func (r *race) sideBySide(ctx context.Context) error {
 		urls = append(urls, r.site.url(path))
 	}
 	log.Printf("Reading Chrome's accessibility tree of %d pages.", len(urls))
-	contents, version, err := readContents(ctx, r.lab, urls)
+	contents, err := readContents(ctx, r.lab, urls)
 	if err != nil {
 		return fmt.Errorf("reading the accessibility tree: %w", err)
 	}
-	r.chromeVersion = version
 	for i, s := range servers {
 		d, err := r.lab.start(ctx, s)
 		if err != nil {
@@ -158,16 +147,10 @@ func (r *race) countPage(ctx context.Context, i, page int, url string, want cont
 	result.wholePages += wholeTokens
 	result.words.add(words)
 	result.controls.add(controls)
-	if r.dump == "" {
-		return nil
-	}
-	if err := os.MkdirAll(r.dump, 0o755); err != nil {
-		return err
-	}
 	text := fmt.Sprintf("%s\nMissed %d of %d words: %s\nMissed %d of %d controls: %q\n\nFirst view, %.0f tokens:\n%s\n\nWhole page, %.0f tokens with opening it:\n%s\n",
 		r.paths[page], len(words.missed), words.wanted, strings.Join(words.missed, " "),
 		len(controls.missed), controls.wanted, controls.missed, viewTokens, view, wholeTokens, whole)
-	return os.WriteFile(filepath.Join(r.dump, fmt.Sprintf("%02d-%s.txt", page+1, d.name)), []byte(text), 0o644)
+	return r.save(fmt.Sprintf("%02d-%s", page+1, d.name), text)
 }
 
 func (r *race) timePage(ctx context.Context, i, page int, url string) error {
@@ -206,12 +189,7 @@ func (r *race) openCounter(ctx context.Context, d *driver) (control, error) {
 	if err != nil {
 		return control{}, err
 	}
-	controls := d.controls(view)
-	i := slices.IndexFunc(controls, func(c control) bool { return strings.Contains(c.name, counterButton) })
-	if i < 0 {
-		return control{}, fmt.Errorf("no %q button is in %q", counterButton, view)
-	}
-	return control{controls[i].ref, counterButton}, nil
+	return named(d.controls(view), counterButton)
 }
 
 func (r *race) timeStart(ctx context.Context, s *server, result *result) error {
@@ -221,9 +199,21 @@ func (r *race) timeStart(ctx context.Context, s *server, result *result) error {
 	}
 	defer d.close()
 	began := time.Now()
-	_, err = r.openCounter(ctx, d)
+	button, err := r.openCounter(ctx, d)
+	if err != nil {
+		return err
+	}
 	result.firstPage = append(result.firstPage, milliseconds(d.client.ready+time.Since(began)))
 	result.ready = append(result.ready, milliseconds(d.client.ready))
+	// What is written is counted on a new server, whose refs are still short.
+	if result.written > 0 {
+		return nil
+	}
+	if err := d.clickAndSee(ctx, button, fmt.Sprintf(counterResult, 1)); err != nil {
+		return err
+	}
+	spent, _, err := billFor(d.history)
+	result.written = spent.written
 	return err
 }
 

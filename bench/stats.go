@@ -5,8 +5,10 @@ import (
 	"slices"
 )
 
-// unmeasured stands for a figure that there is none of.
-var unmeasured = math.NaN()
+// unmeasured stands for a figure that was not taken, and failed for one of work that a server could not do.
+var unmeasured, failed = math.NaN(), math.Inf(1)
+
+func missing(value float64) bool { return math.IsNaN(value) || value == failed }
 
 func median(values []float64) float64 {
 	if len(values) == 0 {

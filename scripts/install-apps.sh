@@ -1,5 +1,6 @@
 #!/bin/sh
-# Installs the applications that internal/dev/testapps starts.
+# Usage: scripts/install-apps.sh [NAME...]
+# Installs the applications that internal/dev/testapps starts: those named, or all.
 set -eu
 . scripts/lib.sh
 
@@ -17,16 +18,31 @@ Put it on PATH (brew install micromamba, or see \"Micromamba Installation\" in t
 	echo "$prefix $2" >"$prefix/.installed"
 }
 
-if ! [ -f /usr/share/dokuwiki/doku.php ] || ! [ -d /usr/share/wordpress/wp-content/themes/twentytwentythree ] ||
-	! [ -x /usr/sbin/mariadbd ] || [ "$(php -m 2>/dev/null | grep -c -x -e mbstring -e mysqli -e gd)" != 3 ]; then
-	have apt-get || die "The DokuWiki and WordPress tests need Debian's packages, so they run only on Debian and its derivatives."
+# from_debian NAME PACKAGES installs a PHP application.
+from_debian() {
+	have apt-get || die "$1 needs Debian's packages, so it runs only on Debian and its derivatives."
 	# php-cgi meets the need for a web back end, which apt would otherwise
 	# meet with Apache. That works only if it is named first.
-	install_system "DokuWiki or WordPress" \
-		"php-cgi php-cli php-xml php-mbstring php-mysql php-gd dokuwiki wordpress wordpress-theme-twentytwentythree mariadb-server"
-fi
+	install_system "$1" "php-cgi php-cli php-xml php-mbstring $2"
+}
 
-from_conda apps "gitea=1.25.5 jupyterlab=4.6.4"
-# Apart, since it brings a Node.js of its own.
-from_conda code-server "code-server=4.114"
-scripts/npm-install.sh testdata/node-red .cache/node-red
+php_has() { php -m 2>/dev/null | grep -q -x "$1"; }
+
+[ $# -gt 0 ] || set -- dokuwiki wordpress gitea jupyterlab code-server node-red
+for app; do
+	case $app in
+	dokuwiki)
+		{ [ -f /usr/share/dokuwiki/doku.php ] && php_has mbstring; } || from_debian DokuWiki dokuwiki
+		;;
+	wordpress)
+		{ [ -d /usr/share/wordpress/wp-content/themes/twentytwentythree ] && [ -x /usr/sbin/mariadbd ] &&
+			php_has mbstring && php_has mysqli && php_has gd; } ||
+			from_debian WordPress "php-mysql php-gd wordpress wordpress-theme-twentytwentythree mariadb-server"
+		;;
+	gitea | jupyterlab) from_conda apps "gitea=1.25.5 jupyterlab=4.6.4" ;;
+	# Apart, since it brings a Node.js of its own.
+	code-server) from_conda code-server "code-server=4.114" ;;
+	node-red) scripts/npm-install.sh testdata/node-red .cache/node-red ;;
+	*) die "No application is named $app. There are dokuwiki, wordpress, gitea, jupyterlab, code-server and node-red." ;;
+	esac
+done

@@ -1,11 +1,10 @@
-//go:build apps
+//go:build unix
 
 package testapps
 
 import (
 	"net/url"
 	"path/filepath"
-	"testing"
 )
 
 // A CodeServerApp is a running code-server with an empty folder open, and no login.
@@ -15,7 +14,7 @@ type CodeServerApp struct {
 }
 
 // CodeServer starts code-server, and stops it and its terminals at cleanup.
-func CodeServer(t testing.TB) *CodeServerApp {
+func CodeServer(t T) *CodeServerApp {
 	t.Helper()
 	s := newSite(t, "code-server")
 	s.bin = filepath.Join(s.cache, "code-server", "bin")

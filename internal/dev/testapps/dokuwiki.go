@@ -1,4 +1,4 @@
-//go:build apps
+//go:build unix
 
 package testapps
 
@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"testing"
 )
 
 const dokuWikiShare = "/usr/share/dokuwiki"
@@ -38,7 +37,7 @@ type WikiChange struct {
 }
 
 // DokuWiki starts Debian's DokuWiki on PHP's own web server, and stops it at cleanup.
-func DokuWiki(t testing.TB) *WikiApp {
+func DokuWiki(t T) *WikiApp {
 	t.Helper()
 	s := newSite(t, "dokuwiki")
 	app := &WikiApp{URL: "http://" + s.addr(), data: s.mkdir("data")}

@@ -1,4 +1,4 @@
-//go:build apps
+//go:build unix
 
 package testapps
 
@@ -12,7 +12,6 @@ import (
 	"path/filepath"
 	"strconv"
 	"syscall"
-	"testing"
 )
 
 // A GiteaApp is a running Gitea with one ordinary user and no repository.
@@ -43,7 +42,7 @@ ENABLED = false
 `
 
 // Gitea starts Gitea, and stops it at cleanup.
-func Gitea(t testing.TB) *GiteaApp {
+func Gitea(t T) *GiteaApp {
 	t.Helper()
 	s := newSite(t, "gitea")
 	app := &GiteaApp{URL: "http://" + s.addr(), User: "u", Password: rand.Text()}

@@ -1,11 +1,10 @@
-//go:build apps
+//go:build unix
 
 package testapps
 
 import (
 	"crypto/rand"
 	"path/filepath"
-	"testing"
 )
 
 // A JupyterApp is a running JupyterLab with a Python kernel and no files.
@@ -15,7 +14,7 @@ type JupyterApp struct {
 }
 
 // Jupyter starts JupyterLab, and stops it and its kernels at cleanup.
-func Jupyter(t testing.TB) *JupyterApp {
+func Jupyter(t T) *JupyterApp {
 	t.Helper()
 	s := newSite(t, "jupyter")
 	base, token := "http://"+s.addr(), "t"+rand.Text()

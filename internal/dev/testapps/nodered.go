@@ -1,4 +1,4 @@
-//go:build apps
+//go:build unix
 
 package testapps
 
@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net/http"
 	"path/filepath"
-	"testing"
 )
 
 const nodeREDConfig = `module.exports = {
@@ -35,7 +34,7 @@ type RedNode struct {
 }
 
 // NodeRED starts Node-RED, and stops it at cleanup.
-func NodeRED(t testing.TB) *NodeREDApp {
+func NodeRED(t T) *NodeREDApp {
 	t.Helper()
 	s := newSite(t, "node-red")
 	app := &NodeREDApp{URL: "http://" + s.addr()}

@@ -1,4 +1,4 @@
-//go:build apps
+//go:build unix
 
 package testapps
 
@@ -14,7 +14,6 @@ import (
 	"runtime"
 	"strconv"
 	"syscall"
-	"testing"
 	"time"
 )
 
@@ -30,9 +29,16 @@ var client = &http.Client{
 	Timeout:   30 * time.Second,
 }
 
+// T is the part of [testing.TB] that starting an application needs. Fatalf must not return.
+type T interface {
+	Helper()
+	Fatalf(format string, args ...any)
+	Cleanup(func())
+}
+
 // A site is the folder, port and user of one application.
 type site struct {
-	t     testing.TB
+	t     T
 	name  string
 	dir   string // also HOME and TMPDIR
 	cache string // where scripts/install-apps.sh installs
@@ -41,7 +47,7 @@ type site struct {
 	user  *syscall.Credential // nil for the current user
 }
 
-func newSite(t testing.TB, name string) *site {
+func newSite(t T, name string) *site {
 	t.Helper()
 	s := &site{t: t, name: name}
 

@@ -1,4 +1,4 @@
-//go:build apps && !linux
+//go:build unix && !linux
 
 package testapps
 

@@ -1,4 +1,4 @@
-//go:build apps
+//go:build unix
 
 package testapps
 
@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os/user"
 	"path/filepath"
-	"testing"
 )
 
 const wordPressShare = "/usr/share/wordpress"
@@ -70,7 +69,7 @@ type WordPressPost struct {
 }
 
 // WordPress starts Debian's WordPress on PHP's own web server, with a MariaDB of its own, and stops both at cleanup.
-func WordPress(t testing.TB) *WordPressApp {
+func WordPress(t T) *WordPressApp {
 	t.Helper()
 	s := newSite(t, "wordpress")
 	app := &WordPressApp{URL: "http://" + s.addr(), User: "u", Password: rand.Text(), site: s}

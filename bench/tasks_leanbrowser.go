@@ -1,0 +1,38 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+)
+
+// leanbrowserScripts do a form in one batch, and end it with a query or a scope where a few lines will do for a screen.
+type leanbrowserScripts struct{}
+
+func (leanbrowserScripts) do(a *attempt, lines ...string) {
+	a.call("browser_batch", object{"do": strings.Join(lines, "\n")})
+}
+
+func (s leanbrowserScripts) gitea(a *attempt, url, user, password string) {
+	a.call("browser_open", object{"url": url})
+	s.do(a, "type '«Username or Email Address»' "+user, "type «Password» "+password+" submit", "click «New Repository»")
+	s.do(a, "type '«Repository Name»' "+repoName, "check «Make repository private»", "select '«Issue Labels»' Default",
+		"click «Create Repository»", "observe query=Issues")
+	s.do(a, "click «Issues» near=«Code»", "click «New Issue»", "observe query='title comment labels create'")
+	s.do(a, "type «Title» '"+issueTitle+"'", "type '«Leave a comment»' '"+issueBody+"'", "select «Labels» bug",
+		"click «Create Issue»", "observe query=bug")
+}
+
+func (s leanbrowserScripts) jupyter(a *attempt, url string) {
+	a.call("browser_open", object{"url": url, "query": "Notebook File"})
+	s.do(a, "click '«Python 3 (ipykernel)»' near=«Notebook»", "wait text=Idle")
+	s.do(a, "type '«Code Cell Content»' "+cellCode, "press Shift+Enter expect=[1]:", "extract text css=[role=main]",
+		"click «File»", "click «Save Notebook As…»")
+	s.do(a, "type role=textbox text="+notebook+" submit")
+}
+
+func (s leanbrowserScripts) dokuWiki(a *attempt, url string) {
+	a.call("browser_open", object{"url": url, "query": "create"})
+	s.do(a, "click «Create this page»")
+	s.do(a, fmt.Sprintf("type «wikitext» %q", wikiText), "type '«Edit summary»' '"+wikiSummary+"'", "click «Save»",
+		"extract css=main")
+}
