@@ -18,25 +18,26 @@ demo: build
 	@scripts/ensure.sh chrome
 	go run ./internal/dev/demo $(BIN)
 
-# The binary's tests go without the race detector here, which would build and run it twice over.
+# Two packages go without the race detector here: it would have the binary built and run twice over, and PDFium compile for minutes.
 test:
 	@scripts/ensure.sh chrome cc display
-	CGO_ENABLED=1 go test -race -vet=off -parallel 4 -short $$(go list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' ./... | grep -v '/e2e$$')
-	go test -vet=off -parallel 4 -short ./e2e
+	go test -vet=off -short ./internal/engine/extract/pdf
+	CGO_ENABLED=1 go test -race -vet=off -parallel 4 -short -timeout 20m $$(go list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' ./... | grep -v -e '/e2e$$' -e '/pdf$$')
+	go test -vet=off -parallel 4 -short -timeout 20m ./e2e
 
 test-long:
 	@scripts/ensure.sh display
-	CGO_ENABLED=1 go test -race -parallel 4 ./...
+	CGO_ENABLED=1 go test -race -parallel 4 -timeout 60m ./...
 
 test-tokens:
 	@scripts/ensure.sh chrome
 	cd bench && go test ./...
 
 test-widgets:
-	@scripts/ensure.sh chrome cc
+	@scripts/ensure.sh chrome
 	@scripts/npm-install.sh testdata/widgets .cache/widgets
 	@scripts/npm-install.sh testdata/components .cache/components
-	CGO_ENABLED=1 go test -race -parallel 3 -tags widgets ./e2e ./browser -run Widget
+	go test -vet=off -parallel 3 -timeout 20m -tags widgets ./e2e ./browser -run Widget
 
 test-apps:
 	@scripts/ensure.sh chrome keyring

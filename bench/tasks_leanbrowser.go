@@ -13,8 +13,8 @@ func (leanbrowserScripts) do(a *attempt, lines ...string) {
 }
 
 func (s leanbrowserScripts) gitea(a *attempt, url, user, password string) {
-	a.call("browser_open", object{"url": url})
-	s.do(a, "type '«Username or Email Address»' "+user, "type «Password» "+password+" submit", "click «New Repository»")
+	a.call("browser_open", object{"url": url, "query": "textbox"})
+	s.do(a, "type '«Username or Email Address»' "+user, "type «Password» "+password+" submit", "click «New Repository»", "observe query='name private labels'")
 	s.do(a, "type '«Repository Name»' "+repoName, "check «Make repository private»", "select '«Issue Labels»' Default",
 		"click «Create Repository»", "observe query=Issues")
 	s.do(a, "click «Issues» near=«Code»", "click «New Issue»", "observe query='title comment labels create'")
@@ -23,8 +23,8 @@ func (s leanbrowserScripts) gitea(a *attempt, url, user, password string) {
 }
 
 func (s leanbrowserScripts) jupyter(a *attempt, url string) {
-	a.call("browser_open", object{"url": url, "query": "Notebook File"})
-	s.do(a, "click '«Python 3 (ipykernel)»' near=«Notebook»", "wait text=Idle")
+	a.call("browser_open", object{"url": url, "query": "Notebook menuitem"})
+	s.do(a, "click '«Python 3 (ipykernel)»' near=«Notebook»", "wait text=Idle", "observe query=textbox")
 	s.do(a, "type '«Code Cell Content»' "+cellCode, "press Shift+Enter expect=[1]:", "extract text css=[role=main]",
 		"click «File»", "click «Save Notebook As…»")
 	s.do(a, "type role=textbox text="+notebook+" submit")
@@ -32,7 +32,7 @@ func (s leanbrowserScripts) jupyter(a *attempt, url string) {
 
 func (s leanbrowserScripts) dokuWiki(a *attempt, url string) {
 	a.call("browser_open", object{"url": url, "query": "create"})
-	s.do(a, "click «Create this page»")
+	s.do(a, "click «Create this page»", "observe query=textbox")
 	s.do(a, fmt.Sprintf("type «wikitext» %q", wikiText), "type '«Edit summary»' '"+wikiSummary+"'", "click «Save»",
 		"extract css=main")
 }

@@ -14,6 +14,8 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/dev/testpdf"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/extract/pdf"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
@@ -37,6 +39,10 @@ func TestMain(m *testing.M) {
 		_ = os.Unsetenv(name)
 	}
 	_ = os.Setenv("HOME", testHome)
+	// Compiling PDFium can take longer than a step may, and with the race detector minutes. make test has filled this cache without.
+	if err := pdf.Read(context.Background(), testpdf.Of("Ready"), "../.cache/pdfium", func(pdf.Page) {}); err != nil {
+		panic(err)
+	}
 	code := m.Run()
 	for _, b := range idle.browsers {
 		b.Close()

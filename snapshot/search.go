@@ -19,6 +19,8 @@ const (
 	// goodShare is how much of the best match's worth another needs, to be shown for its own sake.
 	goodShare     = 0.7
 	placesPerTerm = 2
+	// minBar is how many controls with nothing between them make a bar, of which only those that match are shown.
+	minBar = 6
 )
 
 // Search returns the lines that best match query, best first, each with the
@@ -32,14 +34,18 @@ func Search(lines []Line, query string) (matches []Line, places, weaker int) {
 	}
 	units, best := rank(unitsOf(lines), phrase, terms)
 	// A query may ask for several things at once, so each term gets its best few places.
-	strong, extra := make([]bool, len(terms)), make([]int, len(terms))
+	// Where a control is named by a term, those are the places that count.
+	holds, strong, extra := make([]func(unit) bool, len(terms)), make([]bool, len(terms)), make([]int, len(terms))
 	for i, term := range terms {
-		strong[i] = slices.ContainsFunc(units, func(u unit) bool { return u.coverage >= best*goodShare && strength(u.text, term) > 0 })
+		if holds[i] = func(u unit) bool { return strength(u.names, term) == 1 }; !slices.ContainsFunc(units, holds[i]) {
+			holds[i] = func(u unit) bool { return strength(u.text, term) > 0 }
+		}
+		strong[i] = slices.ContainsFunc(units, func(u unit) bool { return u.coverage >= best*goodShare && holds[i](u) })
 	}
 	for _, unit := range units {
 		wanted := unit.coverage >= best*goodShare
-		for i, term := range terms {
-			if !strong[i] && extra[i] < placesPerTerm && strength(unit.text, term) > 0 {
+		for i := range terms {
+			if !strong[i] && extra[i] < placesPerTerm && holds[i](unit) {
 				wanted = true
 				extra[i]++
 			}
@@ -81,8 +87,9 @@ func rank(units []unit, phrase string, terms []string) (_ []unit, best float64) 
 
 // unit is what matches as a whole: a small row or card, or one line.
 type unit struct {
-	lines           []Line
-	text            string
+	lines []Line
+	// text is all that it can be found by, and names the part of that which its controls give.
+	text, names     string
 	coverage, bonus float64
 }
 
@@ -98,20 +105,27 @@ func unitsOf(lines []Line) []unit {
 			size = 1
 		}
 		for chunk := range slices.Chunk(lines[start:end], size) {
-			var text strings.Builder
+			var text, names strings.Builder
 			for _, line := range chunk {
 				text.WriteString(line.words() + " ")
 				for _, control := range line.controls() {
-					if control.Role != "link" {
-						text.WriteString(control.Role + " ")
-					}
+					text.WriteString(roleWord(control))
+					names.WriteString(control.Name + " ")
 				}
 			}
-			units = append(units, unit{lines: chunk, text: fold.Search(text.String())})
+			units = append(units, unit{lines: chunk, text: fold.Search(text.String()), names: fold.Search(names.String())})
 		}
 		start = end
 	}
 	return units
+}
+
+// roleWord is a control's role, where that is shown.
+func roleWord(c *Control) string {
+	if c == nil || c.Role == "link" {
+		return ""
+	}
+	return c.Role + " "
 }
 
 // rate prefers the very phrase, a control or heading of that name, and short text.
@@ -155,59 +169,4 @@ func strength(text, term string) float64 {
 // wordy tells whether r continues a word in a script that puts spaces between words.
 func wordy(r rune) bool {
 	return r < 0x900 && (unicode.IsLetter(r) || unicode.IsDigit(r))
-}
-
-// excerpt cuts a long line down to the sentences around its best match.
-func excerpt(line Line, phrase string, terms []string) Line {
-	if utf8.RuneCountInString(line.words()) <= 3*excerptChars {
-		return line
-	}
-	pieces := sentencesOf(line)
-	at, best := 0, 0.0
-	for i, piece := range pieces {
-		text := fold.Search(piece.words())
-		score := strength(text, phrase)
-		for _, term := range terms {
-			score += strength(text, term)
-		}
-		if score > best {
-			at, best = i, score
-		}
-	}
-	from, to := at, at+1
-	for size := 0; from > 0 && size < excerptChars && !strings.HasSuffix(pieces[from-1].Text, ". "); size += len(pieces[from].words()) {
-		from--
-	}
-	for size := 0; to < len(pieces) && size < excerptChars && !strings.HasSuffix(pieces[to-1].Text, ". "); to++ {
-		size += len(pieces[to].words())
-	}
-	line.Spans = nil
-	if from > 0 {
-		line.Spans = []Span{{Text: "…"}}
-	}
-	line.Spans = append(line.Spans, pieces[from:to]...)
-	if to < len(pieces) {
-		line.Spans = append(line.Spans, Span{Text: "…"})
-	}
-	return line
-}
-
-// sentencesOf splits a line into its controls and sentences, and a long sentence at its spaces.
-func sentencesOf(line Line) (pieces []Span) {
-	for _, span := range line.Spans {
-		if span.Control != nil {
-			pieces = append(pieces, span)
-			continue
-		}
-		for sentence := range strings.SplitAfterSeq(span.Text, ". ") {
-			for sentence != "" {
-				end := offsetOf(sentence, 2*excerptChars)
-				if space := strings.LastIndexByte(sentence[:end], ' '); end < len(sentence) && space > 0 {
-					end = space + 1
-				}
-				pieces, sentence = append(pieces, Span{Text: sentence[:end]}), sentence[end:]
-			}
-		}
-	}
-	return pieces
 }

@@ -131,14 +131,32 @@ func (r *Builder) batch(batch *browser.BatchResult) {
 			r.receipt(fmt.Sprintf("%d ", i), step.Receipt)
 		}
 	}
-	closing := batch.Observation
-	if n := len(batch.Steps); n > 0 && hasText(batch.Steps[n-1]) && closing != nil && !closing.Diff && !r.failed {
-		// A batch that ends by reading has said what it wants of the page.
-		brief := *closing
-		brief.Text, brief.Cursor, brief.Response = "", "", nil
-		closing = &brief
+	if n := len(batch.Steps); n > 0 && hasText(batch.Steps[n-1]) && batch.Observation != nil && !r.failed {
+		r.afterReading(batch.Steps[n-1].Result, *batch.Observation)
+	} else {
+		r.Observation(batch.Observation)
 	}
-	r.Observation(closing)
+}
+
+// maxAside is the most characters of a diff that follow a reading, as an alert does.
+const maxAside = 240
+
+// afterReading ends a batch whose last step has said what it wants of the page.
+func (r *Builder) afterReading(read any, closing browser.Observation) {
+	if closing.Diff && closing.Text != "" && len(closing.Text) <= maxAside {
+		r.Observation(&closing)
+		return
+	}
+	// An observation has given a snapshot that is as good as this one.
+	if _, observed := read.(*browser.Observation); !observed {
+		r.Line("%s %s", closing.SnapshotID, closing.TabID)
+	}
+	for _, notice := range closing.Notices {
+		r.Line("%s: %s", notice.Kind, notice.Text)
+	}
+	if closing.Diff && closing.Text != "" {
+		r.Line("more has changed on the screen")
+	}
 }
 
 func hasText(step browser.StepResult) bool {

@@ -10,6 +10,9 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/dev/testpdf"
 )
 
+// cacheDir is shared with the tests of package browser.
+const cacheDir = "../../../../.cache/pdfium"
+
 func TestPagesHoldTextLinksAndFields(t *testing.T) {
 	file := testpdf.File{Title: "Lease", Pages: []testpdf.Page{
 		{Text: "Terms", Annotations: "<</Subtype/Link/Rect[38 755 80 772]/A<</S/URI/URI(https://example.test/terms)>>>>\n" +
@@ -18,7 +21,7 @@ func TestPagesHoldTextLinksAndFields(t *testing.T) {
 	want := []Page{{Title: "Lease", Count: 3, Lines: []string{"Terms", "Tenant: Ada"}, Links: []Link{{"Terms", "https://example.test/terms"}}},
 		{Title: "Lease", Count: 3, Scanned: true}, {Title: "Lease", Count: 3}}
 	var got []Page
-	if err := Read(t.Context(), file.Bytes(), t.TempDir(), func(p Page) { got = append(got, p) }); err != nil || !reflect.DeepEqual(got, want) {
+	if err := Read(t.Context(), file.Bytes(), cacheDir, func(p Page) { got = append(got, p) }); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v\nwant %+v", got, err, want)
 	}
 }
@@ -29,7 +32,7 @@ func TestWhatCannotBeReadSaysWhy(t *testing.T) {
 		ErrBroken:   []byte("%PDF-1.4 and no more"),
 		ErrTooLarge: make([]byte, MaxBytes+1),
 	} {
-		if err := Read(t.Context(), data, t.TempDir(), func(p Page) { t.Errorf("got %+v", p) }); !errors.Is(err, want) {
+		if err := Read(t.Context(), data, cacheDir, func(p Page) { t.Errorf("got %+v", p) }); !errors.Is(err, want) {
 			t.Errorf("got %v, want %v", err, want)
 		}
 	}
@@ -38,7 +41,7 @@ func TestWhatCannotBeReadSaysWhy(t *testing.T) {
 func TestCancelledReadingsFreeTheirTurn(t *testing.T) {
 	for range maxReaders + 1 {
 		ctx, cancel := context.WithCancel(t.Context())
-		if err := Read(ctx, testpdf.Of("a", "b", "c"), t.TempDir(), func(Page) { cancel() }); !errors.Is(err, context.Canceled) {
+		if err := Read(ctx, testpdf.Of("a", "b", "c"), cacheDir, func(Page) { cancel() }); !errors.Is(err, context.Canceled) {
 			t.Fatalf("got %v", err)
 		}
 	}
@@ -51,7 +54,7 @@ func TestSpacesFollowThePlacesOfLetters(t *testing.T) {
 		"Keep the )Tj -2.78 Tw(ga te":       "Keep the gate",
 		")Tj 3 Tc(SPACED OUT":               "SPACED OUT",
 	} {
-		if err := Read(t.Context(), testpdf.Of(text), t.TempDir(), func(p Page) {
+		if err := Read(t.Context(), testpdf.Of(text), cacheDir, func(p Page) {
 			if p.Words() != want {
 				t.Errorf("got %q, want %q", p.Words(), want)
 			}
