@@ -32,7 +32,7 @@ func (s leanbrowserScripts) jupyter(a *attempt, url string) {
 
 func (s leanbrowserScripts) dokuWiki(a *attempt, url string) {
 	a.call("browser_open", object{"url": url, "query": "create"})
-	s.do(a, "click «Create this page»", "observe query=textbox")
+	s.do(a, "click «Create this page»", "observe query='textbox save'")
 	s.do(a, fmt.Sprintf("type «wikitext» %q", wikiText), "type '«Edit summary»' '"+wikiSummary+"'", "click «Save»",
 		"extract css=main")
 }
