@@ -68,7 +68,7 @@ func (b *Browser) StoredData(ctx context.Context, request ListRequest) (*StoredD
 func (z *censor) storedEntries(cookies []chrome.Cookie, stored chrome.StoredData, namesOnly bool) (entries []StoredEntry) {
 	add := func(area, name, value, attributes string, secret bool) {
 		entry := StoredEntry{Area: area, Name: z.brief(name, selectorChars), Value: hiddenValue, Bytes: len(value), Attributes: z.brief(attributes, urlChars)}
-		if value == "" || !(secret || namesOnly || secretName(name)) {
+		if value == "" || !secret && !namesOnly && !secretName(name) {
 			entry.Value = z.data(value)
 		}
 		entries = append(entries, entry)

@@ -116,7 +116,7 @@ func (t *Tab) CallTool(ctx context.Context, tool PageTool, input string) (jsonte
 	})
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
-		cdp.Post(t.session, webmcp.CancelInvocation, webmcp.CancelInvocationParams{InvocationID: call.InvocationID})
+		cdp.Post(t.session, webmcp.CancelInvocation, webmcp.CancelInvocationParams(call))
 	case err == nil && answer.Status != "" && answer.Status != webmcp.InvocationStatusCompleted:
 		err = answer.failure()
 	}
