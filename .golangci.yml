@@ -67,6 +67,10 @@ linters:
             - pkg: github.com/leanbrowser/leanbrowser-mcp/internal/setup
             - pkg: github.com/leanbrowser/leanbrowser-mcp/internal/debug
             - pkg: github.com/leanbrowser/leanbrowser-mcp/internal/search
+        person:
+          files: ["${base-path}/{browser,snapshot,receipts,policy}/**", "${base-path}/internal/{tools,engine,base}/**"]
+          deny:
+            - pkg: github.com/leanbrowser/leanbrowser-mcp/internal/person
         tools:
           files: ["${base-path}/{browser,snapshot,receipts,policy}/**", "${base-path}/internal/{engine,base}/**"]
           deny:

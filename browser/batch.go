@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/countdown"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
@@ -165,10 +166,11 @@ func (b *Browser) run(ctx context.Context, request BatchRequest, how running) (*
 
 	deadline, _ := ctx.Deadline()
 	reserve := min(replyReserve, time.Until(deadline)/10)
-	stepCtx, cancel := context.WithDeadline(ctx, deadline.Add(-reserve))
+	stepCtx, cancel := countdown.WithDeadline(ctx, deadline.Add(-reserve))
 	defer cancel()
 	result := &BatchResult{Steps: []StepResult{}}
 	for i, step := range steps {
+		deadline, _ = ctx.Deadline()
 		// A step is not begun without the time to see it through.
 		if needs := reserve + min(step.timeout(defaultTimeout), defaultTimeout, 2*reserve) + step.lasts(); i > 0 && time.Until(deadline) < needs {
 			failure = b.atStep(i, fail(code.Timeout, "the call ran out of time; step %d is next, and was not started", i))

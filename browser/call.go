@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/countdown"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/order"
 )
 
@@ -36,8 +37,8 @@ type call struct {
 	startsTask bool
 	// acted means that one of the call's steps has acted already.
 	acted bool
-	// ends is when its time is up.
-	ends time.Time
+	// deadline says when its time is up, which is later once a person has been asked.
+	deadline func() (time.Time, bool)
 	// pageError is the first uncaught error that the step in hand has set off.
 	pageError string
 	// inTurn means that the call is one of those that Exclusively runs.
@@ -65,10 +66,10 @@ func (b *Browser) enter(ctx context.Context, tabID, snapshotID string) (_ contex
 	}
 	b.mu.Unlock()
 	stop := context.AfterFunc(epoch, func() { cancel(context.Cause(epoch)) })
-	ctx, expire := context.WithTimeout(ctx, callTimeout)
+	ctx, expire := countdown.WithTimeout(ctx, callTimeout)
 
 	c = &call{Browser: b, jar: defaultJar}
-	c.ends, _ = ctx.Deadline()
+	c.deadline = ctx.Deadline
 	if c.ticket, c.inTurn = ctx.Value(turnKey{b}).(*order.Ticket); !c.inTurn {
 		c.ticket, err = b.queue.Enter(ctx, place)
 	}
@@ -177,7 +178,8 @@ func (c *call) useNoTab() {
 
 // extraTime bounds a look that only makes a reply more exact, and that the reply can do without.
 func (c *call) extraTime() (context.Context, context.CancelFunc) {
-	return context.WithTimeout(c.life, min(defaultTimeout, time.Until(c.ends)-replyReserve))
+	ends, _ := c.deadline()
+	return context.WithTimeout(c.life, min(defaultTimeout, time.Until(ends)-replyReserve))
 }
 
 func (c *call) note(kind, format string, args ...any) {

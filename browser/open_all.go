@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/countdown"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/order"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/extract"
@@ -62,7 +63,7 @@ func (b *Browser) OpenAll(ctx context.Context, request OpenAllRequest) (*Pages, 
 	if err := request.check(); err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	ctx, cancel := countdown.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	var result *Pages
 	err := b.Exclusively(ctx, func(ctx context.Context) error {
@@ -107,12 +108,12 @@ func (c *call) openAll(ctx context.Context, request OpenAllRequest) (_ *Pages, e
 		return nil, err
 	}
 	deadline, _ := ctx.Deadline()
-	loadCtx, cancel := context.WithDeadline(ctx, deadline.Add(-min(replyReserve, time.Until(deadline)/10)))
+	loadCtx, cancel := countdown.WithDeadline(ctx, deadline.Add(-min(replyReserve, time.Until(deadline)/10)))
 	defer cancel()
 	pages := make([]Page, len(request.URLs))
 	var loading sync.WaitGroup
 	for i, url := range request.URLs {
-		visit := &attempt{call: &call{Browser: c.Browser, jar: c.jar, aside: true}, step: Step{Kind: "navigate", URL: url, TimeoutMS: request.TimeoutMS}}
+		visit := &attempt{call: &call{Browser: c.Browser, jar: c.jar, deadline: c.deadline, aside: true}, step: Step{Kind: "navigate", URL: url, TimeoutMS: request.TimeoutMS}}
 		loading.Go(func() { pages[i] = visit.visit(loadCtx, s, request.Query) })
 	}
 	loading.Wait()

@@ -69,6 +69,10 @@ type Options struct {
 	// Diagnostics keeps each tab's console messages and requests for Inspect, and allows the steps emulate, mock and clear.
 	Diagnostics bool
 
+	// Ask puts a question to a person, and returns once it is answered or its context ends. An error counts as no.
+	// No time limit of the Browser's runs meanwhile. Calls on different tabs may ask at once. If it is nil, nobody can be asked.
+	Ask func(context.Context, Question) (Answer, error)
+
 	// Secrets are the values that a type step can name.
 	Secrets SecretStore
 	// OnAttempt is told of a step just before anything is sent for it, and of

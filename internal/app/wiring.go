@@ -9,6 +9,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/debug"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/goal"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/person"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/reader"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/heal"
@@ -24,6 +25,8 @@ type wiring struct {
 	// span makes one line of the journal of a run that a command makes.
 	span   func(context.Context) (context.Context, func(error))
 	finder heal.Finder
+	// desk holds the questions that wait for a person.
+	desk *person.Desk
 }
 
 // wired gives use the core with each feature added. groups are those whose tools will be served.
@@ -37,7 +40,8 @@ func (a *App) wired(groups []string, use func(*wiring) error) error {
 		return err
 	}
 	options.Secrets, options.Diagnostics = a.Vault(), slices.Contains(groups, tools.Debug)
-	w := &wiring{options: options, table: tools.Core(), finder: finder}
+	w := &wiring{options: options, table: tools.Core(), finder: finder, desk: &person.Desk{}}
+	w.options.Ask = w.desk.Ask
 	w.options.OnAttempt = func(ctx context.Context, attempt browser.Attempt) {
 		for _, listener := range w.listeners {
 			listener(ctx, attempt)
