@@ -261,7 +261,7 @@ func (a *attempt) expect(ctx context.Context) error {
 	}
 	met, err := a.until(ctx, func(ctx context.Context) (bool, error) { return a.tab.HasText(ctx, chrome.Node{}, want, false) })
 	if dialog := a.tab.State().Dialog; dialog != nil {
-		met, err = strings.Contains(strings.ToLower(dialog.Message), strings.ToLower(want)), nil
+		met, err = says(dialog, want), nil
 	}
 	if err == nil && !met {
 		return fail(code.ExpectationFailed, "the step was done, but the page does not show %s; read what it shows before repeating anything", a.quote(want))

@@ -215,7 +215,7 @@ func (j *Job) identity(replay *Replay, row rows.Row) map[string]string {
 	values := maps.Clone(row.Values)
 	for name := range j.options.Vars {
 		v, _ := j.source.Var(name)
-		values[v.Name] = replay.values[v.Name]
+		values[v.Name] = replay.inputs[v.Name]
 	}
 	maps.DeleteFunc(values, func(name, _ string) bool {
 		v, _ := j.source.Var(name)

@@ -40,8 +40,8 @@ func (r *Replay) wroteRow(columns []string) (wrote bool) {
 	var used, signingIn bool
 	for i, step := range r.run.Steps {
 		written := r.source.Steps[i]
-		used = used || slices.ContainsFunc(written.Vars(), func(name string) bool { return slices.Contains(columns, name) })
-		signingIn = signingIn || (written.Kind().EntersText && written.Kind().Fills && (written.Arg("secret") != "" || !r.typedPlain[i]))
+		used = used || slices.ContainsFunc(r.source.varsOf(i), func(name string) bool { return slices.Contains(columns, name) })
+		signingIn = signingIn || (step.Status != Skipped && written.Kind().EntersText && written.Kind().Fills && (written.Arg("secret") != "" || !r.typedPlain[i]))
 		if opening := i == 0 && written.Arg("url") != ""; step.Wrote && (used || !opening) {
 			wrote, signingIn = used || !signingIn, false
 		}

@@ -16,7 +16,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
 
-// The statuses of a run. A step has the first three.
+// The statuses of a run. A step has the first three, or the last.
 const (
 	Passed = "passed"
 	Failed = "failed"
@@ -24,6 +24,8 @@ const (
 	Unknown = "unknown"
 	// Paused means that a call ran out of time between two steps.
 	Paused = "paused"
+	// Skipped is a step that its if or unless left out.
+	Skipped = "skipped"
 )
 
 // The words that stand for a run's id.
@@ -37,7 +39,7 @@ const (
 const keptRuns = 50
 
 var (
-	runFormat = store.Format{Name: "flow-run", Version: 1}
+	runFormat = store.Format{Name: "flow-run", Version: 2}
 	pinFormat = store.Format{Name: "flow-pin", Version: 1}
 )
 
@@ -52,6 +54,8 @@ type Run struct {
 	MS     int64     `json:"ms"`
 	// Vars holds the values that are known not to be secret.
 	Vars map[string]string `json:"vars"`
+	// Results are what its extract steps read into vars.
+	Results map[string]string `json:"results,omitempty"`
 	// Total counts the flow's steps, and Steps are those that were tried.
 	Total int       `json:"total_steps"`
 	Steps []StepRun `json:"steps"`

@@ -25,8 +25,11 @@ type Library struct {
 
 // Source is a flow's file. Its Flow and Text are there once it has been read.
 type Source struct {
+	// Flow has the steps of inner flows in the place of those that name them, and only the vars that a run may be given.
 	*flowfile.Flow
-	Text string
+	// Results are the vars that its steps read from pages, in their order.
+	Results []flowfile.Var
+	Text    string
 	// Name is a saved flow's name, or a file's without its ending.
 	Name, Path string
 	// Saved means that it is in the library, and not a file of the user's.
@@ -35,6 +38,8 @@ type Source struct {
 	History History
 
 	library Library
+	// origins has one for each step.
+	origins []origin
 }
 
 // Summary is a saved flow in a list.
@@ -146,8 +151,18 @@ func (l Library) Load(name string) (*Source, error) {
 	return s, s.Read()
 }
 
-// Read reads the file.
-func (s *Source) Read() (err error) {
+// Read reads the file, and those of the flows that it runs.
+func (s *Source) Read() error {
+	if err := s.parse(); err != nil {
+		return err
+	} else if err := s.include(nil); err != nil {
+		return code.Fail(code.InvalidParams, "%v", err)
+	}
+	return nil
+}
+
+// parse reads the file alone.
+func (s *Source) parse() (err error) {
 	if s.Text, err = store.ReadText(s.Path, flowfile.MaxBytes); err == nil {
 		s.Flow, err = flowfile.Parse(s.Path, s.Text)
 	}
@@ -207,7 +222,7 @@ func (l Library) Save(name string, f *flowfile.Flow) (s *Source, backup string, 
 	}
 	err = store.Locked(s.Path, func() error {
 		if _, err := os.Stat(s.Path); err == nil {
-			if err := s.Read(); err != nil {
+			if err := s.parse(); err != nil {
 				return code.Fail(code.InvalidParams, "%s. It was not replaced; mend or delete it, or choose another name", code.Message(err))
 			}
 			backup = s.Path + ".bak"
@@ -217,7 +232,9 @@ func (l Library) Save(name string, f *flowfile.Flow) (s *Source, backup string, 
 		}
 		return store.Replace(s.Path, []byte(text), 0o600)
 	})
-	s.Flow, s.Text = f, text
+	if s.Flow, s.Text = f, text; err == nil {
+		err = s.include(nil)
+	}
 	return s, backup, err
 }
 

@@ -27,19 +27,25 @@ func contents(t *testing.T, path string) string {
 
 const formats = "../../../testdata/formats/"
 
-func TestTheFirstFormatsOpenWhole(t *testing.T) {
-	source, err := Library{t.TempDir()}.Locate(formats + "flow-1.yaml")
-	check(t, err)
-	check(t, source.Read())
-	if again := flowfile.Encode(source.Flow); again != source.Text {
-		t.Errorf("the flow lost something:\n%s", again)
+func TestTheStoredFormatsOpenWhole(t *testing.T) {
+	for _, file := range []string{"flow-1.yaml", "flow-2.yaml"} {
+		source, err := Library{t.TempDir()}.Locate(formats + file)
+		check(t, err)
+		check(t, source.parse())
+		if again := flowfile.Encode(source.Flow); again != source.Text {
+			t.Errorf("%s lost something:\n%s", file, again)
+		}
 	}
 
-	h, run := source.History, &Run{}
-	check(t, runFormat.Load(formats+"flow-run-1.json", run))
-	check(t, h.save(run))
-	if again := contents(t, h.runPath(run.ID)); again != contents(t, formats+"flow-run-1.json") {
-		t.Errorf("the run lost something:\n%s", again)
+	var h History
+	var run *Run
+	for _, file := range []string{"flow-run-2.json", "flow-run-1.json"} {
+		h, run = History{t.TempDir()}, &Run{}
+		check(t, runFormat.Load(formats+file, run))
+		check(t, h.save(run))
+		if again := contents(t, h.runPath(run.ID)); again != strings.Replace(contents(t, formats+file), "leanbrowser-flow-run/1", runFormat.String(), 1) {
+			t.Errorf("%s lost something:\n%s", file, again)
+		}
 	}
 	check(t, os.WriteFile(h.pinPath(), []byte(contents(t, formats+"flow-pin-1.json")), 0o600))
 	if pinned, err := h.Run(Pinned); err != nil || !pinned.Pinned || pinned.Screenshot != filepath.Join(h.dir, run.ID, "step-001.png") {
@@ -59,7 +65,7 @@ func TestRetentionSparesFailuresAndThePin(t *testing.T) {
 		check(t, os.WriteFile(path, fmt.Appendf(nil, `{"schema":%q,"status":%q}`, runFormat, status), 0o600))
 	}
 	check(t, h.Pin("000"))
-	check(t, os.WriteFile(h.runPath("002"), []byte(`{"schema":"leanbrowser-flow-run/2"}`), 0o600))
+	check(t, os.WriteFile(h.runPath("002"), []byte(`{"schema":"leanbrowser-flow-run/99"}`), 0o600))
 	h.prune()
 	if ids := h.ids(); strings.Join(ids[keptRuns-1:], " ") != "005 002 001 000" {
 		t.Errorf("kept %q", ids)
@@ -72,7 +78,7 @@ func TestSavingLosesNoEarlierFlow(t *testing.T) {
 	check(t, err)
 	source, _, err := l.Save("a", f)
 	check(t, err)
-	for text, replaced := range map[string]bool{"- kind: reload # mine\n": true, "schema: leanbrowser-flow/2\n": false, "- kind: [\n": false} {
+	for text, replaced := range map[string]bool{"- kind: reload # mine\n": true, "schema: leanbrowser-flow/99\n": false, "- kind: [\n": false} {
 		check(t, os.WriteFile(source.Path, []byte(text), 0o600))
 		kept := source.Path
 		if _, backup, err := l.Save("a", f); (err == nil) != replaced {

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -47,25 +48,51 @@ func Prepare(b *browser.Browser, source *Source, options Options) (*Replay, erro
 	}
 	r := newReplay(b, source, options, values)
 	for i, step := range source.Steps {
-		if failure := r.prepare(step); failure != nil {
+		if failure := r.prepare(i, step); failure != nil {
 			failure.Step = &i
-			failure.Message = r.hide(fmt.Sprintf("%s: line %d: %s. No step was run", source.Path, step.Line, failure.Message))
+			failure.Message = r.hide(fmt.Sprintf("%s: %s. No step was run", source.place(i), failure.Message))
 			return nil, failure
 		}
 	}
+	r.resetScopes()
 	return r, nil
 }
 
-func (r *Replay) prepare(step flowfile.Step) *code.Error {
-	bound, err := step.Bind(r.values)
-	if err != nil {
-		return code.Fail(code.InvalidParams, "%v", err)
+// place gives the file and the line of a step, after those of the steps that lead to it.
+func (s *Source) place(index int) (text string) {
+	file := s
+	for _, through := range s.origins[index].through {
+		text, file = fmt.Sprintf("%s%s: line %d: ", text, file.Path, through.step.Line), through.flow
 	}
+	return fmt.Sprintf("%s%s: line %d", text, file.Path, s.Steps[index].Line)
+}
+
+// bind fills a step with the current scope's values, and has its fingerprints find its targets.
+func (r *Replay) bind(step flowfile.Step) (flowfile.Bound, error) {
+	bound, err := step.Bind(r.values)
 	if s := &bound.Step; bound.Target != nil && !bound.Fallback {
 		s.Name, s.Role, s.Near, s.Intent, s.Pick = "", "", "", "", r.options.Finder.Picker(*bound.Target)
 	}
 	if s := &bound.Step; bound.To != nil {
 		s.To, s.PickTo = "", r.options.Finder.Picker(*bound.To)
+	}
+	return bound, cmp.Or(step.CheckPageText(r.values, r.fromPage), err)
+}
+
+// prepare checks a step as if every condition held. A result's name stands in for its value.
+func (r *Replay) prepare(index int, step flowfile.Step) *code.Error {
+	checkCondition := func(step flowfile.Step) (bool, error) {
+		_, err := step.Condition.Fill(r.values)
+		return true, err
+	}
+	_, enterErr := r.enter(index, checkCondition)
+	_, conditionErr := checkCondition(step)
+	bound, err := r.bind(step)
+	if err := cmp.Or(enterErr, conditionErr, err); err != nil {
+		return code.Fail(code.InvalidParams, "%v", err)
+	}
+	if step.Into != "" {
+		r.setResult(step.Into, step.Into)
 	}
 	plan, err := r.b.Plan([]browser.Step{bound.Step})
 	if failure, ok := errors.AsType[*code.Error](err); ok {

@@ -27,19 +27,23 @@ type Replay struct {
 	b       *browser.Browser
 	source  *Source
 	options Options
-	values  map[string]string
-	steps   []flowfile.Bound
-	// secrets hides the values of sensitive vars, however they are escaped.
-	secrets policy.Secrets
+	// inputs are the values that the run was given, and the defaults.
+	inputs map[string]string
+	steps  []flowfile.Bound
+	// scope is that of the step under way, and scopes has that of each flow that has begun.
+	*scope
+	scopes map[*inclusion]*scope
+	// concealed are the values of sensitive vars, which secrets hides however they are escaped.
+	concealed []string
+	secrets   policy.Secrets
 
 	run Run
 	// began is when the first call played it.
 	began time.Time
 	// next is the step to go on with.
 	next int
-	// tabs are those that the run has been in, and tab is the one that it is in.
-	tabs []string
-	tab  string
+	// tab is the one that the run is in.
+	tab string
 	// typedPlain are the steps that have been seen to type into a field that is not secret.
 	typedPlain map[int]bool
 	healed     map[int]flowfile.Step
@@ -48,12 +52,8 @@ type Replay struct {
 }
 
 func newReplay(b *browser.Browser, source *Source, options Options, values map[string]string) *Replay {
-	r := &Replay{b: b, source: source, options: options, values: values, typedPlain: map[int]bool{}, healed: map[int]flowfile.Step{}, renamed: map[string]string{}}
-	for _, v := range source.Vars {
-		if v.Sensitive() {
-			r.secrets.Keep(values[v.Name])
-		}
-	}
+	r := &Replay{b: b, source: source, options: options, inputs: values, typedPlain: map[int]bool{}, healed: map[int]flowfile.Step{}, renamed: map[string]string{}}
+	r.resetScopes()
 	return r
 }
 
@@ -113,14 +113,28 @@ func (r *Replay) Play(ctx context.Context) (*Run, error) {
 
 // defaultsUsed names the vars that were not given. Their defaults are the recorded values, so the run may overwrite what was recorded.
 func (r *Replay) defaultsUsed() []string {
-	names := r.source.VarNames()
-	for given := range r.options.Vars {
-		names = slices.DeleteFunc(names, func(name string) bool { return fold.Letters(name) == fold.Letters(given) })
+	names := notGiven(r.source, r.options.Vars)
+	for _, o := range r.source.origins {
+		for _, through := range o.through {
+			for _, name := range notGiven(through.flow, through.step.Gives) {
+				if name += " of " + through.flow.Name; !slices.Contains(names, name) {
+					names = append(names, name)
+				}
+			}
+		}
 	}
 	if len(names) == 0 {
 		return []string{}
 	}
 	return []string{"not given, so the flow's default was used: " + strings.Join(names, ", ")}
+}
+
+func notGiven(flow *Source, values map[string]string) []string {
+	names := flow.VarNames()
+	for given := range values {
+		names = slices.DeleteFunc(names, func(name string) bool { return fold.Letters(name) == fold.Letters(given) })
+	}
+	return names
 }
 
 func (r *Replay) playSteps(ctx context.Context) error {
@@ -188,17 +202,20 @@ func (r *Replay) noteWrites() {
 	}
 }
 
-// storeHealedTargets writes the healed targets into the flow, once a run has passed.
+// storeHealedTargets writes the healed targets into the flows that hold them, once a run has passed.
 func (r *Replay) storeHealedTargets() {
-	if len(r.healed) == 0 {
-		return
-	}
-	if !r.source.Saved && !r.options.Update {
-		r.run.Notes = append(r.run.Notes, "the file is as it was; --update writes the healed targets into it")
-	} else if err := r.source.update(r.healed); err != nil {
-		r.run.Notes = append(r.run.Notes, "the healed targets were not written: "+err.Error())
-	} else {
-		r.run.Updated = true
+	for _, m := range r.source.mendsOf(r.healed) {
+		name := "the file"
+		if m.file != r.source {
+			name = m.file.Path
+		}
+		if !m.file.Saved && !r.options.Update {
+			r.run.Notes = append(r.run.Notes, name+" is as it was; --update writes the healed targets into it")
+		} else if err := m.file.update(m.steps); err != nil {
+			r.run.Notes = append(r.run.Notes, "the healed targets were not written: "+err.Error())
+		} else {
+			r.run.Updated = true
+		}
 	}
 	// Further rows need not heal again.
 	for index, step := range r.healed {

@@ -21,21 +21,31 @@ import (
 // playStep does the next step and its check. The error is a *code.Error.
 func (r *Replay) playStep(ctx context.Context, tab string) error {
 	r.noteWrites()
-	written, began := r.source.Steps[r.next], time.Now()
-	r.run.Steps = append(r.run.Steps[:r.next], StepRun{Step: written.String(), Line: written.Line, Appeared: []string{}, Notices: []browser.Notice{}})
+	began := time.Now()
+	r.run.Steps = append(r.run.Steps[:r.next], newStepRun(r.source.Steps[r.next]))
 	kept := &r.run.Steps[r.next]
 	r.progress(*kept)
 	// Saved now, so that a run that is killed shows how far it came. Play reports a failure to save.
 	kept.Status = Unknown
 	_ = r.saveRun()
 
-	err := r.sendAndCheck(ctx, tab, kept)
-	kept.MS, kept.Status = time.Since(began).Milliseconds(), statusOf(r.run.Steps, err, ctx.Err() != nil)
+	skipped, err := r.admit(ctx, tab, kept)
+	if skipped > 0 {
+		r.skip(skipped)
+		return nil
+	} else if err == nil {
+		err = r.sendAndCheck(ctx, tab, kept)
+	}
+	kept.MS, kept.Status = time.Since(began).Milliseconds(), statusOf(withoutSkipped(r.run.Steps), err, ctx.Err() != nil)
 	if r.options.Pictures {
 		kept.Picture = r.screenshot(ctx)
 	}
 	r.progress(*kept)
 	return err
+}
+
+func newStepRun(step flowfile.Step) StepRun {
+	return StepRun{Step: step.String(), Line: step.Line, Appeared: []string{}, Notices: []browser.Notice{}}
 }
 
 // statusOf judges the last of some steps. stopped means that the run's context has ended.
@@ -70,12 +80,20 @@ func (r *Replay) progress(step StepRun) {
 	}
 }
 
-// sendAndCheck works in the step's own tab, or the given one, or else the current one.
+// tabOf is the step's own tab, or else the given one, which is empty for the current one.
+func (r *Replay) tabOf(step flowfile.Step, tab string) (string, error) {
+	if step.Tab > len(r.tabs) {
+		return "", code.Fail(code.TabNotFound, "it is for tab %d, and the run has been in %d", step.Tab, len(r.tabs))
+	} else if step.Tab > 0 {
+		return r.tabs[step.Tab-1], nil
+	}
+	return tab, nil
+}
+
 func (r *Replay) sendAndCheck(ctx context.Context, tab string, kept *StepRun) error {
-	if number := r.source.Steps[r.next].Tab; number > len(r.tabs) {
-		return code.Fail(code.TabNotFound, "it is for tab %d, and the run has been in %d", number, len(r.tabs))
-	} else if number > 0 {
-		tab = r.tabs[number-1]
+	tab, err := r.tabOf(r.source.Steps[r.next], tab)
+	if err != nil {
+		return err
 	}
 	// Text that is there already cannot show that the step did something. A page that cannot be read has none.
 	before := 0
@@ -102,6 +120,9 @@ func (r *Replay) send(ctx context.Context, tab string, kept *StepRun) (browser.A
 	} else if failure != nil && failure.Code == code.TabNotFound && r.next == 0 {
 		failure.Message = "no page is open; begin the flow with a navigate step"
 	}
+	if err == nil {
+		err = r.keepResult(result)
+	}
 	r.note(kept, result, attempt)
 	if attempt.Healed && attempt.Target != nil && attempt.Receipt.Outcome != receipts.Rejected {
 		r.noteHealing(kept, attempt)
@@ -121,7 +142,7 @@ func (r *Replay) runAlone(ctx context.Context, tab string, step browser.Step) (r
 
 // noteHealing reports what was taken, and holds the healed step until the run has passed.
 func (r *Replay) noteHealing(kept *StepRun, attempt browser.Attempt) {
-	step, vars := r.source.Steps[r.next], flowfile.Templater{Values: r.values}.Known(r.source.Steps[:r.next+1])
+	step, vars := r.source.Steps[r.next], flowfile.Templater{Values: r.values}.Known(r.played)
 	healed := step.WithTarget(*attempt.Target, vars)
 	if attempt.To != nil && r.steps[r.next].To != nil {
 		healed = healed.WithDropTarget(*attempt.To, vars)
@@ -159,9 +180,7 @@ func (r *Replay) note(kept *StepRun, result *browser.BatchResult, attempt browse
 		return
 	}
 	kept.URL, r.tab = r.hide(result.Observation.URL), result.Observation.TabID
-	if !slices.Contains(r.tabs, r.tab) {
-		r.tabs = append(r.tabs, r.tab)
-	}
+	r.visit(r.tab)
 	for _, notice := range result.Observation.Notices {
 		if notice.Kind != "hint" && notice.Kind != "healed" {
 			kept.Notices = append(kept.Notices, browser.Notice{Kind: notice.Kind, Text: r.hide(notice.Text)})

@@ -18,29 +18,36 @@ const lookTimeout = 10 * time.Second
 
 const hiddenMark = "•••"
 
+// conceal has hide take a value out from now on.
+func (r *Replay) conceal(value string) {
+	if !slices.Contains(r.concealed, value) {
+		r.concealed = append(r.concealed, value)
+		r.secrets.Keep(value)
+	}
+}
+
 // hide takes the values of sensitive vars out of text that will be shown or kept.
 func (r *Replay) hide(text string) string {
 	text = r.secrets.Scrub(text)
 	// Scrub passes over very short values. Those are hidden where they stand alone.
 	short, marks := map[string]string{}, map[string]string{}
-	for _, v := range r.source.Vars {
-		if v.Sensitive() {
-			short[v.Name], marks[v.Name] = r.values[v.Name], hiddenMark
-		}
+	for i, value := range r.concealed {
+		name := fmt.Sprint("v", i)
+		short[name], marks[name] = value, hiddenMark
 	}
 	return flowfile.Fill(flowfile.Templater{Values: short}.Text(text), marks)
 }
 
 // saveRun stores the run as it stands. A value that is typed is stored only once its field is known not to be secret.
 func (r *Replay) saveRun() error {
-	r.run.Vars = map[string]string{}
+	r.run.Vars, r.run.Results = map[string]string{}, r.results()
 	for _, v := range r.source.Vars {
 		plain := !v.Sensitive()
 		for i, step := range r.source.Steps {
-			plain = plain && (r.typedPlain[i] || !step.Kind().EntersText || !slices.Contains(step.Vars("text"), v.Name))
+			plain = plain && (r.typedPlain[i] || !step.Kind().EntersText || !slices.Contains(r.source.varsOf(i, "text"), v.Name))
 		}
 		if plain {
-			r.run.Vars[v.Name] = r.hide(r.b.Redact(r.values[v.Name]))
+			r.run.Vars[v.Name] = r.hide(r.b.Redact(r.inputs[v.Name]))
 		}
 	}
 	return r.source.History.save(&r.run)

@@ -81,7 +81,7 @@ func (r *Result) wordEnd(reply *reply.Builder) {
 	for _, notice := range o.Notices {
 		reply.Line("%s: %s", notice.Kind, notice.Text)
 	}
-	for _, step := range slices.Backward(r.Run.Steps) {
+	for _, step := range slices.Backward(withoutSkipped(r.Run.Steps)) {
 		if step.Receipt != nil && kind.Of(step.Receipt.Kind).Waits {
 			continue
 		}
@@ -111,6 +111,9 @@ func (r *Run) Progress() string {
 		if step.Status == Passed {
 			passed++
 		}
+	}
+	if skipped := len(r.Steps) - len(withoutSkipped(r.Steps)); skipped > 0 {
+		return fmt.Sprintf("%d of %d steps, %d skipped", passed, r.Total, skipped)
 	}
 	return fmt.Sprintf("%d of %d steps", passed, r.Total)
 }

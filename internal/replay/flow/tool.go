@@ -147,7 +147,7 @@ func (s *Server) run(ctx context.Context, b *browser.Browser, source *Source, va
 	if err != nil {
 		return nil, err
 	}
-	if s.paused(source.Name) && maps.Equal(s.last.values, replay.values) && !s.warned {
+	if s.paused(source.Name) && maps.Equal(s.last.inputs, replay.inputs) && !s.warned {
 		s.warned = true
 		return nil, code.Fail(code.RepeatedAction, "this run is paused with %d steps done, and a new one would repeat them; use op resume. If you mean it, send this once more", s.last.next)
 	}

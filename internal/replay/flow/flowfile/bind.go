@@ -110,6 +110,10 @@ func (s Step) Bind(values map[string]string) (Bound, error) {
 			args[f.name] = texts[0]
 		}
 	}
+	// Markdown would put its own marks into a value.
+	if s.Into != "" && args["format"] == nil {
+		args["format"] = "text"
+	}
 	bound := Bound{Check: s.Check}
 	bound.Check.URL = fill(s.Check.URL, inURL)
 	for _, text := range []*string{&bound.Check.Text, &bound.Check.Added, &bound.Check.Gone, &bound.Check.Closed} {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -26,7 +27,15 @@ const (
 	MaxBytes = 2 << 20
 )
 
-var format = store.Format{Name: "flow", Version: 1}
+var format = store.Format{Name: "flow", Version: 2}
+
+// schema is the oldest version that can hold the flow, so that an earlier release still opens what it could run.
+func (f *Flow) schema() store.Format {
+	if slices.ContainsFunc(f.Steps, func(s Step) bool { return s.Flow+s.Into+s.If+s.Unless != "" }) {
+		return format
+	}
+	return store.Format{Name: format.Name, Version: 1}
+}
 
 // Flow is a list of steps, whose strings are templates that may name vars.
 type Flow struct {
@@ -49,6 +58,14 @@ type Var struct {
 type Step struct {
 	// Line is where it starts in its file, or zero.
 	Line int `yaml:"-"`
+	// In names the flow that it is written in, once another has included it.
+	In string `yaml:"-"`
+	// Flow names a flow to run in the step's place, and Gives has templates for that flow's vars. Such a step has no Args.
+	Flow  string            `yaml:"flow,omitempty"`
+	Gives map[string]string `yaml:"vars,omitempty,flow"`
+	// Into names the var that gets what an extract step reads.
+	Into      string `yaml:"into,omitempty"`
+	Condition `yaml:",inline"`
 	// Args are the batch step's fields.
 	Args map[string][]string `yaml:"-"`
 	// Tab switches first to the nth tab that the run has been in, counting from 1.
@@ -110,6 +127,12 @@ func (s Step) String() string {
 		if value := s.Arg(key); value != "" {
 			words = append(words, key, snapshot.Quote(snapshot.Shorten(value, 40)))
 		}
+	}
+	if s.Into != "" {
+		words = append(words, "into", s.Into)
+	}
+	if s.In != "" {
+		words = append(words, "in flow", snapshot.Clean(s.In))
 	}
 	return strings.Join(words, " ")
 }
@@ -175,7 +198,10 @@ func (s Step) Vars(keys ...string) (names []string) {
 	}
 	if len(keys) == 0 {
 		templates = append(templates, s.Check.URL, s.Check.Text, s.Check.Added, s.Check.Gone, s.Check.Closed)
-		templates = slices.Concat(templates, s.Fingerprint.Texts(), s.ToFingerprint.Texts())
+		templates = slices.Concat(templates, s.Fingerprint.Texts(), s.ToFingerprint.Texts(), []string{s.If, s.Unless})
+		for _, name := range slices.Sorted(maps.Keys(s.Gives)) {
+			templates = append(templates, s.Gives[name])
+		}
 	}
 	return VarsIn(templates...)
 }

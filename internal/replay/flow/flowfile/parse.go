@@ -253,15 +253,24 @@ func readVars(node *yaml.Node) (vars []Var, err error) {
 }
 
 func readStep(node *yaml.Node) (Step, error) {
+	if valueOf(node, "flow") != nil {
+		return readInclusion(node)
+	}
 	s := Step{Args: map[string][]string{}}
 	var known []string
 	for _, f := range stepFields() {
 		known = append(known, f.name)
 	}
-	err := eachKey(node, "a step", append(known, "check", "tab", "fingerprint", "to_fingerprint"), func(key string, value *yaml.Node) (err error) {
+	err := eachKey(node, "a step", append(known, "check", "tab", "fingerprint", "to_fingerprint", "if", "unless", "into", "flow"), func(key string, value *yaml.Node) (err error) {
 		switch key {
 		case "check":
 			s.Check, err = readCheck(value)
+		case "if", "unless":
+			err = s.Condition.read(key, value)
+		case "into":
+			if s.Into, err = scalar(key, value); err == nil && CheckVarName(s.Into) != nil {
+				err = at(value, "into takes the bare name of a var: %v", CheckVarName(s.Into))
+			}
 		case "tab":
 			if s.Tab, _ = strconv.Atoi(value.Value); s.Tab < 1 {
 				err = at(value, "tab is a number: 1 for the tab that the flow starts in, 2 for the next that it opens")
@@ -284,6 +293,8 @@ func readStep(node *yaml.Node) (Step, error) {
 		return s, at(valueOf(node, "kind"), "unknown kind %.40q; %s", s.Arg("kind"), kind.Instead(kindOf(node)))
 	case s.Kind().Name == "":
 		return s, at(valueOf(node, "kind"), "unknown kind %.40q; did you mean %s? It may be %s", s.Arg("kind"), spell.Nearest(kindOf(node), kinds), strings.Join(kinds, ", "))
+	case s.Into != "" && !s.Kind().Takes("format"):
+		return s, at(valueOf(node, "into"), "into is for an extract step")
 	case s.Check.Compares() && s.Args["submit"] == nil && !s.Kind().Triggers:
 		return s, at(valueOf(node, "check"), "added, gone and closed are for a step that clicks, presses, drags, uploads, submits or answers a dialog; after another, use a wait step")
 	}

@@ -67,7 +67,7 @@ func TestAFaultIsToldWithItsLine(t *testing.T) {
 			t.Errorf("%.60q: got %v, want %q", text, err, want)
 		}
 	}
-	if _, err := Parse("f.yaml", "schema: leanbrowser-flow/2\nstages: []"); !errors.Is(err, store.ErrNewer) {
+	if _, err := Parse("f.yaml", "schema: leanbrowser-flow/99\nstages: []"); !errors.Is(err, store.ErrNewer) {
 		t.Errorf("a newer file: %v", err)
 	}
 }

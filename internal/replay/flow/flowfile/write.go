@@ -13,7 +13,7 @@ import (
 // Encode writes a flow as a new file.
 func Encode(f *Flow) string {
 	head := &yaml.Node{Kind: yaml.MappingNode}
-	put(head, "schema", textNode(format.String()))
+	put(head, "schema", textNode(f.schema().String()))
 	if f.Description != "" {
 		put(head, "description", textNode(f.Description))
 	}
