@@ -73,12 +73,12 @@ func (s agentBrowserScripts) gitea(a *attempt, url, user, password string) {
 	s.do(a, open(url), snapshot("form"))
 	s.do(a, fill(ref(`textbox "Username`), user), fill(ref(`textbox "Password`), password), press("Enter"), waitFor("Repositories"),
 		clickRole("link", "«New Repository»"), waitFor("Owner"), snapshot("form"))
-	s.do(a, fill(ref(`textbox "Repository Name`), repoName), click(ref(`checkbox "Make repository private"`)),
-		click(ref(`generic "Select an issue label`)), clickRole("option", "Default"), click(ref(`button "Create Repository"`)),
+	s.do(a, click(ref(`checkbox "Make repository private"`)),
+		click(ref(`generic "Select an issue label`)), clickRole("option", "Default"), fill(ref(`textbox "Repository Name`), repoName), press("Enter"),
 		waitFor("Code"), snapshot("[role=main]"))
 	s.do(a, click(ref(`link "Issues"`)), waitFor("New Issue"), clickText("«New Issue»"), waitFor("Write"), snapshot("[role=main]"))
-	s.do(a, fill(ref(`textbox "Title"`), issueTitle), fill(ref(`textbox "Leave a comment"`), issueBody), click(ref(`combobox.*Labels`)),
-		clickText("bug"), click(ref(`button "Create Issue"`)), waitFor("#1"))
+	s.do(a, fill(ref(`textbox "Leave a comment"`), issueBody), click(ref(`combobox.*Labels`)),
+		clickText("bug"), fill(ref(`textbox "Title"`), issueTitle), press("Enter"), waitFor("#1"))
 }
 
 func (s agentBrowserScripts) jupyter(a *attempt, url string) {
@@ -94,6 +94,6 @@ func (s agentBrowserScripts) dokuWiki(a *attempt, url string) {
 	ref := func(pattern string) string { return "@" + a.ref(pattern) }
 	s.do(a, open(url), getText("main"))
 	s.do(a, clickRole("link", "«Create this page»"), waitFor("Save"), snapshot("main"))
-	s.do(a, fill(ref(`textbox \[`), wikiText), fill(ref(`textbox "Edit summary"`), wikiSummary), click(ref(`button "Save"`)),
+	s.do(a, fill(ref(`textbox \[`), wikiText), fill(ref(`textbox "Edit summary"`), wikiSummary), press("Enter"),
 		waitFor("modified"), getText("main"))
 }

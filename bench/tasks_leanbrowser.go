@@ -14,25 +14,22 @@ func (leanbrowserScripts) do(a *attempt, lines ...string) {
 
 func (s leanbrowserScripts) gitea(a *attempt, url, user, password string) {
 	a.call("browser_open", object{"url": url, "query": "textbox"})
-	s.do(a, "type '«Username or Email Address»' "+user, "type «Password» "+password+" submit", "click «New Repository»", "observe query='name private labels'")
-	s.do(a, "type '«Repository Name»' "+repoName, "check «Make repository private»", "select '«Issue Labels»' Default",
-		"click «Create Repository»", "observe query=Issues")
-	s.do(a, "click «Issues» near=«Code»", "click «New Issue»", "observe query='title comment labels create'")
-	s.do(a, "type «Title» '"+issueTitle+"'", "type '«Leave a comment»' '"+issueBody+"'", "select «Labels» bug",
-		"click «Create Issue»", "observe query=bug")
+	s.do(a, "type '«Username or Email Address»' "+user, "type «Password» "+password+" submit", "click «New Repository»", "observe name private labels")
+	s.do(a, "check «Make repository private»", "select '«Issue Labels»' Default", "type '«Repository Name»' "+repoName+" submit", "observe Issues")
+	s.do(a, "click «Issues» near=«Code»", "click «New Issue»", "observe textbox labels")
+	s.do(a, "type '«Leave a comment»' '"+issueBody+"'", "select «Labels» bug", "type «Title» '"+issueTitle+"' submit", "observe added")
 }
 
 func (s leanbrowserScripts) jupyter(a *attempt, url string) {
 	a.call("browser_open", object{"url": url, "query": "Notebook menuitem"})
-	s.do(a, "click '«Python 3 (ipykernel)»' near=«Notebook»", "wait text=Idle", "observe query=textbox")
-	s.do(a, "type '«Code Cell Content»' "+cellCode, "press Shift+Enter expect=[1]:", "extract text css=[role=main]",
+	s.do(a, "click «Python 3 (ipykernel)» near=«Notebook»", "observe textbox")
+	s.do(a, "type '«Code Cell Content»' "+cellCode, "press Shift+Enter expect=[1]:", "extract text css=pre",
 		"click «File»", "click «Save Notebook As…»")
-	s.do(a, "type role=textbox text="+notebook+" submit")
+	s.do(a, "type role=textbox "+notebook+" submit")
 }
 
 func (s leanbrowserScripts) dokuWiki(a *attempt, url string) {
 	a.call("browser_open", object{"url": url, "query": "create"})
-	s.do(a, "click «Create this page»", "observe query='textbox save'")
-	s.do(a, fmt.Sprintf("type «wikitext» %q", wikiText), "type '«Edit summary»' '"+wikiSummary+"'", "click «Save»",
-		"extract css=main")
+	s.do(a, "click «Create this page»", "observe wikitext summary")
+	s.do(a, fmt.Sprintf("type «wikitext» %q", wikiText), "type '«Edit summary»' '"+wikiSummary+"' submit", "observe winter")
 }

@@ -19,26 +19,28 @@ func (playwrightScripts) fill(a *attempt, pattern, text string) {
 	a.call("browser_type", object{"target": a.ref(pattern), "text": text})
 }
 
+func (playwrightScripts) submit(a *attempt, pattern, text string) {
+	a.call("browser_type", object{"target": a.ref(pattern), "text": text, "submit": true})
+}
+
 func (s playwrightScripts) gitea(a *attempt, url, user, password string) {
 	a.call("browser_navigate", object{"url": url})
 	a.call("browser_snapshot", object{"target": "form"})
 	s.batch(a, "fill('text=«Username»','"+user+"')", "fill('text=«Password»','"+password+"')", "keyboard.press('Enter')",
 		"click(`role=link[name='«New Repository»']`)")
 	a.call("browser_find", object{"regex": "Name|private|Labels"})
-	s.fill(a, `textbox "Repository Name`, repoName)
 	s.click(a, a.ref(`checkbox "Make repository private"`))
 	s.click(a, a.ref(`Issue Labels\n`))
 	s.click(a, "role=option[name=/^Default/]")
-	s.click(a, "text=«Create Repository»")
+	s.submit(a, `textbox "Repository Name`, repoName)
 	a.call("browser_find", object{"text": "Issues"})
 	s.click(a, a.ref(`link "Code".*\n.*\n.*link "Issues"`))
 	s.click(a, "text=«New Issue»")
 	a.call("browser_find", object{"regex": "textbox|Labels"})
-	s.fill(a, `textbox "Title"`, issueTitle)
 	s.fill(a, `textbox "Leave a comment"`, issueBody)
 	s.click(a, a.ref(`: Labels`))
 	s.click(a, "text='bug'")
-	s.click(a, a.ref(`button "Create Issue"`))
+	s.submit(a, `textbox "Title"`, issueTitle)
 }
 
 func (s playwrightScripts) jupyter(a *attempt, url string) {
@@ -55,16 +57,15 @@ func (s playwrightScripts) jupyter(a *attempt, url string) {
 	s.click(a, "text='«File»'")
 	s.click(a, "text=«Save Notebook As…»")
 	a.call("browser_snapshot", object{"target": "dialog"})
-	a.call("browser_type", object{"target": a.ref("textbox"), "text": notebook, "submit": true})
+	s.submit(a, "textbox", notebook)
 }
 
 func (s playwrightScripts) dokuWiki(a *attempt, url string) {
 	a.call("browser_navigate", object{"url": url})
 	a.call("browser_find", object{"text": "create"})
 	s.click(a, a.ref(`link "Create this page`))
-	a.call("browser_find", object{"regex": `"Save|summary"`})
+	a.call("browser_find", object{"regex": `textbox`})
 	s.fill(a, `textbox \[`, wikiText)
-	s.fill(a, `textbox "Edit summary"`, wikiSummary)
-	s.click(a, a.ref(`button "Save"`))
-	a.call("browser_snapshot", object{"target": "main"})
+	s.submit(a, `textbox "Edit summary"`, wikiSummary)
+	a.call("browser_find", object{"text": "winter"})
 }

@@ -38,6 +38,9 @@ type attempt struct {
 var errInterrupted = errors.New("interrupted")
 
 func (c *call) attempt(ctx context.Context, step Step, snapshotID string, refusal error) (Attempt, error) {
+	if step.kind().Loads {
+		step.URL = c.absolute(step.URL)
+	}
 	a := &attempt{call: c, step: step, effect: receipts.None, told: c.newAttempt(step)}
 	draft := receipts.Receipt{Kind: step.Kind, Ref: step.Ref, Authority: string(c.policy.Authority()), Outcome: receipts.Completed}
 	// The receipt repeats only an id of ours, never a caller's text.

@@ -43,7 +43,12 @@ type ActResult struct {
 	Observation *Observation      `json:"observation,omitempty"`
 	// Attempt is the step as it ended, if it has a Receipt.
 	Attempt *Attempt `json:"-"`
+	// From is as in a BatchResult. For Open it is the address that was asked for.
+	From Place `json:"-"`
 }
+
+// Place is a page's redacted address and its title.
+type Place struct{ URL, Title string }
 
 // BatchRequest is up to 100 steps. All of their refs belong to SnapshotID, which is checked once, at the start.
 type BatchRequest struct {
@@ -58,6 +63,8 @@ type BatchRequest struct {
 type BatchResult struct {
 	Steps       []StepResult `json:"steps"`
 	Observation *Observation `json:"observation,omitempty"`
+	// From is the page that the tab was last seen on before the steps, if any.
+	From Place `json:"-"`
 }
 
 // StepResult is a step's receipt, or what an observe, extract or screenshot step read.
@@ -101,7 +108,7 @@ func (b *Browser) Batch(ctx context.Context, request BatchRequest) (*BatchResult
 func single(batch *BatchResult, err *Error) (*ActResult, error) {
 	var result *ActResult
 	if batch != nil {
-		if result = (&ActResult{Observation: batch.Observation}); len(batch.Steps) > 0 {
+		if result = (&ActResult{Observation: batch.Observation, From: batch.From}); len(batch.Steps) > 0 {
 			result.Receipt, result.Attempt = batch.Steps[0].Receipt, batch.Steps[0].Attempt
 		}
 	}
@@ -169,6 +176,11 @@ func (b *Browser) run(ctx context.Context, request BatchRequest, how running) (*
 	stepCtx, cancel := countdown.WithDeadline(ctx, deadline.Add(-reserve))
 	defer cancel()
 	result := &BatchResult{Steps: []StepResult{}}
+	if how.whole {
+		result.From.URL = steps[0].URL
+	} else if c.tab != nil {
+		result.From = Place{c.safeURL(c.tab.shown.url), c.tab.shown.title}
+	}
 	for i, step := range steps {
 		deadline, _ = ctx.Deadline()
 		// A step is not begun without the time to see it through.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	neturl "net/url"
 	"strings"
 	"time"
 
@@ -26,6 +27,23 @@ func needsURL(s Step) error {
 		return fail(code.InvalidParams, "url is missing")
 	}
 	return nil
+}
+
+func isPath(address string) bool {
+	return strings.HasPrefix(address, "/") && !strings.HasPrefix(address, "//")
+}
+
+// absolute puts the origin of the tab's page before a path, as replies leave it out.
+func (c *call) absolute(address string) string {
+	if c.tab == nil || !isPath(address) {
+		return address
+	}
+	state := c.tab.State()
+	page, err := neturl.Parse(state.URL)
+	if err != nil || page.Host == "" || state.Failure != "" {
+		return address
+	}
+	return page.Scheme + "://" + page.Host + address
 }
 
 func (a *attempt) navigate(ctx context.Context) error {
@@ -172,6 +190,9 @@ func (a *attempt) closeTab(ctx context.Context) error {
 }
 
 func planURL(b *Browser, s Step, planned *receipts.PlannedStep) {
+	if isPath(s.URL) {
+		return
+	}
 	url, err := b.policy.CheckURL(s.URL)
 	planned.Policy = b.verdict(err)
 	planned.Policy.URL = b.safeURL(url)

@@ -265,3 +265,18 @@ func TestBadStepsAreRefusedBeforeAnyRuns(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestAPathIsOfTheTabsOrigin(t *testing.T) {
+	d := drive(t)
+	there := d.put("/there", "Arrived")
+	d.fails(`{'kind':'navigate','url':'/there'}`, code.InvalidURL, rejected, "no host")
+	d.show("Start")
+	result, err := d.b.Act(d.Context(), ActRequest{Step: Step{Kind: "navigate", URL: "/there"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	// A flow records the step as it is told of it.
+	if result.Observation.Text != "Arrived" || result.Attempt.Step.URL != there || result.From.URL != d.seen.URL {
+		t.Errorf("went from %s to %s, which shows %q", result.From.URL, result.Attempt.Step.URL, result.Observation.Text)
+	}
+}

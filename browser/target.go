@@ -113,7 +113,7 @@ func (a *attempt) search(ctx context.Context, target Step, suits suitability) (c
 	case len(found) > 1:
 		return chrome.Node{}, fail(code.Ambiguous, "%s has %d matches; use a ref, or add role, near or nth: %s", a.label(target), len(found), a.list(found))
 	case found[0].Match == chrome.Loose:
-		a.note("matched", "%s matched %s", a.quote(target.Name), a.quote(found[0].Name))
+		a.note("matched", "%s", a.quote(found[0].Name))
 	}
 	if target.Kind != "" {
 		a.word = found[0].Word

@@ -12,8 +12,8 @@ import (
 
 // shownView is a reading of the screen, which the next action's reply is compared with.
 type shownView struct {
-	document int
-	title    string
+	document   int
+	url, title string
 	// read is false while the page could not be read.
 	read      bool
 	lines     []snapshot.Line
@@ -26,7 +26,7 @@ type shownView struct {
 }
 
 func (c *call) viewOf(page *chrome.Reading, state chrome.State) shownView {
-	v := shownView{document: state.Document, title: page.Title, read: page.URL != "", lines: page.Lines, around: omissions(page), covered: page.Covered}
+	v := shownView{document: state.Document, url: state.URL, title: page.Title, read: page.URL != "", lines: page.Lines, around: omissions(page), covered: page.Covered}
 	if len(page.Elsewhere) > 0 {
 		v.elsewhere = append([]snapshot.Line{snapshot.Note("new, off the screen:")}, page.Elsewhere...)
 	}

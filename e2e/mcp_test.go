@@ -35,7 +35,7 @@ func TestOfficialClientOnBothRevisions(t *testing.T) {
 			// Lists, numbers and refs as models send them.
 			send := object{"snapshot_id": snapshotIn(t, page), "steps": fmt.Sprintf(
 				`[{"kind":"type","ref":"@%s","text":42,"submit":"false"},{"kind":"click","name":"Send","count":"1","near":null}]`, refIn(t, page, "textbox Name"))}
-			wantText(t, c.ok("browser_batch", send), "0 type: changed", "1 click: navigated", "# Thank you")
+			wantText(t, c.ok("browser_batch", send), "0 changed, 1 navigated", "# Thank you")
 			c.fails("stale_snapshot", "browser_batch", send)
 			if got := web.asked("/done"); !slices.Equal(got, []string{"/done?who=42"}) {
 				t.Errorf("the site was sent %q", got)

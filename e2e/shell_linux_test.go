@@ -65,7 +65,7 @@ func TestAJourneyFromTheShell(t *testing.T) {
 	buy := refIn(t, box.do(0, "navigate", web.url, "--dev"), "button Buy")
 	wantText(t, box.do(0, "click", buy), "click: changed", "Bought 1")
 	wantText(t, box.do(0, "--dev", "click", "Buy", "--json"), `"version":"leanbrowser-jsonl/1"`, `"ok":true`, "Bought 2")
-	wantText(t, box.run("click Buy\r\nclick Buy\r\n", "do", "tab_id=t1").stdout, "1 click: changed", "Bought 4")
+	wantText(t, box.run("click Buy\r\nclick Buy\r\n", "do", "tab_id=t1").stdout, "0-1 changed", "Bought 4")
 	wantText(t, box.do(0, "type", "Note", "--", "--secret=a"), "Noted --secret=a")
 	wantText(t, box.do(1, "click", "Sell", "timeout_ms=1"), "error not_found")
 	wantText(t, box.do(2, "type", "Note", "caf\xe9"), "not UTF-8")

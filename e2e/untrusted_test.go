@@ -131,7 +131,7 @@ func TestAPasswordIsNeverShownOrStored(t *testing.T) {
 	c.fails("url_credentials_blocked", "browser_open", object{"url": "http://ada:" + password + "@" + web.host})
 	c.ok("browser_open", object{"url": web.url})
 	c.ok("browser_batch", steps(object{"kind": "type", "name": "User", "text": "ada"}, typing, click("Enter"), object{"kind": "back"}, typing))
-	wantText(t, c.transcript.String(), "4 type: changed")
+	wantText(t, c.transcript.String(), "4 changed")
 	c.ok("browser_extract", object{"format": "html"})
 	c.close()
 	check(t, filepath.WalkDir(box.root, func(path string, entry fs.DirEntry, err error) error {

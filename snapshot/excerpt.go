@@ -23,15 +23,20 @@ func isBar(line Line) bool {
 	return line.Group == 0 && len(line.controls()) >= minBar && !slices.ContainsFunc(line.Spans, func(s Span) bool { return strings.TrimSpace(s.Text) != "" })
 }
 
-// barExcerpt keeps a bar's first control, which tells it from other bars, and those that match.
-func barExcerpt(line Line, phrase string, terms []string) Line {
+// barExcerpt keeps those of a bar's controls that match. If one has a namesake, the first stays too, to tell the bar by.
+func barExcerpt(line Line, phrase string, terms []string, names map[string]int) Line {
 	controls, gap := line.controls(), " "
-	line.Spans = []Span{{Control: controls[0]}}
-	for _, control := range controls[1:] {
-		if span := (Span{Control: control}); worth(span, phrase, terms) > 0 {
-			line.Spans, gap = append(line.Spans, Span{Text: gap}, span), " "
-		} else {
+	matches := func(c *Control) bool { return worth(Span{Control: c}, phrase, terms) > 0 }
+	inDoubt := slices.ContainsFunc(controls, func(c *Control) bool { return names[c.Name] > 1 && matches(c) })
+	line.Spans = nil
+	for i, control := range controls {
+		switch span := (Span{Control: control}); {
+		case !matches(control) && (i > 0 || !inDoubt):
 			gap = " … "
+		case line.Spans == nil:
+			line.Spans, gap = []Span{span}, " "
+		default:
+			line.Spans, gap = append(line.Spans, Span{Text: gap}, span), " "
 		}
 	}
 	if gap != " " {
@@ -41,9 +46,10 @@ func barExcerpt(line Line, phrase string, terms []string) Line {
 }
 
 // excerpt cuts a long line down to the sentences around its best match.
-func excerpt(line Line, phrase string, terms []string) Line {
+// names counts the controls of each name that were found.
+func excerpt(line Line, phrase string, terms []string, names map[string]int) Line {
 	if isBar(line) {
-		return barExcerpt(line, phrase, terms)
+		return barExcerpt(line, phrase, terms, names)
 	}
 	if utf8.RuneCountInString(line.words()) <= 3*excerptChars {
 		return line

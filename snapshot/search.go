@@ -55,11 +55,25 @@ func Search(lines []Line, query string) (matches []Line, places, weaker int) {
 			continue
 		}
 		places++
-		for _, line := range unit.lines {
-			matches = append(matches, excerpt(line, phrase, terms))
-		}
+		matches = append(matches, unit.lines...)
+	}
+	names := countNames(units)
+	for i, line := range matches {
+		matches[i] = excerpt(line, phrase, terms, names)
 	}
 	return matches, places, weaker
+}
+
+func countNames(units []unit) map[string]int {
+	names := map[string]int{}
+	for _, u := range units {
+		for _, line := range u.lines {
+			for _, control := range line.controls() {
+				names[control.Name]++
+			}
+		}
+	}
+	return names
 }
 
 // rank returns the units that hold a term, best first, and the greatest coverage.

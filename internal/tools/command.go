@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -84,7 +85,7 @@ func lineFor(first word, table []Tool) (Tool, line, error) {
 	}
 	names := namesOf(tool.Params)
 	if l.kind = (kind.Kind{Name: name, Fields: strings.Join(names, " ")}); len(names) > 0 {
-		l.kind.Main = names[0]
+		l.kind.Main = cmp.Or(row.Main, names[0])
 	}
 	return tool, l, nil
 }

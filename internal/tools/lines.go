@@ -162,13 +162,24 @@ func (l *line) split() (main, values []word) {
 	return l.arguments[:1], l.arguments[1:]
 }
 
+// fieldOf is the field that the words of the main argument fill.
+func (l *line) fieldOf(main []word) string {
+	switch field := l.mainField(); {
+	case field == "name" && main[0].isRef():
+		return "ref"
+	case field == "query" && main[0].isRef():
+		return "within"
+	case field == "query" && len(main) == 1 && main[0].isBare() && slices.Contains(scopes, main[0].text):
+		return "scope"
+	default:
+		return field
+	}
+}
+
 func (l *line) step(main, values []word) ordered.Object {
 	step := append(ordered.Object{}, l.fields...)
-	if field := l.mainField(); len(main) > 0 {
-		if field == "name" && main[0].isRef() {
-			field = "ref"
-		}
-		step = append(step, ordered.Field{Name: field, Value: joined(main)})
+	if len(main) > 0 {
+		step = append(step, ordered.Field{Name: l.fieldOf(main), Value: joined(main)})
 	}
 	if len(values) == 0 {
 		return step
@@ -206,7 +217,7 @@ var doubts = []struct {
 		return l.kind.EntersText && len(values) > 1 && (l.flagAfterWords || slices.ContainsFunc(values, word.isQuoted))
 	}, "quote the whole text, as in KIND Search 'green tea' submit"},
 	{"several main arguments", func(l line, main, _ []word) bool {
-		return len(main) > 1 && (l.mainField() != "name" || slices.ContainsFunc(main, word.isQuoted) || slices.ContainsFunc(main, word.isRef))
+		return len(main) > 1 && (!slices.Contains([]string{"name", "query"}, l.mainField()) || slices.ContainsFunc(main, word.isQuoted) || slices.ContainsFunc(main, word.isRef))
 	}, "KIND takes one argument; write any other as field=value, as in name='First name'"},
 	{"a field without its =", func(l line, main, _ []word) bool {
 		return len(main) > 2 && slices.ContainsFunc(main[1:len(main)-1], func(w word) bool { return l.kind.Takes(w.text) || w.text == "near" || w.text == "expect" })

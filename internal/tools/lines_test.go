@@ -59,6 +59,10 @@ func TestALineIsTheStepOfItsJSON(t *testing.T) {
 		`mock */api?page=2 text='[]' ms=50`:             `{"kind":"mock","url":"*/api?page=2","text":"[]","ms":50}`,
 		`mock */api gone`:                               `{"kind":"mock","url":"*/api","gone":true}`,
 		`dialog accept`:                                 `{"kind":"dialog","accept":true}`,
+		`observe order total max_chars=300`:             `{"kind":"observe","query":"order total","max_chars":300}`,
+		`observe page`:                                  `{"kind":"observe","scope":"page"}`,
+		`observe 'page'`:                                `{"kind":"observe","query":"page"}`,
+		`observe e4`:                                    `{"kind":"observe","within":"e4"}`,
 		`extract Tables`:                                `{"kind":"extract","format":"tables"}`,
 		`screenshot full_page annotate`:                 `{"kind":"screenshot","full_page":true,"annotate":true}`,
 	} {
@@ -70,7 +74,7 @@ func TestALineIsTheStepOfItsJSON(t *testing.T) {
 
 // Each doubt has a line that it alone refuses, or for which it alone has the right advice.
 var doubtfulLines = map[string]string{
-	"no place for an argument": "observe hunter2",
+	"no place for an argument": "reload hunter2",
 	"a field that may go on":   "select Size M near=Green hunter2",
 	"no value":                 "type hunter2 submit",
 	"a name that may go on":    "type First name hunter2",

@@ -21,6 +21,7 @@ var (
 	maxChars   = Param{Name: "max_chars"}
 	cursor     = Param{Name: "cursor"}
 	within     = Param{Name: "within", About: "a ref"}
+	scopes     = []string{"view", "page"}
 
 	stepParams = []Param{
 		{Name: "kind", Required: true, Enum: actingKinds(false), More: &Param{Group: Debug, Enum: actingKinds(true),
@@ -66,7 +67,7 @@ func Core() []Tool {
 		Define(Tool{
 			Name: "browser_observe", ReadOnly: true, Idempotent: true, OpenWorld: true,
 			Description: "Read the screen again, the whole page, or the best matches for query (words) in the whole page.",
-			Params:      []Param{{Name: "scope", Enum: []string{"view", "page"}}, {Name: "query"}, within, maxChars, cursor, tabID},
+			Params:      []Param{{Name: "scope", Enum: scopes}, {Name: "query"}, within, maxChars, cursor, tabID},
 		}, func(ctx context.Context, env Env, r browser.ObserveRequest) (*browser.Observation, error) {
 			return env.Browser.Observe(ctx, r)
 		}),
@@ -85,8 +86,8 @@ func Core() []Tool {
 			Name: "browser_batch", Destructive: true, OpenWorld: true,
 			Description: "Do up to 100 browser_act steps in one call; prefer this. Names are found as each step runs, so it can cross pages. Stops at the first failure. " +
 				"do has a step a line: kind, the target's name or ref (or url, key), values, then field=value. Quote what has spaces (double quotes take \\n):\n" +
-				"navigate shop.test\ntype 'First name' Ada\ntype e4 'green tea' submit\nselect Size M\nclick 'Add to cart' near=Teapot expect='1 item'\npress Enter\nextract format=tables\n" +
-				"observe, extract and screenshot read on the way.",
+				"navigate shop.test\ntype 'First name' Ada\ntype e4 'green tea' submit\nselect Size M\nclick 'Add to cart' near=Teapot expect='1 item'\npress Enter\nextract tables\n" +
+				"observe (then words to find), extract and screenshot read on the way.",
 			Params: []Param{batchLines, batchSteps, snapshotID, tabID},
 		}, func(ctx context.Context, env Env, r browser.BatchRequest) (*browser.BatchResult, error) {
 			r.InMemory = env.ForModel

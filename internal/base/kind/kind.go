@@ -81,7 +81,7 @@ var table = []Kind{
 	{Name: "mock", Fields: "url status text ms gone", Main: "url", Debug: true, Prepares: true, EntersText: true, Effects: "page_change"},
 	{Name: "clear", Debug: true, Effects: "clears_storage", RepeatSafe: true},
 	{Name: "call", Fields: "name text", Main: "name", Values: "text", Debug: true, Triggers: true, EntersText: true, Effects: "sends_text " + anything},
-	{Name: "observe", Fields: "scope query within max_chars cursor", Reads: true, RepeatSafe: true},
+	{Name: "observe", Fields: "scope query within max_chars cursor", Main: "query", Reads: true, RepeatSafe: true},
 	{Name: "extract", Fields: "format within css max_chars cursor", Main: "format", Reads: true, RepeatSafe: true},
 	{Name: "screenshot", Fields: "within full_page scale annotate save", Reads: true, RepeatSafe: true},
 }

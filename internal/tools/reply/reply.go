@@ -16,9 +16,6 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
-// maxURLChars keeps a long address from costing more than its page.
-const maxURLChars = 200
-
 // Text words a call's result for a model. Whatever a page wrote is inside the
 // fence, or quoted on one line, so it cannot pass for a line of ours.
 func Text(result any, failure *code.Error) string {
@@ -35,16 +32,18 @@ func Text(result any, failure *code.Error) string {
 	case Worded:
 		v.Word(&r)
 	case *browser.ActResult:
+		r.startAt(v.From)
 		if v.Receipt != nil {
 			r.receipt("", v.Receipt)
 		}
 		r.Observation(v.Observation)
 	case *browser.BatchResult:
+		r.startAt(v.From)
 		r.batch(v)
 	case *browser.Observation:
 		r.Observation(v)
 	case *browser.Extraction:
-		r.extraction(v)
+		r.extraction("", v)
 	case *browser.Pages:
 		r.pages(v)
 	case *browser.Screenshot:
@@ -72,6 +71,14 @@ type Builder struct {
 	navigated bool
 	// changed means that a step has changed the page.
 	changed, failed bool
+	known           place
+}
+
+// startAt spares the reply what the last one said of the page. After a failure all is said again.
+func (r *Builder) startAt(page browser.Place) {
+	if !r.failed {
+		r.known = place{page.URL, page.Title}
+	}
 }
 
 // Line adds a line of ours. A page's words go into it only through snapshot.Quote.
@@ -93,7 +100,11 @@ func (r *Builder) fenced(title, text string) {
 }
 
 func (r *Builder) receipt(index string, receipt *receipts.Receipt) {
-	var what string
+	r.Line("%s%s: %s", index, receipt.Kind, r.outcome(receipt))
+}
+
+// outcome words how a step ended, and notes what that means for the rest of the reply.
+func (r *Builder) outcome(receipt *receipts.Receipt) (what string) {
 	switch {
 	case receipt.Outcome == receipts.Rejected:
 		what = "not done"
@@ -111,24 +122,53 @@ func (r *Builder) receipt(index string, receipt *receipts.Receipt) {
 	}
 	r.navigated = r.navigated || receipt.Effect == receipts.Navigated
 	r.changed = r.changed || receipt.Effect == receipts.Changed
-	r.Line("%s%s: %s", index, receipt.Kind, what)
+	return what
+}
+
+// worked tells a step of which there is nothing to say but its effect.
+func worked(step browser.StepResult) bool {
+	r := step.Receipt
+	return r != nil && r.Outcome == receipts.Completed && r.ErrorCode == "" && (r.Effect != receipts.None || kind.Of(r.Kind).Waits)
+}
+
+// run words the steps from first to before end, which all worked, in one line: "0-2 changed, 3 navigated".
+func (r *Builder) run(steps []browser.StepResult, first, end int) {
+	var parts []string
+	for i := first; i < end; i++ {
+		if what := r.outcome(steps[i].Receipt); i+1 == end || what != r.outcome(steps[i+1].Receipt) {
+			span := fmt.Sprint(i)
+			if first < i {
+				span = fmt.Sprintf("%d-%d", first, i)
+			}
+			parts, first = append(parts, span+" "+what), i+1
+		}
+	}
+	r.Line("%s", strings.Join(parts, ", "))
 }
 
 func (r *Builder) batch(batch *browser.BatchResult) {
-	for i, step := range batch.Steps {
-		switch read := step.Result.(type) {
+	for i, end := 0, 0; i < len(batch.Steps); i = max(i+1, end) {
+		for end = i; end < len(batch.Steps) && worked(batch.Steps[end]); {
+			end++
+		}
+		if end > i+1 {
+			r.run(batch.Steps, i, end)
+			continue
+		}
+		switch read := batch.Steps[i].Result.(type) {
 		case *browser.Observation:
 			// What has changed so far is in this reading.
 			r.changed = false
-			r.Line("%d observe:", i)
+			if i+1 < len(batch.Steps) {
+				r.Line("%d observe:", i)
+			}
 			r.Observation(read)
 		case *browser.Extraction:
-			r.Line("%d extract:", i)
-			r.extraction(read)
+			r.extraction(fmt.Sprintf("%d ", i), read)
 		case *browser.Screenshot:
 			r.screenshot(fmt.Sprintf("%d ", i), read)
 		default:
-			r.receipt(fmt.Sprintf("%d ", i), step.Receipt)
+			r.receipt(fmt.Sprintf("%d ", i), batch.Steps[i].Receipt)
 		}
 	}
 	if n := len(batch.Steps); n > 0 && hasText(batch.Steps[n-1]) && batch.Observation != nil && !r.failed {
@@ -170,8 +210,8 @@ func (r *Builder) Observation(o *browser.Observation) {
 		return
 	}
 	head := o.SnapshotID + " " + o.TabID
-	if !o.Diff || r.navigated {
-		head += " " + address(o.URL)
+	if (!o.Diff && o.URL != r.known.url) || r.navigated {
+		head += " " + r.known.moveTo(o.URL)
 	}
 	switch {
 	case !o.Diff:
@@ -186,7 +226,7 @@ func (r *Builder) Observation(o *browser.Observation) {
 	r.notices(o.Notices)
 	title := ""
 	if !o.Diff {
-		title = o.Title
+		title = r.known.retitle(o.Title)
 		if o.Response != nil {
 			for _, name := range slices.Sorted(maps.Keys(o.Response.Headers)) {
 				if value := hintsIn(name, o.Response.Headers[name]); value != "" {
@@ -211,18 +251,18 @@ func hintsIn(name, value string) string {
 	return strings.Trim(value, ", ")
 }
 
-func address(url string) string {
-	return snapshot.Escape(snapshot.Shorten(strings.Join(strings.Fields(url), "%20"), maxURLChars))
-}
-
 func (r *Builder) more(cursor string) {
 	if cursor != "" {
 		r.Line("more: cursor=%s", cursor)
 	}
 }
 
-func (r *Builder) extraction(e *browser.Extraction) {
-	r.Line("%s of %s", e.Format, address(e.URL))
+func (r *Builder) extraction(index string, e *browser.Extraction) {
+	if e.URL == r.known.url {
+		r.Line("%s%s:", index, e.Format)
+	} else {
+		r.Line("%s%s of %s", index, e.Format, r.known.moveTo(e.URL))
+	}
 	r.notices(e.Notices)
 	if body := Content(e); strings.TrimSpace(body) == "" {
 		r.Line("none found")
