@@ -16,7 +16,7 @@ import (
 
 // hostChoice is what install and uninstall both take.
 type hostChoice struct {
-	Hosts   words `arg:"" optional:"" name:"hosts" predictor:"host" help:"Any of claude-desktop, claude-code, codex and cursor. The default is all that are found."`
+	Hosts   words `arg:"" optional:"" name:"hosts" predictor:"host" help:"Any of claude-desktop, claude-code, codex, cursor, vscode and gemini. The default is all that are found."`
 	Project bool  `env:"LEANBROWSER_PROJECT" help:"Use the configs of the project in the working folder, not the user's."`
 	DryRun  bool  `env:"LEANBROWSER_DRY_RUN" help:"Say what would change, and change nothing."`
 	output
@@ -55,7 +55,7 @@ func (c installCommand) Run(ctx context.Context, a *app.App, line *kong.Context)
 	if err != nil {
 		return err
 	}
-	report.Notes = slices.Concat([]string{"The server's command: " + server.Command + " " + strings.Join(server.shown, " ")}, server.notes, report.Notes)
+	report.Notes = slices.Concat([]string{"The server's command: " + report.Command + " " + strings.Join(server.shown, " ")}, server.notes, report.Notes)
 	return c.report(report, report.String(), report.Err())
 }
 

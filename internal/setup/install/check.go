@@ -34,7 +34,7 @@ func (m Machine) Inspect(self string, checkArgs func(args []string) error) (find
 			finding.Err = fmt.Errorf("%s cannot be read (%w); mend it", h.config, err)
 		case err != nil:
 			finding.Detail = fmt.Sprintf("not checked, as %s cannot be read (%v)", h.config, err)
-		case c.entry() == nil || c.entry()["url"] != nil:
+		case c.entry() == nil || c.entry().remote():
 			continue
 		default:
 			again := "leanbrowser-mcp install " + h.name
@@ -64,7 +64,7 @@ func inspect(c *config, self string, checkArgs func(args []string) error) (strin
 		return detail + ", which only the host can resolve", nil
 	case err != nil:
 		return "", fmt.Errorf("names %q, which is gone or cannot be run", command)
-	case !sameFile(path, self):
+	case !sameProgram(path, self):
 		return detail + ", which is not this binary", nil
 	}
 	if env, _ := e["env"].(map[string]any); env["LEANBROWSER_HOME"] != nil {

@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	jsonHost = host{syntax: jsonSyntax{}}
+	jsonHost = host{syntax: jsonSyntax("mcpServers")}
 	tomlHost = host{syntax: tomlSyntax{}}
 	short    = []field{{"command", "/bin/lb"}, {"args", []string{"mcp", "-x"}}}
 )

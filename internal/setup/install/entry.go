@@ -4,13 +4,8 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
-	"errors"
 	"maps"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
-	"strings"
 )
 
 // Server is what a host is to run.
@@ -41,6 +36,9 @@ func sessionVariables() []string {
 // fields returns the keys that are ours to write. Variables that the old entry names stay.
 func (s Server) fields(h host, old entry) []field {
 	fields := []field{{"command", s.Command}, {"args", s.Args}}
+	if h.typed {
+		fields = slices.Insert(fields, 0, field{"type", "stdio"})
+	}
 	if h.stripsVariables {
 		named, _ := old["env_vars"].([]any)
 		named = slices.Clone(named)
@@ -90,20 +88,5 @@ func hashOf(text string) string {
 
 func (e entry) disabled() bool { return e["enabled"] == false || e["disabled"] == true }
 
-// OwnPath is this binary's, for Server.Command. It prefers the path by which the program
-// was started, since a package manager's link outlives the version that it points to.
-func OwnPath() (string, error) {
-	path, err := os.Executable()
-	if err != nil {
-		return "", err
-	}
-	if called, err := exec.LookPath(os.Args[0]); err == nil {
-		if called, err = filepath.Abs(called); err == nil && sameFile(called, path) {
-			path = called
-		}
-	}
-	if strings.Contains(path, string(filepath.Separator)+"go-build") {
-		return "", errors.New("this binary is a temporary one of go run; build it with make build or go install, and run that")
-	}
-	return path, nil
-}
+// remote tells that the entry is for a server at an address. Gemini CLI has a key of its own for that.
+func (e entry) remote() bool { return e["url"] != nil || e["httpUrl"] != nil }

@@ -17,7 +17,9 @@ import (
 const serverName = "leanbrowser"
 
 // Hosts names those that are known.
-func Hosts() []string { return []string{"claude-desktop", "claude-code", "codex", "cursor"} }
+func Hosts() []string {
+	return []string{"claude-desktop", "claude-code", "codex", "cursor", "vscode", "gemini"}
+}
 
 // Machine is where the hosts are looked for.
 type Machine struct {
@@ -46,12 +48,14 @@ type host struct {
 	strict bool
 	// stripsVariables means that a server gets only the variables that its entry names.
 	stripsVariables bool
+	// typed means that an entry must name its transport.
+	typed bool
 	// next is what makes the host take up a change.
 	next string
 }
 
 func (m Machine) host(name string) host {
-	h := host{name: name, syntax: jsonSyntax{}}
+	h := host{name: name, syntax: jsonSyntax("mcpServers")}
 	root := cmp.Or(m.Project, m.Home)
 	switch name {
 	case "claude-desktop":
@@ -79,6 +83,19 @@ func (m Machine) host(name string) host {
 		h.ownFolder, h.program, h.next = filepath.Join(m.Home, ".cursor"), "cursor", "start Cursor again"
 		h.config = filepath.Join(root, ".cursor", "mcp.json")
 		h.folders = map[string]string{"skills": filepath.Join(root, ".cursor", "skills")}
+	case "vscode":
+		h.ownFolder, h.program, h.syntax, h.typed = filepath.Join(m.appFolder(), "Code", "User"), "code", jsonSyntax("servers"), true
+		h.config, h.next = filepath.Join(root, ".vscode", "mcp.json"), "open the chat in VS Code, and trust the server when it asks"
+		if m.Project == "" {
+			h.config = filepath.Join(h.ownFolder, "mcp.json")
+		}
+		h.folders = map[string]string{"skills": filepath.Join(root, ".agents", "skills")}
+	case "gemini":
+		home := m.folder("GEMINI_CLI_HOME")
+		root = cmp.Or(m.Project, home)
+		h.ownFolder, h.program, h.strict = filepath.Join(home, ".gemini"), "gemini", true
+		h.config, h.next = filepath.Join(root, ".gemini", "settings.json"), "start Gemini CLI again, in a folder that it trusts"
+		h.folders = map[string]string{"skills": filepath.Join(root, ".agents", "skills")}
 	}
 	return h
 }
@@ -91,11 +108,21 @@ func (m Machine) folder(variable string, usual ...string) string {
 	return filepath.Join(m.Home, filepath.Join(usual...))
 }
 
-func (m Machine) desktopFolder() string {
+// appFolder is where desktop applications keep their settings.
+func (m Machine) appFolder() string {
 	switch m.OS {
 	case "darwin":
-		return filepath.Join(m.Home, "Library", "Application Support", "Claude")
+		return filepath.Join(m.Home, "Library", "Application Support")
 	case "windows":
+		return m.folder("APPDATA", "AppData", "Roaming")
+	}
+	return m.folder("XDG_CONFIG_HOME", ".config")
+}
+
+func (m Machine) desktopFolder() string {
+	usual := filepath.Join(m.appFolder(), "Claude")
+	switch {
+	case m.OS == "windows":
 		// The packaged app sees a copy of APPDATA that is its own.
 		packages := filepath.Join(m.folder("LOCALAPPDATA", "AppData", "Local"), "Packages")
 		entries, _ := os.ReadDir(packages)
@@ -104,12 +131,10 @@ func (m Machine) desktopFolder() string {
 				return path
 			}
 		}
-		return filepath.Join(m.folder("APPDATA", "AppData", "Roaming"), "Claude")
+	case m.OS != "darwin" && !exists(usual):
+		return filepath.Join(m.Home, ".config", "Claude")
 	}
-	if path := filepath.Join(m.folder("XDG_CONFIG_HOME", ".config"), "Claude"); exists(path) {
-		return path
-	}
-	return filepath.Join(m.Home, ".config", "Claude")
+	return usual
 }
 
 // program returns the path of a host's command, or "". Claude Code's installers use two folders that PATH may lack.

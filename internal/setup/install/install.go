@@ -38,7 +38,16 @@ func (m Machine) Install(ctx context.Context, names []string, server Server, dry
 			return nil, err
 		}
 	}
+	var copied []string
+	if inRunnersCache(server.Command) {
+		if err := m.copyBinary(server.Command, dryRun); err != nil {
+			return nil, err
+		}
+		server.Command = m.binaryCopy()
+		copied = []string{"This binary lies in a package runner's cache, which may be emptied, so the hosts run a copy of it. Install again to update that."}
+	}
 	return m.run(dryRun, func(j *job) {
+		j.Command, j.Notes = server.Command, append(j.Notes, copied...)
 		for _, h := range hosts {
 			change := Change{Host: h.name, Part: "server", Path: h.config}
 			err := j.register(ctx, h, server, &change)
@@ -62,7 +71,7 @@ func (j *job) register(ctx context.Context, h host, server Server, change *Chang
 		return unreadable(err)
 	}
 	old, have := c.entry(), j.entryHash(ctx, c)
-	if old["url"] != nil {
+	if old.remote() {
 		return errors.New("its " + serverName + " entry is a remote server; rename or remove that, and try again")
 	}
 	fields := server.fields(h, old)
@@ -159,13 +168,18 @@ func (j *job) installFiles(h host) {
 			change.Action = unchanged
 		case have == "":
 			change.Action, err = added, j.write(path, files[path], 0o644)
-		case have == recorded.Files[path]:
+		case slices.ContainsFunc(j.manifest.Installations, func(i *installation) bool { return i.Files[path] == have }):
 			change.Action, err = updated, j.write(path, files[path], 0o644)
 		default:
 			change.Action, change.Reason = kept, "it was edited; delete it and install again to get this version's"
 		}
 		if j.add(change, err); err == nil && change.Action != kept {
-			recorded.Files[path] = want
+			// Several hosts read one folder of skills.
+			for _, i := range j.manifest.Installations {
+				if i == recorded || i.Files[path] != "" {
+					i.Files[path] = want
+				}
+			}
 		}
 	}
 	for _, path := range slices.Sorted(maps.Keys(recorded.Files)) {

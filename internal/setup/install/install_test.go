@@ -149,3 +149,74 @@ func TestABatchFileIsGivenNothingThatItsShellWouldRead(t *testing.T) {
 		t.Error("only a batch file with the shell's own characters is to be refused")
 	}
 }
+
+func TestVSCodeAndGeminiGetTheirOwnFormats(t *testing.T) {
+	m := newMachine(t)
+	for system, folder := range map[string]string{"linux": ".config", "darwin": "Library/Application Support", "windows": "AppData/Roaming"} {
+		m.OS = system
+		want(t, m.host("vscode").config, filepath.Join(m.Home, folder, "Code/User/mcp.json"))
+	}
+	m.Project = t.TempDir()
+	const inputs, theme = "{\n\t// mine\n\t\"inputs\": [],\n}\n", `{"ui": {"theme": "GitHub"}}`
+	check(t, os.CopyFS(m.Project, fstest.MapFS{".vscode/mcp.json": {Data: []byte(inputs)}, ".gemini/settings.json": {Data: []byte(theme)}}))
+	hosts := []string{"vscode", "gemini"}
+	want(t, actions(t)(m.Install(t.Context(), hosts, server, false)), "added mcp.json, added SKILL.md, added brief.md, added settings.json, unchanged SKILL.md, unchanged brief.md")
+	read := func(name string) *config {
+		c, err := readConfig(m.host(name))
+		check(t, err)
+		return c
+	}
+	want(t, canonical(read("vscode").values), `{"inputs":[],"servers":{"leanbrowser":{"args":["mcp","--tools","flows"],"command":"/bin/lb","type":"stdio"}}}`)
+	want(t, canonical(read("gemini").values), `{"mcpServers":{"leanbrowser":{"args":["mcp","--tools","flows"],"command":"/bin/lb"}},"ui":{"theme":"GitHub"}}`)
+	findings := m.Inspect("", nil)
+	if last := findings[len(findings)-1]; last.Name != "gemini" || last.Err == nil || findings[0].Name != "vscode" || findings[0].Err == nil {
+		t.Errorf("both run a binary that is not there, and doctor finds %v", findings)
+	}
+	want(t, actions(t)(m.Uninstall(t.Context(), hosts, false)), "removed mcp.json, kept SKILL.md, kept brief.md, removed settings.json, removed SKILL.md, removed brief.md")
+	want(t, read("vscode").text+read("gemini").text, inputs+theme+"\n")
+
+	check(t, os.WriteFile(m.host("gemini").config, []byte(`{"mcpServers": {"leanbrowser": {"httpUrl": "http://localhost:1"}}}`), 0o600))
+	want(t, actions(t)(m.Install(t.Context(), []string{"gemini"}, server, false)), "failed settings.json")
+}
+
+func TestOneHostUpdatesTheSkillThatItSharesWithAnother(t *testing.T) {
+	m := newMachine(t)
+	actions(t)(m.Install(t.Context(), []string{"codex"}, server, false))
+	skill := filepath.Join(m.Home, ".agents/skills/leanbrowser/SKILL.md")
+	check(t, os.WriteFile(skill, []byte("earlier\n"), 0o600))
+	check(t, m.withManifest(false, func(stored *manifest) { stored.Installations[0].Files[skill] = hashOf("earlier\n") }))
+	want(t, actions(t)(m.Install(t.Context(), []string{"gemini"}, server, false)), "added settings.json, updated SKILL.md, unchanged brief.md")
+	actions(t)(m.Uninstall(t.Context(), []string{"gemini"}, false))
+	want(t, actions(t)(m.Uninstall(t.Context(), nil, false)), "removed config.toml, removed SKILL.md, removed brief.md")
+}
+
+func TestABinaryInARunnersCacheIsCopied(t *testing.T) {
+	for path, cached := range map[string]bool{
+		`C:\Users\ada\AppData\Local\npm-cache\_npx\1f\node_modules\p\lb.exe`: true,
+		"/home/ada/.cache/pnpm/dlx/1f/2e/node_modules/.pnpm/p/lb":            true,
+		"/tmp/xfs-1f/dlx-4711/.yarn/unplugged/p/node_modules/p/lb":           true,
+		"/tmp/bunx-1000-leanbrowser-mcp@latest/node_modules/p/lb":            true,
+		"/usr/local/lib/node_modules/leanbrowser-mcp/node_modules/p/lb":      false,
+		"/home/dlx/go/bin/lb": false,
+	} {
+		if inRunnersCache(path) != cached {
+			t.Errorf("%s: want %v", path, cached)
+		}
+	}
+	m, cache, hosts := newMachine(t), t.TempDir(), []string{"cursor", "gemini"}
+	check(t, os.CopyFS(cache, fstest.MapFS{"_npx/1f/node_modules/p/lb": {Data: []byte("program")}}))
+	cached := Server{Command: filepath.Join(cache, "_npx/1f/node_modules/p/lb"), Args: server.Args}
+	if actions(t)(m.Install(t.Context(), hosts, cached, true)); exists(m.binaryCopy()) {
+		t.Error("a dry run made the copy")
+	}
+	actions(t)(m.Install(t.Context(), hosts, cached, false))
+	c, err := readConfig(m.host("cursor"))
+	check(t, err)
+	want(t, c.entry()["command"].(string), m.binaryCopy())
+	if actions(t)(m.Uninstall(t.Context(), hosts[:1], false)); !sameProgram(cached.Command, m.binaryCopy()) {
+		t.Error("the other host still needs the copy")
+	}
+	if actions(t)(m.Uninstall(t.Context(), nil, false)); exists(m.binaryCopy()) {
+		t.Error("the copy is left")
+	}
+}

@@ -14,12 +14,12 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lines"
 )
 
-// jsonSyntax is JSON with comments and trailing commas.
-type jsonSyntax struct{}
+// jsonSyntax is JSON with comments and trailing commas, whose servers are under this key.
+type jsonSyntax string
 
 const space = " \t\r\n"
 
-func (jsonSyntax) section() string { return "mcpServers" }
+func (s jsonSyntax) section() string { return string(s) }
 
 // parseJSON takes a text of nothing but space and comments to end in an empty object.
 func parseJSON(text, newline string) (hujson.Value, error) {

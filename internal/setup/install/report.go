@@ -26,6 +26,8 @@ type Report struct {
 	Changes []Change `json:"changes"`
 	// Notes tell what is left for the user to do or know.
 	Notes []string `json:"notes"`
+	// Command is the binary that Install registered.
+	Command string `json:"command,omitempty"`
 }
 
 // Change is what became of one file.

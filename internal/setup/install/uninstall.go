@@ -17,6 +17,7 @@ func (m Machine) Uninstall(ctx context.Context, names []string, dryRun bool) (*R
 			j.uninstall(ctx, h)
 		}
 		j.pruneFolders()
+		j.removeBinaryCopy()
 		if len(j.Changes) == 0 {
 			j.note("Nothing is installed here.")
 		}
