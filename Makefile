@@ -3,6 +3,8 @@
 
 BIN := bin/leanbrowser-mcp
 GOLANGCI_VERSION := 2.12.2
+GORELEASER_VERSION := 2.11.2
+GORELEASER := .cache/goreleaser-$(GORELEASER_VERSION)/bin/goreleaser
 GOLANGCI := .cache/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
 TAGS := apps,widgets
 
@@ -11,8 +13,8 @@ TAGS := apps,widgets
 build:
 	CGO_ENABLED=0 go build -trimpath -o $(BIN) ./cmd/leanbrowser-mcp
 
-dist:
-	go run ./internal/dev/dist $(DIST_FLAGS)
+dist: $(GORELEASER)
+	go run ./internal/dev/dist -goreleaser $(GORELEASER) $(DIST_FLAGS)
 
 demo: build
 	@scripts/ensure.sh chrome
@@ -88,3 +90,7 @@ lint-cross:
 $(GOLANGCI):
 	micromamba create -q -y -p "$(CURDIR)/$(dir $(@D))" --override-channels -c conda-forge golangci-lint=$(GOLANGCI_VERSION) 2>/dev/null || \
 		GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_VERSION)
+
+$(GORELEASER):
+	micromamba create -q -y -p "$(CURDIR)/$(dir $(@D))" --override-channels -c conda-forge goreleaser=$(GORELEASER_VERSION) 2>/dev/null || \
+		GOBIN="$(CURDIR)/$(@D)" go install github.com/goreleaser/goreleaser/v2@v$(GORELEASER_VERSION)

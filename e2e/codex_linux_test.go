@@ -113,3 +113,18 @@ func TestAppCodexRunsThePlugin(t *testing.T) {
 		codexBrowses(s, shop)
 	})
 }
+
+func TestAppDistArchiveIsAPluginThatNeedsNothingOnPATH(t *testing.T) {
+	t.Setenv("E2E_DIST", distFolder(t))
+	offline(t, func() {
+		s, shop := codexSandbox(t), newOrderSite(t)
+		plugin := unpackArchive(s, distFolder(t))
+		s.mustRun(filepath.Join(plugin, "leanbrowser-mcp"), "config", "set", "allow", shop.host)
+		server := installedIn(t, plugin, ".claude-plugin/plugin.json")
+		serveAndOrder(s, installedServer{strings.Replace(server.Command, "${CLAUDE_PLUGIN_ROOT}", plugin, 1), server.Args})
+
+		s.codex("plugin", "marketplace", "add", plugin)
+		s.codex("plugin", "add", "leanbrowser@leanbrowser")
+		codexBrowses(s, shop)
+	})
+}

@@ -8,12 +8,16 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
+	"sync"
 	"testing"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/santhosh-tekuri/jsonschema/v6"
 )
 
 // hostTool is the path of a program of testdata/hosts.
@@ -94,15 +98,60 @@ func TestAppABuildOfACloneWorksWithoutIt(t *testing.T) {
 	installAndOrder(s, program)
 }
 
-// TestAppDist builds for this system only, unless E2E_DIST names a folder that make dist has filled.
-func TestAppDist(t *testing.T) {
-	s, dist := newSandbox(t), os.Getenv("E2E_DIST")
-	if dist == "" {
-		dist = filepath.Join(s.root, "dist")
-		buildIn(t, "..", "go", "run", "./internal/dev/dist", "-out", dist, "-targets", runtime.GOOS+"/"+runtime.GOARCH, "-version", "v1.2.3")
+var builtDist sync.Once
+
+// distFolder is one that make dist has filled: E2E_DIST, or else one for this system alone.
+func distFolder(t *testing.T) string {
+	if dist := os.Getenv("E2E_DIST"); dist != "" {
+		return dist
 	}
+	dist := filepath.Join(buildDir, "dist")
+	builtDist.Do(func() {
+		buildIn(t, "..", "make", "dist", "DIST_FLAGS=-version v1.2.3 -targets "+runtime.GOOS+"/"+runtime.GOARCH+" -out "+dist)
+	})
+	return dist
+}
+
+// unpackArchive returns the folder that this system's archive holds.
+func unpackArchive(s *sandbox, dist string) string {
+	stem := capture(s.t, installRead(s.t, dist, "checksums.txt"), `(\S+_`+runtime.GOOS+"_"+runtime.GOARCH+`)\.tar\.gz`)
+	s.mustRun("tar", "-xzf", filepath.Join(dist, stem+".tar.gz"), "-C", s.home)
+	return filepath.Join(s.home, stem)
+}
+
+func TestAppDistFormulaNamesTheArchives(t *testing.T) {
+	dist := distFolder(t)
+	formula, listed := installRead(t, dist, "leanbrowser-mcp.rb"), installRead(t, dist, "checksums.txt")
+	wantText(t, formula, "class LeanbrowserMcp < Formula", `bin.install "leanbrowser-mcp"`)
+	named := regexp.MustCompile(`url ".*/(.+)"\s+sha256 "(.+)"`).FindAllStringSubmatch(formula, -1)
+	for _, archive := range named {
+		wantText(t, listed, archive[2]+"  "+archive[1]+"\n")
+	}
+	if len(named) != strings.Count(listed, ".tar.gz") {
+		t.Errorf("the formula names %d archives:\n%s", len(named), formula)
+	}
+}
+
+// The registry's own module holds the schemas that it publishes.
+func TestAppDistServerJSONFitsTheRegistrysSchema(t *testing.T) {
+	var registry struct{ Dir string }
+	download := exec.Command("go", "mod", "download", "-json", "github.com/modelcontextprotocol/registry@v1.7.9")
+	download.Dir = t.TempDir()
+	check(t, json.Unmarshal(must(download.Output()).in(t), &registry))
+	var server object
+	check(t, json.Unmarshal([]byte(installRead(t, distFolder(t), "server.json")), &server))
+	revision := path.Base(path.Dir(server["$schema"].(string)))
+	schema := must(jsonschema.NewCompiler().Compile(filepath.Join(registry.Dir, "internal/validators/schemas", revision+".json"))).in(t)
+	check(t, schema.Validate(server))
+	if delete(server, "description"); schema.Validate(server) == nil {
+		t.Error("the schema lets anything pass")
+	}
+}
+
+func TestAppDistArchiveAndBundle(t *testing.T) {
+	s, dist := newSandbox(t), distFolder(t)
 	var sums []string
-	for _, path := range must(filepath.Glob(filepath.Join(dist, "leanbrowser-mcp_*"))).in(t) {
+	for _, path := range must(filepath.Glob(filepath.Join(dist, "leanbrowser-mcp[^.]*"))).in(t) {
 		sums = append(sums, fmt.Sprintf("%x  %s\n", sha256.Sum256([]byte(installRead(t, path))), filepath.Base(path)))
 		if filepath.Ext(path) == ".mcpb" {
 			unpacked := filepath.Join(s.root, filepath.Base(path))
@@ -115,8 +164,7 @@ func TestAppDist(t *testing.T) {
 		t.Errorf("checksums.txt lists other files than the %d here:\n%s", len(sums), listed)
 	}
 
-	stem := capture(t, listed, `(\S+_`+runtime.GOOS+"_"+runtime.GOARCH+`)\.tar\.gz`)
-	s.mustRun("tar", "-xzf", filepath.Join(dist, stem+".tar.gz"), "-C", s.home)
+	stem := filepath.Base(unpackArchive(s, dist))
 	program := filepath.Join(s.home, stem, "leanbrowser-mcp")
 	wantText(t, s.mustRun(program, "version"), " v"+strings.Split(stem, "_")[1]+"\n")
 	wantText(t, installRead(t, s.home, stem, "THIRD-PARTY-LICENSES"), "github.com/chromedp/cdproto")

@@ -131,6 +131,7 @@ func execute(line *kong.Context, settings *app.Settings, stored map[string][]str
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
+	endWithLauncher()
 	stdout = lines.Until(ctx, os.Stdout)
 	line.BindTo(ctx, (*context.Context)(nil))
 	if err = line.Run(a); ctx.Err() != nil && code.Is(err, code.Timeout, code.JudgeFailed) {

@@ -3,7 +3,7 @@ package version
 
 import "runtime/debug"
 
-// stamped is set by the linker in the builds of internal/dev/dist.
+// stamped is set by the linker in the builds of make dist.
 var stamped string
 
 // String is the version of a packaged build, else the module's as Go stamped it, or "devel".
