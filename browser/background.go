@@ -19,9 +19,11 @@ func (b *Browser) running() *session {
 
 // TakeWrites tells whether a request that may have changed something, such as a POST, has left the browser since
 // the last call and got no 4xx status, whichever page, worker or beacon sent it. It needs Options.WatchWrites.
+// After Close its answer is final.
 func (b *Browser) TakeWrites() bool {
 	s := b.running()
-	return s != nil && s.chrome.TakeWrites()
+	earlier := b.wrote.Swap(false)
+	return (s != nil && s.chrome.TakeWrites()) || earlier
 }
 
 // AwaitDownloads waits for the downloads that began after since, and fails if one is not saved, or gets no data

@@ -10,6 +10,7 @@ package browser
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/netip"
 	"os"
@@ -35,6 +36,11 @@ type Browser struct {
 	upstream *gate.Upstream
 	// attached is nil unless Options.Attach is set.
 	attached *attachment
+	// parent is the Browser whose Fresh gave this one, if any, and hosts are the Chromes of those that this one gave.
+	parent *Browser
+	hosts  hosts
+	// wrote keeps for TakeWrites what sessions that have ended had not told.
+	wrote atomic.Bool
 	// secrets are the values that were typed into secret fields.
 	secrets secretValues
 	queue   order.Queue
@@ -85,13 +91,24 @@ type session struct {
 	given map[string]string
 	// permitted are the destinations of the owner's tabs that may be listed. The Browser's lock guards it.
 	permitted map[string]bool
+	// leaveHost is set if the Chrome is shared: see Fresh.
+	leaveHost func()
 }
 
-func (s *session) close() {
+// close tells whether a write has been sent that TakeWrites has not told of.
+func (s *session) close() (wrote bool) {
+	if s.leaveHost != nil {
+		defer s.leaveHost()
+		// The pages of a shared Chrome are closed and not killed, so they could still send something as they go.
+		_ = s.gate.Close()
+		defer s.chrome.Close()
+		return s.chrome.TakeWrites()
+	}
 	s.chrome.Close()
 	if s.gate != nil {
 		_ = s.gate.Close()
 	}
+	return s.chrome.TakeWrites()
 }
 
 // failure is why the latest attempt to reach a destination failed, if that is known.
@@ -175,9 +192,10 @@ func (b *Browser) end(reason string, notices []Notice) {
 	b.jars = nil
 	b.epoch, b.endEpoch = context.WithCancelCause(b.life)
 	b.mu.Unlock()
-	if s != nil {
-		s.close()
+	if s != nil && s.close() {
+		b.wrote.Store(true)
 	}
+	b.hosts.close()
 	b.sweeping.Wait()
 }
 
@@ -196,18 +214,16 @@ func (b *Browser) start(ctx context.Context) (*session, error) {
 		if old.chrome.Err() == nil {
 			return old, nil
 		}
-		old.close()
-	}
-	s, err := b.newSession(ctx, old)
-	if err != nil {
-		if ended := context.Cause(ctx); ended != nil {
-			return nil, ended
+		if old.close() {
+			b.wrote.Store(true)
 		}
-		return nil, fail(code.LaunchFailed, "%v", err)
 	}
-	b.hideSecrets()
-	if err := b.restoreStorage(ctx, s.chrome); err != nil {
-		s.close()
+	s, lost, err := b.readySession(ctx, old)
+	if lost && b.isGuest() {
+		// What killed a shared Chrome was another's doing.
+		s, _, err = b.readySession(ctx, old)
+	}
+	if err != nil {
 		return nil, err
 	}
 	b.mu.Lock()
@@ -216,8 +232,35 @@ func (b *Browser) start(ctx context.Context) (*session, error) {
 	return s, nil
 }
 
+// readySession starts a session, and gives it the saved login. lost means that it failed as its Chrome went away.
+func (b *Browser) readySession(ctx context.Context, old *session) (_ *session, lost bool, _ error) {
+	s, err := b.newSession(ctx, old)
+	if err != nil {
+		if ended := context.Cause(ctx); ended != nil {
+			return nil, false, ended
+		}
+		return nil, errors.Is(err, chrome.ErrBrowserGone), fail(code.LaunchFailed, "%v", err)
+	}
+	b.hideSecrets()
+	if err := b.restoreStorage(ctx, s.chrome); err != nil {
+		defer s.close()
+		return nil, s.chrome.Err() != nil, err
+	}
+	if b.isGuest() {
+		ctx, cancel := context.WithTimeout(ctx, navigationTimeout)
+		defer cancel()
+		_ = s.chrome.OpenAhead(ctx) // the step that needs a tab asks again
+	}
+	return s, false, nil
+}
+
 // newSession takes the one that has ended by itself, if any.
 func (b *Browser) newSession(ctx context.Context, lost *session) (*session, error) {
+	if b.isGuest() {
+		if s, err := b.visit(ctx); !errors.Is(err, chrome.ErrNoGuests) {
+			return s, err
+		}
+	}
 	if b.attached == nil {
 		return b.launch(ctx, b.chromeConfig(), nil)
 	}
@@ -243,6 +286,10 @@ func (b *Browser) launch(ctx context.Context, config chrome.Config, debugging fu
 	if config.Executable, err = launch.FindExecutable(b.options.Executable); err != nil {
 		return nil, err
 	}
+	return b.behindGate(ctx, config, debugging, chrome.Launch)
+}
+
+func (b *Browser) behindGate(ctx context.Context, config chrome.Config, debugging func(string, netip.AddrPort) bool, start func(context.Context, chrome.Config) (*chrome.Browser, error)) (*session, error) {
 	g, err := gate.Start(gate.Options{Policy: b.policy, Upstream: b.upstream, Resolve: b.resolve, Folder: files.Folder(b.options.Serve), OnBlocked: b.noteBlocked, Debugging: debugging})
 	if err != nil {
 		return nil, fmt.Errorf("the gate could not listen on loopback: %w", err)
@@ -250,7 +297,7 @@ func (b *Browser) launch(ctx context.Context, config chrome.Config, debugging fu
 	config.Gate = g.Addr()
 	ctx, cancel := context.WithTimeout(ctx, navigationTimeout)
 	defer cancel()
-	c, err := chrome.Launch(ctx, config)
+	c, err := start(ctx, config)
 	if err != nil {
 		_ = g.Close()
 		return nil, err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/mattn/go-shellwords"
@@ -45,19 +46,28 @@ func (a *App) addIntents(w *wiring) {
 	})
 }
 
-// WithReplays is WithBrowser for work that replays flows. It completes the options.
-func (a *App) WithReplays(ctx context.Context, options flow.Options, work func(*browser.Browser, flow.Options) error) error {
+// WithWorkers is WithBrowser for work that replays flows, so many at a time. It completes the options.
+func (a *App) WithWorkers(ctx context.Context, count int, options flow.Options, work func(flow.Workers, flow.Options) error) error {
+	switch {
+	case count < 1 || count > flow.MaxWorkers:
+		return Usagef("--parallel %d: give a number from 1 to %d", count, flow.MaxWorkers)
+	case count > 1 && a.Profile != "":
+		return Usagef("--parallel cannot go with --profile, which one Chrome at a time can have; save the login with 'login' and give --site")
+	}
 	return a.wired(nil, func(w *wiring) error {
 		options.Finder, options.Span = w.finder, w.span
 		w.options.Describe, w.options.WatchWrites = true, options.EachRow
-		return launch(ctx, w.options, func(b *browser.Browser) error { return work(b, options) })
+		return launch(ctx, w.options, func(b *browser.Browser) error {
+			// The workers share one Chrome. One that is to have a browser of its own needs a Browser of its own here.
+			return work(slices.Repeat(flow.Workers{b}, count), options)
+		})
 	})
 }
 
 // RunFlow replays a flow that has been read in a browser of its own, and keeps the run. The error means that no step was run.
 func (a *App) RunFlow(ctx context.Context, source *flow.Source, options flow.Options) (run *flow.Run, err error) {
-	err = a.WithReplays(ctx, options, func(b *browser.Browser, options flow.Options) error {
-		replay, err := flow.Prepare(b, source, options)
+	err = a.WithWorkers(ctx, 1, options, func(workers flow.Workers, options flow.Options) error {
+		replay, err := flow.Prepare(workers[0], source, options)
 		if err == nil {
 			run, err = replay.Play(ctx)
 		}

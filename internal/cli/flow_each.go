@@ -4,21 +4,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 	"strings"
 
-	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
-func (c flowRun) runEach(ctx context.Context, b *browser.Browser, source *flow.Source, options flow.Options) error {
-	options.Progress = terminalProgress(false)
-	job, err := flow.PrepareEach(b, source, options, flow.Each{CSV: app.ExpandHome(c.Each), Key: c.Key, Restart: c.Restart, Redo: c.Redo, Preview: c.DryRun})
+func (c flowRun) runEach(ctx context.Context, workers flow.Workers, source *flow.Source, options flow.Options) error {
+	job, err := flow.PrepareEach(workers[0], source, options, flow.Each{CSV: app.ExpandHome(c.Each), Key: c.Key, Restart: c.Restart, Redo: c.Redo, Preview: c.DryRun})
 	if err != nil {
 		return err
 	}
@@ -26,13 +22,13 @@ func (c flowRun) runEach(ctx context.Context, b *browser.Browser, source *flow.S
 	for _, note := range job.Notes {
 		tell("%s", note)
 	}
-	counts, skipped := map[string]int{flow.Passed: 0, flow.Failed: 0, flow.Unknown: 0, flow.NotRun: 0}, 0
+	counts, skipped, progress := noCounts(), 0, newMeter("row")
 	report := func(row flow.RowReport, run *flow.Run) {
 		if counts[row.Status]++; row.Skipped {
 			skipped++
 		}
 		if !c.JSON {
-			_, _ = io.WriteString(stdout, c.rowReport(row, run))
+			progress.print(c.rowReport(row, run))
 		}
 	}
 	if c.DryRun {
@@ -40,7 +36,13 @@ func (c flowRun) runEach(ctx context.Context, b *browser.Browser, source *flow.S
 			report(row, nil)
 		}
 	} else {
-		err = job.Play(ctx, report)
+		// After a kill the files stay so, and any row that had yet to run may then have been sent.
+		if err := c.reports().Write(job.Report(flow.Unknown)); err != nil {
+			return err
+		}
+		err = job.Play(ctx, workers, report, progress.show)
+		progress.clear()
+		err = errors.Join(err, c.reports().Write(job.Report(flow.NotRun)))
 	}
 	status := flow.Failed
 	if counts[flow.Passed] == len(job.Reports) {
@@ -48,14 +50,8 @@ func (c flowRun) runEach(ctx context.Context, b *browser.Browser, source *flow.S
 	} else if c.DryRun {
 		status = flow.NotRun
 	}
-	summary := map[string]any{"flow": source.Name, "status": status, "dry_run": c.DryRun, "counts": counts, "skipped": skipped, "rows": job.Reports, "error": failureOf(err)}
-	if err = errors.Join(withoutCode(err), c.print(summary, c.rowsSummary(counts, job.Reports, skipped))); err != nil {
-		tell("%s: %v", programName, err)
-	}
-	if err != nil || status == flow.Failed {
-		return exitCode(exitFailed)
-	}
-	return nil
+	summary := map[string]any{"flow": source.Name, "status": status, "dry_run": c.DryRun, "counts": counts, "skipped": skipped, "rows": job.Reports}
+	return c.conclude(summary, c.rowsSummary(counts, job.Reports, skipped), err)
 }
 
 func (c flowRun) rowReport(row flow.RowReport, run *flow.Run) string {
@@ -87,18 +83,13 @@ func (c flowRun) rowReport(row flow.RowReport, run *flow.Run) string {
 func needsRedo(row flow.RowReport) bool { return row.Status == flow.Failed && row.Wrote }
 
 func (c flowRun) rowsSummary(counts map[string]int, rows []flow.RowReport, skipped int) string {
-	var parts, held []string
+	var held []string
 	for _, row := range rows {
 		if needsRedo(row) {
 			held = append(held, fmt.Sprint(row.Row))
 		}
 	}
-	for _, status := range []string{flow.Passed, flow.Failed, flow.Unknown, flow.NotRun} {
-		if counts[status] > 0 {
-			parts = append(parts, fmt.Sprint(counts[status], " ", strings.ReplaceAll(status, "_", " ")))
-		}
-	}
-	line := figures.Counted(len(rows), "row") + ": " + strings.Join(parts, ", ")
+	line := tally(counts, len(rows), "row")
 	switch {
 	case c.DryRun:
 		line += "; dry run: nothing was done"

@@ -5,30 +5,21 @@ import (
 	"os"
 	"strings"
 
-	"golang.org/x/term"
-
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
-// terminalProgress shows the step that is under way, if standard error is a terminal. With keep, each finished step stays.
-func terminalProgress(keep bool) func(index, total int, step flow.StepRun) {
-	width, _, err := term.GetSize(int(os.Stderr.Fd()))
-	if err != nil {
+// terminalProgress shows each step as it begins and ends, if standard error is a terminal.
+func terminalProgress() func(index, total int, step flow.StepRun) {
+	width := errorWidth()
+	if width == 0 {
 		return nil
 	}
-	if width < 20 {
-		width = 80
-	}
 	return func(index, total int, step flow.StepRun) {
-		line := stepLine(index, total, step)
-		switch blank := "\r" + strings.Repeat(" ", width-1) + "\r"; {
-		case step.Status == "":
+		if line := stepLine(index, total, step); step.Status == "" {
 			fmt.Fprint(os.Stderr, snapshot.Shorten(line, width-1))
-		case keep:
-			fmt.Fprintln(os.Stderr, blank+line)
-		default:
-			fmt.Fprint(os.Stderr, blank)
+		} else {
+			fmt.Fprintln(os.Stderr, "\r"+strings.Repeat(" ", width-1)+"\r"+line)
 		}
 	}
 }

@@ -44,8 +44,7 @@ func Replace(path string, data []byte, mode fs.FileMode) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	// With a fixed name, what a kill leaves is cleared by the next write.
-	draft := filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".new")
+	draft := draftOf(path)
 	_ = os.Remove(draft)
 	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
@@ -64,6 +63,11 @@ func Replace(path string, data []byte, mode fs.FileMode) error {
 		_ = dir.Close()
 	}
 	return nil
+}
+
+// draftOf is a fixed name, so that what a kill leaves is cleared by the next write.
+func draftOf(path string) string {
+	return filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".new")
 }
 
 // Remove deletes a file under its lock. One that is absent gives fs.ErrNotExist, and no folder is made for it.

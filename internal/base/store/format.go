@@ -9,6 +9,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -75,6 +77,21 @@ func (f Format) Load(path string, into any) error {
 // Save writes a struct, which has no schema field of its own, as a file of this format.
 func Save[T any](f Format, path string, value T) error {
 	return Update(f, path, func(stored *T) error { *stored = value; return nil })
+}
+
+// Jot is Save for a file that has one writer, and that a power cut may take. A kill still leaves the old one whole.
+func (f Format) Jot(path string, value any) error {
+	data, err := f.encode(value)
+	if err == nil {
+		err = os.MkdirAll(filepath.Dir(path), 0o700)
+	}
+	if err == nil {
+		err = os.WriteFile(draftOf(path), data, 0o600)
+	}
+	if err != nil {
+		return err
+	}
+	return os.Rename(draftOf(path), path)
 }
 
 // ErrUnchanged is what a change gives Update to say that there is nothing to write. It is no failure.

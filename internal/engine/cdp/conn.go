@@ -27,13 +27,19 @@ func (e TransportError) Unwrap() []error { return []error{ErrLost, e.Cause} }
 // used: it mirrors each tab's DOM and drops sessions that Chrome attaches by
 // itself, which is how frames and popups arrive.
 type Conn struct {
+	*line
+	// life ends with Close, or with the first failure of the transport.
+	life   context.Context
+	end    context.CancelCauseFunc
+	branch bool
+}
+
+// line is what a Conn shares with its branches.
+type line struct {
 	transport chromedp.Transport
 	fault     func(method string) error
-	// life ends with the first failure of the transport.
-	life context.Context
-	end  context.CancelCauseFunc
-	wake chan struct{}
-	wg   sync.WaitGroup
+	wake      chan struct{}
+	wg        sync.WaitGroup
 
 	mu      sync.Mutex
 	lastID  int64
@@ -43,9 +49,16 @@ type Conn struct {
 
 // New takes over a transport. fault is a seam for tests: if set, it may fail a command in place of Chrome.
 func New(transport chromedp.Transport, fault func(method string) error) *Conn {
-	c := &Conn{transport: transport, fault: fault, wake: make(chan struct{}, 1), pending: map[int64]chan *cdproto.Message{}}
+	c := &Conn{line: &line{transport: transport, fault: fault, wake: make(chan struct{}, 1), pending: map[int64]chan *cdproto.Message{}}}
 	c.life, c.end = context.WithCancelCause(context.Background())
 	return c
+}
+
+// Branch returns a Conn over the same transport, which needs no Start and gets no events. Its Close ends only its own calls.
+func (c *Conn) Branch() *Conn {
+	branch := &Conn{line: c.line, branch: true}
+	branch.life, branch.end = context.WithCancelCause(c.life)
+	return branch
 }
 
 // Start begins to read and write. onEvent runs on the reading goroutine, in order, and must not wait for an answer.
@@ -56,7 +69,9 @@ func (c *Conn) Start(onEvent func(*cdproto.Message)) {
 
 // Close closes the transport, and waits for the last event to be handled.
 func (c *Conn) Close() {
-	c.end(ErrLost)
+	if c.end(ErrLost); c.branch {
+		return
+	}
 	_ = c.transport.Close()
 	c.wg.Wait()
 }

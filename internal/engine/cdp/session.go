@@ -66,6 +66,7 @@ func Begin[P, R any](ctx context.Context, s Session, command Command[P, R], para
 			s.conn.forget(id)
 			return result, context.Cause(ctx)
 		case <-s.conn.Done():
+			s.conn.forget(id)
 			return result, s.conn.Err()
 		}
 	}

@@ -55,7 +55,7 @@ func Attach(ctx context.Context, config Config, options AttachOptions) (*Browser
 	if err != nil {
 		return nil, err
 	}
-	b := newBrowser(config, transport)
+	b := newBrowser(config, cdp.New(transport, config.Fault))
 	left := options.After
 	options.After = nil
 	b.attachment = &attachment{AttachOptions: options, own: map[target.ID]bool{}}

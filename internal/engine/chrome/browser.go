@@ -14,7 +14,6 @@ import (
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/target"
-	"github.com/chromedp/chromedp"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/launch"
@@ -65,7 +64,9 @@ type Browser struct {
 	context cdp.BrowserContextID
 	conn    *cdp.Conn
 	root    cdp.Session
-	// Either process is set, or attachment. An attached browser has a workspace only for downloads.
+	// One of process, attachment and host is set. With the last two there is a workspace only for downloads.
+	host       *Browser
+	guests     guestList
 	process    *launch.Process
 	attachment *attachment
 	workspace  *launch.Workspace
@@ -81,8 +82,9 @@ type Browser struct {
 	tabs      []*Tab
 	sessions  map[target.SessionID]*Tab
 	creating  int
-	refused   int // popups closed for lack of room
-	unguarded int // tabs closed because they could not be guarded
+	ahead     *Tab // see OpenAhead
+	refused   int  // popups closed for lack of room
+	unguarded int  // tabs closed because they could not be guarded
 	downloads []*Download
 	// unsaved are the latest downloads that failed, and that replies have told of.
 	unsaved []*Download
@@ -98,11 +100,10 @@ type Browser struct {
 	trace   *trace
 }
 
-func newBrowser(config Config, transport chromedp.Transport) *Browser {
+func newBrowser(config Config, conn *cdp.Conn) *Browser {
 	b := &Browser{config: config, sessions: map[target.SessionID]*Tab{}, origins: map[string]bool{}, logins: map[loginKey]*login{}}
 	b.life, b.end = context.WithCancelCause(context.Background())
-	b.conn = cdp.New(transport, config.Fault)
-	b.root = b.conn.Session("")
+	b.conn, b.root = conn, conn.Session("")
 	return b
 }
 
@@ -117,7 +118,7 @@ func Launch(ctx context.Context, config Config) (*Browser, error) {
 		workspace.Remove()
 		return nil, err
 	}
-	b := newBrowser(config, process.Pipe)
+	b := newBrowser(config, cdp.New(process.Pipe, config.Fault))
 	b.process, b.workspace = process, workspace
 	b.conn.Start(b.onEvent)
 
@@ -155,8 +156,8 @@ func (b *Browser) Detach(ctx context.Context) (port int, err error) {
 
 // createOwnContext gives our tabs a browser context of their own, which ends with the connection.
 func (b *Browser) createOwnContext(ctx context.Context) error {
-	made, err := cdp.Call(ctx, b.root, target.CreateBrowserContext, target.CreateBrowserContextParams{DisposeOnDetach: new(true)})
-	b.update(func() { b.context = made.BrowserContextID })
+	made, err := b.createContext(ctx)
+	b.update(func() { b.context = made })
 	return err
 }
 
@@ -165,12 +166,15 @@ func autoAttach(kind string) target.SetAutoAttachParams {
 	return target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: target.Filter{{Type: kind}}}
 }
 
-// Close ends a Chrome that we launched, or leaves one that we attached to, and removes the workspace. It can be repeated.
+// Close ends a Chrome that we launched, or leaves one that we attached to or are a guest in, and removes the workspace. It can be repeated.
 func (b *Browser) Close() {
 	b.closing.Do(func() {
-		if b.attachment != nil {
+		switch {
+		case b.attachment != nil:
 			b.closeOwnTabs()
-		} else {
+		case b.host != nil:
+			b.leaveHost()
+		default:
 			b.stop()
 		}
 		b.end(ErrBrowserGone)
@@ -197,7 +201,9 @@ func (b *Browser) Err() error { return b.conn.Err() }
 
 // Tabs returns the open tabs, oldest first.
 func (b *Browser) Tabs() []*Tab {
-	return locked(b, func() []*Tab { return slices.Clone(b.tabs) })
+	return locked(b, func() []*Tab {
+		return slices.DeleteFunc(slices.Clone(b.tabs), func(t *Tab) bool { return t == b.ahead })
+	})
 }
 
 // TakeRefusedTabs returns how many popups were closed for lack of room since the last call.
@@ -208,6 +214,11 @@ func (b *Browser) NewTab(ctx context.Context) (*Tab, error) { return b.NewTabIn(
 
 // NewTabIn opens an empty tab.
 func (b *Browser) NewTabIn(ctx context.Context, jar Jar) (*Tab, error) {
+	if jar == (Jar{}) {
+		if t := take(b, &b.ahead); t != nil && t.life.Err() == nil {
+			return t, nil
+		}
+	}
 	b.mu.Lock()
 	if b.tabsInUse()+b.creating >= MaxTabs {
 		b.mu.Unlock()

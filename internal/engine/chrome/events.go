@@ -73,6 +73,9 @@ var handlers = map[cdproto.MethodType]handler{
 }
 
 func (b *Browser) onEvent(msg *cdproto.Message) {
+	if b.guests.deliver(msg) {
+		return
+	}
 	s := b.conn.Session(msg.SessionID)
 	if b.config.Diagnostics {
 		b.mu.Lock()

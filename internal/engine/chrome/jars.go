@@ -10,7 +10,6 @@ import (
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/storage"
-	"github.com/chromedp/cdproto/target"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
 )
@@ -20,15 +19,15 @@ type Jar struct{ id cdp.BrowserContextID }
 
 // NewJar makes an empty jar, which is never on the disk and ends with the connection.
 func (b *Browser) NewJar(ctx context.Context) (Jar, error) {
-	made, err := cdp.Call(ctx, b.root, target.CreateBrowserContext, target.CreateBrowserContextParams{DisposeOnDetach: new(true)})
+	made, err := b.createContext(ctx)
 	if err == nil && b.attachment == nil {
-		err = cdp.Do(ctx, b.root, browser.SetDownloadBehavior, b.downloadBehavior(made.BrowserContextID))
+		err = cdp.Do(ctx, b.root, browser.SetDownloadBehavior, b.downloadBehavior(made))
 	}
 	if err != nil {
 		return Jar{}, err
 	}
-	b.update(func() { b.jars = append(b.jars, made.BrowserContextID) })
-	return Jar{made.BrowserContextID}, nil
+	b.update(func() { b.jars = append(b.jars, made) })
+	return Jar{made}, nil
 }
 
 // Jar returns the tab's.

@@ -24,10 +24,14 @@ var disabledFeatures = []string{
 	"LocalNetworkAccessChecks",
 }
 
+// GateProxy is the proxy setting that sends every connection through a gate, loopback too.
+func GateProxy(gate string) (server, bypass string) { return "socks5://" + gate, "<-loopback>" }
+
 // GateFlags send every connection through a gate, loopback too. Chrome then resolves no name itself, and sends no UDP.
 func GateFlags(gate string) []string {
+	server, bypass := GateProxy(gate)
 	return []string{
-		"--proxy-server=socks5://" + gate, "--proxy-bypass-list=<-loopback>",
+		"--proxy-server=" + server, "--proxy-bypass-list=" + bypass,
 		"--host-resolver-rules=MAP * ~NOTFOUND , EXCLUDE 127.0.0.1", "--disable-quic",
 		"--webrtc-ip-handling-policy=disable_non_proxied_udp", "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
 	}
@@ -39,6 +43,11 @@ func arguments(o Options, profile string) []string {
 	if o.WebMCP {
 		features += ",WebMCP"
 	}
+	disabled := strings.Join(disabledFeatures, ",")
+	if o.ManyContexts {
+		// The renderer that Chrome starts ahead serves one context, and would be thrown away for the next.
+		disabled += ",SpareRendererForSitePerProcess"
+	}
 	args := []string{
 		"--remote-debugging-pipe", "--user-data-dir=" + profile, "--no-startup-window",
 		fmt.Sprintf("--window-size=%d,%d", o.Width, o.Height+150),
@@ -48,7 +57,7 @@ func arguments(o Options, profile string) []string {
 		"--disable-sync", "--disable-domain-reliability", "--disable-client-side-phishing-detection", "--no-pings",
 		"--disable-breakpad", "--disable-crash-reporter", "--metrics-recording-only", "--disable-field-trial-config",
 		"--gaia-url=http://" + Nowhere, "--gcm-checkin-url=http://" + Nowhere,
-		"--disable-features=" + strings.Join(disabledFeatures, ","),
+		"--disable-features=" + disabled,
 		"--enable-features=" + features,
 
 		// Nothing waits for a person.

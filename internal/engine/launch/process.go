@@ -32,6 +32,8 @@ type Options struct {
 	OpenPort bool
 	// WebMCP lets pages offer tools.
 	WebMCP bool
+	// ManyContexts means that browser contexts will come and go all the time.
+	ManyContexts bool
 }
 
 // Process is a running Chrome and the pipe to it.

@@ -1,13 +1,13 @@
 package flow
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
@@ -45,6 +45,8 @@ type RowReport struct {
 	Screenshot string      `json:"screenshot,omitempty"`
 	// Read is what its observe and extract steps read, also in an earlier run for as long as that is kept.
 	Read []Reading `json:"read,omitempty"`
+	// Results are what it read into vars, also in an earlier run.
+	Results map[string]string `json:"results,omitempty"`
 	// Values are the row's cells as they were read, in a preview. A sensitive var's is hidden.
 	Values map[string]string `json:"values,omitempty"`
 }
@@ -72,17 +74,19 @@ type Job struct {
 	// Notes name the columns with no var, and the vars with no column.
 	Notes []string
 
-	b       *browser.Browser
 	source  *Source
 	options Options
 	table   *rows.Table
-	marks   *rows.Marks
+	ledger  *rows.Ledger
 	entries []*rows.Entry
+	// healed is the source with the targets that rows have healed so far.
+	healed atomic.Pointer[Source]
 }
 
 // PrepareEach is Prepare for every row. The job must be closed.
 func PrepareEach(b *browser.Browser, source *Source, options Options, each Each) (*Job, error) {
-	j := &Job{b: b, source: source, options: options}
+	j := &Job{source: source, options: options}
+	j.healed.Store(source)
 	path, err := filepath.Abs(each.CSV)
 	if err == nil {
 		err = j.read(each.CSV)
@@ -92,7 +96,7 @@ func PrepareEach(b *browser.Browser, source *Source, options Options, each Each)
 	}
 	var identities []map[string]string
 	for _, row := range j.table.Rows {
-		replay, err := j.prepare(row)
+		replay, err := j.prepare(b, row)
 		if failure, ok := errors.AsType[*code.Error](err); ok {
 			failure.Message = fmt.Sprintf("%s: line %d: %s", each.CSV, row.Line, failure.Message)
 			return nil, failure
@@ -106,13 +110,13 @@ func PrepareEach(b *browser.Browser, source *Source, options Options, each Each)
 	if err != nil {
 		return nil, code.Fail(code.InvalidParams, "%v", err)
 	}
-	if j.marks, err = rows.Open(source.rowsPath(withoutLinks(path)), !each.Preview); err != nil {
+	if j.ledger, err = rows.Open(source.rowsPath(withoutLinks(path)), !each.Preview); err != nil {
 		return nil, err
 	}
 	if each.Restart {
-		j.marks.Forget()
+		j.ledger.Forget()
 	}
-	j.entries = j.marks.Match(identities, key)
+	j.entries = j.ledger.Match(identities, key)
 	if err := j.refuseOtherVars(identities, each); err != nil {
 		j.Close()
 		return nil, err
@@ -121,6 +125,7 @@ func PrepareEach(b *browser.Browser, source *Source, options Options, each Each)
 		report := RowReport{Row: row.Number, Line: row.Line, Status: NotRun}
 		if entry := j.entries[i]; mayBeWritten(entry) && !slices.Contains(each.Redo, row.Number) {
 			report.Status, report.Skipped, report.Wrote, report.Run = entry.Status, true, entry.Wrote, entry.Run
+			report.Results = entry.Results
 			if run, err := source.History.load(entry.Run, ""); err == nil {
 				report.Read = readingsOf(run)
 			}
@@ -139,7 +144,7 @@ func (j *Job) refuseOtherVars(identities []map[string]string, each Each) error {
 	if each.Key != nil || len(columns) == len(identities[0]) {
 		return nil
 	}
-	for i, earlier := range j.marks.Alike(identities, columns) {
+	for i, earlier := range j.ledger.Alike(identities, columns) {
 		row := j.table.Rows[i]
 		for _, entry := range earlier {
 			changed := j.entries[i].Differences(entry)
@@ -202,11 +207,11 @@ func (j *Job) read(path string) error {
 	return nil
 }
 
-func (j *Job) prepare(row rows.Row) (*Replay, error) {
+func (j *Job) prepare(b *browser.Browser, row rows.Row) (*Replay, error) {
 	options := j.options
 	options.Row, options.Vars = row.Number, maps.Clone(row.Values)
 	maps.Copy(options.Vars, j.options.Vars)
-	return Prepare(j.b, j.source, options)
+	return Prepare(b, j.healed.Load().copy(), options)
 }
 
 // identity is the values that a row is known by. Defaults are left out, since they may be edited,
@@ -240,17 +245,4 @@ func (j *Job) key(columns []string, identity map[string]string) (key []string, e
 }
 
 // Close lets another process take the job up.
-func (j *Job) Close() { j.marks.Close() }
-
-// Play runs the rows that are not skipped, each in a new browser, and tells of every row in turn; run is nil for one
-// that was not run. A row that fails stops no other. The error is what kept the rest from running.
-func (j *Job) Play(ctx context.Context, tell func(report RowReport, run *Run)) (err error) {
-	for i := range j.Reports {
-		var run *Run
-		if !j.Reports[i].Skipped && err == nil && ctx.Err() == nil {
-			run, err = j.playAndMarkRow(ctx, i)
-		}
-		tell(j.Reports[i], run)
-	}
-	return err
-}
+func (j *Job) Close() { j.ledger.Close() }

@@ -211,7 +211,13 @@ func (h History) load(id, pinned string) (*Run, error) {
 	return run, nil
 }
 
-func (h History) save(run *Run) error { return store.Save(runFormat, h.runPath(run.ID), run) }
+// save does not wait for the disk for a row's run, since the ledger is what says whether the row was sent.
+func (h History) save(run *Run) error {
+	if run.Row > 0 {
+		return runFormat.Jot(h.runPath(run.ID), run)
+	}
+	return store.Save(runFormat, h.runPath(run.ID), run)
+}
 
 // prune removes the runs past the retention. It leaves all alone while the pin cannot be read, and any run that cannot.
 func (h History) prune() {

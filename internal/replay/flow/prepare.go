@@ -23,7 +23,7 @@ type Options struct {
 	Pictures bool
 	// Update writes healed targets into a file that is not a saved flow's, too.
 	Update bool
-	// EachRow means that the runs are a CSV's, whose browser needs Options.WatchWrites.
+	// EachRow means that the runs are a CSV's, whose browser needs Options.WatchWrites, and whose Job prunes them.
 	EachRow bool
 	// Row is the number of the CSV row that the run is for.
 	Row int

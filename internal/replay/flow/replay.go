@@ -107,7 +107,9 @@ func (r *Replay) Play(ctx context.Context) (*Run, error) {
 	if err := r.saveRun(); err != nil {
 		r.run.Notes = append(r.run.Notes, "the run could not be kept: "+err.Error())
 	}
-	r.source.History.prune()
+	if !r.options.EachRow {
+		r.source.History.prune()
+	}
 	return &r.run, nil
 }
 

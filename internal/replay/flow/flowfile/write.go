@@ -113,7 +113,10 @@ func Update(path, text string, index int, old, now Step) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if index >= len(f.Steps) || !f.Steps[index].Same(old) {
+	if index < len(f.Steps) && f.Steps[index].Same(now) {
+		// A run beside this one has healed it.
+		return text, nil
+	} else if index >= len(f.Steps) || !f.Steps[index].Same(old) {
 		return "", errEdited
 	}
 	document, _ := parseYAML(text)

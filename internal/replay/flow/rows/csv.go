@@ -31,7 +31,9 @@ const noSeparator = '\x1f'
 type Table struct {
 	// Vars are those that have a column, and Unused the other columns.
 	Vars, Unused []string
-	Rows         []Row
+	// Columns are all of the header's cells.
+	Columns []string
+	Rows    []Row
 	// Notes tell of the lines that are not blank, and were not taken for rows.
 	Notes []string
 }
@@ -41,6 +43,8 @@ type Row struct {
 	// Number counts the rows from 1, and Line is where it starts in the file.
 	Number, Line int
 	Values       map[string]string
+	// Cells has one for each of the table's Columns.
+	Cells []string
 }
 
 type record struct {
@@ -145,7 +149,10 @@ func read(lines []string, skip int, separator rune, limit int) (records []record
 }
 
 func tabulate(header record, records []record, vars []string) (*Table, error) {
-	t, columns := &Table{}, map[string]int{}
+	t, columns := &Table{Columns: header.cells}, map[string]int{}
+	for t.Columns[len(t.Columns)-1] == "" {
+		t.Columns = t.Columns[:len(t.Columns)-1]
+	}
 	for i, cell := range header.cells {
 		at := indexOfName(vars, cell)
 		if at < 0 && cell != "" {
@@ -171,7 +178,7 @@ func tabulate(header record, records []record, vars []string) (*Table, error) {
 		case again:
 			return nil, fmt.Errorf("line %d: this repeats the header; delete it, or if it is data, write the header as %s_", r.line, t.Vars[0])
 		}
-		row, err := rowOf(r, header, t.Vars, columns)
+		row, err := rowOf(r, len(t.Columns), t.Vars, columns)
 		if err != nil {
 			return nil, fmt.Errorf("line %d: %w", r.line, err)
 		}
@@ -191,15 +198,12 @@ func tabulate(header record, records []record, vars []string) (*Table, error) {
 	return t, nil
 }
 
-func rowOf(r, header record, vars []string, columns map[string]int) (Row, error) {
-	width := len(header.cells)
-	for header.cells[width-1] == "" {
-		width--
-	}
+func rowOf(r record, width int, vars []string, columns map[string]int) (Row, error) {
 	if len(r.cells) > width && strings.Join(r.cells[width:], "") != "" {
 		return Row{}, fmt.Errorf("the row has more cells than the header's %d; put quotes around a value that holds the separator", width)
 	}
-	row, filled := Row{Line: r.line, Values: map[string]string{}}, false
+	row, filled := Row{Line: r.line, Values: map[string]string{}, Cells: make([]string, width)}, false
+	copy(row.Cells, r.cells)
 	for _, name := range vars {
 		if columns[name] >= len(r.cells) {
 			return row, fmt.Errorf("the row has no cell for %s; give it one, if only an empty one, or delete the line", name)

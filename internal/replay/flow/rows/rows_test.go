@@ -58,7 +58,7 @@ func TestCSVsAsPeopleSaveThem(t *testing.T) {
 func TestRowsAreKnownByTheirValues(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "rows.json")
 	// match takes rows as "id,note" or "id,note,tag".
-	match := func(key string, rows ...string) (*Marks, []*Entry) {
+	match := func(key string, rows ...string) (*Ledger, []*Entry) {
 		marks, err := Open(path, false)
 		if err != nil {
 			t.Fatal(err)
@@ -75,7 +75,7 @@ func TestRowsAreKnownByTheirValues(t *testing.T) {
 	}
 	marks, entries := match("id note", "1,a", "2,b", "1,a")
 	for i, status := range []string{"passed", "unknown"} {
-		if err := marks.Mark(entries[i], status, "", false); err != nil {
+		if err := marks.Begin(entries[i], status); err != nil {
 			t.Fatal(err)
 		}
 	}

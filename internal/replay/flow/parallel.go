@@ -1,0 +1,139 @@
+package flow
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"sync"
+
+	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+)
+
+// MaxWorkers bounds how many runs go side by side.
+const MaxWorkers = 64
+
+// Workers has a Browser for each run that may go beside the others. A worker makes each of its runs in a Fresh one of that Browser.
+// So workers that have the same Browser share a Chrome, and one that has its own shares nothing.
+type Workers []*browser.Browser
+
+// queue hands out runs by their index, and tells of them in that order.
+type queue struct {
+	play func(i int, b *browser.Browser) error
+	tell func(i int)
+	// progress is told how many of the runs that were waiting have ended.
+	progress func(ended, total int)
+
+	mu      sync.Mutex
+	waiting []int
+	// over says which runs can be told of, and told is how many have been.
+	over         []bool
+	told         int
+	ended, total int
+	// err keeps further runs from starting.
+	err error
+}
+
+// run plays those of count runs that are not skipped, and tells of all. The error is what kept some from being played.
+func (q *queue) run(ctx context.Context, workers Workers, count int, skipped func(i int) bool) error {
+	q.over = make([]bool, count)
+	for i := range count {
+		if q.over[i] = skipped(i); !q.over[i] {
+			q.waiting = append(q.waiting, i)
+		}
+	}
+	q.total = len(q.waiting)
+	q.tellInOrder()
+	var working sync.WaitGroup
+	for _, b := range workers {
+		working.Go(func() { q.work(ctx, b, len(workers)) })
+	}
+	working.Wait()
+	for ; q.told < count; q.told++ {
+		q.tell(q.told)
+	}
+	return q.err
+}
+
+// stage is a Fresh browser, or why there is none.
+type stage struct {
+	b      *browser.Browser
+	err    error
+	cancel func()
+}
+
+func newStage(ctx context.Context, parent *browser.Browser) *stage {
+	ctx, cancel := context.WithCancel(ctx)
+	b, err := parent.Fresh(ctx)
+	return &stage{b, err, cancel}
+}
+
+func (s *stage) close() {
+	if s.b != nil {
+		s.b.Close()
+	}
+	s.cancel()
+}
+
+// work makes one run after another. Meanwhile the next one's browser opens, and the last one's closes.
+func (q *queue) work(ctx context.Context, parent *browser.Browser, workers int) {
+	var next *stage
+	var closing sync.WaitGroup
+	defer closing.Wait()
+	for {
+		i, left, ok := q.take(ctx)
+		if !ok {
+			break
+		}
+		now := next
+		if next = nil; now == nil {
+			now = newStage(ctx, parent)
+		}
+		if left >= workers {
+			next = newStage(ctx, parent)
+		}
+		err := now.err
+		if err == nil {
+			err = q.play(i, now.b)
+		}
+		q.end(i, err)
+		closing.Wait()
+		closing.Go(now.close)
+	}
+	if next != nil {
+		next.close()
+	}
+}
+
+func (q *queue) take(ctx context.Context) (i, left int, ok bool) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if len(q.waiting) == 0 || q.err != nil || ctx.Err() != nil {
+		return 0, 0, false
+	}
+	i, q.waiting = q.waiting[0], q.waiting[1:]
+	return i, len(q.waiting), true
+}
+
+func (q *queue) end(i int, err error) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.over[i], q.err = true, cmp.Or(q.err, err)
+	q.ended++
+	q.tellInOrder()
+}
+
+func (q *queue) tellInOrder() {
+	for ; q.told < len(q.over) && q.over[q.told]; q.told++ {
+		q.tell(q.told)
+	}
+	q.progress(q.ended, q.total)
+}
+
+// stopsOthers is the error of a run whose failure every other would share. others is what they are called.
+func stopsOthers(run *Run, others string) error {
+	if run.Error != nil && run.Error.Code == code.LaunchFailed {
+		return errors.New("the other " + others + " were not run, since the browser does not start")
+	}
+	return nil
+}
