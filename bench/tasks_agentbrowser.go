@@ -73,8 +73,8 @@ func (s agentBrowserScripts) gitea(a *attempt, url, user, password string) {
 	s.do(a, open(url), snapshot("form"))
 	s.do(a, fill(ref(`textbox "Username`), user), fill(ref(`textbox "Password`), password), press("Enter"), waitFor("Repositories"),
 		clickRole("link", "«New Repository»"), waitFor("Owner"), snapshot("form"))
-	s.do(a, click(ref(`checkbox "Make repository private"`)),
-		click(ref(`generic "Select an issue label`)), clickRole("option", "Default"), fill(ref(`textbox "Repository Name`), repoName), press("Enter"),
+	s.do(a, fill(ref(`textbox "Repository Name`), repoName), click(ref(`checkbox "Make repository private"`)),
+		click(ref(`generic "Select an issue label`)), clickRole("option", "Default"), click(ref(`button "Create Repository"`)),
 		waitFor("Code"), snapshot("[role=main]"))
 	s.do(a, click(ref(`link "Issues"`)), waitFor("New Issue"), clickText("«New Issue»"), waitFor("Write"), snapshot("[role=main]"))
 	s.do(a, fill(ref(`textbox "Leave a comment"`), issueBody), click(ref(`combobox.*Labels`)),

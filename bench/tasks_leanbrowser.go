@@ -15,7 +15,8 @@ func (leanbrowserScripts) do(a *attempt, lines ...string) {
 func (s leanbrowserScripts) gitea(a *attempt, url, user, password string) {
 	a.call("browser_open", object{"url": url, "query": "textbox"})
 	s.do(a, "type '«Username or Email Address»' "+user, "type «Password» "+password+" submit", "click «New Repository»", "observe name private labels")
-	s.do(a, "check «Make repository private»", "select '«Issue Labels»' Default", "type '«Repository Name»' "+repoName+" submit", "observe Issues")
+	s.do(a, "type '«Repository Name»' "+repoName, "check «Make repository private»", "select '«Issue Labels»' Default",
+		"click «Create Repository»", "observe Issues")
 	s.do(a, "click «Issues» near=«Code»", "click «New Issue»", "observe textbox labels")
 	s.do(a, "type '«Leave a comment»' '"+issueBody+"'", "select «Labels» bug", "type «Title» '"+issueTitle+"' submit", "observe added")
 }

@@ -201,3 +201,11 @@ func TestOnlySecretsAreMasked(t *testing.T) {
 		}
 	}
 }
+
+func TestADialogsNameIsNotRepeatedByItsParts(t *testing.T) {
+	d := drive(t)
+	seen := d.show(`<div role=dialog aria-labelledby="a b"><p id=a>Unsaved work<p id=b>Keep it?<p>Unsaved since noon</div>`)
+	if want := "dialog Unsaved work Keep it?]\nUnsaved since noon"; !strings.HasSuffix(seen.Text, want) {
+		t.Errorf("got %q, want %q", seen.Text, want)
+	}
+}

@@ -191,9 +191,8 @@ func (r *Builder) afterReading(read any, closing browser.Observation) {
 	if _, observed := read.(*browser.Observation); !observed {
 		r.Line("%s %s", closing.SnapshotID, closing.TabID)
 	}
-	for _, notice := range closing.Notices {
-		r.Line("%s: %s", notice.Kind, notice.Text)
-	}
+	// A notice that lasts, as of a dialog, has come with the reading.
+	r.notices(slices.DeleteFunc(slices.Clone(closing.Notices), func(n browser.Notice) bool { return slices.Contains(r.lines, n.Kind+": "+n.Text) }))
 	if closing.Diff && closing.Text != "" {
 		r.Line("more has changed on the screen")
 	}

@@ -97,6 +97,8 @@ export class LineWriter {
   groups = 0;
   /** The name of the last field, which the text after it may only repeat. */
   lastName = '';
+  /** That name is a dialog's, which may be made of several of its texts. */
+  inDialogName = false;
   nameless = 0;
   /** @type {Element | null} The group of the last shape. */
   shapeGroup = null;
@@ -115,8 +117,9 @@ export class LineWriter {
   text(node, text) {
     if (/\S/.test(text)) {
       if (!this.isNew(node)) return;
-      const repeats = this.lastName && asLabel(text) === this.lastName;
-      this.lastName = '';
+      const label = asLabel(text), goesOn = this.inDialogName && this.lastName.startsWith(`${label} `);
+      const repeats = goesOn || (this.lastName && label === this.lastName);
+      this.lastName = goesOn ? this.lastName.slice(label.length + 1) : '';
       this.nameless = 0;
       if (repeats) return;
       if (this.context.struck) return this.writeStruck(text);
@@ -141,6 +144,7 @@ export class LineWriter {
     if (labelled) this.dropLabel(control.n);
     this.writeControl(control, this.context.struck && !labelled);
     this.lastName = labelled || role === 'dialog' ? asLabel(control.n) : '';
+    this.inDialogName = role === 'dialog';
     const remark = labelled && (validationMessage(el) || (!control.n && promptOf(el, role) && `(placeholder: ${promptOf(el, role)})`));
     if (remark) this.write(` ${remark} `);
     if (role !== 'drawing' && role !== 'canvas') return;
