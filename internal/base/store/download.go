@@ -38,7 +38,8 @@ func SafeName(suggested string) string {
 	return name
 }
 
-// SaveAs writes a new file in dir. If the name is taken, by a link too, it gets a number.
+// SaveAs writes a new file in dir, with the mark that makes the system check what came from the web.
+// If the name is taken, by a link too, it gets a number.
 func SaveAs(source io.Reader, dir, name string) (path string, size int64, err error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return "", 0, err
@@ -54,6 +55,7 @@ func SaveAs(source io.Reader, dir, name string) (path string, size int64, err er
 		} else if err != nil {
 			return "", 0, err
 		}
+		_ = markAsDownloaded(path) // some file systems keep no mark
 		size, err = io.Copy(file, source)
 		if err = errors.Join(err, file.Close()); err != nil {
 			_ = os.Remove(path)

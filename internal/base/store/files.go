@@ -14,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/gofrs/flock"
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // lockWait bounds the wait for another process's write.
@@ -52,7 +53,8 @@ func Replace(path string, data []byte, mode fs.FileMode) error {
 	}
 	_, err = file.Write(data)
 	if err = errors.Join(err, file.Chmod(mode), file.Sync(), file.Close()); err == nil {
-		err = os.Rename(draft, path)
+		// On Windows a virus scanner, or a reader, may hold either file for a moment.
+		err = robustio.Rename(draft, path)
 	}
 	if err != nil {
 		_ = os.Remove(draft)
