@@ -81,6 +81,8 @@ func Run(ctx context.Context, options browser.Options) *Report {
 	}
 	if can.Proxy != "" {
 		r.Add("proxy", can.Proxy+" (not contacted); the address is not pinned, since the proxy resolves each name again", nil)
+	} else if advice := systemProxy(ctx).advice(); advice != "" {
+		r.Add("proxy", advice, nil)
 	}
 	sandbox := "on"
 	if !can.Sandbox {
