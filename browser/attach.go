@@ -18,7 +18,8 @@ import (
 // cover it, so each request is intercepted; Capabilities says what is weaker.
 // The URL's path, query and credentials, and the headers, are in no result or error.
 type Attachment struct {
-	// URL is the browser's debugging address: http, https, ws or wss.
+	// URL is the browser's debugging address: http, https, ws or wss. "auto" finds the
+	// person's own Chrome (144 or later), which asks them before it lets anyone in.
 	URL string
 	// Headers are sent to it, and to no page. Each is written "Name: value".
 	Headers []string

@@ -196,6 +196,9 @@ func (b *Browser) end(reason string, notices []Notice) {
 		b.wrote.Store(true)
 	}
 	b.hosts.close()
+	if b.attached != nil {
+		b.attached.endpoint.Withdraw()
+	}
 	b.sweeping.Wait()
 }
 
@@ -294,7 +297,7 @@ func (b *Browser) behindGate(ctx context.Context, config chrome.Config, debuggin
 	if err != nil {
 		return nil, fmt.Errorf("the gate could not listen on loopback: %w", err)
 	}
-	config.Gate = g.Addr()
+	config.Gate, config.Prove = g.Addr(), g.Prove
 	ctx, cancel := context.WithTimeout(ctx, navigationTimeout)
 	defer cancel()
 	c, err := start(ctx, config)

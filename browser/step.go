@@ -64,7 +64,7 @@ type Step struct {
 	Values []string `json:"values,omitempty"`
 	// Checked is the state that a check step sets; nil means true.
 	Checked *bool `json:"checked,omitempty"`
-	// Key is a key or chord to press, such as "Enter" or "Control+a".
+	// Key is a key or chord to press, such as "Enter" or "ControlOrMeta+a".
 	Key string `json:"key,omitempty"`
 	// Button ("left", "right" or "middle"), Count and Modifiers shape a click. Count also repeats a Key.
 	Button    string   `json:"button,omitempty"`

@@ -148,7 +148,7 @@ func (a *attempt) fill(ctx context.Context, e entry) error {
 		return nil
 	})
 	if e.Long && a.dispatched {
-		a.note("hint", "more than a screen of text was replaced; if that was not meant, press Control+z (twice in some editors), then type with insert:true")
+		a.note("hint", "more than a screen of text was replaced; if that was not meant, press ControlOrMeta+z (twice in some editors), then type with insert:true")
 	}
 	if errors.Is(err, errInterrupted) && (!sent || a.step.Submit) {
 		return fail(code.ValueRejected, "the page interrupted the typing with a dialog or another tab; see what the field holds")

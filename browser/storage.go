@@ -29,6 +29,8 @@ type Cookie struct {
 	SameSite string `json:"sameSite,omitempty"`
 	// PartitionKey is the top-level site of a partitioned cookie.
 	PartitionKey string `json:"partitionKey,omitempty"`
+	// HasCrossSiteAncestor is the rest of that key: whether the cookie was set under a frame of another site. Nil is true.
+	HasCrossSiteAncestor *bool `json:"_crHasCrossSiteAncestor,omitempty"`
 }
 
 // OriginStorage is the local storage of one origin.

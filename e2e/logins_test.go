@@ -204,7 +204,7 @@ func TestNewerAndDamagedFilesAreNamedAndKept(t *testing.T) {
 	box, paths := sampleState(t)
 	for _, path := range paths {
 		whole := string(must(os.ReadFile(path)).in(t))
-		for says, content := range map[string]string{"update leanbrowser-mcp": strings.Replace(whole, `/1"`, `/2"`, 1), "damaged": whole[:len(whole)/2]} {
+		for says, content := range map[string]string{"update leanbrowser-mcp": strings.Replace(whole, `/1"`, `/99"`, 1), "damaged": whole[:len(whole)/2]} {
 			check(t, os.WriteFile(path, []byte(content), 0o600))
 			wantText(t, box.refuses(1, says, "value", writers[filepath.ToSlash(must(filepath.Rel(box.state, path)).in(t))]...).stderr, path)
 			if after := must(os.ReadFile(path)).in(t); string(after) != content {
@@ -213,6 +213,15 @@ func TestNewerAndDamagedFilesAreNamedAndKept(t *testing.T) {
 		}
 		check(t, os.WriteFile(path, []byte(whole), 0o600))
 	}
+}
+
+func TestVersion2OfALoginOpensWhole(t *testing.T) {
+	t.Parallel()
+	box, _ := sampleState(t)
+	check(t, os.WriteFile(filepath.Join(box.state, "logins", "club", "default.json"), must(os.ReadFile("../testdata/formats/login-2.json")).in(t), 0o600))
+	state, _, err := sites.Store{Home: box.state, Vault: vault.Open(box.state, true)}.State("club", "")
+	check(t, err)
+	wantText(t, encode(state), `"value":"sample-session"`, `"partitionKey":"https://club.example","_crHasCrossSiteAncestor":false`)
 }
 
 func TestVersion1OfLoginsAndSettingsOpensWhole(t *testing.T) {
@@ -229,5 +238,5 @@ func TestVersion1OfLoginsAndSettingsOpensWhole(t *testing.T) {
 	state, _, err := book.State("club", "")
 	check(t, err)
 	wantText(t, must(book.Vault.Value("club")).in(t)+fmt.Sprint(*state),
-		"sample-password{[{session sample-session club.example / 4.1024448e+09 true true Lax }] [{https://club.example [{token sample-token}]}]}")
+		"sample-password{[{session sample-session club.example / 4.1024448e+09 true true Lax  <nil>}] [{https://club.example [{token sample-token}]}]}")
 }

@@ -44,7 +44,7 @@ type Settings struct {
 	Site      []string `env:"LEANBROWSER_SITE" group:"Logins" placeholder:"NAME[/ACCOUNT]" predictor:"site" help:"Start with a site's saved login, viewport and user agent. Repeatable: the last one counts, and a tab opened with as NAME[/ACCOUNT] has that login."`
 	NoKeyring bool     `env:"LEANBROWSER_NO_KEYRING" group:"Logins" help:"Keep the key of secrets and logins in a file, even where there is a keyring."`
 
-	CDPURL    string   `name:"cdp-url" env:"LEANBROWSER_CDP_URL" group:"Browser" secret:"" placeholder:"URL" help:"Use the Chrome that is running at this http(s) or ws(s) address, in place of starting one. Less is enforced; doctor says what."`
+	CDPURL    string   `name:"cdp-url" env:"LEANBROWSER_CDP_URL" group:"Browser" secret:"" placeholder:"URL" help:"Use the Chrome that is running at this http(s) or ws(s) address, or with auto your own, in place of starting one. Less is enforced; doctor says what."`
 	CDPHeader []string `name:"cdp-header" env:"LEANBROWSER_CDP_HEADER" group:"Browser" secret:"" sep:"none" placeholder:"'NAME: VALUE'" help:"Send this header to --cdp-url. Repeatable; the variable takes one a line."`
 	ShareTabs bool     `env:"LEANBROWSER_SHARE_TABS" group:"Browser" help:"With --cdp-url, also list and use the tabs that the browser's owner has opened."`
 

@@ -75,6 +75,9 @@ func (a *App) addAttachment(options *browser.Options) error {
 		}
 		return nil
 	}
+	if a.CDPURL == "auto" {
+		a.Tell("When your browser asks whether to allow remote debugging, press Allow.")
+	}
 	options.Attach = &browser.Attachment{URL: a.CDPURL, ShareTabs: a.ShareTabs}
 	for line := range strings.Lines(strings.Join(a.CDPHeader, "\n")) {
 		if line = strings.TrimSpace(line); line != "" {

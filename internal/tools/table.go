@@ -76,7 +76,7 @@ func Core() []Tool {
 			Description: "Do one step, wait for the page, and get what changed. Target: name (anywhere in the page) or role, narrowed by near, nth; ref; css; or x and y (beside another target: from its top left). " +
 				"Fields by kind: navigate, new_tab: url. click: button, count, modifiers, ms (hold). " +
 				"type: text (replaces all; also dates, grid cells, terminals) or secret (a stored one's name), submit (Enter), insert (at the caret instead; needs no target). " +
-				"select: values (labels; any dropdown or radio group), or text to highlight. check: checked. press: key (Control+a), count. scroll: dy, dx, or text to reach. " +
+				"select: values (labels; any dropdown or radio group), or text to highlight. check: checked. press: key (ControlOrMeta+a), count. scroll: dy, dx, or text to reach. " +
 				"drag: to (ref or name), dx, dy, path (10,10 40,80). upload: files. dialog: accept, text. wait: text, url or target, gone; or ms.",
 			Params: slices.Concat(stepParams, []Param{snapshotID, tabID}),
 		}, func(ctx context.Context, env Env, r browser.ActRequest) (*browser.ActResult, error) {

@@ -31,7 +31,7 @@ type Chrome struct {
 }
 
 // Start returns a Chrome with one blank tab. It ends with the test.
-func Start(t testing.TB) *Chrome {
+func Start(t testing.TB, flags ...string) *Chrome {
 	t.Helper()
 	executable, err := launch.FindExecutable(os.Getenv("LEANBROWSER_EXECUTABLE"))
 	if err != nil {
@@ -49,7 +49,7 @@ func Start(t testing.TB) *Chrome {
 	if !launch.Sandboxed() {
 		args = append(args, "--no-sandbox")
 	}
-	cmd := exec.Command(executable, args...)
+	cmd := exec.Command(executable, append(args, flags...)...)
 	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + home, "TMPDIR=" + home}
 	stderr, err := cmd.StderrPipe()
 	if err == nil {

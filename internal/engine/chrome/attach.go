@@ -8,7 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
@@ -74,8 +73,8 @@ func Attach(ctx context.Context, config Config, options AttachOptions) (*Browser
 }
 
 func (b *Browser) setUpAttached(ctx context.Context) error {
-	version, err := cdp.Call(ctx, b.root, browser.GetVersion, cdp.Empty{})
-	if b.Version = version.Product; err != nil {
+	err := b.identify(ctx)
+	if err != nil {
 		return err
 	}
 	if b.config.DownloadDir != "" {

@@ -149,7 +149,8 @@ func (t *Tab) receive(name string, measured bool, write func(io.Writer) error, e
 	})
 }
 
-// downloadEscaped stops a download of our tab's that was not taken in time.
+// downloadEscaped stops a download of our tab's that was not taken in time. It is told by Page's event, which is
+// deprecated, since Browser's comes only to a client that has taken over the download settings.
 func (b *Browser) downloadEscaped(t *Tab, _ cdp.Session, e browser.EventDownloadWillBegin) {
 	if t == nil || b.attachment == nil {
 		return

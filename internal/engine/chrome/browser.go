@@ -36,6 +36,8 @@ var (
 // Config is what Launch needs.
 type Config struct {
 	launch.Options
+	// Prove is that of the gate at Options.Gate.
+	Prove func(request func(url string)) bool
 	// DownloadDir receives downloads. Without it they are refused.
 	DownloadDir string
 	// Insecure, if set, tells whether a request may go on although its certificate is not trusted.
@@ -58,6 +60,10 @@ type Config struct {
 type Browser struct {
 	// Version is Chrome's product name and version.
 	Version string
+
+	// onMac tells where Chrome runs. windowedAgent, if set, replaces its user agent.
+	onMac         bool
+	windowedAgent string
 
 	config Config
 	// context is the browser context of the default jar; empty is Chrome's own.
@@ -107,9 +113,9 @@ func newBrowser(config Config, conn *cdp.Conn) *Browser {
 	return b
 }
 
-// Launch starts Chrome, with no tab. ctx bounds only the start.
+// Launch starts Chrome, with no tab, and proves that it uses the gate. ctx bounds only the start.
 func Launch(ctx context.Context, config Config) (*Browser, error) {
-	workspace, err := launch.OpenWorkspace(config.RunRoot, config.Profile)
+	workspace, err := launch.Prepare(config.Options)
 	if err != nil {
 		return nil, err
 	}
@@ -122,7 +128,7 @@ func Launch(ctx context.Context, config Config) (*Browser, error) {
 	b.process, b.workspace = process, workspace
 	b.conn.Start(b.onEvent)
 
-	setup := cdp.Send(ctx, b.root, target.SetAutoAttach, autoAttach("page"))
+	setup := cdp.Send(ctx, b.root, target.SetAutoAttach, attachOwn())
 	setup.Add(b.askAboutCertificates(ctx, b.root))
 	if config.Profile == "" && !config.OpenPort {
 		// The default context forgets its session cookies whenever its last window closes. One of our own keeps them, and off the disk.
@@ -134,16 +140,17 @@ func Launch(ctx context.Context, config Config) (*Browser, error) {
 		// Each request is then shown to us, whoever makes it.
 		setup.Add(cdp.Send(ctx, b.root, fetch.Enable, fetch.EnableParams{}))
 	}
-	version, err := cdp.Call(ctx, b.root, browser.GetVersion, cdp.Empty{})
-	if err = cmp.Or(err, setup.Wait()); err == nil {
-		b.Version = version.Product
+	if err = cmp.Or(b.identify(ctx), setup.Wait()); err == nil {
+		err = b.proveGate(ctx)
+	}
+	if err == nil {
 		return b, nil
 	}
 	defer b.Close()
 	if errors.Is(err, ErrBrowserGone) {
-		return nil, process.Failure()
+		return nil, launch.Blame(config.Options, process.Failure())
 	}
-	return nil, fmt.Errorf("%s did not start: %w", config.Executable, err)
+	return nil, launch.Blame(config.Options, fmt.Errorf("%s cannot be used: %w", config.Executable, err))
 }
 
 // Detach leaves the tabs of a Chrome that was launched with OpenPort to another program, and returns the port.
@@ -255,7 +262,7 @@ func (b *Browser) create(ctx context.Context, params target.CreateTargetParams) 
 // tabsInUse counts toward MaxTabs. The lock is held.
 func (b *Browser) tabsInUse() (n int) {
 	for _, t := range b.tabs {
-		if !t.borrowed {
+		if !t.borrowed && t != b.ahead {
 			n++
 		}
 	}

@@ -127,7 +127,7 @@ func (t *Tab) emulateOn(ctx context.Context, s cdp.Session, was Emulation) (sent
 	}
 	if now.Locale != was.Locale {
 		sent.Add(cdp.Send(ctx, s, emulation.SetLocaleOverride, emulation.SetLocaleOverrideParams{Locale: now.Locale}))
-		sent.Add(cdp.Send(ctx, s, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: t.browser.config.UserAgent, AcceptLanguage: now.Locale}))
+		sent.Add(cdp.Send(ctx, s, emulation.SetUserAgentOverride, t.browser.userAgent(now.Locale)))
 	}
 	if now.TimeZone != was.TimeZone {
 		// In place of another zone, Chrome takes one that it does not know without a word.

@@ -85,6 +85,10 @@ func (b *Browser) onEvent(msg *cdproto.Message) {
 		}
 		b.mu.Unlock()
 	}
+	if msg.Method == "Inspector.targetReloadedAfterCrash" {
+		// A worker that has stayed attached is held again each time that it starts.
+		cdp.Post(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
+	}
 	if msg.Method == "Fetch.requestPaused" && s.ID == "" {
 		b.update(func() { on((*Browser).anyRequestPaused)(b, nil, s, msg.Params) })
 	} else if handle := handlers[msg.Method]; handle != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"path/filepath"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -45,7 +46,7 @@ func (b *Browser) Guest(ctx context.Context, config Config) (*Browser, error) {
 		return nil, ErrNoGuests
 	}
 	guest := newBrowser(config, b.conn.Branch())
-	guest.host, guest.Version = b, b.Version
+	guest.host, guest.Version, guest.onMac, guest.windowedAgent = b, b.Version, b.onMac, b.windowedAgent
 	b.guests.mu.Lock()
 	b.guests.present = append(b.guests.present, guest)
 	b.guests.mu.Unlock()
@@ -58,7 +59,7 @@ func (b *Browser) Guest(ctx context.Context, config Config) (*Browser, error) {
 
 func (b *Browser) setUpGuest(ctx context.Context) (err error) {
 	if b.config.DownloadDir != "" {
-		if b.workspace, err = launch.OpenWorkspace(b.config.RunRoot, ""); err != nil {
+		if b.workspace, err = launch.OpenWorkspace(filepath.Dir(b.host.workspace.Dir), ""); err != nil {
 			return err
 		}
 	}

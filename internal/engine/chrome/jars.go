@@ -78,15 +78,17 @@ type Cookie struct {
 	Expires                float64
 	HTTPOnly, Secure       bool
 	SameSite, PartitionKey string
+	// HasCrossSiteAncestor goes with PartitionKey. Nil is true.
+	HasCrossSiteAncestor *bool
 }
 
 // Cookies returns all of a jar.
 func (b *Browser) Cookies(ctx context.Context, of Jar) (cookies []Cookie, err error) {
 	jar, err := cdp.Call(ctx, b.root, storage.GetCookies, storage.GetCookiesParams{BrowserContextID: b.contextOf(of)})
 	for _, c := range jar.Cookies {
-		cookie := Cookie{c.Name, c.Value, c.Domain, c.Path, c.Expires, c.HTTPOnly, c.Secure, string(c.SameSite), ""}
+		cookie := Cookie{c.Name, c.Value, c.Domain, c.Path, c.Expires, c.HTTPOnly, c.Secure, string(c.SameSite), "", nil}
 		if c.PartitionKey != nil {
-			cookie.PartitionKey = c.PartitionKey.TopLevelSite
+			cookie.PartitionKey, cookie.HasCrossSiteAncestor = c.PartitionKey.TopLevelSite, &c.PartitionKey.HasCrossSiteAncestor
 		}
 		cookies = append(cookies, cookie)
 	}
@@ -100,7 +102,7 @@ func (b *Browser) SetCookies(ctx context.Context, jar Jar, cookies []Cookie) err
 		cookie := &network.CookieParam{Name: c.Name, Value: c.Value, Domain: c.Domain, Path: c.Path, Expires: cdp.TimeSinceEpoch(max(c.Expires, 0)),
 			HTTPOnly: c.HTTPOnly, Secure: c.Secure, SameSite: network.CookieSameSite(c.SameSite)}
 		if c.PartitionKey != "" {
-			cookie.PartitionKey = &network.CookiePartitionKey{TopLevelSite: c.PartitionKey, HasCrossSiteAncestor: true}
+			cookie.PartitionKey = &network.CookiePartitionKey{TopLevelSite: c.PartitionKey, HasCrossSiteAncestor: c.HasCrossSiteAncestor == nil || *c.HasCrossSiteAncestor}
 		}
 		// One at a time, so that a refusal can be named.
 		sent.Add(cdp.Send(ctx, b.root, storage.SetCookies, storage.SetCookiesParams{Cookies: []*network.CookieParam{cookie}, BrowserContextID: b.contextOf(jar)}))

@@ -2,16 +2,35 @@ package chrome
 
 import (
 	"context"
-	"runtime"
 	"slices"
+	"strings"
 
 	"github.com/chromedp/cdproto/input"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
 )
 
-// macCommands are the shortcuts that macOS carries out in its menus, which a key event alone does not reach.
-var macCommands = map[string]string{"a": "selectAll", "c": "copy", "x": "cut", "v": "paste", "z": "undo", "Z": "redo"}
+// macCommands are the editing keys that macOS itself turns into commands, so that a key event alone does nothing.
+var macCommands = map[Modifiers]map[string]string{
+	meta: {"KeyA": "selectAll", "KeyC": "copy", "KeyX": "cut", "KeyV": "paste", "KeyZ": "undo", "Backspace": "deleteToBeginningOfLine",
+		"ArrowLeft": "moveToLeftEndOfLine", "ArrowRight": "moveToRightEndOfLine", "ArrowUp": "moveToBeginningOfDocument", "ArrowDown": "moveToEndOfDocument",
+		// A Mac has no use for these two, so ControlOrMeta can mean the same on every system.
+		"Home": "moveToBeginningOfDocument", "End": "moveToEndOfDocument"},
+	meta | shift: {"KeyZ": "redo", "KeyV": "pasteAndMatchStyle"},
+	alt:          {"ArrowLeft": "moveWordLeft", "ArrowRight": "moveWordRight", "Backspace": "deleteWordBackward", "Delete": "deleteWordForward"},
+	control:      {"KeyA": "moveToBeginningOfParagraph", "KeyE": "moveToEndOfParagraph", "KeyK": "deleteToEndOfParagraph"},
+}
+
+// macCommand returns the chord's command, if it has one. With Shift, a move selects.
+func (c Chord) macCommand() []string {
+	if command := macCommands[c.modifiers][c.key.Code]; command != "" {
+		return []string{command}
+	}
+	if command := macCommands[c.modifiers&^shift][c.key.Code]; strings.HasPrefix(command, "move") {
+		return []string{command + "AndModifySelection"}
+	}
+	return nil
+}
 
 var modifierKeys = []struct {
 	bit  Modifiers
@@ -28,9 +47,6 @@ func (c Chord) event(kind input.DispatchKeyEventType) input.DispatchKeyEventPara
 	} else {
 		event.Type = input.DispatchKeyEventTypeRawKeyDown
 	}
-	if command := macCommands[c.key.Key]; command != "" && runtime.GOOS == "darwin" && c.modifiers&^shift == meta {
-		event.Commands = []string{command}
-	}
 	return event
 }
 
@@ -42,6 +58,7 @@ func (t *Tab) keys(ctx context.Context, events ...input.DispatchKeyEventParams) 
 func (t *Tab) Press(ctx context.Context, chord Chord) error {
 	var downs, ups []input.DispatchKeyEventParams
 	var held Modifiers
+	chord.modifiers = chord.modifiers.on(t.browser.onMac)
 	for _, modifier := range modifierKeys {
 		if chord.modifiers&modifier.bit != 0 {
 			key := MustChord(modifier.name).key
@@ -50,7 +67,11 @@ func (t *Tab) Press(ctx context.Context, chord Chord) error {
 			downs = append(downs, Chord{key, held}.event(input.DispatchKeyEventTypeKeyDown))
 		}
 	}
-	downs, ups = append(downs, chord.event(input.DispatchKeyEventTypeKeyDown)), append(ups, chord.event(input.DispatchKeyEventTypeKeyUp))
+	down := chord.event(input.DispatchKeyEventTypeKeyDown)
+	if t.browser.onMac {
+		down.Commands = chord.macCommand()
+	}
+	downs, ups = append(downs, down), append(ups, chord.event(input.DispatchKeyEventTypeKeyUp))
 	slices.Reverse(ups)
 	return t.keys(ctx, append(downs, ups...)...)
 }

@@ -2,7 +2,6 @@ package chrome
 
 import (
 	"fmt"
-	"runtime"
 	"strings"
 	"sync"
 	"unicode"
@@ -19,14 +18,19 @@ const (
 	control = Modifiers(kb.ModifierCtrl)
 	meta    = Modifiers(kb.ModifierMeta)
 	shift   = Modifiers(kb.ModifierShift)
+	// controlOrMeta is the key of editing shortcuts, whichever that is where the browser runs.
+	controlOrMeta Modifiers = 1 << 8
 )
 
-// shortcutModifier is the key of this system's editing shortcuts.
-func shortcutModifier() Modifiers {
-	if runtime.GOOS == "darwin" {
-		return meta
+// on returns the real keys, on a Mac or elsewhere.
+func (m Modifiers) on(mac bool) Modifiers {
+	switch {
+	case m&controlOrMeta == 0:
+		return m
+	case mac:
+		return m&^controlOrMeta | meta
 	}
-	return control
+	return m&^controlOrMeta | control
 }
 
 // ParseModifiers reads names such as "Shift" and "ctrl".
@@ -43,9 +47,9 @@ func ParseModifiers(names []string) (Modifiers, error) {
 		case "shift":
 			set |= shift
 		case "controlormeta", "mod", "accel":
-			set |= shortcutModifier()
+			set |= controlOrMeta
 		default:
-			return 0, fmt.Errorf("%.20q is not a modifier; use Alt, Control, Meta or Shift", name)
+			return 0, fmt.Errorf("%.20q is not a modifier; use Alt, Control, Meta, ControlOrMeta or Shift", name)
 		}
 	}
 	return set, nil
@@ -101,7 +105,7 @@ func ParseChord(text string) (Chord, error) {
 	}
 	key, ok := namedKeys()[strings.NewReplacer(" ", "", "_", "", "-", "").Replace(strings.ToLower(name))]
 	if !ok {
-		return chord, fmt.Errorf("key must be one key or chord, such as Enter, Tab, Escape, ArrowDown, a or Control+a; to add text at the caret, use a type step with insert:true (without it, type replaces all that the field holds)")
+		return chord, fmt.Errorf("key must be one key or chord, such as Enter, Tab, Escape, ArrowDown, a or ControlOrMeta+a; to add text at the caret, use a type step with insert:true (without it, type replaces all that the field holds)")
 	}
 	chord.key = key
 	return chord, nil

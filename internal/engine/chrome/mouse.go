@@ -35,7 +35,7 @@ type Clicking struct {
 func (t *Tab) Click(ctx context.Context, at Point, how Clicking) error {
 	var events []input.DispatchMouseEventParams
 	for n := range max(how.Count, 1) {
-		event := input.DispatchMouseEventParams{X: at.X, Y: at.Y, Button: input.MouseButton(cmp.Or(how.Button, "left")), ClickCount: int64(n + 1), Modifiers: int64(how.Modifiers)}
+		event := input.DispatchMouseEventParams{X: at.X, Y: at.Y, Button: input.MouseButton(cmp.Or(how.Button, "left")), ClickCount: int64(n + 1), Modifiers: int64(how.Modifiers.on(t.browser.onMac))}
 		press, release := event, event
 		press.Type, press.Buttons, press.Force = input.DispatchMouseEventTypeMousePressed, buttonMasks[event.Button], 0.5
 		release.Type = input.DispatchMouseEventTypeMouseReleased

@@ -94,7 +94,7 @@ func openTab(t *testing.T, site string) *Tab {
 	g, err := gate.Start(gate.Options{Policy: rules})
 	must(t, err)
 	t.Cleanup(func() { _ = g.Close() })
-	b, err := Launch(context.Background(), Config{Options: launch.Options{Executable: executable, Gate: g.Addr(), Width: 1280, Height: 720, RunRoot: t.TempDir()}})
+	b, err := Launch(context.Background(), Config{Options: launch.Options{Executable: executable, Gate: g.Addr(), Width: 1280, Height: 720, RunRoot: t.TempDir()}, Prove: g.Prove})
 	must(t, err)
 	t.Cleanup(b.Close)
 	tab, err := b.NewTab(t.Context())

@@ -60,9 +60,12 @@ func (b *Browser) attached(parent *Tab, via cdp.Session, e targetEvent) {
 		b.inBackground(parent.life, func(ctx context.Context) cdp.Pending { return parent.prepareSession(ctx, s) })
 		return
 	}
-	if b.attachment != nil {
+	switch {
+	case b.attachment != nil:
 		b.assignTab(e)
-	} else {
+	case info.Type != "page":
+		b.startWorker(s)
+	default:
 		b.admitTab(e, b.tabByID(info.OpenerID) == nil && b.creating > 0)
 	}
 }
@@ -228,9 +231,9 @@ func (t *Tab) prepareSession(ctx context.Context, s cdp.Session) (setup cdp.Pend
 	}
 	if b.attachment != nil {
 		setup.Add(t.guard(ctx, s))
-		if b.config.UserAgent != "" && !t.borrowed {
-			cdp.Post(s, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: b.config.UserAgent})
-		}
+	}
+	if b.windowedAgent != "" || (b.attachment != nil && b.config.UserAgent != "" && !t.borrowed) {
+		setup.Add(cdp.Send(ctx, s, emulation.SetUserAgentOverride, b.userAgent("")))
 	}
 	setup.Add(t.emulateOn(ctx, s, Emulation{}))
 	setup.Add(cdp.Send(ctx, s, target.SetAutoAttach, autoAttach("")))

@@ -78,6 +78,8 @@ type Gate struct {
 	greeting chan struct{} // a token for each client that has not named its destination yet
 	carrying chan struct{} // a token for each that has
 
+	awaited sync.Map // the hosts of Prove that have not been asked for yet
+
 	stop    context.CancelFunc
 	workers sync.WaitGroup
 }
@@ -154,6 +156,10 @@ func (g *Gate) serve(ctx context.Context, client net.Conn) {
 		return
 	}
 	_ = client.SetDeadline(time.Time{})
+	if _, proof := g.awaited.LoadAndDelete(host); proof {
+		_ = writeReply(client, replyUnreachable)
+		return
+	}
 	t := newTarget(host, port)
 
 	select {

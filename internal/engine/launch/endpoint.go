@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"encoding/base64"
@@ -15,6 +16,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/remote"
@@ -26,16 +28,24 @@ import (
 type Endpoint struct {
 	url    *url.URL
 	header http.Header
+	// found takes the place of url, which is nil for auto, once a browser has been found.
+	found    atomic.Pointer[url.URL]
+	question question
 }
 
-// ParseEndpoint reads an http(s) or ws(s) URL, and headers written as "Name: value".
+// ParseEndpoint reads an http(s) or ws(s) URL or auto, and headers written as "Name: value".
 func ParseEndpoint(address string, headers []string) (*Endpoint, error) {
-	if address = strings.TrimSpace(address); !strings.Contains(address, "://") {
+	switch address = strings.TrimSpace(address); {
+	case address == auto && len(headers) > 0:
+		return nil, errors.New("--cdp-header cannot go with --cdp-url auto, since your own browser takes none; leave it out")
+	case address == auto:
+		return &Endpoint{}, nil
+	case !strings.Contains(address, "://"):
 		address = "http://" + address
 	}
 	u, err := url.Parse(address)
 	if err != nil || !slices.Contains([]string{"http", "https", "ws", "wss"}, u.Scheme) || u.Hostname() == "" || strings.Trim(u.Hostname(), "0123456789") == "" {
-		return nil, errors.New("--cdp-url must be an http, https, ws or wss URL, as in http://127.0.0.1:9222")
+		return nil, errors.New("--cdp-url must be an http, https, ws or wss URL, as in http://127.0.0.1:9222, or auto")
 	}
 	if port, err := strconv.ParseUint(u.Port(), 10, 16); u.Port() != "" && (err != nil || port == 0) {
 		return nil, errors.New("--cdp-url must have a port from 1 to 65535, as in http://127.0.0.1:9222")
@@ -59,11 +69,19 @@ func ParseEndpoint(address string, headers []string) (*Endpoint, error) {
 	return e, nil
 }
 
-// String is the scheme, host and port.
-func (e *Endpoint) String() string { return e.url.Scheme + "://" + e.url.Host }
+// String is the scheme, host and port, or auto.
+func (e *Endpoint) String() string {
+	if e.url == nil {
+		return auto
+	}
+	return e.url.Scheme + "://" + e.url.Host
+}
 
 // Credentials returns each part that may be one.
 func (e *Endpoint) Credentials() []string {
+	if e.url == nil {
+		return nil
+	}
 	parts := slices.DeleteFunc(strings.Split(e.url.Path, "/"), func(segment string) bool { return len(segment) < 12 })
 	for _, values := range e.url.Query() {
 		parts = append(parts, values...)
@@ -78,10 +96,11 @@ func (e *Endpoint) Credentials() []string {
 
 // Is tells whether a host, at one of its addresses, may be the endpoint as Chrome itself would reach it.
 func (e *Endpoint) Is(host string, addr netip.AddrPort) bool {
-	if port := e.url.Port(); port != strconv.Itoa(int(addr.Port())) {
+	u := cmp.Or(e.url, e.found.Load())
+	if u == nil || u.Port() != strconv.Itoa(int(addr.Port())) {
 		return false
 	}
-	own := strings.ToLower(e.url.Hostname())
+	own := strings.ToLower(u.Hostname())
 	return host == own || addr.Addr().String() == own || addr.Addr().IsLoopback() || addr.Addr().IsUnspecified()
 }
 
@@ -100,6 +119,9 @@ var errNotChrome = errors.New("it does not answer as Chrome's debugging port doe
 
 // Dial connects. Its errors hold no credential.
 func (e *Endpoint) Dial(ctx context.Context) (chromedp.Transport, error) {
+	if e.url == nil {
+		return e.dialOwn(ctx)
+	}
 	transport, err := e.connect(ctx, *e.url)
 	if _, notAddress := netip.ParseAddr(e.url.Hostname()); notAddress != nil && errors.Is(err, statusError(http.StatusInternalServerError)) && !secure(e.url) && e.url.Port() != "" {
 		// Chrome itself serves only requests that name it by its address, or as localhost.
@@ -123,12 +145,18 @@ func secure(u *url.URL) bool { return u.Scheme == "https" || u.Scheme == "wss" }
 func (e *Endpoint) connect(ctx context.Context, u url.URL) (chromedp.Transport, error) {
 	if strings.HasPrefix(u.Scheme, "ws") {
 		transport, err := openSocket(ctx, &u, e.header)
-		if strings.Trim(u.Path, "/") != "" || !errors.Is(err, statusError(http.StatusNotFound)) {
+		// A Chrome that asks its person answers 403 at every path but one.
+		mayAsk := mayAskPerson(u) && errors.Is(err, statusError(http.StatusForbidden))
+		if strings.Trim(u.Path, "/") != "" || (!mayAsk && !errors.Is(err, statusError(http.StatusNotFound))) {
 			return transport, err
 		}
 		u.Scheme = strings.Replace(u.Scheme, "ws", "http", 1)
 	}
 	announced, err := e.announced(ctx, u)
+	if errors.Is(err, statusError(http.StatusNotFound)) && mayAskPerson(u) {
+		u.Scheme, u.Path = "ws", browserPath
+		return e.question.ask(ctx, &u, e.header)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -1,9 +1,13 @@
 package launch
 
 import (
+	"crypto/rand"
 	"fmt"
+	"net"
 	"os"
+	"slices"
 	"strings"
+	"sync"
 )
 
 // Sandboxed tells whether Chrome's sandbox is on. Chrome refuses it to root.
@@ -22,28 +26,50 @@ var disabledFeatures = []string{
 	"WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "PreloadTopChromeWebUI", "InitialWebUI", "WebUIReloadButton",
 	// The gate decides what is local; Chrome would ask a user who is not there.
 	"LocalNetworkAccessChecks",
+	// Edge would sign a new profile in with the system's account, or demand that.
+	"msImplicitSignin", "msForceBrowserSignIn",
 }
 
-// GateProxy is the proxy setting that sends every connection through a gate, loopback too.
-func GateProxy(gate string) (server, bypass string) { return "socks5://" + gate, "<-loopback>" }
+// systemFlags and systemFeatures are added, and switched off, on one system.
+var (
+	systemFlags = map[string][]string{
+		// An administrator's Chrome, and Edge, would start themselves anew and drop the pipe.
+		"windows": {"--do-not-de-elevate", "--edge-skip-compat-layer-relaunch"},
+		"darwin":  {"--disable-edgeupdater"},
+	}
+	systemFeatures = map[string][]string{
+		// Each start would clone the application, and a kill leave the clone behind. Edge would register itself with the system.
+		"darwin": {"MacAppCodeSignClone", "msEdgeUpdateLaunchServicesPreferredVersion"},
+	}
+)
 
-// GateFlags send every connection through a gate, loopback too. Chrome then resolves no name itself, and sends no UDP.
+// gateHost is Chrome's name for the gates' address, and the only name or address that it can connect to. So whatever
+// a policy, a PAC file or an extension sends past the gate, at the start or later, gets nowhere. No page can guess it.
+var gateHost = sync.OnceValue(func() string { return strings.ToLower(rand.Text()) + ".invalid" })
+
+// GateProxy is the proxy setting that sends every connection through the gate at an address, loopback too.
+func GateProxy(gate string) (server, bypass string) {
+	_, port, _ := net.SplitHostPort(gate)
+	return "socks5://" + net.JoinHostPort(gateHost(), port), "<-loopback>"
+}
+
+// GateFlags send every connection through a gate. Chrome then connects to nothing else, and sends no UDP.
 func GateFlags(gate string) []string {
 	server, bypass := GateProxy(gate)
 	return []string{
 		"--proxy-server=" + server, "--proxy-bypass-list=" + bypass,
-		"--host-resolver-rules=MAP * ~NOTFOUND , EXCLUDE 127.0.0.1", "--disable-quic",
+		"--host-resolver-rules=MAP " + gateHost() + " 127.0.0.1 , MAP * ~NOTFOUND", "--disable-quic",
 		"--webrtc-ip-handling-policy=disable_non_proxied_udp", "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
 	}
 }
 
-func arguments(o Options, profile string) []string {
+func arguments(o Options, profile, goos string) []string {
 	// Else Chrome crashes when its blocklist stops a frame that was redirected to another scheme.
 	features := "IsolateSubframeErrorPages"
 	if o.WebMCP {
 		features += ",WebMCP"
 	}
-	disabled := strings.Join(disabledFeatures, ",")
+	disabled := strings.Join(slices.Concat(disabledFeatures, systemFeatures[goos]), ",")
 	if o.ManyContexts {
 		// The renderer that Chrome starts ahead serves one context, and would be thrown away for the next.
 		disabled += ",SpareRendererForSitePerProcess"
@@ -70,6 +96,7 @@ func arguments(o Options, profile string) []string {
 		"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
 		"--disable-ipc-flooding-protection", "--allow-pre-commit-input", "--disable-smooth-scrolling", "--force-color-profile=srgb",
 	}
+	args = append(args, systemFlags[goos]...)
 	args = append(args, GateFlags(o.Gate)...)
 	if !o.Headed {
 		args = append(args, "--headless", "--hide-scrollbars", "--mute-audio", "--disable-gpu",

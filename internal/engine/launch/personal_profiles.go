@@ -52,6 +52,9 @@ func personalFolderOf(profile string, folders []string) string {
 	profile = strings.ToLower(realPath(profile))
 	for _, folder := range folders {
 		rest, inside := strings.CutPrefix(profile, strings.ToLower(realPath(folder)))
+		if strings.HasPrefix(rest, string(filepath.Separator)+snapFolder+string(filepath.Separator)) {
+			continue
+		}
 		if first, _, _ := strings.Cut(rest, string(filepath.Separator)); inside && (first == "" || isChannel(first)) {
 			return folder
 		}

@@ -4,8 +4,12 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
+	"math"
 	"os"
 	"path/filepath"
+	"strconv"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // preferences switch off, in a new profile, what no flag does.
@@ -15,32 +19,43 @@ const preferences = `{"credentials_enable_service":false,"profile":{"password_ma
 	`"browser":{"enable_spellchecking":false},"spellcheck":{"dictionaries":[],"dictionary":""},"translate":{"enabled":false}}`
 
 // writePreferences readies a profile, new or kept, for a run.
-func writePreferences(profile string, attended bool) error {
+func writePreferences(profile string, attended bool, goos string) error {
 	// With no scheme of authentication, Chrome never prompts for an HTTP login: see chrome/http_login.go.
 	schemes := ""
 	if attended {
 		schemes = "basic,digest,ntlm,negotiate"
 	}
+	state := sections{"auth": {"schemes": schemes}}
+	if goos == "windows" {
+		// Chrome finds out whether the account's password is blank by logging on with none, and enough
+		// failures lock the account. It does not try while its answer is newer than the password.
+		state["password_manager"] = map[string]any{"os_password_blank": false, "os_password_last_changed": strconv.FormatInt(math.MaxInt64, 10)}
+	}
 	return cmp.Or(
-		amend(filepath.Join(profile, "Default", "Preferences"), preferences, "policy", schemePolicy()),
-		amend(filepath.Join(profile, "Local State"), "{}", "auth", map[string]any{"schemes": schemes}))
+		amend(filepath.Join(profile, "Default", "Preferences"), preferences, sections{"policy": schemePolicy()}),
+		amend(filepath.Join(profile, "Local State"), "{}", state))
 }
 
-// amend sets values in one section of a file of Chrome's settings. Like Chrome, it starts afresh from a file that it cannot read.
-func amend(path, fresh, section string, values map[string]any) (err error) {
+// sections are settings, by the first part of their names.
+type sections map[string]map[string]any
+
+// amend sets values in a file of Chrome's settings. Like Chrome, it starts afresh from a file that it cannot read.
+func amend(path, fresh string, changes sections) (err error) {
 	var all map[string]json.RawMessage
 	if kept, err := os.ReadFile(path); err != nil || json.Unmarshal(kept, &all) != nil || all == nil {
 		if err := json.Unmarshal([]byte(fresh), &all); err != nil {
 			return err
 		}
 	}
-	var settings map[string]any
-	if json.Unmarshal(all[section], &settings) != nil || settings == nil {
-		settings = map[string]any{}
-	}
-	maps.Copy(settings, values)
-	if all[section], err = json.Marshal(settings); err != nil {
-		return err
+	for section, values := range changes {
+		var settings map[string]any
+		if json.Unmarshal(all[section], &settings) != nil || settings == nil {
+			settings = map[string]any{}
+		}
+		maps.Copy(settings, values)
+		if all[section], err = json.Marshal(settings); err != nil {
+			return err
+		}
 	}
 	text, err := json.Marshal(all)
 	if err == nil {
@@ -49,7 +64,7 @@ func amend(path, fresh, section string, values map[string]any) (err error) {
 	if err != nil {
 		return err
 	}
-	return os.Rename(path+".new", path)
+	return robustio.Rename(path+".new", path)
 }
 
 // ShownSchemes are those that a page, or Chrome's PDF viewer, can be loaded from.

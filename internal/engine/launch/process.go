@@ -47,7 +47,7 @@ type Process struct {
 // Start runs Chrome in a workspace, with no tab. Its crash dumps, which hold what pages held,
 // go there too, and its desktop settings are not written to the user's home.
 func Start(o Options, w *Workspace) (*Process, error) {
-	if err := writePreferences(w.profile, o.Attended); err != nil {
+	if err := writePreferences(w.profile, o.Attended, runtime.GOOS); err != nil {
 		return nil, err
 	}
 	_ = os.Remove(w.portFile()) // a kept profile may hold an earlier run's
@@ -61,7 +61,7 @@ func Start(o Options, w *Workspace) (*Process, error) {
 	}
 	defer func() { _, _ = childIn.Close(), childOut.Close() }()
 
-	p := &Process{cmd: exec.Command(o.Executable, arguments(o, w.profile)...), Pipe: chromedp.NewPipeConn(fromChild, toChild), exited: make(chan struct{})}
+	p := &Process{cmd: exec.Command(o.Executable, arguments(o, w.profile, runtime.GOOS)...), Pipe: chromedp.NewPipeConn(fromChild, toChild), exited: make(chan struct{})}
 	p.cmd.Stderr, p.cmd.WaitDelay = &p.output, 200*time.Millisecond
 	p.cmd.Env = append(os.Environ(), "BREAKPAD_DUMP_LOCATION="+filepath.Join(w.Dir, "crashes"), "GSETTINGS_BACKEND=memory")
 	attachPipes(p.cmd, childIn, childOut)

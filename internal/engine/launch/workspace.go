@@ -20,6 +20,18 @@ type Workspace struct {
 	locks   []*flock.Flock
 }
 
+// Prepare makes the workspace for a browser that is about to be started, unless a policy forbids the start.
+func Prepare(o Options) (*Workspace, error) {
+	if err := refuseByPolicy(o); err != nil {
+		return nil, err
+	}
+	root, profile := placesFor(o, os.Getenv("HOME"))
+	if root != o.RunRoot {
+		Sweep(root)
+	}
+	return OpenWorkspace(root, profile)
+}
+
 // OpenWorkspace makes one under root. keptProfile, if set, is locked and used in place of a throwaway one.
 func OpenWorkspace(root, keptProfile string) (_ *Workspace, err error) {
 	if keptProfile != "" {

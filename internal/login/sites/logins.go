@@ -19,7 +19,8 @@ import (
 // defaultAccount is the account of a login that names none.
 const defaultAccount = "default"
 
-var loginFormat = store.Format{Name: "login", Version: 1}
+// Version 2 adds to a partitioned cookie the second part of its key, whose absence means what it did in version 1.
+var loginFormat = store.Format{Name: "login", Version: 2}
 
 // Login is what may be shown of a saved login.
 type Login struct {

@@ -11,9 +11,9 @@ import (
 func TestParseState(t *testing.T) {
 	cookie := func(fields string) string { return `{"cookies":[{"name":"id","value":"hunter2",` + fields + `}]}` }
 	for given, want := range map[string]string{
-		cookie(`"domain":".a.test","path":"/x","expires":1900000000.5,"httpOnly":true,"secure":true,"sameSite":"None"`): "{id hunter2 .a.test /x 1.9000000005e+09 true true None }",
-		cookie(`"domain":"a.test","sameSite":"None"`):                                                                   "{id hunter2 a.test / -1 false false  }",
-		cookie(`"url":"https://a.test/","sameSite":"lax","expires":1900000000000`):                                      "{id hunter2 a.test / 1.9e+09 false true Lax }",
+		cookie(`"domain":".a.test","path":"/x","expires":1900000000.5,"httpOnly":true,"secure":true,"sameSite":"None"`): "{id hunter2 .a.test /x 1.9000000005e+09 true true None  <nil>}",
+		cookie(`"domain":"a.test","sameSite":"None"`):                                                                   "{id hunter2 a.test / -1 false false   <nil>}",
+		cookie(`"url":"https://a.test/","sameSite":"lax","expires":1900000000000`):                                      "{id hunter2 a.test / 1.9e+09 false true Lax  <nil>}",
 		`{"origins":[{"origin":"https://A.test:443/","localStorage":[{"name":"k","value":"v"}],"indexedDB":[{}]}]}`:     "[{https://a.test [{k v}]}]} [the IndexedDB of https://a.test]",
 
 		cookie(`"path":"/"`): `cookie 1 ("id") has no valid domain`,
