@@ -156,6 +156,10 @@ func (b *Browser) describeAttachment(c *Capabilities, live *chrome.Browser) {
 		"A page that defeats that script can also send one unchecked request in a new tab, as by a middle click; the tab is closed at once.",
 		"The owner's extensions and service workers, and the browser's own traffic, are unchecked. Its sandbox, proxy and certificate checks are as its owner set them.",
 	}}
+	if b.policy.GuardsWrites() {
+		c.Attached.Weaker = append(c.Attached.Weaker, "--read-only and --confirm hold only for what the server's tabs send while they are open and connected: "+
+			"not for fetchLater, the Reporting API, a sandboxed frame's first requests or the owner's service workers, and a write that is held is sent if the server is killed or the owner closes its tab.")
+	}
 	if a.share {
 		c.Attached.Weaker = append(c.Attached.Weaker, "A shared tab is checked only from its first use, and its WebSockets and workers only from its next page.")
 	}

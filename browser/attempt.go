@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/countdown"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
@@ -31,6 +32,7 @@ type attempt struct {
 	// told is what Options.OnAttempt is told.
 	told   Attempt
 	before baseline
+	writes stepWrites
 }
 
 // errInterrupted ends a step whose input was taken, but whose page can no longer
@@ -52,7 +54,7 @@ func (c *call) attempt(ctx context.Context, step Step, snapshotID string, refusa
 	err := refusal
 	if err == nil {
 		if err = a.askGuards(); err == nil {
-			err = a.run(ctx)
+			err = a.runGuarded(ctx)
 			a.tellGuards(err, time.Since(began))
 		}
 	}
@@ -128,6 +130,7 @@ func asked[R any](ctx context.Context, a *attempt, question func(context.Context
 func (a *attempt) begin(ctx context.Context) error {
 	ctx, cancel := a.ask(ctx)
 	defer cancel()
+	a.claimWrites()
 	return a.tab.Begin(ctx)
 }
 
@@ -161,13 +164,19 @@ func (a *attempt) dispatch(ctx context.Context, how sending, send func(context.C
 	if err := context.Cause(ctx); err != nil {
 		return chrome.Outcome{}, err
 	}
+	a.claimWrites()
+	// No more input is sent while a person is asked about the last.
+	if _, err := a.writes.claim.AwaitAnswers(ctx, time.Now()); err != nil {
+		return chrome.Outcome{}, err
+	}
 	a.readBefore(ctx, how.target)
 	a.commit(ctx)
 	a.spend()
 	a.actedOn, a.tab.typedInto = how.target, chrome.Node{}
 	// Under a second, even an idle machine may fail to answer.
 	answer := max(a.step.timeout(defaultTimeout), time.Second)
-	sendCtx, cancel := context.WithTimeout(ctx, max(how.limit, answer))
+	sendCtx, cancel := countdown.WithTimeout(ctx, max(how.limit, answer))
+	a.writes.sending.Store(&sendCtx)
 	err := send(sendCtx)
 	cancel()
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil && a.tab.State().Navigating {
@@ -190,6 +199,9 @@ func (a *attempt) dispatch(ctx context.Context, how sending, send func(context.C
 func (a *attempt) settle(ctx context.Context, limits chrome.Settling) (chrome.Outcome, error) {
 	t := a.tab
 	out, err := t.Settle(ctx, limits)
+	if err == nil {
+		a.writes.settled = time.Now()
+	}
 	closed, dialog := errors.Is(err, chrome.ErrTabClosed), errors.Is(err, chrome.ErrDialog)
 	if err != nil && !closed && !dialog {
 		return out, err
@@ -290,9 +302,18 @@ func (a *attempt) briefly(ctx context.Context, look func(context.Context) (bool,
 
 func (a *attempt) lookFor(ctx context.Context, limit time.Duration, look func(context.Context) (bool, error)) (bool, error) {
 	deadline := time.Now().Add(limit)
-	for {
+	for looked := time.Now(); ; {
+		// The time that a person takes over a write does not count.
+		if asked, err := a.writes.claim.AwaitAnswers(ctx, looked); err != nil {
+			return false, err
+		} else if looked = time.Now(); asked {
+			deadline = looked.Add(limit)
+		}
 		if err := a.tab.AwaitDocument(ctx, time.Until(deadline)); err != nil {
 			return false, err
+		}
+		if asked, _ := a.writes.claim.AwaitAnswers(ctx, looked); asked {
+			continue
 		}
 		if a.tab.State().Navigating && time.Now().After(deadline) {
 			return false, chrome.ErrSlowNavigation
@@ -305,7 +326,7 @@ func (a *attempt) lookFor(ctx context.Context, limit time.Duration, look func(co
 			return done, err
 		}
 		// The last look is one that began after the deadline, unless looks are slow.
-		if began.After(deadline) || (time.Now().After(deadline) && time.Since(began) > recheckEvery) {
+		if a.writes.anyStopped() || began.After(deadline) || (time.Now().After(deadline) && time.Since(began) > recheckEvery) {
 			return false, nil
 		}
 		a.tab.AwaitChange(ctx, min(recheckEvery, time.Until(deadline)))

@@ -104,6 +104,10 @@ func (s *session) close() (wrote bool) {
 		defer s.chrome.Close()
 		return s.chrome.TakeWrites()
 	}
+	if s.gate != nil && s.gate.SocketAddr() != "" {
+		// Writes are guarded, and a Chrome that ends sends those that are paused and those of its pages' last moments.
+		_ = s.gate.Close()
+	}
 	s.chrome.Close()
 	if s.gate != nil {
 		_ = s.gate.Close()
@@ -127,7 +131,8 @@ func Launch(ctx context.Context, options Options) (*Browser, error) {
 		return nil, err
 	}
 	b := &Browser{options: options, life: ctx, guards: map[string]*guards{}}
-	if b.policy, err = policy.New(policy.Config{Authority: options.Authority, Allow: options.Allow, Only: options.Only, Deny: options.Deny, Insecure: options.Insecure, HowToOpen: options.HowToOpen}); err != nil {
+	if b.policy, err = policy.New(policy.Config{Authority: options.Authority, Allow: options.Allow, Only: options.Only, Deny: options.Deny, Insecure: options.Insecure,
+		ReadOnly: options.ReadOnly, Confirm: options.Confirm, HowToOpen: options.HowToOpen}); err != nil {
 		return nil, err
 	}
 	if options.Attach != nil {
@@ -277,7 +282,7 @@ func (b *Browser) chromeConfig() chrome.Config {
 	config := chrome.Config{
 		Options:  launch.Options{Headed: o.Headed, Attended: o.Attended, Width: o.Width, Height: o.Height, UserAgent: o.UserAgent, RunRoot: b.runRoot(), WebMCP: o.Diagnostics},
 		PDFCache: b.pdfCache(), DownloadDir: o.DownloadDir, Diagnostics: o.Diagnostics, Fault: b.fault,
-		Insecure: b.insecure(), Scrub: b.secrets.Scrub, WatchWrites: o.WatchWrites, ReadsErrors: onLoopback}
+		Insecure: b.insecure(), Scrub: b.secrets.Scrub, WatchWrites: o.WatchWrites, WriteRule: b.writeRule(), ReadsErrors: onLoopback}
 	if o.Profile != "" {
 		config.Profile = filepath.Join(o.Home, "profiles", o.Profile)
 	}
@@ -293,11 +298,12 @@ func (b *Browser) launch(ctx context.Context, config chrome.Config, debugging fu
 }
 
 func (b *Browser) behindGate(ctx context.Context, config chrome.Config, debugging func(string, netip.AddrPort) bool, start func(context.Context, chrome.Config) (*chrome.Browser, error)) (*session, error) {
-	g, err := gate.Start(gate.Options{Policy: b.policy, Upstream: b.upstream, Resolve: b.resolve, Folder: files.Folder(b.options.Serve), OnBlocked: b.noteBlocked, Debugging: debugging})
+	g, err := gate.Start(gate.Options{Policy: b.policy, Upstream: b.upstream, Resolve: b.resolve, Folder: files.Folder(b.options.Serve), OnBlocked: b.noteBlocked, Debugging: debugging,
+		GuardsWrites: b.policy.GuardsWrites()})
 	if err != nil {
 		return nil, fmt.Errorf("the gate could not listen on loopback: %w", err)
 	}
-	config.Gate, config.Prove = g.Addr(), g.Prove
+	config.Gate, config.SocketGate, config.Prove = g.Addr(), g.SocketAddr(), g.Prove
 	ctx, cancel := context.WithTimeout(ctx, navigationTimeout)
 	defer cancel()
 	c, err := start(ctx, config)
@@ -305,5 +311,6 @@ func (b *Browser) behindGate(ctx context.Context, config chrome.Config, debuggin
 		_ = g.Close()
 		return nil, err
 	}
+	g.Open(func(destination string) bool { return c.RefusesSocket("ws://" + destination) })
 	return &session{chrome: c, gate: g}, nil
 }

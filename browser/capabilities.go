@@ -20,6 +20,9 @@ type Capabilities struct {
 	Deny      []string `json:"deny"`
 	// Insecure are the destinations from which any certificate is accepted.
 	Insecure []string `json:"insecure"`
+	// ReadOnly are those that are sent no write, and Confirm those that are sent one only if a person agrees.
+	ReadOnly []string `json:"read_only"`
+	Confirm  []string `json:"confirm"`
 	// Proxy is the upstream proxy, without credentials.
 	Proxy string `json:"proxy"`
 	// AddressPinned means that each connection goes to the very address that
@@ -58,6 +61,7 @@ func (b *Browser) Capabilities() *Capabilities {
 	c := &Capabilities{
 		Schema: "leanbrowser-capabilities/1", Authority: string(b.policy.Authority()),
 		Allow: append([]string{}, o.Allow...), Only: append([]string{}, o.Only...), Deny: append([]string{}, o.Deny...), Insecure: append([]string{}, o.Insecure...),
+		ReadOnly: append([]string{}, o.ReadOnly...), Confirm: append([]string{}, o.Confirm...),
 		Proxy: b.upstream.String(), AddressPinned: b.upstream == nil, Sandbox: launch.Sandboxed(),
 		Headed: o.Headed, Viewport: [2]int{o.Width, o.Height}, Profile: o.Profile, Site: b.safeURL(o.Site), Jars: slices.Sorted(maps.Keys(o.Jars)), StateDir: o.Home,
 		UploadDir: o.UploadDir, DownloadDir: o.DownloadDir, Redact: "standard", Guards: o.Guards, Diagnostics: o.Diagnostics,

@@ -78,8 +78,13 @@ func (b *Browser) lighthouse(ctx context.Context, program, url string) (*Lightho
 	b.mu.Lock()
 	clear(b.blocked.told)
 	b.mu.Unlock()
+	// If it cannot reach our Chrome, Lighthouse starts one of its own, whose requests nobody would intercept.
+	spareGate := s.gate.Addr()
+	if b.policy.GuardsWrites() {
+		spareGate = launch.Nowhere
+	}
 	found, err := lighthouse.Run(ctx, lighthouse.Job{Program: program, URL: url, Port: opened, KeepStorage: b.options.Storage != nil,
-		UserAgent: b.options.UserAgent, ChromeFlags: launch.GateFlags(s.gate.Addr())})
+		UserAgent: b.options.UserAgent, ChromeFlags: launch.GateFlags(spareGate)})
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	} else if err != nil {
@@ -93,5 +98,6 @@ func (b *Browser) lighthouse(ctx context.Context, program, url string) (*Lightho
 			texts[i] = b.safe(texts[i])
 		}
 	}
-	return &LighthouseReport{b.safe(found.Version), found.Scores, found.Metrics, found.Failing, found.Warnings, (&call{Browser: b}).takeNotices()}, nil
+	notices := append((&call{Browser: b}).takeNotices(), b.stoppedNotices(s.chrome.TakeStoppedWrites(), nil)...)
+	return &LighthouseReport{b.safe(found.Version), found.Scores, found.Metrics, found.Failing, found.Warnings, notices}, nil
 }

@@ -101,6 +101,7 @@ func (c *call) takeNotices() []Notice {
 		if s.chrome.TakeUnguardedTabs() > 0 {
 			notices = append(notices, notice("blocked", "a new tab was closed, since an attached browser cannot check one that is opened so; use a plain click, or a new_tab step"))
 		}
+		notices = append(notices, c.stoppedNotices(s.chrome.TakeStoppedWrites(), nil)...)
 		for _, refused := range s.chrome.TakeRefusedCertificates() {
 			notices = addNotice(notices, certificateNotice(refused))
 		}

@@ -25,6 +25,9 @@ type Options struct {
 	Allow, Only, Deny []string
 	// Insecure lists, in the same way, the destinations from which any certificate is accepted. It opens nothing.
 	Insecure []string
+	// ReadOnly lists, in the same way or as * for all, the destinations that are sent only GET, HEAD and OPTIONS, and no
+	// WebSocket. Confirm lists those that are also sent a step's write, once a person has agreed through Ask. ReadOnly wins.
+	ReadOnly, Confirm []string
 	// HowToOpen, if set, words the advice in the refusal of a loopback destination.
 	HowToOpen func(destination string) string
 	// Serve is a folder that pages find at http://files.localhost/. It opens nothing else.

@@ -139,7 +139,7 @@ func (a *attempt) take(target Step, p picked) (located, error) {
 // describes tells whether the step's elements are to be told of.
 func (a *attempt) describes() bool {
 	s := a.step
-	return a.options.Describe || s.Intent != "" || s.Pick != nil || s.PickTo != nil
+	return a.options.Describe || len(a.options.Confirm) > 0 || s.Intent != "" || s.Pick != nil || s.PickTo != nil
 }
 
 // describe notes a target's element in the Attempt. A failure is left for the step itself to meet.

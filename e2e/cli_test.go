@@ -63,6 +63,8 @@ func TestEachFlagHasAVariableAndWinsOverIt(t *testing.T) {
 		{"allow", "allow", "[]", setting{"a.test,b.test:81", `["a.test","b.test:81"]`}, setting{"c.test", `["c.test"]`}},
 		{"only", "only", "[]", setting{"*.a.test", `["*.a.test"]`}, setting{"c.test", `["c.test"]`}},
 		{"deny", "deny", "[]", setting{"a.test", `["a.test"]`}, setting{"c.test", `["c.test"]`}},
+		{"read-only", "read_only", "[]", setting{"*", `["*"]`}, setting{"c.test", `["c.test"]`}},
+		{"confirm", "confirm", "[]", setting{"a.test", `["a.test"]`}, setting{"c.test", `["c.test"]`}},
 		{"proxy", "proxy", "", setting{"http://ada:secret@127.0.0.1:81", "http://127.0.0.1:81"}, setting{"socks5://127.0.0.1:82", "socks5://127.0.0.1:82"}},
 		{"headed", "headed", "false", setting{"true", "true"}, setting{"false", "false"}},
 		{"viewport", "viewport", "[1280,720]", setting{"800X600", "[800,600]"}, setting{"400x300", "[400,300]"}},

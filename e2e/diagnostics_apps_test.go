@@ -70,6 +70,17 @@ func TestAppLighthouse(t *testing.T) {
 	wantEmpty(t, filepath.Join(box.state, "run"))
 }
 
+func TestAppLighthouseSendsNoWriteToAReadOnlyHost(t *testing.T) {
+	box := newSandbox(t, "PATH="+filepath.Join(lighthouseModules(t), ".bin")+":"+os.Getenv("PATH"))
+	web := newSite(t, map[string]string{"/": `<title>Shop</title><h1>Shop</h1><script>
+		fetch('/write', {method: 'POST'}); new WebSocket('/write'); onpagehide = () => navigator.sendBeacon('/write')</script>`})
+	end := box.run("", "audit", web.url, "--lighthouse", "--json", "--allow", web.host, "--read-only", web.host)
+	wantText(t, parseMessage(t, end.stdout).at("lighthouse.notices"), "--read-only")
+	if asked := web.asked("/write"); len(asked) > 0 {
+		t.Errorf("the site got %q", asked)
+	}
+}
+
 func TestAppHARPassesAnotherValidator(t *testing.T) {
 	modules, box := lighthouseModules(t), newSandbox(t)
 	web := newSite(t, map[string]string{"/": `<img src="/a b|c?x=1&y"><script src="http://blocked.localhost/"></script><script>new WebSocket('/socket')</script>`})

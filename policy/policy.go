@@ -51,6 +51,9 @@ type Config struct {
 	Deny []string
 	// Insecure lists the destinations from which any certificate is accepted. It opens nothing.
 	Insecure []string
+	// ReadOnly lists the destinations that are sent no write, and Confirm those
+	// that are sent one only if a person agrees. In these two, * is every host.
+	ReadOnly, Confirm []string
 	// HowToOpen, if set, words the advice in the refusal of a loopback
 	// destination, which it is given as HOST:PORT.
 	HowToOpen func(destination string) string
@@ -60,6 +63,7 @@ type Config struct {
 type Policy struct {
 	authority                   Authority
 	allow, only, deny, insecure patterns
+	readOnly, confirm           guarded
 	howToOpen                   func(string) string
 }
 
@@ -92,6 +96,12 @@ func New(c Config) (*Policy, error) {
 		return nil, err
 	}
 	if p.insecure, err = parsePatterns("--insecure", c.Insecure); err != nil {
+		return nil, err
+	}
+	if p.readOnly, err = parseGuarded("--read-only", c.ReadOnly); err != nil {
+		return nil, err
+	}
+	if p.confirm, err = parseGuarded("--confirm", c.Confirm); err != nil {
 		return nil, err
 	}
 	if p.only, err = parsePatterns("--only", c.Only); err != nil {

@@ -158,6 +158,8 @@ func (a *App) signIn(ctx context.Context, site sites.Site, opened func() <-chan 
 	}
 	// A kept profile would put every other site's cookies into this login.
 	options.Headed, options.Attended, options.Profile = true, true, ""
+	// No agent has a hand in this window, and signing in is a write.
+	options.ReadOnly, options.Confirm = nil, nil
 	err = launch(ctx, options, func(b *browser.Browser) error {
 		state, err = sites.SignIn(ctx, b, site, opened)
 		return err

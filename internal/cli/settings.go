@@ -181,6 +181,8 @@ func newApp(settings *app.Settings, line *kong.Context, stored map[string][]stri
 		return nil, app.Usage(errEmptyOnly)
 	case len(settings.Deny) == 0 && source(line, "deny") == config.FromFlag:
 		return nil, app.Usagef("--deny is empty; name a destination, or leave it out. 'config unset deny' removes a stored list")
+	case len(settings.ReadOnly) == 0 && source(line, "read-only") == config.FromFlag, len(settings.Confirm) == 0 && source(line, "confirm") == config.FromFlag:
+		return nil, app.Usagef("--read-only or --confirm is empty, and would guard nothing; name a host, or '*' for every host")
 	case settings.Proxy == "" && strings.Join(stored["proxy"], "")+os.Getenv("LEANBROWSER_PROXY") != "":
 		return nil, app.Usagef("--proxy is empty, and would lift the proxy that is set; give its address, or unset it where it is set")
 	}

@@ -52,6 +52,8 @@ type activity struct {
 	Outcome
 	// fresh means that the document is new, and has not been settled.
 	fresh bool
+	// leaves means that the document is giving way to another.
+	leaves bool
 	// sentInput means that the pointer or the keyboard was used.
 	sentInput     bool
 	popupUntil    time.Time
@@ -100,13 +102,13 @@ func (t *Tab) Begin(ctx context.Context) error {
 
 // Listen is Begin for an action that leaves the page, or that finds it unable to answer.
 func (t *Tab) Listen() {
-	t.browser.update(t.beginAction)
+	t.browser.update(func() { t.beginAction(); t.act.leaves = true })
 }
 
 // Resume goes on with the action that a dialog has interrupted.
 func (t *Tab) Resume() {
 	t.browser.update(func() {
-		t.act.Outcome, t.act.writes = Outcome{}, nil
+		t.act.Outcome, t.act.writes, t.act.leaves = Outcome{}, nil, false
 		t.traffic.arm()
 	})
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto"
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
@@ -82,11 +83,37 @@ func (t *Tab) checkRequest(s cdp.Session, e pausedEvent, onward fetch.ContinueRe
 	}
 	b.wg.Go(func() {
 		if (scheme == "http" || scheme == "https") && b.attachment.Admit(b.life, e.Request.URL) == nil {
-			cdp.Post(s, fetch.ContinueRequest, onward)
+			b.update(func() { b.sendOn(t, s, e, onward) })
 		} else {
 			e.fail(s, network.ErrorReasonBlockedByClient)
 		}
 	})
+}
+
+// silence stops the scripts of tabs that are about to close, under Config.WriteRule.
+// An attached Chrome would send what they post as they go, since their interception ends with them.
+func (b *Browser) silence(ctx context.Context, ids ...target.ID) {
+	if b.attachment == nil || b.config.WriteRule == nil {
+		return
+	}
+	// A page that hangs does not answer.
+	ctx, cancel := context.WithTimeout(ctx, leaveWait/3)
+	defer cancel()
+	var sent cdp.Pending
+	b.update(func() {
+		for _, t := range b.tabs {
+			if !slices.Contains(ids, t.id) {
+				continue
+			}
+			if t.claim != nil {
+				t.claim.refuse()
+			}
+			for _, s := range t.frameSessions() {
+				sent.Add(cdp.Send(ctx, s, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true}))
+			}
+		}
+	})
+	_ = sent.Wait()
 }
 
 // attachHookCalled answers attachhook/, whose messages a page could forge.
@@ -117,7 +144,7 @@ func (t *Tab) admitSocket(address string) bool {
 	if pattern == "" {
 		return false
 	}
-	if b.attachment.Admit(b.life, origin) != nil {
+	if b.attachment.Admit(b.life, origin) != nil || b.RefusesSocket(origin) {
 		if t.log != nil {
 			b.update(func() { t.log.SocketRefused(origin) })
 		}

@@ -17,6 +17,7 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/launch"
+	"github.com/leanbrowser/leanbrowser-mcp/policy"
 )
 
 // MaxTabs is how many tabs may be open. A popup is closed at once if it would leave fewer than ReservedTabs.
@@ -48,6 +49,8 @@ type Config struct {
 	Scrub func(string) string
 	// WatchWrites is what TakeWrites needs.
 	WatchWrites bool
+	// WriteRule, if set, gives the rule for writes to a URL, if it has one: see write_guard.go.
+	WriteRule func(url string) (policy.WriteRule, bool)
 	// ReadsErrors, if set, tells at which pages the replies to an action's failed fetches are kept. It slows their fetches a little.
 	ReadsErrors func(page string) bool
 	// Diagnostics gives each tab a Log.
@@ -96,6 +99,7 @@ type Browser struct {
 	unsaved []*Download
 	// writes are those that TakeWrites has yet to tell of, by id.
 	writes map[string]bool
+	guard  writeGuard
 	// jars are the contexts that NewJar has made.
 	jars []cdp.BrowserContextID
 	// refusedCertificates are for TakeRefusedCertificates.
@@ -136,9 +140,12 @@ func Launch(ctx context.Context, config Config) (*Browser, error) {
 		_ = b.createOwnContext(ctx)
 	}
 	setup.Add(cdp.Send(ctx, b.root, browser.SetDownloadBehavior, b.downloadBehavior(b.context)))
-	if config.WatchWrites {
+	if config.WatchWrites || config.WriteRule != nil {
 		// Each request is then shown to us, whoever makes it.
 		setup.Add(cdp.Send(ctx, b.root, fetch.Enable, fetch.EnableParams{}))
+	}
+	if config.WriteRule != nil && config.Profile != "" {
+		setup = append(setup, func() error { return b.stopEarlyWorkers(ctx) })
 	}
 	if err = cmp.Or(b.identify(ctx), setup.Wait()); err == nil {
 		err = b.proveGate(ctx)

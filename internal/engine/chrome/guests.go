@@ -79,7 +79,7 @@ func (b *Browser) TakesGuests() bool { return b.Err() == nil && !b.guests.stuck.
 func (b *Browser) createContext(ctx context.Context) (cdp.BrowserContextID, error) {
 	params := target.CreateBrowserContextParams{DisposeOnDetach: new(true)}
 	if b.host != nil {
-		params.ProxyServer, params.ProxyBypassList = launch.GateProxy(b.config.Gate)
+		params.ProxyServer, params.ProxyBypassList = b.config.GateProxy()
 	}
 	made, err := cdp.Call(ctx, b.root, target.CreateBrowserContext, params)
 	if err == nil && b.host != nil {

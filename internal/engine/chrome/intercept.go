@@ -2,11 +2,13 @@ package chrome
 
 import (
 	"context"
+	"net/http"
 	"slices"
 	"strings"
 
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
 )
@@ -83,10 +85,13 @@ type pausedEvent struct {
 		URL     string            `json:"url"`
 		Method  string            `json:"method"`
 		Headers map[string]string `json:"headers"`
+		Body    jsontext.Value    `json:"postDataEntries"`
 	} `json:"request"`
-	Status  int                  `json:"responseStatusCode"`
-	Failure string               `json:"responseErrorReason"`
-	Headers []*fetch.HeaderEntry `json:"responseHeaders"`
+	// Redirected is the id of the request whose response has led to this one, if any.
+	Redirected string               `json:"redirectedRequestId"`
+	Status     int                  `json:"responseStatusCode"`
+	Failure    string               `json:"responseErrorReason"`
+	Headers    []*fetch.HeaderEntry `json:"responseHeaders"`
 }
 
 func (e pausedEvent) fail(s cdp.Session, why network.ErrorReason) {
@@ -125,6 +130,7 @@ func (t *Tab) responsePaused(s cdp.Session, e pausedEvent) {
 		cdp.Post(s, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
 		if document && t.isMain(e.FrameID) && e.Status/100 != 3 {
 			t.pauseDocuments(false)
+			t.act.leaves = e.Status != http.StatusNoContent
 		}
 	}
 }

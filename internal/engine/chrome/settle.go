@@ -36,7 +36,7 @@ type Settling struct {
 // started are done. A dialog ends it with ErrDialog; the outcome is valid then too.
 func (t *Tab) Settle(ctx context.Context, limits Settling) (out Outcome, err error) {
 	s := &settler{tab: t, Settling: limits, navigationEnds: time.Now().Add(limits.Navigation), ends: time.Now().Add(SettleCap)}
-	err = s.run(ctx)
+	err = s.runClaimed(ctx)
 	if t.loopedUntil(s.navigationEnds) && (errors.Is(err, ErrSlowNavigation) || errors.Is(err, ErrDocumentGone)) {
 		err = nil
 	}
@@ -46,7 +46,7 @@ func (t *Tab) Settle(ctx context.Context, limits Settling) (out Outcome, err err
 	var sent bool
 	t.browser.update(func() {
 		out, sent = t.act.Outcome, t.act.sentInput && !t.act.eventful()
-		out.Wrote = len(t.act.writes) > 0
+		out.Wrote = t.browser.anySent(t.act.writes)
 		out.Busy = s.busy || t.traffic.unanswered(false) || t.doc.parsed.IsZero()
 		t.traffic.armed = errors.Is(err, ErrDialog)
 		t.act.Opened, t.act.Downloads = nil, nil

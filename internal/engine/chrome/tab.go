@@ -63,6 +63,8 @@ type Tab struct {
 	mapped    []sources.Script
 	emulation Emulation
 	mocks     []Mock
+	// claim is that of the step in hand, under Config.WriteRule.
+	claim *Claim
 	// free ends with life, and when a dialog opens: the page then answers nothing.
 	free      context.Context
 	interrupt context.CancelCauseFunc
@@ -90,6 +92,8 @@ type document struct {
 	tools  []PageTool
 	// backgroundErrors are those that the page has thrown outside any action.
 	backgroundErrors []string
+	// repeats counts how often it has sent each guarded write by itself; -1 is one that a step has sent.
+	repeats map[uint64]int
 }
 
 // loadingMemory is how long after settling a request with no answer is taken for a slow one, and not for a poll.
@@ -137,6 +141,7 @@ func (t *Tab) Title(ctx context.Context) (string, error) {
 // Close closes the tab, even a hung one, with no leave-page warning.
 func (t *Tab) Close(ctx context.Context) error {
 	b := t.browser
+	b.silence(ctx, t.id)
 	if err := cdp.Do(ctx, b.root, target.CloseTarget, target.CloseTargetParams{TargetID: t.id}); err != nil && slices.Contains(b.Tabs(), t) {
 		return err
 	}

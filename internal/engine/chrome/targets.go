@@ -119,7 +119,7 @@ func (b *Browser) admitTab(e targetEvent, asked bool) {
 	}
 	if opener != nil {
 		t.beginAction()
-		t.act.fresh = true
+		t.act.fresh, t.claim = true, opener.claim
 		if !opener.act.blankPopup {
 			t.nav.expectedUntil = time.Now().Add(popupWait)
 		}

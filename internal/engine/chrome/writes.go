@@ -12,7 +12,7 @@ import (
 
 // A write is a request that may change something at a site. A tab's events tell of those that its action
 // set off. Those of a worker, of a page that is going, or of a timer are seen only by pausing every request
-// of the browser, which slows each, and is therefore done only under Config.WatchWrites.
+// of the browser, which slows each, and is therefore done only under Config.WatchWrites or WriteRule.
 
 type sentRequest struct {
 	URL     string `json:"url"`
@@ -23,9 +23,15 @@ type sentRequest struct {
 	} `json:"headers"`
 }
 
+func (e pausedEvent) sent() sentRequest {
+	r := sentRequest{URL: e.Request.URL, Method: e.Request.Method}
+	r.Headers.ContentType, r.Headers.Origin = e.requestHeader("Content-Type"), e.requestHeader("Origin")
+	return r
+}
+
 // isWrite judges a request of a kind, made by one of some pages.
 func (r sentRequest) isWrite(kind string, pages ...string) bool {
-	return !slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, r.Method) && !r.isReport(kind, pages...)
+	return !onlyReads(r.Method) && !r.isReport(kind, pages...)
 }
 
 // isReport tells what a page only tells a third party: a POST to another site, unless it is a form's or holds JSON.
@@ -51,20 +57,14 @@ func (t *Tab) countWrite(e requestEvent) {
 }
 
 // anyRequestPaused gets every request before it leaves, and a write again with its response. The lock is held.
-func (b *Browser) anyRequestPaused(_ *Tab, s cdp.Session, e struct {
-	RequestID fetch.RequestID `json:"requestId"`
-	Type      string          `json:"resourceType"`
-	Request   sentRequest     `json:"request"`
-	Status    int             `json:"responseStatusCode"`
-	Failure   string          `json:"responseErrorReason"`
-}) {
-	proceed := fetch.ContinueRequestParams{RequestID: e.RequestID}
-	if e.Status != 0 || e.Failure != "" {
-		b.writeAnswered(string(e.RequestID), e.Status)
-	} else if b.writeBegan(string(e.RequestID), e.Type, e.Request) {
-		proceed.InterceptResponse = new(true)
+func (b *Browser) anyRequestPaused(_ *Tab, s cdp.Session, e pausedEvent) {
+	onward := fetch.ContinueRequestParams{RequestID: e.RequestID}
+	if e.Status == 0 && e.Failure == "" {
+		b.sendOn(nil, s, e, onward)
+		return
 	}
-	cdp.Post(s, fetch.ContinueRequest, proceed)
+	b.writeAnswered(string(e.RequestID), e.Status)
+	cdp.Post(s, fetch.ContinueRequest, onward)
 }
 
 // writeBegan notes a request if it is a write. The lock is held.
@@ -92,7 +92,10 @@ func (b *Browser) writeAnswered(id string, status int) {
 
 // TakeWrites tells whether a write has been sent since the last call, and has not been turned down with a 4xx status.
 // It needs Config.WatchWrites. Of an attached Chrome it knows only what our tabs and their frames have sent.
-func (b *Browser) TakeWrites() bool { return len(take(b, &b.writes)) > 0 }
+func (b *Browser) TakeWrites() (wrote bool) {
+	b.update(func() { wrote, b.writes = b.anySent(b.writes), nil })
+	return wrote
+}
 
 // noteWrite keeps the first write that was refused, unless the page sends it again with success.
 func (a *activity) noteWrite(id, address string, status int) {

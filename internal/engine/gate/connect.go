@@ -47,7 +47,7 @@ func (g *Gate) connect(ctx context.Context, t target) (net.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	if t.port == g.port && slices.ContainsFunc(addrs, isThisMachine) {
+	if g.listensOn(t.port) && slices.ContainsFunc(addrs, isThisMachine) {
 		return nil, blocked("%s is blocked: it is the browser's own network gate", t)
 	}
 	if proxied {

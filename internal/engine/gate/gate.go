@@ -14,6 +14,7 @@ import (
 	"net"
 	"net/netip"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
@@ -47,6 +48,8 @@ type Options struct {
 	// debugging port, through which a page could take over the browser. It is
 	// asked with each of the host's addresses.
 	Debugging func(host string, addr netip.AddrPort) bool
+	// GuardsWrites keeps the gate shut until Open, and gives WebSockets a port of their own.
+	GuardsWrites bool
 }
 
 // limits are the bounds of a gate, which tests shrink.
@@ -74,6 +77,9 @@ type Gate struct {
 	*resolver
 	listener net.Listener
 	port     int
+	// sockets is nil without Options.GuardsWrites, and refusesSocket until Open.
+	sockets       net.Listener
+	refusesSocket atomic.Pointer[func(string) bool]
 
 	greeting chan struct{} // a token for each client that has not named its destination yet
 	carrying chan struct{} // a token for each that has
@@ -92,6 +98,12 @@ func start(opts Options, l limits) (*Gate, error) {
 		opts.Dial = new(net.Dialer).DialContext
 	}
 	listener, err := net.Listen("tcp4", "127.0.0.1:0")
+	var sockets net.Listener
+	if err == nil && opts.GuardsWrites {
+		if sockets, err = net.Listen("tcp4", "127.0.0.1:0"); err != nil {
+			_ = listener.Close()
+		}
+	}
 	if err != nil {
 		return nil, fmt.Errorf("the network gate cannot listen on loopback: %w", err)
 	}
@@ -99,12 +111,16 @@ func start(opts Options, l limits) (*Gate, error) {
 	g := &Gate{
 		resolver: newResolver(opts, l),
 		listener: listener,
+		sockets:  sockets,
 		port:     listener.Addr().(*net.TCPAddr).Port,
 		greeting: make(chan struct{}, l.connections),
 		carrying: make(chan struct{}, l.connections),
 		stop:     stop,
 	}
-	g.workers.Go(func() { g.accept(ctx) })
+	g.workers.Go(func() { g.accept(ctx, listener) })
+	if sockets != nil {
+		g.workers.Go(func() { g.accept(ctx, sockets) })
+	}
 	return g, nil
 }
 
@@ -116,6 +132,9 @@ func (g *Gate) Addr() string { return g.listener.Addr().String() }
 func (g *Gate) Close() error {
 	g.stop()
 	err := g.listener.Close()
+	if g.sockets != nil {
+		_ = g.sockets.Close()
+	}
 	g.workers.Wait()
 	if errors.Is(err, net.ErrClosed) {
 		return nil
@@ -123,16 +142,16 @@ func (g *Gate) Close() error {
 	return err
 }
 
-func (g *Gate) accept(ctx context.Context) {
+func (g *Gate) accept(ctx context.Context, listener net.Listener) {
 	for {
 		select {
 		case g.greeting <- struct{}{}:
 		case <-ctx.Done():
 			return
 		}
-		client, err := g.listener.Accept()
+		client, err := listener.Accept()
 		if err == nil {
-			g.workers.Go(func() { g.serve(ctx, client) })
+			g.workers.Go(func() { g.serve(ctx, client, listener) })
 			continue
 		}
 		<-g.greeting
@@ -146,7 +165,7 @@ func (g *Gate) accept(ctx context.Context) {
 }
 
 // serve handles one client, for which accept took a greeting token.
-func (g *Gate) serve(ctx context.Context, client net.Conn) {
+func (g *Gate) serve(ctx context.Context, client net.Conn, by net.Listener) {
 	defer closeWith(ctx, client)()
 
 	_ = client.SetDeadline(time.Now().Add(g.limits.handshake))
@@ -161,6 +180,10 @@ func (g *Gate) serve(ctx context.Context, client net.Conn) {
 		return
 	}
 	t := newTarget(host, port)
+	if g.shutTo(t, by) {
+		_ = writeReply(client, replyNotAllowed)
+		return
+	}
 
 	select {
 	case g.carrying <- struct{}{}:

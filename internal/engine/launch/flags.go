@@ -30,6 +30,9 @@ var disabledFeatures = []string{
 	"msImplicitSignin", "msForceBrowserSignIn",
 }
 
+// unseenWriters send requests that no interception sees, so they are off while writes are guarded.
+var unseenWriters = []string{"Reporting", "NetworkErrorLogging", "BackgroundFetch", "FedCm", "DeviceBoundSessions"}
+
 // systemFlags and systemFeatures are added, and switched off, on one system.
 var (
 	systemFlags = map[string][]string{
@@ -47,15 +50,24 @@ var (
 // a policy, a PAC file or an extension sends past the gate, at the start or later, gets nowhere. No page can guess it.
 var gateHost = sync.OnceValue(func() string { return strings.ToLower(rand.Text()) + ".invalid" })
 
-// GateProxy is the proxy setting that sends every connection through the gate at an address, loopback too.
-func GateProxy(gate string) (server, bypass string) {
-	_, port, _ := net.SplitHostPort(gate)
-	return "socks5://" + net.JoinHostPort(gateHost(), port), "<-loopback>"
+// GateProxy is the proxy setting that sends every connection through the gate, loopback too.
+func (o Options) GateProxy() (server, bypass string) {
+	proxyAt := func(address string) string {
+		_, port, _ := net.SplitHostPort(address)
+		return "socks5://" + net.JoinHostPort(gateHost(), port)
+	}
+	if server = proxyAt(o.Gate); o.SocketGate != "" {
+		// Chrome sends WebSockets to the proxy that is named for no scheme.
+		server = fmt.Sprintf("http=%s;https=%[1]s;socks=%s", server, proxyAt(o.SocketGate))
+	}
+	return server, "<-loopback>"
 }
 
 // GateFlags send every connection through a gate. Chrome then connects to nothing else, and sends no UDP.
-func GateFlags(gate string) []string {
-	server, bypass := GateProxy(gate)
+func GateFlags(gate string) []string { return Options{Gate: gate}.gateFlags() }
+
+func (o Options) gateFlags() []string {
+	server, bypass := o.GateProxy()
 	return []string{
 		"--proxy-server=" + server, "--proxy-bypass-list=" + bypass,
 		"--host-resolver-rules=MAP " + gateHost() + " 127.0.0.1 , MAP * ~NOTFOUND", "--disable-quic",
@@ -70,6 +82,9 @@ func arguments(o Options, profile, goos string) []string {
 		features += ",WebMCP"
 	}
 	disabled := strings.Join(slices.Concat(disabledFeatures, systemFeatures[goos]), ",")
+	if o.SocketGate != "" {
+		disabled += "," + strings.Join(unseenWriters, ",")
+	}
 	if o.ManyContexts {
 		// The renderer that Chrome starts ahead serves one context, and would be thrown away for the next.
 		disabled += ",SpareRendererForSitePerProcess"
@@ -97,7 +112,7 @@ func arguments(o Options, profile, goos string) []string {
 		"--disable-ipc-flooding-protection", "--allow-pre-commit-input", "--disable-smooth-scrolling", "--force-color-profile=srgb",
 	}
 	args = append(args, systemFlags[goos]...)
-	args = append(args, GateFlags(o.Gate)...)
+	args = append(args, o.gateFlags()...)
 	if !o.Headed {
 		args = append(args, "--headless", "--hide-scrollbars", "--mute-audio", "--disable-gpu",
 			// With no mouse attached Chrome would tell pages that it cannot hover.

@@ -19,8 +19,10 @@ import (
 type Options struct {
 	Executable string
 	// Gate is the address of the SOCKS5 proxy that every connection must pass.
-	Gate   string
-	Headed bool
+	Gate string
+	// SocketGate, if set, takes its place for WebSockets. It means that writes are guarded.
+	SocketGate string
+	Headed     bool
 	// Attended leaves Chrome's own prompts to a person at the window.
 	Attended      bool
 	Width, Height int

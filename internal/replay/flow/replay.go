@@ -149,7 +149,10 @@ func (r *Replay) playSteps(ctx context.Context) error {
 	// Other calls may have chosen another tab during a pause.
 	tab := r.tab
 	for first := true; ; first, tab = false, "" {
-		if err := r.awaitDownloads(ctx); err != nil || r.next == len(r.steps) {
+		if err := r.awaitDownloads(ctx); err != nil {
+			return err
+		}
+		if err := r.checkStoppedWrites(); err != nil || r.next == len(r.steps) {
 			return err
 		}
 		step, mayPause := r.steps[r.next].Step, bounded && !first
@@ -202,6 +205,22 @@ func (r *Replay) noteWrites() {
 	if steps := r.run.Steps; r.b.TakeWrites() && len(steps) > 0 {
 		steps[len(steps)-1].Wrote = true
 	}
+}
+
+// checkStoppedWrites fails the step that was done last if a write has been stopped that the browser took for no step's.
+// What came before the run does not count, nor what its first page sends as it loads, unless a var chose that page.
+func (r *Replay) checkStoppedWrites() error {
+	err := r.b.TakeStoppedWrite()
+	if err == nil || r.next == 0 {
+		return nil
+	}
+	if r.next == 1 && r.source.Steps[0].Kind().Loads && len(r.source.varsOf(0)) == 0 {
+		return nil
+	}
+	r.next--
+	r.run.Steps[r.next].Status = Failed
+	r.progress(r.run.Steps[r.next])
+	return err
 }
 
 // storeHealedTargets writes the healed targets into the flows that hold them, once a run has passed.

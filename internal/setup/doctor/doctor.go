@@ -99,9 +99,9 @@ func Run(ctx context.Context, options browser.Options) *Report {
 
 func authority(can *browser.Capabilities) string {
 	text := can.Authority
-	for i, hosts := range [][]string{can.Allow, can.Only, can.Deny} {
+	for i, hosts := range [][]string{can.Allow, can.Only, can.Deny, can.ReadOnly, can.Confirm} {
 		if len(hosts) > 0 {
-			text += "; " + []string{"allow", "only", "deny"}[i] + " " + strings.Join(hosts, ", ")
+			text += "; " + []string{"allow", "only", "deny", "read-only", "confirm"}[i] + " " + strings.Join(hosts, ", ")
 		}
 	}
 	return text
