@@ -326,3 +326,24 @@ func TestAStoppedWriteFailsItsStepAndLeavesThePage(t *testing.T) {
 		t.Errorf("written: %v", got)
 	}
 }
+
+func TestAFreshBrowserGuardsItsOwnWrites(t *testing.T) {
+	t.Parallel()
+	l, p := newLedger(t, false), &approver{yeses: 1}
+	parent := driveLedger(t, l, Options{Confirm: []string{"127.0.0.1"}, Ask: p.ask})
+	var guests [2]*driver
+	for i := range guests {
+		b, err := parent.b.Fresh(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer b.Close()
+		guests[i] = &driver{T: t, site: l.site, b: b}
+		guests[i].button(`await post('/w/agreed'); await ended(new WebSocket('/w/socket'))`)
+	}
+	guests[0].fails(`{'kind':'click','name':'Go'}`, code.NotPermitted, completed, "WebSocket")
+	guests[1].fails(`{'kind':'click','name':'Go'}`, code.NotPermitted, completed, "said no")
+	if got := l.written(); !slices.Equal(got, []string{"agreed"}) {
+		t.Errorf("written: %v", got)
+	}
+}
