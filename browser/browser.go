@@ -105,7 +105,7 @@ func (s *session) close() (wrote bool) {
 		return s.chrome.TakeWrites()
 	}
 	if s.gate != nil && s.gate.SocketAddr() != "" {
-		// Writes are guarded, and a Chrome that ends sends those that are paused and those of its pages' last moments.
+		// Writes are guarded, and Chrome's interception ends before its pages' requests do.
 		_ = s.gate.Close()
 	}
 	s.chrome.Close()

@@ -69,6 +69,9 @@ func (a *attempt) runGuarded(ctx context.Context) error {
 	for _, n := range a.stoppedNotices(stopped, w.refusal.Load()) {
 		a.notes = addNotice(a.notes, n)
 	}
+	if code.Is(err, code.BrowserClosed) || errors.Is(err, chrome.ErrBrowserGone) {
+		return err
+	}
 	failure := a.writeFailure(stopped[0], w.refusal.Load())
 	if othersSent {
 		failure.Message += ". Other writes of this step were sent"

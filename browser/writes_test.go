@@ -284,6 +284,14 @@ func TestAKeptProfilesServiceWorkerSendsNoWrite(t *testing.T) {
 	before := len(l.written())
 
 	d = driveLedger(t, l, Options{Profile: "kept", Home: home, ReadOnly: []string{"*"}})
+	// As on a slow machine, Chrome has time to wake the worker before interception begins.
+	slowly := sync.OnceFunc(func() { time.Sleep(3 * time.Second) })
+	d.b.fault = func(method string) error {
+		if method == "Fetch.enable" {
+			slowly()
+		}
+		return nil
+	}
 	d.button(`heard().then(() => say('Tried')); navigator.serviceWorker.controller.postMessage(1)`)
 	d.try(`{'kind':'click','name':'Go'}`)
 	d.do(`{'kind':'wait','text':'Tried','timeout_ms':20000}`)
