@@ -45,6 +45,7 @@ test-apps:
 	@scripts/ensure.sh chrome keyring
 	@scripts/install-apps.sh
 	@scripts/install-hosts.sh
+	@scripts/install-grid.sh
 	@scripts/install-searx.sh
 	@scripts/install-llama.sh
 	@scripts/install-lighthouse.sh

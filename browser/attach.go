@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/netip"
 	"strings"
 	"sync"
@@ -25,6 +26,8 @@ type Attachment struct {
 	Headers []string
 	// ShareTabs lets calls list and use the tabs that the browser's owner has opened.
 	ShareTabs bool
+	// Grid means that URL is a Selenium Grid's, http or https. The browser is then a session of it, which Close gives back.
+	Grid bool
 }
 
 // Attached describes the Attachment in Capabilities.
@@ -32,6 +35,8 @@ type Attached struct {
 	// URL is only the scheme, host and port.
 	URL       string `json:"url"`
 	ShareTabs bool   `json:"share_tabs"`
+	// Grid means that the browser is a session of the Selenium Grid at URL.
+	Grid bool `json:"grid,omitempty"`
 	// OwnerCookies means that pages are loaded with the owner's logins. With a saved login they are kept apart.
 	OwnerCookies bool `json:"owner_cookies"`
 	// Weaker lists what the gate would promise, and interception cannot.
@@ -42,26 +47,46 @@ type Attached struct {
 type attachment struct {
 	endpoint *launch.Endpoint
 	share    bool
+	// lease is nil unless the endpoint is a Grid's, and borrowed means that it is another Browser's to give back.
+	lease    *lease
+	borrowed bool
 	// credentials are kept out of errors, which a proxy in front of the browser may have a hand in.
 	credentials policy.Secrets
 	// named has only the operator's --allow.
 	named *policy.Policy
 }
 
+// flag is the setting that gives the Attachment.
+func (a *Attachment) flag() string {
+	if a.Grid {
+		return "--grid-url"
+	}
+	return "--cdp-url"
+}
+
 func newAttachment(o Options) (*attachment, error) {
-	switch {
+	switch flag := o.Attach.flag(); {
+	case o.Attach.Grid && o.Attach.ShareTabs:
+		return nil, errors.New("--share-tabs cannot go with --grid-url, since a Grid's browser has no owner's tabs; leave one out")
 	case o.Profile != "":
-		return nil, errors.New("--profile cannot go with --cdp-url, since that browser has its own profile; leave one out")
+		return nil, fmt.Errorf("--profile cannot go with %s, since that browser has its own profile; leave one out", flag)
 	case o.Executable != "":
-		return nil, errors.New("--executable cannot go with --cdp-url, since no browser is started; leave one out")
+		return nil, fmt.Errorf("--executable cannot go with %s, since no browser is started; leave one out", flag)
 	case o.Serve != "":
-		return nil, errors.New("--serve cannot go with --cdp-url, since that browser makes its own connections; leave one out")
+		return nil, fmt.Errorf("--serve cannot go with %s, since that browser makes its own connections; leave one out", flag)
 	case o.Proxy != "":
-		return nil, errors.New("--proxy cannot go with --cdp-url, since that browser makes its own connections; set the proxy where it is started")
+		return nil, fmt.Errorf("--proxy cannot go with %s, since that browser makes its own connections; set the proxy where it is started", flag)
 	}
 	a := &attachment{share: o.Attach.ShareTabs}
 	var err error
-	if a.endpoint, err = launch.ParseEndpoint(o.Attach.URL, o.Attach.Headers); err != nil {
+	if o.Attach.Grid {
+		a.lease = &lease{}
+		a.lease.grid, err = launch.ParseGrid(o.Attach.URL, o.Attach.Headers)
+		a.endpoint = a.lease.grid.Endpoint
+	} else {
+		a.endpoint, err = launch.ParseEndpoint(o.Attach.URL, o.Attach.Headers)
+	}
+	if err != nil {
 		return nil, err
 	}
 	for _, credential := range a.endpoint.Credentials() {
@@ -78,10 +103,10 @@ func (b *Browser) trustsName(host string, port int) bool {
 }
 
 // attach takes the session whose connection was lost, if there is one.
-func (b *Browser) attach(ctx context.Context, config chrome.Config, lost *session) (*session, error) {
+func (b *Browser) attach(ctx context.Context, config chrome.Config, endpoint *launch.Endpoint, lost *session) (*session, error) {
 	a := b.attached
 	checker := gate.NewChecker(gate.Options{Policy: b.policy, Resolve: b.resolve, OnBlocked: b.noteBlocked, Debugging: a.endpoint.Is}, b.trustsName)
-	visit := chrome.AttachOptions{Endpoint: a.endpoint, ShareTabs: a.share, Apart: b.options.Storage != nil,
+	visit := chrome.AttachOptions{Endpoint: endpoint, ShareTabs: a.share, Apart: b.options.Storage != nil || a.lease != nil,
 		Admit: func(ctx context.Context, url string) error {
 			host, port := destinationOf(url)
 			return checker.Admit(ctx, host, port)
@@ -159,6 +184,10 @@ func (b *Browser) describeAttachment(c *Capabilities, live *chrome.Browser) {
 	if b.policy.GuardsWrites() {
 		c.Attached.Weaker = append(c.Attached.Weaker, "--read-only and --confirm hold only for what the server's tabs send while they are open and connected: "+
 			"not for fetchLater, the Reporting API, a sandboxed frame's first requests or the owner's service workers, and a write that is held is sent if the server is killed or the owner closes its tab.")
+	}
+	if a.lease != nil {
+		c.Attached.Grid, c.Attached.OwnerCookies = true, false
+		c.Attached.Weaker = append(c.Attached.Weaker, "The Grid's hub and node see all that is typed and read. Of their ports, only that of --grid-url is shut to pages.")
 	}
 	if a.share {
 		c.Attached.Weaker = append(c.Attached.Weaker, "A shared tab is checked only from its first use, and its WebSockets and workers only from its next page.")

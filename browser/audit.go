@@ -68,7 +68,7 @@ func (b *Browser) Audit(ctx context.Context, request AuditRequest) (audit *Audit
 	case !b.options.Diagnostics:
 		return nil, errNoDiagnostics
 	case request.Trace != nil && b.attached != nil:
-		return nil, fail(code.NotPermitted, "a trace would record the owner's tabs too, so it cannot go with --cdp-url")
+		return nil, fail(code.NotPermitted, "a trace would record the owner's tabs too, so it cannot go with %s", b.options.Attach.flag())
 	case err != nil:
 		return nil, b.explain(err)
 	}

@@ -204,6 +204,7 @@ func (b *Browser) end(reason string, notices []Notice) {
 	if b.attached != nil {
 		b.attached.endpoint.Withdraw()
 	}
+	b.leaveGrid()
 	b.sweeping.Wait()
 }
 
@@ -244,13 +245,14 @@ func (b *Browser) start(ctx context.Context) (*session, error) {
 func (b *Browser) readySession(ctx context.Context, old *session) (_ *session, lost bool, _ error) {
 	s, err := b.newSession(ctx, old)
 	if err != nil {
-		if ended := context.Cause(ctx); ended != nil {
+		if ended := context.Cause(ctx); ended != nil && !errors.Is(err, errGridFull) {
 			return nil, false, ended
 		}
 		return nil, errors.Is(err, chrome.ErrBrowserGone), fail(code.LaunchFailed, "%v", err)
 	}
 	b.hideSecrets()
 	if err := b.restoreStorage(ctx, s.chrome); err != nil {
+		defer b.leaveGrid()
 		defer s.close()
 		return nil, s.chrome.Err() != nil, err
 	}
@@ -272,9 +274,12 @@ func (b *Browser) newSession(ctx context.Context, lost *session) (*session, erro
 	if b.attached == nil {
 		return b.launch(ctx, b.chromeConfig(), nil)
 	}
+	if b.onGrid() {
+		return b.attachOnGrid(ctx)
+	}
 	ctx, cancel := context.WithTimeout(ctx, navigationTimeout)
 	defer cancel()
-	return b.attach(ctx, b.chromeConfig(), lost)
+	return b.attach(ctx, b.chromeConfig(), b.attached.endpoint, lost)
 }
 
 func (b *Browser) chromeConfig() chrome.Config {

@@ -20,7 +20,7 @@ func (c *call) developersPage() error {
 // developersJar is the half of developersPage that is about the jar.
 func (c *call) developersJar() error {
 	if c.attached != nil || c.options.Attended {
-		return fail(code.NotPermitted, "this is not done in a person's own browser; use a server that has no --cdp-url")
+		return fail(code.NotPermitted, "this is not done in a person's own browser; use a server that has no --cdp-url or --grid-url")
 	}
 	if held := c.personalIn(c.tab.jar); held != "" {
 		return errJarHolds(held)

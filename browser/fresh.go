@@ -15,7 +15,7 @@ import (
 // That Chrome is replaced if it crashes, and ends with this Browser's Close.
 //
 // A kept profile has no such contexts, so there each starts its own Chrome, and one must be closed before the next is used.
-// To an attached Chrome each makes its own connection. Cancel ctx when the Browser is no longer needed, also after its Close.
+// To an attached Chrome each makes its own connection, which on a Grid is to this Browser's session. Cancel ctx when the Browser is no longer needed, also after its Close.
 func (b *Browser) Fresh(ctx context.Context) (*Browser, error) {
 	b.mu.Lock()
 	options := b.options
@@ -27,6 +27,7 @@ func (b *Browser) Fresh(ctx context.Context) (*Browser, error) {
 	}
 	// What a person has allowed since the start holds for all.
 	fresh.parent, fresh.policy = b, b.policy
+	fresh.borrowLease(b)
 	// A window that opened ahead would cover the one in use.
 	if epoch := fresh.epoch; fresh.isGuest() && !options.Headed {
 		go func() { _, _ = fresh.start(epoch) }() // after a failure, the first call tries again and reports it

@@ -32,7 +32,7 @@ type LighthouseReport struct {
 // not Options.Profile. Its debugging port on loopback is open for the run, and shut to pages.
 func (b *Browser) Lighthouse(ctx context.Context, program, url string) (report *LighthouseReport, _ error) {
 	if b.attached != nil {
-		return nil, fail(code.NotPermitted, "Lighthouse needs a browser behind the gate, so it cannot go with --cdp-url")
+		return nil, fail(code.NotPermitted, "Lighthouse needs a browser behind the gate, so it cannot go with %s", b.options.Attach.flag())
 	}
 	url, err := b.policy.CheckURL(url)
 	if err == nil {

@@ -63,7 +63,7 @@ func (c Audit) measure(ctx context.Context, b *browser.Browser, lighthouse strin
 // check refuses what would fail only after the page has loaded, and finds Lighthouse if it is wanted.
 func (c Audit) check(options browser.Options) (program string, err error) {
 	if options.Attach != nil && (c.Trace != "" || c.Lighthouse) {
-		return "", Usagef("--trace and --lighthouse cannot go with --cdp-url: the one would record the owner's tabs, and the other needs the gate")
+		return "", Usagef("--trace and --lighthouse cannot go with --cdp-url or --grid-url: the one would record the owner's tabs, and the other needs the gate")
 	}
 	if path := ExpandHome(c.Trace); path != "" {
 		if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {

@@ -57,10 +57,22 @@ func (a *App) WithWorkers(ctx context.Context, count int, options flow.Options, 
 	return a.wired(nil, func(w *wiring) error {
 		options.Finder, options.Span = w.finder, w.span
 		w.options.Describe, w.options.WatchWrites = true, options.EachRow
+		if options.OnGrid = a.GridURL != ""; options.OnGrid {
+			return launchEach(ctx, w.options, count, func(workers flow.Workers) error { return work(workers, options) })
+		}
 		return launch(ctx, w.options, func(b *browser.Browser) error {
-			// The workers share one Chrome. One that is to have a browser of its own needs a Browser of its own here.
 			return work(slices.Repeat(flow.Workers{b}, count), options)
 		})
+	})
+}
+
+// launchEach gives each worker a Browser of its own, where they would otherwise share one Chrome.
+func launchEach(ctx context.Context, options browser.Options, count int, work func(flow.Workers) error) error {
+	if count == 0 {
+		return work(nil)
+	}
+	return launch(ctx, options, func(b *browser.Browser) error {
+		return launchEach(ctx, options, count-1, func(others flow.Workers) error { return work(append(others, b)) })
 	})
 }
 

@@ -153,8 +153,8 @@ func (a *App) signIn(ctx context.Context, site sites.Site, opened func() <-chan 
 	if err != nil {
 		return nil, err
 	}
-	if a.CDPURL != "" {
-		a.Tell("login opens a window of its own, and does not use --cdp-url.")
+	if a.CDPURL+a.GridURL != "" {
+		a.Tell("login opens a window of its own, and does not use --cdp-url or --grid-url.")
 	}
 	// A kept profile would put every other site's cookies into this login.
 	options.Headed, options.Attended, options.Profile = true, true, ""

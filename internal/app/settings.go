@@ -49,6 +49,7 @@ type Settings struct {
 	CDPURL    string   `name:"cdp-url" env:"LEANBROWSER_CDP_URL" group:"Browser" secret:"" placeholder:"URL" help:"Use the Chrome that is running at this http(s) or ws(s) address, or with auto your own, in place of starting one. Less is enforced; doctor says what."`
 	CDPHeader []string `name:"cdp-header" env:"LEANBROWSER_CDP_HEADER" group:"Browser" secret:"" sep:"none" placeholder:"'NAME: VALUE'" help:"Send this header to --cdp-url. Repeatable; the variable takes one a line."`
 	ShareTabs bool     `env:"LEANBROWSER_SHARE_TABS" group:"Browser" help:"With --cdp-url, also list and use the tabs that the browser's owner has opened."`
+	GridURL   string   `name:"grid-url" env:"LEANBROWSER_GRID_URL" group:"Browser" secret:"" placeholder:"URL" help:"Take each browser from this Selenium Grid, in place of starting one. Less is enforced; doctor says what."`
 
 	RescueCmd  string `env:"LEANBROWSER_RESCUE_CMD" group:"Features" placeholder:"COMMAND" help:"Ask this program to choose when the target of a flow or an intent is gone and no candidate clearly wins. It runs with no shell."`
 	SearxngURL string `name:"searxng-url" env:"LEANBROWSER_SEARXNG_URL" group:"Features" placeholder:"URL" help:"Your SearXNG, which search and browser_search ask."`

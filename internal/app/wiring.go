@@ -69,7 +69,9 @@ func (w *wiring) listen(listener func(context.Context, browser.Attempt)) {
 }
 
 func (a *App) addAttachment(options *browser.Options) error {
-	if a.CDPURL == "" {
+	if a.CDPURL != "" && a.GridURL != "" {
+		return Usagef("--cdp-url and --grid-url both say where the browser is; leave one out")
+	} else if a.CDPURL+a.GridURL == "" {
 		if a.ShareTabs || len(a.CDPHeader) > 0 {
 			return Usagef("--cdp-header and --share-tabs need --cdp-url, which names the running browser")
 		}
@@ -78,7 +80,7 @@ func (a *App) addAttachment(options *browser.Options) error {
 	if a.CDPURL == "auto" {
 		a.Tell("When your browser asks whether to allow remote debugging, press Allow.")
 	}
-	options.Attach = &browser.Attachment{URL: a.CDPURL, ShareTabs: a.ShareTabs}
+	options.Attach = &browser.Attachment{URL: a.CDPURL + a.GridURL, Grid: a.GridURL != "", ShareTabs: a.ShareTabs}
 	for line := range strings.Lines(strings.Join(a.CDPHeader, "\n")) {
 		if line = strings.TrimSpace(line); line != "" {
 			options.Attach.Headers = append(options.Attach.Headers, line)

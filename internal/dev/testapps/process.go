@@ -61,11 +61,15 @@ func newSite(t T, name string) *site {
 	s.check(err)
 	t.Cleanup(func() { os.RemoveAll(s.dir) })
 
+	s.port = s.freePort()
+	return s
+}
+
+func (s *site) freePort() string {
 	l, err := net.Listen("tcp", "127.0.0.1:0")
 	s.check(err)
-	s.port = strconv.Itoa(l.Addr().(*net.TCPAddr).Port)
-	s.check(l.Close())
-	return s
+	defer l.Close()
+	return strconv.Itoa(l.Addr().(*net.TCPAddr).Port)
 }
 
 func moduleRoot() (string, error) {

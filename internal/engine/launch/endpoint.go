@@ -86,6 +86,9 @@ func (e *Endpoint) Credentials() []string {
 	for _, values := range e.url.Query() {
 		parts = append(parts, values...)
 	}
+	if _, password, given := (&http.Request{Header: e.header}).BasicAuth(); given {
+		parts = append(parts, password)
+	}
 	for _, values := range e.header {
 		for _, value := range values {
 			parts = append(parts, value[strings.LastIndex(value, " ")+1:])

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/rows"
 )
 
@@ -21,15 +22,25 @@ func (j *Job) Play(ctx context.Context, workers Workers, tell func(report RowRep
 		tell(j.Reports[i], runs[i])
 		runs[i] = nil
 	}
+	again := make([]bool, len(j.Reports))
 	var played atomic.Int64
 	q.play = func(i int, b *browser.Browser) (err error) {
 		// Pruning reads every kept run, which is too much for each row.
 		if runs[i], err = j.playRow(ctx, b, i); played.Add(1)%keptRuns == 0 {
 			j.source.History.prune()
 		}
+		if j.lostBeforeWriting(j.Reports[i]) && ctx.Err() == nil && !again[i] {
+			again[i] = true
+			return errAgain
+		}
 		return err
 	}
 	return q.run(ctx, workers, len(j.Reports), func(i int) bool { return j.Reports[i].Skipped })
+}
+
+// lostBeforeWriting tells a row that failed only as its node did, and that another can therefore run.
+func (j *Job) lostBeforeWriting(row RowReport) bool {
+	return j.options.OnGrid && row.Status == Failed && !row.Wrote && row.Error != nil && code.Is(row.Error, code.BrowserCrashed, code.LaunchFailed)
 }
 
 // playRow marks a row in the ledger before and after its run, so that a later command repeats no write.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"sync"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
@@ -17,6 +18,9 @@ const MaxWorkers = 64
 // So workers that have the same Browser share a Chrome, and one that has its own shares nothing.
 type Workers []*browser.Browser
 
+// errAgain is what a play returns to have its run handed out once more.
+var errAgain = errors.New("again")
+
 // queue hands out runs by their index, and tells of them in that order.
 type queue struct {
 	play func(i int, b *browser.Browser) error
@@ -26,6 +30,11 @@ type queue struct {
 
 	mu      sync.Mutex
 	waiting []int
+	// wanted ends once no run is waiting, and with it the wait of a worker that has no browser yet.
+	wanted    context.Context
+	endWanted func()
+	// unserved is why a worker got no browser.
+	unserved error
 	// over says which runs can be told of, and told is how many have been.
 	over         []bool
 	told         int
@@ -44,11 +53,22 @@ func (q *queue) run(ctx context.Context, workers Workers, count int, skipped fun
 	}
 	q.total = len(q.waiting)
 	q.tellInOrder()
+	q.wanted, q.endWanted = context.WithCancel(ctx)
 	var working sync.WaitGroup
-	for _, b := range workers {
-		working.Go(func() { q.work(ctx, b, len(workers)) })
+	workers = workers[:min(len(workers), q.total)]
+	for i, b := range workers {
+		working.Go(func() {
+			q.work(ctx, b, len(workers))
+			// On a Grid, another worker may be waiting for the slot.
+			if !slices.Contains(workers[:i], b) && !slices.Contains(workers[i+1:], b) {
+				b.Close()
+			}
+		})
 	}
 	working.Wait()
+	if q.endWanted(); len(q.waiting) > 0 {
+		q.err = cmp.Or(q.err, q.unserved)
+	}
 	for ; q.told < count; q.told++ {
 		q.tell(q.told)
 	}
@@ -80,15 +100,20 @@ func (q *queue) work(ctx context.Context, parent *browser.Browser, workers int) 
 	var next *stage
 	var closing sync.WaitGroup
 	defer closing.Wait()
-	for {
+	for wanted := q.stillWanted(); wanted.Err() == nil; wanted = q.stillWanted() {
+		if next == nil {
+			next = newStage(ctx, parent)
+		}
+		// No run is held by a worker that stands in a Grid's queue.
+		if next.err == nil && !q.served(wanted, next.b.AwaitGrid(wanted)) {
+			break
+		}
 		i, left, ok := q.take(ctx)
 		if !ok {
 			break
 		}
 		now := next
-		if next = nil; now == nil {
-			now = newStage(ctx, parent)
-		}
+		next = nil
 		if left >= workers {
 			next = newStage(ctx, parent)
 		}
@@ -96,7 +121,7 @@ func (q *queue) work(ctx context.Context, parent *browser.Browser, workers int) 
 		if err == nil {
 			err = q.play(i, now.b)
 		}
-		q.end(i, err)
+		q.end(ctx, i, err)
 		closing.Wait()
 		closing.Go(now.close)
 	}
@@ -105,20 +130,46 @@ func (q *queue) work(ctx context.Context, parent *browser.Browser, workers int) 
 	}
 }
 
+func (q *queue) stillWanted() context.Context {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.wanted
+}
+
+// served takes the end of a worker's wait for a browser. One that gets none leaves the runs to the others.
+func (q *queue) served(wanted context.Context, err error) bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if wanted.Err() == nil {
+		q.unserved = cmp.Or(q.unserved, err)
+	}
+	return err == nil
+}
+
 func (q *queue) take(ctx context.Context) (i, left int, ok bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if len(q.waiting) == 0 || q.err != nil || ctx.Err() != nil {
 		return 0, 0, false
 	}
-	i, q.waiting = q.waiting[0], q.waiting[1:]
+	if i, q.waiting = q.waiting[0], q.waiting[1:]; len(q.waiting) == 0 {
+		q.endWanted()
+	}
 	return i, len(q.waiting), true
 }
 
-func (q *queue) end(i int, err error) {
+func (q *queue) end(ctx context.Context, i int, err error) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	q.over[i], q.err = true, cmp.Or(q.err, err)
+	if errors.Is(err, errAgain) {
+		if q.waiting = slices.Insert(q.waiting, 0, i); len(q.waiting) == 1 && q.err == nil {
+			q.wanted, q.endWanted = context.WithCancel(ctx)
+		}
+		return
+	}
+	if q.over[i], q.err = true, cmp.Or(q.err, err); q.err != nil {
+		q.endWanted()
+	}
 	q.ended++
 	q.tellInOrder()
 }

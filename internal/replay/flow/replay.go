@@ -78,6 +78,9 @@ var errPaused = errors.New("paused")
 // Play runs the steps up to the first that fails, and keeps the run. If ctx has a deadline that
 // comes too soon, the run is Paused, and another call goes on with it. The error means that nothing was done.
 func (r *Replay) Play(ctx context.Context) (*Run, error) {
+	if err := r.b.AwaitGrid(ctx); err != nil {
+		return nil, err
+	}
 	began := time.Now()
 	if r.run.ID == "" {
 		r.began = began

@@ -1,4 +1,4 @@
-// Package doctor checks that this machine can run the browser. It contacts nothing but loopback, and the browser of --cdp-url.
+// Package doctor checks that this machine can run the browser. It contacts nothing but loopback, and the browser of --cdp-url or --grid-url.
 package doctor
 
 import (
@@ -74,7 +74,7 @@ func Run(ctx context.Context, options browser.Options) *Report {
 			r.Add("weaker", weaker, nil)
 		}
 		if r.Add("state", can.StateDir, checkWritable(can.StateDir)) {
-			options.Attach = &browser.Attachment{URL: options.Attach.URL, Headers: options.Attach.Headers}
+			options.Attach = &browser.Attachment{URL: options.Attach.URL, Headers: options.Attach.Headers, Grid: options.Attach.Grid}
 			r.tryChrome(ctx, options)
 		}
 		return r
