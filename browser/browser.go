@@ -56,6 +56,8 @@ type Browser struct {
 	closing sync.Mutex
 	// starting is held while Chrome starts or stops.
 	starting sync.Mutex
+	// login is what UseLogin has put in the place of Options.Storage. starting guards it.
+	login    *StorageState
 	sweeping sync.WaitGroup
 
 	mu sync.Mutex

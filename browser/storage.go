@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -81,9 +82,9 @@ func (b *Browser) StorageState(ctx context.Context) (*StorageState, error) {
 	return state, nil
 }
 
-// restoreStorage gives a new Chrome Options.Storage.
+// restoreStorage gives a new Chrome the saved login.
 func (b *Browser) restoreStorage(ctx context.Context, c *chrome.Browser) error {
-	return restore(ctx, c, chrome.Jar{}, b.options.Storage)
+	return restore(ctx, c, chrome.Jar{}, cmp.Or(b.login, b.options.Storage))
 }
 
 func restore(ctx context.Context, c *chrome.Browser, jar chrome.Jar, state *StorageState) error {

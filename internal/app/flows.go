@@ -55,8 +55,8 @@ func (a *App) WithWorkers(ctx context.Context, count int, options flow.Options, 
 		return Usagef("--parallel cannot go with --profile, which one Chrome at a time can have; save the login with 'login' and give --site")
 	}
 	return a.wired(nil, func(w *wiring) error {
-		options.Finder, options.Span = w.finder, w.span
-		w.options.Describe, w.options.WatchWrites = true, options.EachRow
+		options.Finder, options.Span, options.Login = w.finder, w.span, w.login
+		w.options.Describe, w.options.WatchWrites = true, options.EachRow || w.login != nil
 		if options.OnGrid = a.GridURL != ""; options.OnGrid {
 			return launchEach(ctx, w.options, count, func(workers flow.Workers) error { return work(workers, options) })
 		}

@@ -1,15 +1,16 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/login/sites"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/login/vault"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/config"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 )
@@ -19,41 +20,51 @@ func (a *App) Vault() *vault.Vault { return vault.Open(a.Home, a.NoKeyring) }
 func (a *App) Sites() sites.Store { return sites.Store{Home: a.Home, Vault: a.Vault()} }
 
 // addSites gives each value of --site a cookie jar of that name, and the last one the default jar too.
-func (a *App) addSites(options *browser.Options) error {
+// It returns the last one's login, if a flow can renew that.
+func (a *App) addSites(options *browser.Options) (renewable *flow.Login, _ error) {
 	for i, value := range a.Site {
 		if value == "" {
 			continue
 		}
-		site, state, err := a.savedLogin(value)
+		last := i == len(a.Site)-1
+		site, state, login, err := a.savedLogin(value, last)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		if options.Jars == nil {
 			options.Jars = map[string]*browser.StorageState{}
 		}
-		if options.Jars[value] = state; i == len(a.Site)-1 {
-			options.Storage, options.Site = state, site.URL
-			return a.applySite(site, options)
+		if options.Jars[value] = state; !last {
+			continue
 		}
+		if options.Storage, options.Site = state, site.URL; site.LoginFlow != "" {
+			// With no state, an attached browser would work among its owner's cookies.
+			options.Storage = cmp.Or(state, &browser.StorageState{})
+			renewable = &flow.Login{Library: a.Flows(), Sites: a.Sites(), Site: site, Account: cmp.Or(login.Account, sites.DefaultAccount),
+				State: options.Storage, Lapsed: state == nil || login.Expired()}
+		}
+		return renewable, a.applySite(site, options)
 	}
-	return nil
+	return nil, nil
 }
 
-func (a *App) savedLogin(value string) (sites.Site, *browser.StorageState, error) {
+func (a *App) savedLogin(value string, last bool) (sites.Site, *browser.StorageState, sites.Login, error) {
 	name, account, _ := strings.Cut(value, "/")
 	site, err := a.Sites().Site(name)
 	if err != nil {
-		return site, nil, err
+		return site, nil, sites.Login{}, err
 	}
 	state, login, err := a.Sites().State(name, account)
 	switch {
 	case err != nil:
+	case last && site.LoginFlow != "" && (state == nil || login.Expired()):
+		a.Tell("%s has no login that is still good; its flow %s signs in when a flow is next run", name, site.LoginFlow)
 	case state == nil:
 		a.Tell("%s has no saved login; 'login %[1]s' saves one", name)
-	case login.Expires != nil && time.Now().After(*login.Expires):
+	case login.Expired():
 		a.Tell("the login %s/%s has expired; 'login %[1]s --as %[2]s' renews it", name, login.Account)
 	}
-	return site, state, err
+	return site, state, login, err
 }
 
 // applySite gives the browser a site's viewport and user agent, unless a flag or a variable sets them.
@@ -70,8 +81,9 @@ func (a *App) applySite(site sites.Site, options *browser.Options) (err error) {
 	return err
 }
 
-// AddSite names a site, or changes one. A viewport or a user agent is kept with it if a flag gave it.
-func (a *App) AddSite(ctx context.Context, name, url string) error {
+// AddSite names a site, or changes one. A viewport or a user agent is kept with it if a flag gave it,
+// and so is a login flow that is not nil.
+func (a *App) AddSite(ctx context.Context, name, url string, loginFlow *string) error {
 	options, err := a.options()
 	if err == nil {
 		err = launch(ctx, options, func(*browser.Browser) error { return nil })
@@ -86,7 +98,14 @@ func (a *App) AddSite(ctx context.Context, name, url string) error {
 	}
 	// A file that cannot be read is refused by Add.
 	site, absent := a.Sites().Site(name)
-	site.URL = address
+	if site.URL = address; loginFlow != nil {
+		site.LoginFlow = *loginFlow
+	}
+	if loginFlow != nil && *loginFlow != "" {
+		if _, err := a.Flows().LoginFlow(*loginFlow); err != nil {
+			return err
+		}
+	}
 	if a.Source("viewport") == config.FromFlag {
 		site.Viewport = a.Viewport
 	}
@@ -96,7 +115,9 @@ func (a *App) AddSite(ctx context.Context, name, url string) error {
 	if err := a.Sites().Add(site); err != nil {
 		return err
 	}
-	if absent != nil {
+	if absent != nil && site.LoginFlow != "" {
+		a.Tell("%s is added; a flow that is run with --site %[1]s has %s sign in", name, site.LoginFlow)
+	} else if absent != nil {
 		a.Tell("%s is added; sign in with 'login %[1]s'", name)
 	} else {
 		a.Tell("%s is changed; its logins, and whatever was not given, are as they were", name)

@@ -25,6 +25,8 @@ type wiring struct {
 	// span makes one line of the journal of a run that a command makes.
 	span   func(context.Context) (context.Context, func(error))
 	finder heal.Finder
+	// login is that of --site, if the site has a flow to renew it.
+	login *flow.Login
 	// desk holds the questions that wait for a person.
 	desk *person.Desk
 }
@@ -33,14 +35,15 @@ type wiring struct {
 // No feature touches a file or the network until it is used, since hosts wait for a server's start.
 func (a *App) wired(groups []string, use func(*wiring) error) error {
 	options, optionsErr := a.options()
-	sitesErr, attachErr := a.addSites(&options), a.addAttachment(&options)
+	login, sitesErr := a.addSites(&options)
+	attachErr := a.addAttachment(&options)
 	finder, finderErr := a.finder()
 	searcher, searcherErr := a.searcher()
 	if err := cmp.Or(optionsErr, sitesErr, attachErr, finderErr, searcherErr); err != nil {
 		return err
 	}
 	options.Secrets, options.Diagnostics = a.Vault(), slices.Contains(groups, tools.Debug)
-	w := &wiring{options: options, table: tools.Core(), finder: finder, desk: &person.Desk{}}
+	w := &wiring{options: options, table: tools.Core(), finder: finder, login: login, desk: &person.Desk{}}
 	w.options.Ask = w.desk.Ask
 	w.options.OnAttempt = func(ctx context.Context, attempt browser.Attempt) {
 		for _, listener := range w.listeners {
@@ -48,9 +51,9 @@ func (a *App) wired(groups []string, use func(*wiring) error) error {
 		}
 	}
 	a.addIntents(w)
-	flows, servesFlows := &flow.Server{Library: a.Flows(), Finder: finder}, slices.Contains(groups, tools.Flows)
+	flows, servesFlows := &flow.Server{Library: a.Flows(), Finder: finder, Login: login}, slices.Contains(groups, tools.Flows)
 	if servesFlows {
-		w.options.Describe, w.options.OnSave = true, flows.RecordSave
+		w.options.Describe, w.options.OnSave, w.options.WatchWrites = true, flows.RecordSave, login != nil
 		w.listen(flows.Record)
 	}
 	extract := slices.IndexFunc(w.table, func(tool tools.Tool) bool { return tool.Name == "browser_extract" })

@@ -20,17 +20,20 @@ type siteCommand struct {
 }
 
 type siteAdd struct {
-	Name string `arg:"" help:"What to call it."`
-	URL  string `name:"url" required:"" placeholder:"URL" help:"The page that login opens."`
+	Name      string  `arg:"" help:"What to call it."`
+	URL       string  `name:"url" required:"" placeholder:"URL" help:"The page that login opens."`
+	LoginFlow *string `placeholder:"NAME" predictor:"flow" help:"The saved flow that signs in again when another flow finds that the login has run out. An empty name removes it."`
 }
 
-func (c siteAdd) Run(ctx context.Context, a *app.App) error { return a.AddSite(ctx, c.Name, c.URL) }
+func (c siteAdd) Run(ctx context.Context, a *app.App) error {
+	return a.AddSite(ctx, c.Name, c.URL, c.LoginFlow)
+}
 
 func expiryOf(login sites.Login) string {
 	switch {
 	case login.Expires == nil:
 		return "no date set"
-	case time.Now().After(*login.Expires):
+	case login.Expired():
 		return "expired " + roughDuration(time.Since(*login.Expires)) + " ago"
 	}
 	return "in " + roughDuration(time.Until(*login.Expires))
@@ -74,7 +77,7 @@ func (c siteShow) Run(a *app.App) error {
 		return problems
 	}
 	var rows [][]string
-	for _, row := range [][]string{{"site", site.Name}, {"url", site.URL}, {"viewport", site.Viewport}, {"user agent", site.UserAgent}} {
+	for _, row := range [][]string{{"site", site.Name}, {"url", site.URL}, {"viewport", site.Viewport}, {"user agent", site.UserAgent}, {"login flow", site.LoginFlow}} {
 		if row[1] != "" {
 			rows = append(rows, row)
 		}

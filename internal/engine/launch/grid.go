@@ -114,7 +114,7 @@ var nodesOwn = []string{"--remote-debugging-", "--user-data-dir", "--no-startup-
 
 // capabilities ask for a Chrome that behaves as one of our own does.
 func capabilities(o Options) any {
-	args := slices.DeleteFunc(arguments(o, ""), func(arg string) bool {
+	args := slices.DeleteFunc(arguments(o, "", ""), func(arg string) bool {
 		return slices.ContainsFunc(nodesOwn, func(start string) bool { return strings.HasPrefix(arg, start) })
 	})
 	return map[string]any{"capabilities": map[string]any{"alwaysMatch": map[string]any{

@@ -16,8 +16,8 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/login/vault"
 )
 
-// defaultAccount is the account of a login that names none.
-const defaultAccount = "default"
+// DefaultAccount is the account of a login that names none.
+const DefaultAccount = "default"
 
 // Version 2 adds to a partitioned cookie the second part of its key, whose absence means what it did in version 1.
 var loginFormat = store.Format{Name: "login", Version: 2}
@@ -31,6 +31,9 @@ type Login struct {
 	Cookies      int        `json:"cookies"`
 	StorageItems int        `json:"storage_items"`
 }
+
+// Expired tells whether the login is past its date.
+func (l Login) Expired() bool { return l.Expires != nil && time.Now().After(*l.Expires) }
 
 type loginFile struct {
 	Login
@@ -134,8 +137,8 @@ func (s Store) State(site, account string) (*browser.StorageState, Login, error)
 			return nil, Login{}, err
 		case len(accounts) == 1:
 			account = accounts[0]
-		case slices.Contains(accounts, defaultAccount):
-			account = defaultAccount
+		case slices.Contains(accounts, DefaultAccount):
+			account = DefaultAccount
 		default:
 			return nil, Login{}, fmt.Errorf("%s has several logins (%s); choose one, as in --site %[1]s/%[3]s", site, strings.Join(accounts, ", "), accounts[0])
 		}

@@ -14,7 +14,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 )
 
-var siteFormat = store.Format{Name: "site", Version: 1}
+var siteFormat = store.Format{Name: "site", Version: 2}
 
 // Site is where to sign in, and how the browser should look to it.
 type Site struct {
@@ -22,6 +22,8 @@ type Site struct {
 	URL       string `json:"url"`
 	Viewport  string `json:"viewport"`
 	UserAgent string `json:"user_agent"`
+	// LoginFlow names the saved flow that signs in.
+	LoginFlow string `json:"login_flow,omitempty"`
 }
 
 // Store is the sites of one state folder.

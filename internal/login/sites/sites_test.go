@@ -58,3 +58,13 @@ func TestExpiryIsThatOfTheSitesOwnSession(t *testing.T) {
 		}
 	}
 }
+
+func TestEachFormatOfASiteOpens(t *testing.T) {
+	for file, loginFlow := range map[string]string{"site-1.json": "", "site-2.json": "sign-in"} {
+		var site Site
+		err := siteFormat.Load("../../../testdata/formats/"+file, &site)
+		if want := (Site{"club", "https://club.example/login", "800x600", "Porter/1", loginFlow}); err != nil || site != want {
+			t.Errorf("%s: %+v, %v", file, site, err)
+		}
+	}
+}

@@ -68,7 +68,7 @@ func (j *Job) playRow(ctx context.Context, b *browser.Browser, i int) (*Run, err
 	report := &j.Reports[i]
 	report.Status, report.Run, report.Error, report.Screenshot = run.Status, run.ID, run.Error, run.Screenshot
 	report.Wrote, report.Read, report.Results = outcome.Wrote, readingsOf(run), outcome.Results
-	return run, cmp.Or(j.ledger.End(j.entries[i], outcome), stopsOthers(run, "rows"))
+	return run, cmp.Or(j.ledger.End(j.entries[i], outcome), stopsOthers(run, "rows"), j.options.Login.err())
 }
 
 // copy returns a source whose steps a run may heal while others are under way.

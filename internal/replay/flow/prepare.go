@@ -25,6 +25,8 @@ type Options struct {
 	Update bool
 	// EachRow means that the runs are a CSV's, whose browser needs Options.WatchWrites, and whose Job prunes them.
 	EachRow bool
+	// Login, if set, is renewed when it has run out. The browser needs Options.Storage and Options.WatchWrites.
+	Login *Login
 	// OnGrid means that a browser may be lost with its node, and another be had.
 	OnGrid bool
 	// Row is the number of the CSV row that the run is for.

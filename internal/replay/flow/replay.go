@@ -41,7 +41,8 @@ type Replay struct {
 	// began is when the first call played it.
 	began time.Time
 	// next is the step to go on with.
-	next int
+	next  int
+	login loginUse
 	// tab is the one that the run is in.
 	tab string
 	// typedPlain are the steps that have been seen to type into a field that is not secret.
@@ -91,6 +92,9 @@ func (r *Replay) Play(ctx context.Context) (*Run, error) {
 		ctx, done = r.options.Span(ctx)
 	}
 	err := r.b.Exclusively(ctx, func(ctx context.Context) error {
+		if err := r.takeLogin(ctx); err != nil {
+			return err
+		}
 		r.run.Status, r.run.Error = Unknown, nil
 		if err := r.saveRun(); err != nil {
 			return fmt.Errorf("the run cannot be kept, so it was not started: %w", err)
@@ -168,10 +172,12 @@ func (r *Replay) playSteps(ctx context.Context) error {
 			// The call's end cut short a wait, or the search for a target. Nothing was sent.
 			r.run.Steps = r.run.Steps[:r.next]
 			return errPaused
-		} else if err != nil {
-			return err
 		}
-		r.next++
+		if restarted, err := r.afterLapse(ctx, err); err != nil {
+			return err
+		} else if !restarted {
+			r.next++
+		}
 	}
 }
 
@@ -182,6 +188,9 @@ func (r *Replay) end(ctx context.Context, err error) {
 	case err == nil:
 		r.run.Status = Passed
 		r.storeHealedTargets()
+		if r.login.state != nil {
+			r.options.Login.served(r.login.state)
+		}
 	case failure == nil:
 		r.run.Status = Paused
 		r.run.Error = code.Fail(code.Timeout, "the call ran out of time, with %d of %d steps done. Go on with op resume, which repeats none", at, len(r.steps))

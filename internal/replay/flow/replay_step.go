@@ -127,6 +127,7 @@ func (r *Replay) send(ctx context.Context, tab string, kept *StepRun) (browser.A
 	if attempt.Healed && attempt.Target != nil && attempt.Receipt.Outcome != receipts.Rejected {
 		r.noteHealing(kept, attempt)
 	}
+	r.login.status = attempt.Status
 	r.typedPlain[r.next] = attempt.Receipt != nil && !attempt.Concealed
 	return attempt, err
 }

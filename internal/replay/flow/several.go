@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -84,7 +85,7 @@ func (s *Suite) Play(ctx context.Context, workers Workers, tell func(*Source, *R
 		if err := s.PlayOne(ctx, b, i); err != nil {
 			return err
 		}
-		return stopsOthers(s.Runs[i], "flows")
+		return cmp.Or(stopsOthers(s.Runs[i], "flows"), s.options.Login.err())
 	}
 	return q.run(ctx, workers, len(s.Sources), func(int) bool { return false })
 }

@@ -24,6 +24,7 @@ const callLimit = 49 * time.Second
 type Server struct {
 	Library Library
 	Finder  heal.Finder
+	Login   *Login
 
 	recorder record.Recorder
 	// The rest is guarded by the browser's queue, as each op runs exclusively.
@@ -143,7 +144,7 @@ func (s *Server) paused(name string) bool {
 }
 
 func (s *Server) run(ctx context.Context, b *browser.Browser, source *Source, vars map[string]string) (*Result, error) {
-	replay, err := Prepare(b, source, Options{Vars: vars, Finder: s.Finder})
+	replay, err := Prepare(b, source, Options{Vars: vars, Finder: s.Finder, Login: s.Login})
 	if err != nil {
 		return nil, err
 	}
@@ -155,7 +156,9 @@ func (s *Server) run(ctx context.Context, b *browser.Browser, source *Source, va
 	if first := source.Steps[0].Kind(); first.Loads && (!first.OpensTab || replay.steps[0].Step.As != "") {
 		s.recorder.Reset()
 	}
-	s.last = replay
+	if s.last = replay; s.Login != nil {
+		s.Login.forgive()
+	}
 	return s.play(ctx)
 }
 
