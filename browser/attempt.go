@@ -210,7 +210,7 @@ func (a *attempt) settle(ctx context.Context, limits chrome.Settling) (chrome.Ou
 	if out.Changed || closed || dialog || len(out.Opened)+len(out.Downloads) > 0 {
 		a.changed()
 	}
-	a.told.Wrote = a.told.Wrote || out.Wrote
+	a.told.Wrote, a.told.Dropped = a.told.Wrote || out.Wrote, a.told.Dropped || out.Dropped
 	if out.Navigated {
 		a.effect = receipts.Navigated
 		a.forgetBlocked()

@@ -22,11 +22,15 @@ type Attempt struct {
 	// Target is the element acted on, and To the one dragged onto, as they were before the step.
 	// They are known under Options.Describe, and for a step that has an Intent or a Pick.
 	Target, To *Element
+	// Corner is where on the screen Target's top left corner was, as x and y, if the step gave points of the screen.
+	Corner *[2]float64
 	// Healed means that a Picker chose an element other than the very one that it knew.
 	Healed bool
 
 	// The rest is set once the step has ended.
 	Receipt *receipts.Receipt
+	// Covered means that it was refused because something lay over its target.
+	Covered bool
 	// EndURL is the redacted address of the page on which it ended.
 	EndURL string
 	// EndTabID is the tab that it ended in, if one is left.
@@ -43,6 +47,8 @@ type Attempt struct {
 	Before, After []Phrase
 	// Wrote means that it sent a request that may have changed something, such as a POST, which got no 4xx status.
 	Wrote bool
+	// Dropped means that such a request to its own site broke off with no answer.
+	Dropped bool
 	// PageError is the first uncaught error that it set off, in quotes, as a page_error notice has it.
 	PageError string
 }

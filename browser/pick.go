@@ -150,9 +150,19 @@ func (a *attempt) describe(ctx context.Context, target Step, node chrome.Node) {
 	ctx, cancel := a.ask(ctx)
 	defer cancel()
 	told := a.describedAs(target)
+	first := *told
 	*told = nil
 	if element, err := node.Describe(ctx, target.Near); err == nil && element.Role != "" {
 		*told = new(a.safeElement(element))
+	}
+	// The pointer may have changed the element since the step first found it, and the next search will find it as it was.
+	if now := *told; first != nil && now != nil && first.Role == now.Role && first.Path == now.Path && slices.Equal(first.Key, now.Key) && !a.step.kind().Waits {
+		*told = first
+	}
+	if target.atPoint() {
+		if box, err := node.Box(ctx); err == nil {
+			a.told.Corner = &[2]float64{box[0], box[1]}
+		}
 	}
 }
 

@@ -182,6 +182,7 @@ func (a *attempt) reach(ctx context.Context, target Step, suits suitability, pre
 	case obstacle.Stale:
 		return fail(code.NotActionable, "%s keeps being redrawn; wait for the page to rest", a.label(target))
 	}
+	a.told.Covered = obstacle.Cause == chrome.Covered
 	return fail(code.NotActionable, "%s is %s%s", a.label(target), snapshot.Escape(obstacle.Why), adviceOn[obstacle.Cause])
 }
 

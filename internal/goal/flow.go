@@ -51,12 +51,12 @@ func (r *Run) Flow() (flow *flowfile.Flow, notes []string, err error) {
 	// An input that was never entered may still name what was clicked.
 	for _, v := range r.values.list {
 		if more, _ := withVar(vars, nil, v.name, v.text); v.source == fromInput && !v.concealed && len(more) > len(vars) {
-			if _, _, err := recorder.Flow(more, redact); err == nil {
+			if _, _, err := recorder.Flow(more, record.Options{Redact: redact}); err == nil {
 				vars = more
 			}
 		}
 	}
-	flow, more, err := recorder.Flow(vars, redact)
+	flow, more, err := recorder.Flow(vars, record.Options{Redact: redact})
 	return flow, append(notes, more...), err
 }
 

@@ -31,6 +31,8 @@ type Outcome struct {
 	Refusal *Refusal
 	// Wrote means that a request was sent that may have changed something, and was not turned down with a 4xx status.
 	Wrote bool
+	// Dropped means that such a request to the page's own site broke off with no answer.
+	Dropped bool
 	// NoContent and Aborted tell why a navigation left the old page in place.
 	NoContent, Aborted bool
 	AskedForFiles      bool

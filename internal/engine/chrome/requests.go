@@ -87,6 +87,10 @@ func (t *Tab) responseCame(e requestEvent) {
 func (t *Tab) requestEnded(e requestEvent) {
 	if e.ErrorText != "" && e.ErrorText != cdp.NetAborted {
 		t.traffic.noteFailure(e.RequestID, FailedFetch{Error: e.ErrorText})
+		if f := t.traffic.open[e.RequestID]; f != nil && f.writes && f.unanswered && !f.until.IsZero() {
+			_, url, _ := strings.Cut(f.address, " ")
+			t.act.Dropped = t.act.Dropped || sameSite(url, t.doc.url)
+		}
 	}
 	if e.ErrorText == errProxyLogin {
 		t.happened(Prompt, "proxy")

@@ -1,11 +1,14 @@
 package flow
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/leanbrowser/leanbrowser-mcp/browser"
 )
 
 func TestASavedScreenshotIsAStepOfTheFlow(t *testing.T) {
@@ -47,9 +50,24 @@ func TestARecordingKeepsWhereAndHowAStepActs(t *testing.T) {
 	r.serve(page("<p>Moved down", "Tea", "Jam", "Milk", "Rice", ""))
 	r.call("flow", `{"op":"run","name":"all","vars":{"item":"Tea","last":"nine"}}`, "passed")
 	r.wantDone("at-30-20 drew-1 held-true x x tick-Tea drop-Rice one-six-nine")
+}
 
-	r.call("act", `{"kind":"drag","path":"10,10 40,40"}`, "")
-	r.call("flow", `{"op":"save","name":"all"}`, "error |rests on a point of the screen")
+func TestPointsOfTheScreenAreSavedAsPointsOfTheirDrawing(t *testing.T) {
+	r := newRig(t)
+	page := func(left, top int) string {
+		return fmt.Sprintf(`<div style="position:absolute;left:%dpx;top:%dpx" onpointerdown="did(where(event))" onpointerup="if (event.target.localName == 'svg') did(where(event))">
+			<canvas width=200 height=100 style=display:block></canvas><svg width=200 height=100 style=display:block><circle cx=190 cy=10 r=5 /></svg></div>
+			<script>const where = e => e.target.localName + e.offsetX + '-' + e.offsetY</script>`, left, top)
+	}
+	const drawn = "canvas30-20 svg10-10 svg80-60 svg20-30 svg60-40"
+	r.serve(page(100, 50))
+	r.call("open", `{"url":"URL"}`, "")
+	r.call("batch", `{"steps":[{"kind":"click","x":130,"y":70},{"kind":"drag","path":"110,160 150,170 180,210"},{"kind":"drag","x":120,"y":180,"dx":40,"dy":10}]}`, "")
+	r.wantDone(drawn)
+	r.call("flow", `{"op":"save","name":"draw"}`, "4 steps")
+	r.serve(page(300, 120))
+	r.call("flow", `{"op":"run","name":"draw"}`, "passed")
+	r.wantDone(drawn)
 }
 
 func TestARecordingKeepsItsCookieJars(t *testing.T) {
@@ -68,7 +86,7 @@ func TestARecordingKeepsItsCookieJars(t *testing.T) {
 }
 
 func TestAFlowFailsOnAnUncaughtErrorOnlyIfItAsks(t *testing.T) {
-	r := newRig(t)
+	r := newRig(t, func(o *browser.Options) { o.Diagnostics = true })
 	r.serve(`<button onclick="did('saved')">Save</button><button onclick="did('always'); null.a">Odd</button>`)
 	r.call("open", `{"url":"URL"}`, "")
 	r.call("batch", `{"do":"click Save\nclick Odd"}`, "")

@@ -213,29 +213,41 @@ func (l Library) Save(name string, f *flowfile.Flow) (s *Source, backup string, 
 	if s, err = l.source(name); err != nil {
 		return nil, "", err
 	}
-	text := flowfile.Encode(f)
-	if len(text) > flowfile.MaxBytes {
-		return nil, "", code.Fail(code.InvalidParams, "the flow would pass the limit of %d MiB; record the task in parts", flowfile.MaxBytes>>20)
-	}
-	if f, err = flowfile.Parse(s.Path, text); err != nil {
+	if err = s.setText(flowfile.Encode(f)); err != nil {
 		return nil, "", err
 	}
+	backup, err = s.store()
+	return s, backup, err
+}
+
+// setText gives a flow a new text, which is not stored yet.
+func (s *Source) setText(text string) (err error) {
+	if len(text) > flowfile.MaxBytes {
+		return code.Fail(code.InvalidParams, "the flow would pass the limit of %d MiB; record the task in parts", flowfile.MaxBytes>>20)
+	}
+	s.Text = text
+	if s.Flow, err = flowfile.Parse(s.Path, text); err != nil {
+		return err
+	}
+	return s.include(nil)
+}
+
+// store writes a flow's text, and keeps what it replaces.
+func (s *Source) store() (backup string, err error) {
 	err = store.Locked(s.Path, func() error {
 		if _, err := os.Stat(s.Path); err == nil {
-			if err := s.parse(); err != nil {
+			old := *s
+			if err := old.parse(); err != nil {
 				return code.Fail(code.InvalidParams, "%s. It was not replaced; mend or delete it, or choose another name", code.Message(err))
 			}
 			backup = s.Path + ".bak"
-			if err := store.Replace(backup, []byte(s.Text), 0o600); err != nil {
+			if err := store.Replace(backup, []byte(old.Text), 0o600); err != nil {
 				return err
 			}
 		}
-		return store.Replace(s.Path, []byte(text), 0o600)
+		return store.Replace(s.Path, []byte(s.Text), 0o600)
 	})
-	if s.Flow, s.Text = f, text; err == nil {
-		err = s.include(nil)
-	}
-	return s, backup, err
+	return backup, err
 }
 
 // Remove deletes a saved flow and its runs.

@@ -50,6 +50,9 @@ type Replay struct {
 	healed     map[int]flowfile.Step
 	// renamed has the present name of each target that was healed, by its recorded one.
 	renamed map[string]string
+	// arrived is the first step on the present page, and caughtUp are the optional steps that were done out of turn.
+	arrived  int
+	caughtUp []int
 }
 
 func newReplay(b *browser.Browser, source *Source, options Options, values map[string]string) *Replay {

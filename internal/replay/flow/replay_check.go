@@ -1,8 +1,8 @@
 package flow
 
 import (
-	"cmp"
 	"context"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -35,13 +35,26 @@ func (r *Replay) wanted(attempt browser.Attempt) flowfile.Check {
 	return want
 }
 
+// excused lets pass the status with which a site says that it has a thing already, as when a page creates a tag or else takes the one there is.
+// The step must add that on the way to a result that is checked, and the page must still show it, and no error.
+func (r *Replay) excused(attempt browser.Attempt) browser.Attempt {
+	goesOn := slices.ContainsFunc(r.source.Steps[r.next+1:], func(s flowfile.Step) bool { return s.Check.Compares() || s.Check.Text+s.Arg("expect") != "" })
+	if goesOn && r.steps[r.next].Check.Added != "" && slices.Contains([]int{http.StatusBadRequest, http.StatusConflict, http.StatusUnprocessableEntity}, attempt.Status) {
+		attempt.Status = 0
+	}
+	return attempt
+}
+
 // until has the browser watch the page for what the next step's check wants to see come or go.
 func (r *Replay) until() func(browser.Attempt) bool {
 	if r.steps[r.next].Check.Compares() {
 		return func(attempt browser.Attempt) bool {
-			want := r.wanted(attempt)
+			want, attempt := r.wanted(attempt), r.excused(attempt)
 			return checks.Unmet(want, attempt) == "" || (want.NoError && checks.ErrorShown(attempt, r.values, want.Despite...) != "")
 		}
+	}
+	if r.source.Steps[r.next].Opens != "" {
+		return func(browser.Attempt) bool { return true }
 	}
 	// The answer to a dialog is compared with the page before the step that opens it, however large.
 	if r.next+1 < len(r.steps) && r.source.Steps[r.next+1].Kind().Answers {
@@ -52,7 +65,7 @@ func (r *Replay) until() func(browser.Attempt) bool {
 
 // check judges a step that has been done. before is how often the page showed the check's text.
 func (r *Replay) check(ctx context.Context, attempt browser.Attempt, before int, kept *StepRun) error {
-	want := r.wanted(attempt)
+	want, attempt := r.wanted(attempt), r.excused(attempt)
 	if want.NoPageError && attempt.PageError != "" {
 		return checkFailed("the page threw %s", attempt.PageError)
 	}
@@ -124,7 +137,7 @@ func quote(text string) string { return snapshot.Quote(snapshot.Shorten(text, 20
 
 // await asks until the answer is yes, for as long as the step's timeout_ms.
 func (r *Replay) await(ctx context.Context, ask func() (bool, error)) (bool, error) {
-	deadline := time.Now().Add(time.Duration(cmp.Or(r.steps[r.next].Step.TimeoutMS, checkTimeoutMS)) * time.Millisecond)
+	deadline := time.Now().Add(r.timeoutOf(r.next))
 	for {
 		if met, err := ask(); met || err != nil || time.Now().After(deadline) {
 			return met, err

@@ -13,6 +13,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/kind"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/checks"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/flowfile"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/heal"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools/reply"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
@@ -30,11 +31,15 @@ func (r *Replay) playStep(ctx context.Context, tab string) error {
 	_ = r.saveRun()
 
 	skipped, err := r.admit(ctx, tab, kept)
+	if skipped == 0 && err == nil {
+		if err = r.sendAndCheck(ctx, tab, kept); errors.Is(err, errUnneeded) {
+			skipped = 1
+		}
+	}
 	if skipped > 0 {
+		kept.MS = time.Since(began).Milliseconds()
 		r.skip(skipped)
 		return nil
-	} else if err == nil {
-		err = r.sendAndCheck(ctx, tab, kept)
 	}
 	kept.MS, kept.Status = time.Since(began).Milliseconds(), statusOf(withoutSkipped(r.run.Steps), err, ctx.Err() != nil)
 	if r.options.Pictures {
@@ -95,13 +100,23 @@ func (r *Replay) sendAndCheck(ctx context.Context, tab string, kept *StepRun) er
 	if err != nil {
 		return err
 	}
+	need := needed
+	if r.source.Steps[r.next].Optional {
+		if need, err = r.needOf(ctx, tab); err != nil {
+			return err
+		} else if need == unneeded {
+			return r.passOver(ctx, tab)
+		}
+	}
 	// Text that is there already cannot show that the step did something. A page that cannot be read has none.
 	before := 0
 	if want := r.steps[r.next].Check; want.Changed && want.Text != "" {
 		before, _ = r.count(ctx, tab, want.Text)
 	}
-	attempt, err := r.send(ctx, tab, kept)
-	if err != nil {
+	attempt, err := r.sendPastObstacles(ctx, tab, kept)
+	if need == perhaps && rejected(attempt) && code.Of(err) == code.NotFound {
+		return r.passOver(ctx, tab)
+	} else if err != nil {
 		return err
 	}
 	return r.check(ctx, attempt, before, kept)
@@ -144,9 +159,13 @@ func (r *Replay) runAlone(ctx context.Context, tab string, step browser.Step) (r
 // noteHealing reports what was taken, and holds the healed step until the run has passed.
 func (r *Replay) noteHealing(kept *StepRun, attempt browser.Attempt) {
 	step, vars := r.source.Steps[r.next], flowfile.Templater{Values: r.values}.Known(r.played)
-	healed := step.WithTarget(*attempt.Target, vars)
+	// What the recording left out as this run's own must not come back in.
+	steady := func(e *browser.Element, was *heal.Fingerprint) browser.Element {
+		return flowfile.WithoutSerials(*e, vars, func(text string) bool { return !slices.Contains(was.Texts(), text) })
+	}
+	healed := step.WithTarget(steady(attempt.Target, step.Fingerprint), vars)
 	if attempt.To != nil && r.steps[r.next].To != nil {
-		healed = healed.WithDropTarget(*attempt.To, vars)
+		healed = healed.WithDropTarget(steady(attempt.To, step.ToFingerprint), vars)
 	}
 	kept.Healed = r.hide(fmt.Sprintf("took %s %s", attempt.Target.Role, quote(attempt.Target.Name)))
 	// A healed step that has lost a var would tie the flow to this run's element, and is not stored.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/kind"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/flowfile"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools/reply"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
@@ -21,6 +22,9 @@ type Result struct {
 	Deleted     string               `json:"deleted,omitempty"`
 	Run         *Run                 `json:"run,omitempty"`
 	Observation *browser.Observation `json:"observation,omitempty"`
+
+	// failedStep is the step at which the run failed, as the flow has it.
+	failedStep string
 }
 
 // Word implements reply.Worded.
@@ -33,7 +37,7 @@ func (r *Result) Word(reply *reply.Builder) {
 		reply.Line("file: %s", r.Flow.Path)
 	case r.Flow != nil:
 		reply.Line("%s, without its fingerprints:", r.Flow.Path)
-		reply.Untrusted(withoutFingerprints(r.YAML))
+		reply.Untrusted(flowfile.Brief(r.YAML))
 	case r.Deleted != "":
 		reply.Line("deleted %s", r.Deleted)
 	case len(r.Flows) == 0:
@@ -66,9 +70,13 @@ func (r *Result) wordRun(reply *reply.Builder) {
 	}
 	if r.Run.Status == Passed || r.Run.Status == Paused {
 		r.wordEnd(reply)
-	} else {
-		reply.Observation(r.Observation)
+		return
 	}
+	if r.failedStep != "" {
+		reply.Line("the step is below; if it is wrong, and not the site, mend the flow with op show and op edit")
+		reply.Untrusted(r.failedStep)
+	}
+	reply.Observation(r.Observation)
 }
 
 // wordEnd stands in for the screen: where the run ended, and what its last action brought unless a later step read the page.
@@ -100,7 +108,7 @@ func (r *Result) wordEnd(reply *reply.Builder) {
 // Noteworthy are the notices that still matter once the run is over.
 func (s StepRun) Noteworthy() []browser.Notice {
 	return slices.DeleteFunc(slices.Clone(s.Notices), func(n browser.Notice) bool {
-		return n.Kind != "download" && n.Kind != "http_error" && n.Kind != "unverified"
+		return n.Kind != "download" && n.Kind != "http_error" && n.Kind != "unverified" && n.Kind != "cleared"
 	})
 }
 
@@ -158,15 +166,4 @@ func (s Summary) VarList() string {
 		}
 	}
 	return strings.Join(vars, ", ")
-}
-
-// withoutFingerprints leaves out what costs most of a file's tokens and tells a model nothing.
-func withoutFingerprints(text string) string {
-	var out strings.Builder
-	for line := range strings.Lines(text) {
-		if bare := strings.TrimSpace(line); bare != "" && !strings.HasPrefix(strings.TrimPrefix(bare, "to_"), "fingerprint: {") {
-			out.WriteString(line)
-		}
-	}
-	return out.String()
 }

@@ -54,15 +54,19 @@ type request struct {
 	Op   string         `json:"op"`
 	Name string         `json:"name"`
 	Vars ordered.Object `json:"vars"`
+	YAML string         `json:"yaml"`
 }
+
+var ops = []string{"save", "run", "resume", "list", "show", "edit", "delete"}
 
 // Tool is browser_flow.
 func (s *Server) Tool() tools.Tool {
 	return tools.Define(tools.Tool{
 		Name: "browser_flow", Group: tools.Flows, Destructive: true, OpenWorld: true,
 		Description: "Keep a task to repeat in one call. save: store the successful steps since the last browser_open; " +
-			`vars {"title":"First post"} makes that value a parameter. run: replay with vars (one left out keeps its saved value), checking each step. resume: go on with a run that ran out of time.`,
-		Params: []tools.Param{{Name: "op", Required: true, Enum: []string{"save", "run", "resume", "list", "show", "delete"}}, {Name: "name"}, {Name: "vars"}},
+			`vars {"title":"First post"} makes that value a parameter. run: replay with vars (one left out keeps its saved value), checking each step. resume: go on with a run that ran out of time. ` +
+			"edit: store yaml, the whole flow as show gave it, mended.",
+		Params: []tools.Param{{Name: "op", Required: true, Enum: ops}, {Name: "name"}, {Name: "vars"}, {Name: "yaml"}},
 	}, func(ctx context.Context, env tools.Env, r request) (result *Result, err error) {
 		deadline := time.Now().Add(cmp.Or(s.limit, callLimit))
 		err = env.Browser.Exclusively(ctx, func(ctx context.Context) (err error) {
@@ -80,6 +84,8 @@ func (s *Server) call(ctx context.Context, b *browser.Browser, r request) (*Resu
 	switch {
 	case err != nil:
 		return nil, err
+	case r.YAML != "" && r.Op != "edit":
+		return nil, code.Fail(code.InvalidParams, "yaml goes with op edit")
 	case r.Op == "list":
 		flows, err := s.Library.List()
 		return &Result{Flows: flows}, err
@@ -88,12 +94,14 @@ func (s *Server) call(ctx context.Context, b *browser.Browser, r request) (*Resu
 			return nil, code.Fail(code.NotFound, "no run of that flow is paused in this session; op run starts one")
 		}
 		return s.play(ctx)
-	case !slices.Contains([]string{"save", "run", "show", "delete"}, r.Op):
-		return nil, code.Fail(code.InvalidParams, "op must be save, run, resume, list, show or delete")
+	case !slices.Contains(ops, r.Op):
+		return nil, code.Fail(code.InvalidParams, "op must be save, run, resume, list, show, edit or delete")
 	case r.Name == "":
 		return nil, code.Fail(code.InvalidParams, "%s needs the flow's name", r.Op)
 	case r.Op == "save":
 		return s.save(b, r, vars)
+	case r.Op == "edit":
+		return s.edit(b, r)
 	case r.Op == "delete":
 		if err := s.Library.Remove(r.Name); err != nil {
 			return nil, err
@@ -118,7 +126,7 @@ func (s *Server) save(b *browser.Browser, r request, values map[string]string) (
 	if last := s.last; last != nil {
 		redact = func(text string) string { return last.hide(b.Redact(text)) }
 	}
-	f, notes, err := s.recorder.Flow(vars, redact)
+	f, notes, err := s.recorder.Flow(vars, record.Options{Redact: redact, PageErrors: b.Capabilities().Diagnostics})
 	if err != nil {
 		return nil, code.Fail(code.InvalidParams, "%v", err)
 	}
@@ -152,6 +160,9 @@ func (s *Server) run(ctx context.Context, b *browser.Browser, source *Source, va
 		s.warned = true
 		return nil, code.Fail(code.RepeatedAction, "this run is paused with %d steps done, and a new one would repeat them; use op resume. If you mean it, send this once more", s.last.next)
 	}
+	if last := s.last; last != nil && (last.run.Status == Failed || last.run.Status == Unknown) && source.Steps[0].Kind().Loads {
+		replay.tab = last.closeTabs(ctx)
+	}
 	// A run that opens a page starts a recording, as browser_open does.
 	if first := source.Steps[0].Kind(); first.Loads && (!first.OpensTab || replay.steps[0].Step.As != "") {
 		s.recorder.Reset()
@@ -171,6 +182,9 @@ func (s *Server) play(ctx context.Context) (*Result, error) {
 	// The door reads the result after the queue has let the next call in.
 	result := &Result{Run: new(*run), Observation: s.last.Screen}
 	result.Run.Steps = slices.Clone(run.Steps)
+	if run.Status == Failed || run.Status == Unknown {
+		result.failedStep = s.last.hide(s.last.source.Steps[s.last.next].Brief())
+	}
 	if run.Error != nil {
 		return result, run.Error
 	}

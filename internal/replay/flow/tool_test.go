@@ -32,7 +32,7 @@ type rig struct {
 	asked []string
 }
 
-func newRig(t *testing.T) *rig {
+func newRig(t *testing.T, changes ...func(*browser.Options)) *rig {
 	t.Parallel()
 	r := &rig{T: t, server: &Server{Library: Library{t.TempDir()}}, table: tools.Core()}
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
@@ -45,12 +45,19 @@ func newRig(t *testing.T) *rig {
 		if strings.HasSuffix(request.URL.Path, "/Locked") {
 			w.WriteHeader(http.StatusConflict)
 		}
+		if strings.HasSuffix(request.URL.Path, "/Dropped") {
+			panic(http.ErrAbortHandler)
+		}
 		io.WriteString(w, "<!doctype html><meta charset=utf-8><script>const did = what => fetch('/did/' + what)</script>"+r.page)
 	}))
 	t.Cleanup(site.Close)
-	b, err := browser.Launch(t.Context(), browser.Options{Home: r.server.Library.Home, Allow: []string{site.Listener.Addr().String()}, Describe: true,
+	options := browser.Options{Home: r.server.Library.Home, Allow: []string{site.Listener.Addr().String()}, Describe: true,
 		DownloadDir: filepath.Join(r.server.Library.Home, "downloads"), OnSave: r.server.RecordSave,
-		OnAttempt: r.server.Record})
+		OnAttempt: r.server.Record}
+	for _, change := range changes {
+		change(&options)
+	}
+	b, err := browser.Launch(t.Context(), options)
 	if err != nil {
 		t.Fatal(err)
 	}

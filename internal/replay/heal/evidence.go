@@ -168,6 +168,11 @@ func tagsOf(path string) string {
 	return strings.Join(tags, "/")
 }
 
+// isByCursor tells the roles that only the pointer's shape gives, which changes with what is selected.
+func isByCursor(role string) bool {
+	return role == "clickable" || role == "draggable" || role == "mark"
+}
+
 func isTextField(role string) bool {
 	return slices.Contains([]string{"textbox", "searchbox", "combobox", "spinbutton"}, role)
 }

@@ -43,7 +43,9 @@ var (
 )
 
 var roleRules = []rule[*pair, verdict]{
-	{"the same role", pass, func(p *pair) bool { return p.f.Role == "" || p.f.Role == p.e.Role }},
+	{"the same role", pass, func(p *pair) bool {
+		return p.f.Role == "" || p.f.Role == p.e.Role || (isByCursor(p.f.Role) && isByCursor(p.e.Role))
+	}},
 	{"a peer of another role", otherRole, (*pair).isPeer},
 	{"another role and another name", otherRole, func(p *pair) bool { return p.named != same && !p.identified() }},
 	{"another kind of field", otherRole, func(p *pair) bool { return isField(p.f.Role) && (!isTextField(p.f.Role) || !isTextField(p.e.Role)) }},

@@ -26,17 +26,22 @@ func Derive(earlier []flowfile.Step, step flowfile.Step, attempt browser.Attempt
 	effect := attempt.Receipt.Effect
 	// The other kinds read their result back themselves, or have none.
 	sends := attempt.Step.Submit || step.Kind().Triggers
-	if effect == receipts.None || (!sends && effect != receipts.Navigated) {
+	shows := effect != receipts.None && (sends || effect == receipts.Navigated)
+	// Whatever the page makes of a write, its site must take it.
+	if !shows && !attempt.Wrote {
 		return check
 	}
-	check.Changed = sends
-	if check.NoError = attempt.Status < 400; check.NoError {
+	if check.NoError = attempt.Status < 400 && !attempt.Dropped; check.NoError {
 		for _, text := range errorsOf(attempt, values) {
 			if summary := errorSummary(text, values); !slices.Contains(check.Despite, summary) {
 				check.Despite = append(check.Despite, summary)
 			}
 		}
 	}
+	if !shows {
+		return check
+	}
+	check.Changed = sends
 	if effect == receipts.Navigated && step.Vars("url") == nil {
 		check.URL = pattern(attempt.EndURL, values, step.Vars("name", "near", "css", "values") != nil)
 		if route(attempt.Step.URL) == route(attempt.EndURL) && !strings.Contains(route(attempt.EndURL), "•") {

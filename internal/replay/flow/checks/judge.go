@@ -30,6 +30,8 @@ func Matches(pattern string, attempt browser.Attempt, address string) bool {
 func ErrorShown(attempt browser.Attempt, values map[string]string, despite ...string) string {
 	if attempt.Status >= 400 {
 		return fmt.Sprintf("it led to HTTP %d", attempt.Status)
+	} else if attempt.Dropped {
+		return "the connection broke before its site had answered a write"
 	}
 	for _, text := range errorsOf(attempt, values) {
 		if !slices.ContainsFunc(despite, func(known string) bool {

@@ -31,7 +31,9 @@ var format = store.Format{Name: "flow", Version: 2}
 
 // schema is the oldest version that can hold the flow, so that an earlier release still opens what it could run.
 func (f *Flow) schema() store.Format {
-	if slices.ContainsFunc(f.Steps, func(s Step) bool { return s.Flow+s.Into+s.If+s.Unless != "" }) {
+	if slices.ContainsFunc(f.Steps, func(s Step) bool {
+		return s.Flow+s.Into+s.If+s.Unless+s.Opens != "" || s.Optional || s.Check.NoPageError
+	}) {
 		return format
 	}
 	return store.Format{Name: format.Name, Version: 1}
@@ -68,6 +70,10 @@ type Step struct {
 	Condition `yaml:",inline"`
 	// Args are the batch step's fields.
 	Args map[string][]string `yaml:"-"`
+	// Optional means that it is skipped when the page lacks its target, as a sign-in is when there is no need of one.
+	Optional bool `yaml:"optional,omitempty"`
+	// Opens names what it brings onto the page. A step that takes that away has met it open, and is done again.
+	Opens string `yaml:"opens,omitempty"`
 	// Tab switches first to the nth tab that the run has been in, counting from 1.
 	Tab   int   `yaml:"tab,omitempty"`
 	Check Check `yaml:"check,omitempty,flow"`
@@ -198,7 +204,7 @@ func (s Step) Vars(keys ...string) (names []string) {
 	}
 	if len(keys) == 0 {
 		templates = append(templates, s.Check.URL, s.Check.Text, s.Check.Added, s.Check.Gone, s.Check.Closed)
-		templates = slices.Concat(templates, s.Fingerprint.Texts(), s.ToFingerprint.Texts(), []string{s.If, s.Unless})
+		templates = slices.Concat(templates, s.Fingerprint.Texts(), s.ToFingerprint.Texts(), []string{s.If, s.Unless, s.Opens})
 		for _, name := range slices.Sorted(maps.Keys(s.Gives)) {
 			templates = append(templates, s.Gives[name])
 		}

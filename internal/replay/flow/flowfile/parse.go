@@ -261,7 +261,7 @@ func readStep(node *yaml.Node) (Step, error) {
 	for _, f := range stepFields() {
 		known = append(known, f.name)
 	}
-	err := eachKey(node, "a step", append(known, "check", "tab", "fingerprint", "to_fingerprint", "if", "unless", "into", "flow"), func(key string, value *yaml.Node) (err error) {
+	err := eachKey(node, "a step", append(known, "check", "tab", "fingerprint", "to_fingerprint", "if", "unless", "into", "flow", "optional", "opens"), func(key string, value *yaml.Node) (err error) {
 		switch key {
 		case "check":
 			s.Check, err = readCheck(value)
@@ -271,6 +271,10 @@ func readStep(node *yaml.Node) (Step, error) {
 			if s.Into, err = scalar(key, value); err == nil && CheckVarName(s.Into) != nil {
 				err = at(value, "into takes the bare name of a var: %v", CheckVarName(s.Into))
 			}
+		case "optional":
+			s.Optional, err = flag(key, value)
+		case "opens":
+			s.Opens, err = template(key, value)
 		case "tab":
 			if s.Tab, _ = strconv.Atoi(value.Value); s.Tab < 1 {
 				err = at(value, "tab is a number: 1 for the tab that the flow starts in, 2 for the next that it opens")

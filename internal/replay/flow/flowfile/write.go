@@ -120,11 +120,7 @@ func Update(path, text string, index int, old, now Step) (string, error) {
 		return "", errEdited
 	}
 	document, _ := parseYAML(text)
-	steps := document.Content[0]
-	if steps.Kind == yaml.MappingNode {
-		steps = valueOf(steps, "steps")
-	}
-	node := resolved(steps.Content[index])
+	node := resolved(stepsIn(document)[index])
 	merge(node, stepNode(old), stepNode(now))
 	f.Steps[index] = now
 	// A list on one line cannot be cut into lines, so there the whole file is written again.

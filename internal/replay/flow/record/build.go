@@ -12,15 +12,18 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/kind"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/checks"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/flowfile"
+	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
 // draft is a flow in the making.
 type draft struct {
 	flowfile.Flow
-	vars   flowfile.Templater
-	redact func(string) string
-	notes  []string
+	// attempts has the one that each step was made of.
+	attempts []browser.Attempt
+	vars     flowfile.Templater
+	Options
+	notes []string
 	// tabs are those that the steps have been in, and tab the one that the last ended in.
 	tabs []string
 	tab  string
@@ -28,17 +31,17 @@ type draft struct {
 	jar string
 }
 
-func build(attempts []browser.Attempt, vars []flowfile.Var, redact func(string) string) (*flowfile.Flow, []string, error) {
+func build(attempts []browser.Attempt, vars []flowfile.Var, options Options) (*flowfile.Flow, []string, error) {
 	if len(attempts) > maxAttempts {
 		return nil, nil, errTooLong
 	}
 	if err := checkVars(vars); err != nil {
 		return nil, nil, err
 	}
-	d, err := compose(attempts, vars, nil, redact)
+	d, err := compose(attempts, vars, nil, options)
 	if err == nil && d.unused() != nil {
 		// A short value is looked for inside longer text only when it is nowhere else.
-		d, err = compose(attempts, vars, d.unused(), redact)
+		d, err = compose(attempts, vars, d.unused(), options)
 	}
 	if err == nil {
 		err = d.nameConcealed()
@@ -72,8 +75,8 @@ func checkVars(vars []flowfile.Var) error {
 	return nil
 }
 
-func compose(attempts []browser.Attempt, vars []flowfile.Var, eager []string, redact func(string) string) (*draft, error) {
-	d := &draft{redact: redact, vars: flowfile.Templater{Values: map[string]string{}, Eager: eager}}
+func compose(attempts []browser.Attempt, vars []flowfile.Var, eager []string, options Options) (*draft, error) {
+	d := &draft{Options: options, vars: flowfile.Templater{Values: map[string]string{}, Eager: eager}}
 	for _, v := range vars {
 		if d.vars.Values[v.Name] = *v.Default; d.isSecret(*v.Default) || holdsSecretLink(*v.Default) {
 			v.Default, v.Concealed = nil, true
@@ -95,6 +98,8 @@ func compose(attempts []browser.Attempt, vars []flowfile.Var, eager []string, re
 	case len(d.Steps) > flowfile.MaxSteps:
 		return nil, errTooLong
 	}
+	d.markOptional()
+	d.reviewChecks()
 	return d, nil
 }
 
@@ -124,6 +129,7 @@ func (d *draft) add(attempt browser.Attempt) error {
 	case len(d.Steps) == 0 && attempt.URL != "":
 		// The work began on a page that was open already.
 		d.Steps = append(d.Steps, flowfile.StepOf(opening(browser.Step{URL: attempt.URL}, jar), d.toTemplate))
+		d.attempts = append(d.attempts, browser.Attempt{Receipt: &receipts.Receipt{}})
 	case row.OpensTab && jar != d.jar:
 		// A replay opens it beside the tab that it is in, which the call may not have done.
 		given.As = jar
@@ -141,10 +147,10 @@ func (d *draft) add(attempt browser.Attempt) error {
 		return err
 	}
 	step.Check = checks.Derive(d.Steps, step, attempt, d.known(step).Values)
-	if row := step.Kind(); row.Loads || row.Fills || row.Triggers {
+	if row := step.Kind(); d.PageErrors && (row.Loads || row.Fills || row.Triggers) {
 		step.Check.NoPageError = attempt.PageError == ""
 	}
-	d.Steps = append(d.Steps, step)
+	d.Steps, d.attempts = append(d.Steps, step), append(d.attempts, attempt)
 	return nil
 }
 

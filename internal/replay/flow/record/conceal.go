@@ -21,7 +21,7 @@ const (
 
 // isSecret tells whether text holds something that has been typed into a secret field.
 func (d *draft) isSecret(text string) bool {
-	return strings.Count(d.redact(text), scrubbed) > strings.Count(text, scrubbed)
+	return strings.Count(d.Redact(text), scrubbed) > strings.Count(text, scrubbed)
 }
 
 // holdsSecretLink tells whether text has an address with a value that looks secret.

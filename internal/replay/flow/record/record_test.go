@@ -64,7 +64,7 @@ func TestWhatARecordingWrites(t *testing.T) {
 			name, value, _ := strings.Cut(pair, "=")
 			vars = append(vars, flowfile.Var{Name: name, Default: &value})
 		}
-		f, notes, err := r.Flow(vars, strings.NewReplacer("hunter22", "•••").Replace)
+		f, notes, err := r.Flow(vars, Options{Redact: strings.NewReplacer("hunter22", "•••").Replace})
 		got := strings.Join(notes, "\n")
 		if err != nil {
 			got += err.Error()

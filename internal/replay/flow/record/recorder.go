@@ -46,11 +46,19 @@ func (r *Recorder) Reset() {
 	r.attempts, r.phrases = nil, 0
 }
 
+// Options shape a flow.
+type Options struct {
+	// Redact is the browser's.
+	Redact func(string) string
+	// PageErrors has each step that threw no uncaught error ask for none. That suits a developer's test, while most sites throw some that do no harm.
+	PageErrors bool
+}
+
 // Flow returns the steps that succeeded as a flow, in which each of vars' values has become a var.
-// redact is the browser's Redact. The notes tell what was concealed or left out.
-func (r *Recorder) Flow(vars []flowfile.Var, redact func(string) string) (f *flowfile.Flow, notes []string, err error) {
+// The notes tell what was concealed or left out.
+func (r *Recorder) Flow(vars []flowfile.Var, options Options) (f *flowfile.Flow, notes []string, err error) {
 	r.mu.Lock()
 	attempts := slices.Clone(r.attempts)
 	r.mu.Unlock()
-	return build(attempts, vars, redact)
+	return build(attempts, vars, options)
 }

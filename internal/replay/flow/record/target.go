@@ -2,12 +2,15 @@ package record
 
 import (
 	"errors"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/kind"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/checks"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/flowfile"
 )
 
@@ -15,26 +18,27 @@ var errOnScreen = errors.New("it rests on a point of the screen; do the task aga
 
 // giveTarget gives a step a target that outlasts the session.
 func (d *draft) giveTarget(step flowfile.Step, attempt browser.Attempt) (flowfile.Step, error) {
-	given, element := attempt.Step, d.withoutTypedText(attempt)
+	given, element := attempt.Step, d.withoutMade(d.withoutTypedText(attempt))
 	if attempt.To != nil {
-		step = step.WithDropTarget(*attempt.To, d.known(step, attempt.To))
+		step = step.WithDropTarget(*d.withoutMade(attempt.To), d.known(step, attempt.To))
 	} else if isRef(given.To) {
 		return step, errors.New("what it was dragged onto could not be described; give to as a name")
 	}
 	named := given.Ref+given.Name+given.Role+given.CSS != "" || given.Pick != nil
-	onScreen := given.X != nil && !named
-	if onScreen {
+	onScreen := !named && (given.X != nil || (given.Path != "" && given.Intent == ""))
+	if onScreen && element != nil && (given.Path != "" || (!kind.Of(given.Kind).Scrolls && isSurface(*element))) {
+		if attempt.Corner == nil {
+			return step, errOnScreen
+		}
+		measureFrom(*attempt.Corner, step)
+	} else if onScreen {
 		delete(step.Args, "x")
 		delete(step.Args, "y")
 	}
 	sessionOnly := given.Ref != "" || onScreen || given.Pick != nil
 	switch {
-	case given.Path != "" && !named && (onScreen || given.Intent == ""):
-		return step, errOnScreen
 	case element == nil && sessionOnly:
 		return step, errors.New("its element could not be described; do the task again, with a name or css for that step")
-	case onScreen && !kind.Of(given.Kind).Scrolls && isSurface(*element):
-		return step, errOnScreen
 	case given.Nth != 0, !named && !onScreen && given.Intent == "":
 		// It means a place in an order, or the caret, whichever element is there.
 		return step, nil
@@ -48,6 +52,24 @@ func (d *draft) giveTarget(step flowfile.Step, attempt browser.Attempt) (flowfil
 		return step.WithFallback(*element, d.known(step)), nil
 	}
 	return d.withTarget(step, element, given.Near != ""), nil
+}
+
+// measureFrom turns a step's points of the screen into points of the element that has a corner.
+func measureFrom(corner [2]float64, step flowfile.Step) {
+	less := func(number string, axis int) string {
+		n, _ := strconv.ParseFloat(number, 64) // the step was done, so it is one
+		return strconv.FormatFloat(math.Round((n-corner[axis])*100)/100, 'f', -1, 64)
+	}
+	if step.Args["x"] != nil {
+		step.Args["x"], step.Args["y"] = []string{less(step.Arg("x"), 0)}, []string{less(step.Arg("y"), 1)}
+	}
+	var points []string
+	for pair := range slices.Chunk(strings.Fields(strings.NewReplacer(",", " ", ";", " ").Replace(step.Arg("path"))), 2) {
+		points = append(points, less(pair[0], 0)+","+less(pair[1], 1))
+	}
+	if points != nil {
+		step.Args["path"] = []string{strings.Join(points, " ")}
+	}
 }
 
 // withTarget gives a step the element's fingerprint, unless that misses one of the target's vars and so would lead back to the recorded element.
@@ -71,6 +93,11 @@ func (d *draft) withTarget(step flowfile.Step, element *browser.Element, rowName
 func (d *draft) withoutTypedText(attempt browser.Attempt) *browser.Element {
 	const sameLine = 20
 	e := attempt.Target
+	if e != nil && e.Namesakes == 0 && attempt.Step.Near == "" && slices.Contains(itemRoles, e.Role) && d.vars.Found(e.Name) != nil {
+		// What stands by an item that a var names is the other items, which come and go.
+		e = new(*e)
+		e.Near, e.Slots, e.Key, e.InRow = nil, nil, nil, false
+	}
 	if e == nil || e.InRow || e.Namesakes > 0 || attempt.Step.Near != "" {
 		return e
 	}
@@ -91,6 +118,21 @@ func (d *draft) withoutTypedText(attempt browser.Attempt) *browser.Element {
 	return e
 }
 
+// withoutMade is an element, less the names by it that the task has had made, such as "Sheet 2". The next run gets others.
+func (d *draft) withoutMade(e *browser.Element) *browser.Element {
+	if e == nil {
+		return nil
+	}
+	return new(flowfile.WithoutSerials(*e, d.vars, func(text string) bool {
+		return slices.ContainsFunc(d.attempts, func(earlier browser.Attempt) bool {
+			makes := earlier.Wrote || earlier.To != nil || (earlier.Target != nil && mentions("add,new,create,insert,duplicate,plus", earlier.Target.Name))
+			return makes && earlier.Before != nil && !checks.Shows(earlier.Before, text)
+		})
+	}))
+}
+
+var itemRoles = []string{"treeitem", "option", "tab", "menuitem"}
+
 func isRef(to string) bool {
 	_, ok := fold.Ref(to)
 	return ok
@@ -99,5 +141,5 @@ func isRef(to string) bool {
 // isSurface tells whether it matters where on an element a click lands.
 func isSurface(e browser.Element) bool {
 	tag := e.Path[strings.LastIndexAny(e.Path, "> /")+1:]
-	return e.Role == "slider" || e.Role == "scrollable" || (e.Role == "text" && e.Name == "") || strings.HasPrefix(tag, "canvas")
+	return e.Role == "slider" || e.Role == "scrollable" || (e.Role == "text" && e.Name == "") || e.Role == "drawing" || strings.HasPrefix(tag, "canvas") || strings.HasPrefix(tag, "svg") && e.Name == ""
 }
