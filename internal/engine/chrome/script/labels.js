@@ -21,6 +21,9 @@ const isMessage = el => el.matches(MESSAGE) || (el.localName !== 'label' && MESS
 /** Whether text is a sentence to be read. A question, or what ends in a colon, may be a long label. @param {string} text */
 const isProse = text => text.length > MAX_LABEL || /\S+ \S+ \S+[.!…]$|[。！]$/.test(text);
 
+/** Whether node heads a box. A dialog takes the three dots of the command that opened it. @param {Node} node */
+const isTitle = node => node instanceof Element && node.matches('h1,h2,h3,h4,header,[role=heading],[class*=header i],[class*=title i]');
+
 /** What a sibling is to a field that looks for its label.
  * @param {Element} other @param {Element} field @param {Node} from the field, or the box around it whose sibling other is @param {boolean} after
  * @returns {'end' | 'skip' | 'read'} */
@@ -49,7 +52,7 @@ function labelBeside(field, from, way, after) {
     if (!/\p{L}/u.test(text)) continue;
     const marked = node instanceof HTMLLabelElement;
     // A checkbox is often labelled by a sentence. Another field may have a line of help between it and its label.
-    if (way === 'nextSibling' || marked ? text.length > MAX_LABEL : isProse(text)) pastProse = true;
+    if (way === 'nextSibling' || marked ? text.length > MAX_LABEL : isProse(isTitle(node) ? text.replace(/…$/, '') : text)) pastProse = true;
     else return pastProse && !marked ? null : text;
   }
   return pastProse ? null : '';
