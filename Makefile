@@ -50,6 +50,7 @@ test-apps:
 	@scripts/install-llama.sh
 	@scripts/install-lighthouse.sh
 	@scripts/npm-install.sh testdata/vite .cache/vite
+	@scripts/npm-install.sh testdata/import .cache/import
 	@scripts/install-healing.sh
 	@scripts/install-manuals.sh
 	go test -tags apps ./internal/dev/testapps -count=1

@@ -45,7 +45,9 @@ func (a *attempt) typeText(ctx context.Context) error {
 		}
 	}
 	e := entry{text: strings.ReplaceAll(a.step.Text, "\r\n", "\n")}
-	if err := a.reachField(ctx, &e); err != nil {
+	if err := a.reachField(ctx, &e); errors.Is(err, errNativeList) {
+		return a.chooseTyped(ctx)
+	} else if err != nil {
 		return err
 	}
 	if a.told.Concealed = e.Secret && e.text != ""; e.Secret {
@@ -80,6 +82,15 @@ func (a *attempt) typeText(ctx context.Context) error {
 	return a.fillAndFinish(ctx, e)
 }
 
+var errNativeList = errors.New("the target is a native list")
+
+// chooseTyped takes the step's text for an option of a native list, as the list does when a person types into it.
+func (a *attempt) chooseTyped(ctx context.Context) error {
+	a.told.Concealed, a.step.Values = false, []string{a.step.Text}
+	defer func() { a.step.Values = nil }()
+	return a.choose(ctx)
+}
+
 func (a *attempt) fillAndFinish(ctx context.Context, e entry) error {
 	if err := a.fill(ctx, e); err != nil {
 		return err
@@ -108,6 +119,11 @@ func (a *attempt) reachField(ctx context.Context, e *entry) (err error) {
 		}
 		if e.ReadOnly && e.Kind == chrome.LineField && datesIn(e.text) != nil {
 			e.Kind, e.ReadOnly = chrome.PickerField, false
+		}
+		if e.Kind == "" && a.step.Secret == "" && !a.step.Submit && !a.step.Insert {
+			if list, err := node.Dropdown(ctx); err == nil && list.Native {
+				return errNativeList
+			}
 		}
 		var spot chrome.Spot
 		switch {

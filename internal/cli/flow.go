@@ -14,6 +14,7 @@ import (
 
 type flowCommand struct {
 	Run     flowRun     `cmd:"" example:"flow run new-issue --each rows.csv" help:"Replay flows, or one for each row of a CSV. A run stops at the first step that fails."`
+	Import  flowImport  `cmd:"" example:"flow import checkout.spec.ts" help:"Store a recording from Chrome's Recorder or Playwright's codegen as a flow."`
 	List    flowList    `cmd:"" example:"flow list" help:"List the saved flows."`
 	Show    flowShow    `cmd:"" example:"flow show new-issue --run last" help:"Print a flow's file, or one of its runs step by step."`
 	Rm      flowRemove  `cmd:"" example:"flow rm new-issue" help:"Delete a saved flow and its runs."`

@@ -1,6 +1,7 @@
 package chrome
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -64,6 +65,8 @@ type wireCandidates struct {
 	Candidates  []Candidate `json:"candidates"`
 	Frames      []int64     `json:"frames"`
 	BadSelector bool        `json:"badSelector"`
+	// Rest is the part of a chain of selectors that goes on in Frames.
+	Rest string `json:"rest"`
 }
 
 func (w *world) candidates(ctx context.Context, method string, arguments args) (wireCandidates, error) {
@@ -84,6 +87,7 @@ func (w *world) find(ctx context.Context, query Query) ([]Candidate, error) {
 	if err != nil {
 		return nil, err
 	}
+	query.CSS = cmp.Or(wire.Rest, query.CSS)
 	inner, err := searchFrames(ctx, w, wire.Frames, func(ctx context.Context, child *world) ([]Candidate, error) { return child.find(ctx, query) })
 	return append(wire.Candidates, slices.Concat(inner...)...), err
 }

@@ -1,4 +1,5 @@
 // Collects the nodes that a name, a selector or a point could mean. Go chooses among them.
+import {followChain} from './chain.js';
 import {attr, boxOf, climb, elementAt, fold, hasPhrase, holds, isVisible, overlaps, parentOf, queryAll, referenced, squeeze, viewport} from './dom.js';
 import {isDisabled, isTextField, valueOf} from './fields.js';
 import {aliasesOf, nameOf} from './hints.js';
@@ -274,7 +275,7 @@ function matchesOf({name, css, roles, near, fromEnd, hidden}, only) {
 export function findTargets(query) {
   beginPass();
   const {name, css, near, fromEnd} = query;
-  try { if (css) document.documentElement.matches(css); } catch { return {badSelector: true}; }
+  try { if (css) document.documentElement.matches(css); } catch { return findByChain(css ?? '', near); }
   // Where near stands outside a long run, as its heading does, every row of the run is as near as any other.
   const inRun = (/** @type {ReturnType<typeof matchesOf>} */ {found, scores}) => found.some(({node}, i) => scores[i] >= IN_ROW && climb(node, isLongRun));
   const byNear = near && searchRows(near, only => matchesOf(query, only), inRun);
@@ -284,6 +285,16 @@ export function findTargets(query) {
     candidates: [...order.slice(0, MAX_FOUND).sort((a, b) => a - b).map(index => candidate(found[index], scores[index])), ...similar.map(each => candidate(each))],
     frames, probe: probeRequest(),
   };
+}
+
+/** findTargets for what is not plain CSS. @param {string} chain @param {string} [near] */
+function findByChain(chain, near) {
+  let matches, rest;
+  try { ({matches, rest} = followChain(chain)); } catch { return {badSelector: true}; }
+  if (rest) return {frames: matches.filter(el => /^i?frame$/.test(el.localName)).map(el => idOf(el, 'frame', '')), rest};
+  const found = matches.slice(0, MAX_FOUND).map(el => ({...asFound(el), hidden: !el.checkVisibility({visibilityProperty: true})}));
+  const scores = near ? nearness(found, near, {}, false) : [];
+  return {candidates: found.map((each, index) => candidate(each, scores[index])), probe: probeRequest()};
 }
 
 /** What is at a point of this frame, if that is not another frame. @param {{x: number, y: number}} point */
