@@ -26,15 +26,63 @@ type appTask struct {
 	replies  []string
 }
 
-func startAppTask(t *testing.T, address string, firstTry ...string) *appTask {
-	return startAppTaskWith(t, nil, address, firstTry...)
+// appJob is a task in a running application, which can be done again with other values.
+type appJob struct {
+	// site is the application's origin, and page the rest of the address at which the task begins, with PAGE for that value.
+	site, page      string
+	flags, firstTry []string
+	// calls and tokens are the task's budget.
+	calls, tokens int
+	// values readies one doing of the task, and returns its values, which the suffix sets apart from another's.
+	values func(suffix string) appValues
+	do     func(*appTask, appValues)
+	// judge asks the application's own data whether the task has been done.
+	judge func(*testing.T, appValues)
+	// secrets are the vars that a recording makes of what it must not store.
+	secrets appValues
+	// write fits the method and address of the request that completes the task. If there is none, forbid has the application refuse it.
+	write  string
+	forbid func(appValues)
 }
 
-func startAppTaskWith(t *testing.T, flags []string, address string, firstTry ...string) *appTask {
-	host := must(url.Parse(address)).in(t).Host
-	task := &appTask{T: t, client: startMCP(t, append(flags, "--allow", host, "--only", host)...), firstTry: firstTry}
-	task.replies = append(task.replies, task.client.ok("browser_open", object{"url": address}))
-	return task
+type appValues = map[string]string
+
+// perform has an agent do the job at a site, which is the application or stands in front of it.
+func (job appJob) perform(t *testing.T, c *mcpClient, site string) appValues {
+	values := job.values("")
+	task := &appTask{T: t, client: c, firstTry: job.firstTry}
+	task.replies = append(task.replies, c.ok("browser_open", object{"url": site + strings.ReplaceAll(job.page, "PAGE", values["page"])}))
+	defer func() {
+		if t.Failed() {
+			t.Log(strings.Join(task.replies, "\n\n"))
+		}
+	}()
+	job.do(task, values)
+	task.within(job.calls, job.tokens)
+	job.judge(t, values)
+	return values
+}
+
+func (job appJob) flagsFor(t *testing.T, site string) []string {
+	host := must(url.Parse(site)).in(t).Host
+	return append([]string{"--allow", host, "--only", host}, job.flags...)
+}
+
+var appJobs = []struct {
+	name  string
+	start func(*testing.T) appJob
+}{
+	{"Gitea", giteaJob}, {"Jupyter", jupyterJob}, {"DokuWiki", dokuWikiJob},
+	{"NodeRED", nodeREDJob}, {"WordPress", wordPressJob}, {"CodeServer", codeServerJob},
+}
+
+func TestAppJobs(t *testing.T) {
+	for _, app := range appJobs {
+		t.Run(app.name, func(t *testing.T) {
+			job := app.start(t)
+			job.perform(t, startMCP(t, job.flagsFor(t, job.site)...), job.site)
+		})
+	}
 }
 
 func (a *appTask) batch(list ...object) string {
@@ -78,7 +126,7 @@ func (a *appTask) within(calls, tokens int) {
 	}
 	a.Logf("%d calls, %d tokens", len(a.replies), spent)
 	if len(a.replies) > calls || spent > tokens {
-		a.Errorf("the budget is %d calls and %d tokens:\n%s", calls, tokens, strings.Join(a.replies, "\n\n"))
+		a.Errorf("the budget is %d calls and %d tokens", calls, tokens)
 	}
 }
 
@@ -88,63 +136,87 @@ func appSelect(name, value string) object {
 	return object{"kind": "select", "name": name, "values": []string{value}}
 }
 
-func TestAppGitea(t *testing.T) {
+func giteaJob(t *testing.T) appJob {
 	app := testapps.Gitea(t)
-	task := startAppTask(t, app.URL+"/user/login", "New Repository", "Create Repository", "New Issue")
-	task.batch(appType("Username or Email Address", app.User), appType("Password", app.Password),
-		object{"kind": "click", "name": "Sign In", "role": "button"}, click("New Repository"))
-	task.batch(appType("Repository Name", "demo"), object{"kind": "check", "name": "Make repository private"},
-		appSelect("Issue Labels", "Default"), click("Create Repository"))
-	task.batch(object{"kind": "click", "name": "Issues", "near": "Code"}, click("New Issue"))
-	wantText(t, task.batch(appType("Title", "The gate squeaks"), appType("Leave a comment", "It needs oil."),
-		appSelect("Labels", "bug"), click("Create Issue")), "The gate squeaks")
-	task.within(5, 1900)
-	wantNoText(t, strings.Join(task.replies, ""), app.Password)
-
-	var repo struct{ Private bool }
-	var issue struct {
-		Title, Body string
-		Labels      []struct{ Name string }
-	}
-	check(t, app.API("/api/v1/repos/u/demo", &repo))
-	check(t, app.API("/api/v1/repos/u/demo/issues/1", &issue))
-	if !repo.Private || issue.Title != "The gate squeaks" || issue.Body != "It needs oil." || len(issue.Labels) != 1 || issue.Labels[0].Name != "bug" {
-		t.Errorf("%+v, %+v", repo, issue)
+	return appJob{
+		site: app.URL, page: "/user/login", firstTry: []string{"New Repository", "Create Repository", "New Issue"}, calls: 5, tokens: 1900,
+		secrets: appValues{"password": app.Password}, write: `^POST .*/issues/new`,
+		values: func(suffix string) appValues {
+			return appValues{"repo": "demo" + suffix, "title": "The gate squeaks" + suffix, "body": "It needs oil" + suffix + "."}
+		},
+		do: func(task *appTask, v appValues) {
+			task.batch(appType("Username or Email Address", app.User), appType("Password", app.Password),
+				object{"kind": "click", "name": "Sign In", "role": "button"}, click("New Repository"))
+			task.batch(appType("Repository Name", v["repo"]), object{"kind": "check", "name": "Make repository private"},
+				appSelect("Issue Labels", "Default"), click("Create Repository"))
+			task.batch(object{"kind": "click", "name": "Issues", "near": "Code"}, click("New Issue"))
+			wantText(task, task.batch(appType("Title", v["title"]), appType("Leave a comment", v["body"]),
+				appSelect("Labels", "bug"), click("Create Issue")), v["title"])
+			wantNoText(task, strings.Join(task.replies, ""), app.Password)
+		},
+		judge: func(t *testing.T, v appValues) {
+			var repo struct{ Private bool }
+			var issue struct {
+				Title, Body string
+				Labels      []struct{ Name string }
+			}
+			check(t, app.API("/api/v1/repos/u/"+v["repo"], &repo))
+			check(t, app.API("/api/v1/repos/u/"+v["repo"]+"/issues/1", &issue))
+			if !repo.Private || issue.Title != v["title"] || issue.Body != v["body"] || len(issue.Labels) != 1 || issue.Labels[0].Name != "bug" {
+				t.Errorf("%+v, %+v", repo, issue)
+			}
+		},
 	}
 }
 
-func TestAppJupyter(t *testing.T) {
+func jupyterJob(t *testing.T) appJob {
 	app := testapps.Jupyter(t)
-	const code = "print(sum(range(101))*3)"
-	task := startAppTask(t, app.URL, "Save Notebook As…")
-	task.batch(object{"kind": "click", "name": "Python 3 (ipykernel)", "near": "Notebook"}, object{"kind": "wait", "text": "Idle", "timeout_ms": 30000})
-	wantText(t, task.batch(appType("Code Cell Content", code), object{"kind": "press", "key": "Shift+Enter"}, object{"kind": "wait", "text": "[1]:"},
-		object{"kind": "observe", "query": "[1]:"}, click("File"), click("Save Notebook As…")), "15150")
-	task.batch(object{"kind": "type", "name": "Save File As…", "text": "sums.ipynb", "submit": true, "expect": "sums.ipynb"})
-	task.within(4, 1400)
-
-	var notebook struct {
-		Cells []struct {
-			Source  []string
-			Outputs []struct{ Text []string }
-		}
-	}
-	check(t, json.Unmarshal(must(os.ReadFile(filepath.Join(app.Dir, "sums.ipynb"))).in(t), &notebook))
-	if cell := notebook.Cells[0]; !slices.Equal(cell.Source, []string{code}) || len(cell.Outputs) != 1 || cell.Outputs[0].Text[0] != "15150\n" {
-		t.Errorf("%+v", cell)
+	site, token, _ := strings.Cut(app.URL, "/lab?token=")
+	return appJob{
+		// Without reset, the lab opens the last notebook in place of its launcher.
+		site: site, page: "/lab?reset&token=" + token, firstTry: []string{"Save Notebook As…"}, calls: 4, tokens: 1400,
+		secrets: appValues{"token": token}, write: `^(PUT|PATCH) /api/contents/sums`,
+		values: func(suffix string) appValues {
+			return appValues{"code": "print(sum(range(101))*3" + strings.Repeat("0", len(suffix)) + ")", "file": "sums" + suffix + ".ipynb"}
+		},
+		do: func(task *appTask, v appValues) {
+			task.batch(object{"kind": "click", "name": "Python 3 (ipykernel)", "near": "Notebook"}, object{"kind": "wait", "text": "Idle", "timeout_ms": 30000})
+			wantText(task, task.batch(appType("Code Cell Content", v["code"]), object{"kind": "press", "key": "Shift+Enter"}, object{"kind": "wait", "text": "[1]:"},
+				object{"kind": "observe", "query": "[1]:"}, click("File"), click("Save Notebook As…")), "15150")
+			task.batch(object{"kind": "type", "name": "Save File As…", "text": v["file"], "submit": true, "expect": v["file"]})
+		},
+		judge: func(t *testing.T, v appValues) {
+			var notebook struct {
+				Cells []struct {
+					Source  []string
+					Outputs []struct{ Text []string }
+				}
+			}
+			check(t, json.Unmarshal(must(os.ReadFile(filepath.Join(app.Dir, v["file"]))).in(t), &notebook))
+			_, zeros, _ := strings.Cut(strings.TrimSuffix(v["code"], ")"), "*3")
+			if cell := notebook.Cells[0]; !slices.Equal(cell.Source, []string{v["code"]}) || len(cell.Outputs) != 1 || cell.Outputs[0].Text[0] != "15150"+zeros+"\n" {
+				t.Errorf("%+v", cell)
+			}
+		},
 	}
 }
 
-func TestAppDokuWiki(t *testing.T) {
+func dokuWikiJob(t *testing.T) appJob {
 	app := testapps.DokuWiki(t)
-	const text = "====== Hedges ======\nLay them in **winter**."
-	task := startAppTask(t, app.URL+"/doku.php?id=hedges")
-	task.batch(click("Create this page"))
-	wantText(t, task.batch(appType("wikitext", text), appType("Edit summary", "First notes"), click("Save")), "Lay them in winter.")
-	task.within(3, 900)
-
-	page := must(app.Page("hedges")).in(t)
-	if page.Text != text || len(page.Changes) != 1 || page.Changes[0].Summary != "First notes" {
-		t.Errorf("%+v", page)
+	return appJob{
+		site: app.URL, page: "/doku.php?id=PAGE", calls: 3, tokens: 900, write: `^POST /doku.php`,
+		values: func(suffix string) appValues {
+			return appValues{"page": "hedges" + suffix, "text": "====== Hedges" + suffix + " ======\nLay them in **winter**.", "summary": "First notes" + suffix}
+		},
+		do: func(task *appTask, v appValues) {
+			task.batch(click("Create this page"))
+			wantText(task, task.batch(appType("wikitext", v["text"]), appType("Edit summary", v["summary"]), click("Save")), "Lay them in winter.")
+		},
+		judge: func(t *testing.T, v appValues) {
+			page := must(app.Page(v["page"])).in(t)
+			if page.Text != v["text"] || len(page.Changes) != 1 || page.Changes[0].Summary != v["summary"] {
+				t.Errorf("%+v", page)
+			}
+		},
 	}
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/dev/testapps"
 )
 
-// The task of TestAppGitea is done once over MCP, and then for ten rows with no model.
+// The task of giteaJob is done once over MCP, and then for ten rows with no model.
 func TestAppGiteaFlow(t *testing.T) {
 	app := testapps.Gitea(t)
 	host := must(url.Parse(app.URL)).in(t).Host

@@ -18,7 +18,7 @@ define('DB_USER', 'root');
 define('DB_PASSWORD', '');
 define('DB_HOST', 'localhost:%s');
 define('DB_CHARSET', 'utf8mb4');
-define('WP_HOME', '%s');
+define('WP_HOME', 'http://' . ($_SERVER['HTTP_HOST'] ?? '%s'));
 define('WP_SITEURL', WP_HOME);
 define('WP_HTTP_BLOCK_EXTERNAL', true);
 define('DISABLE_WP_CRON', true);
@@ -77,7 +77,7 @@ func WordPress(t T) *WordPressApp {
 	socket, root, php := s.startMariaDB("wp"), filepath.Join(s.dir, "site"), s.onPath("php")
 	// The package is full of links to Debian's shared libraries.
 	s.run(s.command("cp", "-rL", s.installed(wordPressShare), root))
-	s.write("site/wp-config.php", fmt.Sprintf(wordPressConfig, socket, app.URL))
+	s.write("site/wp-config.php", fmt.Sprintf(wordPressConfig, socket, s.addr()))
 	s.write("posts.php", wordPressPosts)
 	s.run(s.command(php, s.write("install.php", wordPressInstall), app.User, app.Password))
 
