@@ -78,6 +78,8 @@ type Browser struct {
 	blocked     blockedList
 	attempts    int
 	lastReceipt *receipts.Receipt
+	// declined are the destinations that a person has said no to.
+	declined []string
 	// guards are by jar, since each agent that works beside others has its own.
 	guards map[string]*guards
 }
@@ -134,7 +136,7 @@ func Launch(ctx context.Context, options Options) (*Browser, error) {
 	}
 	b := &Browser{options: options, life: ctx, guards: map[string]*guards{}}
 	if b.policy, err = policy.New(policy.Config{Authority: options.Authority, Allow: options.Allow, Only: options.Only, Deny: options.Deny, Insecure: options.Insecure,
-		ReadOnly: options.ReadOnly, Confirm: options.Confirm, HowToOpen: options.HowToOpen}); err != nil {
+		ReadOnly: options.ReadOnly, Confirm: options.Confirm, Approved: options.Approved, HowToOpen: options.HowToOpen}); err != nil {
 		return nil, err
 	}
 	if options.Attach != nil {

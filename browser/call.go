@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
@@ -47,6 +48,8 @@ type call struct {
 	endUse func()
 	// aside means that it reads one page of OpenAll: its tab never becomes current, and its load is no step.
 	aside bool
+	// askingAddress is shared by the pages of one OpenAll, so that a person has one question for each destination.
+	askingAddress *sync.Mutex
 }
 
 // enter waits for the call's turn on a tab: the one named, that of the

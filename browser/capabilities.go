@@ -18,6 +18,8 @@ type Capabilities struct {
 	Allow     []string `json:"allow"`
 	Only      []string `json:"only"`
 	Deny      []string `json:"deny"`
+	// Approved are the destinations that a person has opened.
+	Approved []string `json:"approved,omitempty"`
 	// Insecure are the destinations from which any certificate is accepted.
 	Insecure []string `json:"insecure"`
 	// ReadOnly are those that are sent no write, and Confirm those that are sent one only if a person agrees.
@@ -74,6 +76,9 @@ func (b *Browser) Capabilities() *Capabilities {
 	}
 	if len(o.Insecure) == 0 {
 		c.Unsupported = append(c.Unsupported, "untrusted_certificates")
+	}
+	for _, approval := range b.policy.Approved() {
+		c.Approved = append(c.Approved, approval.Destination())
 	}
 	c.Secrets, c.SecretsError = b.secretNames()
 	if o.RedactStrict {

@@ -112,8 +112,9 @@ func (c *call) openAll(ctx context.Context, request OpenAllRequest) (_ *Pages, e
 	defer cancel()
 	pages := make([]Page, len(request.URLs))
 	var loading sync.WaitGroup
+	var asking sync.Mutex
 	for i, url := range request.URLs {
-		visit := &attempt{call: &call{Browser: c.Browser, jar: c.jar, deadline: c.deadline, aside: true}, step: Step{Kind: "navigate", URL: url, TimeoutMS: request.TimeoutMS}}
+		visit := &attempt{call: &call{Browser: c.Browser, jar: c.jar, deadline: c.deadline, aside: true, askingAddress: &asking}, step: Step{Kind: "navigate", URL: url, TimeoutMS: request.TimeoutMS}}
 		loading.Go(func() { pages[i] = visit.visit(loadCtx, s, request.Query) })
 	}
 	loading.Wait()

@@ -75,6 +75,11 @@ type Options struct {
 	// Ask puts a question to a person, and returns once it is answered or its context ends. An error counts as no.
 	// No time limit of the Browser's runs meanwhile. Calls on different tabs may ask at once. If it is nil, nobody can be asked.
 	Ask func(context.Context, Question) (Answer, error)
+	// NoAsk keeps Ask from being asked about a loopback or private address in a step's URL. So do an Authority that is set, and Only.
+	NoAsk bool
+	// Approved are the destinations that a person has allowed for always. KeepApproval stores one more; without it there is no such choice.
+	Approved     []policy.Approval
+	KeepApproval func(policy.Approval) error
 
 	// Secrets are the values that a type step can name.
 	Secrets SecretStore

@@ -63,6 +63,12 @@ func (c *call) askPerson(ctx context.Context, q Question) (Answer, error) {
 	answer, err := c.options.Ask(ctx, q)
 	switch {
 	case ctx.Err() != nil:
+		if withdrawn := context.Cause(ctx); code.Is(withdrawn, code.WaitingForPerson) {
+			// Nobody waits for this call's reply, so the next one tells.
+			c.mu.Lock()
+			defer c.mu.Unlock()
+			c.notices = addNotice(c.notices, notice("prompt", "%s", code.Message(withdrawn)))
+		}
 		return Answer{}, context.Cause(ctx)
 	case err != nil || !answer.Fits(q):
 		return Answer{}, err

@@ -47,7 +47,7 @@ func (c *call) absolute(address string) string {
 }
 
 func (a *attempt) navigate(ctx context.Context) error {
-	url, err := a.policy.CheckURL(a.step.URL)
+	url, err := a.callerURL(ctx)
 	if err != nil {
 		return err
 	}
@@ -59,18 +59,18 @@ func (a *attempt) navigate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return a.load(ctx, func(ctx context.Context) error { return a.tab.Navigate(ctx, url) })
+	return a.loadCallerURL(ctx, url)
 }
 
 func (a *attempt) newTab(ctx context.Context) error {
-	url, err := a.policy.CheckURL(a.step.URL)
+	url, err := a.callerURL(ctx)
 	if a.jar = cmp.Or(a.step.As, a.jar); err == nil {
 		err = a.openTab(ctx)
 	}
 	if err != nil {
 		return err
 	}
-	return a.load(ctx, func(ctx context.Context) error { return a.tab.Navigate(ctx, url) })
+	return a.loadCallerURL(ctx, url)
 }
 
 func (a *attempt) back(ctx context.Context) error    { return a.travel(ctx, -1) }

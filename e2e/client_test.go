@@ -38,6 +38,11 @@ func startMCP(t testing.TB, flags ...string) *mcpClient {
 }
 
 func (s *sandbox) mcp(revision string, flags ...string) *mcpClient {
+	s.t.Helper()
+	return s.mcpWith(nil, revision, flags...)
+}
+
+func (s *sandbox) mcpWith(options *sdk.ClientOptions, revision string, flags ...string) *mcpClient {
 	t := s.t
 	t.Helper()
 	var stderr bytes.Buffer
@@ -45,7 +50,7 @@ func (s *sandbox) mcp(revision string, flags ...string) *mcpClient {
 	cmd.Stderr = &stderr
 	ctx, cancel := context.WithTimeout(t.Context(), patience)
 	defer cancel()
-	session, err := sdk.NewClient(&sdk.Implementation{Name: "e2e", Version: "1"}, nil).
+	session, err := sdk.NewClient(&sdk.Implementation{Name: "e2e", Version: "1"}, options).
 		Connect(ctx, &sdk.CommandTransport{Command: cmd, TerminateDuration: patience}, &sdk.ClientSessionOptions{ProtocolVersion: revision})
 	if err != nil {
 		t.Fatalf("connecting: %v\n%s", err, &stderr)

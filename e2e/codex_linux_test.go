@@ -34,7 +34,8 @@ func (s *sandbox) codex(args ...string) string {
 }
 
 // codexAppServer returns a function that calls a method of Codex's app server, and gives the result's JSON.
-func codexAppServer(s *sandbox) func(method string, params object) string {
+// person, if not nil, answers what Codex would show its user.
+func codexAppServer(s *sandbox, person func(params string) object) func(method string, params object) string {
 	t := s.t
 	cmd := s.command(t.Context(), hostTool(t, "codex"), "app-server")
 	in, out := must(cmd.StdinPipe()).in(t), must(cmd.StdoutPipe()).in(t)
@@ -49,13 +50,15 @@ func codexAppServer(s *sandbox) func(method string, params object) string {
 		check(t, out.(*os.File).SetReadDeadline(time.Now().Add(patience)))
 		for {
 			var reply struct {
-				ID            int
-				Method        string
-				Result, Error json.RawMessage
+				ID                    json.RawMessage
+				Method                string
+				Params, Result, Error json.RawMessage
 			}
 			if check(t, replies.Decode(&reply)); reply.Error != nil {
 				t.Fatalf("%s: %s", method, reply.Error)
-			} else if reply.ID == id && reply.Method == "" {
+			} else if reply.Method == "mcpServer/elicitation/request" {
+				check(t, requests.Encode(object{"id": reply.ID, "result": person(string(reply.Params))}))
+			} else if string(reply.ID) == encode(id) && reply.Method == "" {
 				return string(reply.Result)
 			}
 		}
@@ -67,7 +70,7 @@ func codexAppServer(s *sandbox) func(method string, params object) string {
 
 // codexBrowses has Codex find the skill, and place an order through the server.
 func codexBrowses(s *sandbox, shop *site) {
-	t, call := s.t, codexAppServer(s)
+	t, call := s.t, codexAppServer(s, nil)
 	wantText(t, call("skills/list", object{}), "skills/leanbrowser/SKILL.md", "Work a real Chrome")
 	thread := capture(t, call("thread/start", object{"ephemeral": true}), `"thread":\{"id":"([^"]+)"`)
 	placeOrder(t, shop, func(tool string, arguments any) string {
@@ -127,4 +130,28 @@ func TestAppDistArchiveIsAPluginThatNeedsNothingOnPATH(t *testing.T) {
 		s.codex("plugin", "add", "leanbrowser@leanbrowser")
 		codexBrowses(s, shop)
 	})
+}
+
+func TestAppCodexAsksItsUser(t *testing.T) {
+	offline(t, func() {
+		s := codexSandbox(t)
+		s.installExits(0, "install", "codex")
+		var shown []string
+		var answer object
+		call := codexAppServer(s, func(params string) object { shown = append(shown, params); return answer })
+		thread := capture(t, call("thread/start", object{"ephemeral": true, "approvalPolicy": "on-request"}), `"thread":\{"id":"([^"]+)"`)
+		for want, given := range map[string]object{"has declined": {"action": "decline"}, "Welcome": accepting("once")} {
+			web := newSite(t, map[string]string{"/": "<p>Welcome"})
+			shown, answer = nil, given
+			wantText(t, call("mcpServer/tool/call", object{"threadId": thread, "server": "leanbrowser", "tool": "browser_open", "arguments": object{"url": web.url}}), want)
+			if len(shown) != 1 || (len(web.asked("/")) > 0) != (want == "Welcome") {
+				t.Fatalf("Codex showed %q, and the site had %q", shown, web.asked("/"))
+			}
+			wantText(t, shown[0], web.host, `["once","always"]`)
+		}
+	})
+}
+
+func accepting(choice string) object {
+	return object{"action": "accept", "content": object{"answer": choice}}
 }

@@ -80,13 +80,32 @@ func TestWithNoDisplayLoginSaysWhatElseToDo(t *testing.T) {
 	box.refuses(1, "--storage-state", "", "login", "club")
 }
 
+// newTerminal returns a person's end of a pseudo-terminal, and a program's.
+func newTerminal(t *testing.T) (screen, terminal *os.File) {
+	screen = must(os.OpenFile("/dev/ptmx", os.O_RDWR|unix.O_NOCTTY, 0)).in(t)
+	check(t, unix.IoctlSetPointerInt(int(screen.Fd()), unix.TIOCSPTLCK, 0))
+	terminal = must(os.OpenFile(fmt.Sprint("/dev/pts/", must(unix.IoctlGetInt(int(screen.Fd()), unix.TIOCGPTN)).in(t)), os.O_RDWR|unix.O_NOCTTY, 0)).in(t)
+	t.Cleanup(func() { terminal.Close(); screen.Close() })
+	return screen, terminal
+}
+
+func TestAFlowAsksOnItsTerminal(t *testing.T) {
+	t.Parallel()
+	screen, terminal := newTerminal(t)
+	box, web := newSandbox(t), newSite(t, nil)
+	run := box.command(t.Context(), binary(t), "flow", "run", box.flowFile("visit.yaml", `[{kind: navigate, url: "`+web.url+`/page"}]`))
+	run.Stdin, run.Stdout, run.Stderr = terminal, terminal, terminal
+	check(t, run.Start())
+	wantText(t, readUntil(t, screen, "[once/always/no] "), web.host)
+	must(screen.WriteString("once\r")).in(t)
+	if check(t, run.Wait()); len(web.asked("/page")) != 1 {
+		t.Errorf("the site had %q", web.asked("/"))
+	}
+}
+
 func TestAtATerminalASecretIsNotEchoed(t *testing.T) {
 	t.Parallel()
-	screen := must(os.OpenFile("/dev/ptmx", os.O_RDWR|unix.O_NOCTTY, 0)).in(t)
-	defer screen.Close()
-	check(t, unix.IoctlSetPointerInt(int(screen.Fd()), unix.TIOCSPTLCK, 0))
-	terminal := must(os.OpenFile(fmt.Sprint("/dev/pts/", must(unix.IoctlGetInt(int(screen.Fd()), unix.TIOCGPTN)).in(t)), os.O_RDWR|unix.O_NOCTTY, 0)).in(t)
-	defer terminal.Close()
+	screen, terminal := newTerminal(t)
 	echoes := func() bool {
 		return must(unix.IoctlGetTermios(int(terminal.Fd()), unix.TCGETS)).in(t).Lflag&unix.ECHO != 0
 	}

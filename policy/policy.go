@@ -54,17 +54,20 @@ type Config struct {
 	// ReadOnly lists the destinations that are sent no write, and Confirm those
 	// that are sent one only if a person agrees. In these two, * is every host.
 	ReadOnly, Confirm []string
+	// Approved are the destinations that a person has opened: see [Policy.Approve].
+	Approved []Approval
 	// HowToOpen, if set, words the advice in the refusal of a loopback
 	// destination, which it is given as HOST:PORT.
 	HowToOpen func(destination string) string
 }
 
-// Policy judges destinations. It never changes, so it is safe for concurrent use.
+// Policy judges destinations. Only [Policy.Approve] changes it, and it is safe for concurrent use.
 type Policy struct {
 	authority                   Authority
 	allow, only, deny, insecure patterns
 	readOnly, confirm           guarded
 	howToOpen                   func(string) string
+	approved                    approvals
 }
 
 // Error is a refusal. Every error from a Check method is an *Error.
@@ -91,6 +94,7 @@ func New(c Config) (*Policy, error) {
 		return nil, fmt.Errorf("--authority %q is unknown: use public, local or sovereign", c.Authority)
 	}
 	p := &Policy{authority: c.Authority, howToOpen: c.HowToOpen}
+	p.approved.list = slices.Clone(c.Approved)
 	var err error
 	if p.allow, err = parsePatterns("--allow", c.Allow); err != nil {
 		return nil, err
@@ -201,7 +205,7 @@ func (p *Policy) opening(d destination, addr netip.Addr, c class) string {
 		return ""
 	}
 	flags := "--allow " + d.String()
-	allowed := p.allow.match(d)
+	allowed := p.allow.match(d) || (c.needs() == Local && p.approved.cover(d, addr))
 	// Whoever controls an allowed name's DNS must not get the cloud's credentials with it.
 	if c == metadata && !d.addr.IsValid() {
 		flags += " --allow " + d.at(addr).String()

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/person"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
 
@@ -25,6 +26,8 @@ type App struct {
 	Source func(setting string) string
 	// Tell gives the person a line that is no part of a result.
 	Tell func(format string, args ...any)
+	// Terminal, if set, asks the person who runs the command.
+	Terminal person.Show
 }
 
 // Warn tells the person of notices.

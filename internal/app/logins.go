@@ -91,7 +91,7 @@ func (a *App) AddSite(ctx context.Context, name, url string, loginFlow *string) 
 	if err != nil {
 		return err
 	}
-	rules, _ := policy.New(policy.Config{Authority: options.Authority, Allow: options.Allow, Only: options.Only, Deny: options.Deny})
+	rules, _ := policy.New(policy.Config{Authority: options.Authority, Allow: options.Allow, Only: options.Only, Deny: options.Deny, Approved: options.Approved})
 	address, refusal := rules.CheckURL(url)
 	if address == "" {
 		return Usagef("--url: %w", refusal)

@@ -27,6 +27,7 @@ type Settings struct {
 	Insecure  []string `env:"LEANBROWSER_INSECURE" group:"Network" placeholder:"HOST[:PORT]" help:"Accept any certificate from this host alone. It opens nothing."`
 	ReadOnly  []string `env:"LEANBROWSER_READ_ONLY" group:"Network" placeholder:"HOST[:PORT]" help:"Send this host only GET, HEAD and OPTIONS, and no WebSocket. '*' is every host."`
 	Confirm   []string `env:"LEANBROWSER_CONFIRM" group:"Network" placeholder:"HOST[:PORT]" help:"As --read-only, but a step's write is sent once a person has agreed to it."`
+	NoAsk     bool     `env:"LEANBROWSER_NO_ASK" group:"Network" help:"Refuse a loopback or private address without asking you whether to open it."`
 	Proxy     string   `env:"LEANBROWSER_PROXY" group:"Network" placeholder:"URL" help:"Chain to this proxy. The default is HTTPS_PROXY."`
 
 	Executable string `env:"LEANBROWSER_EXECUTABLE" group:"Browser" placeholder:"PATH" help:"The Chrome, Chromium, Edge or Brave to run. The default is one that is installed."`
@@ -108,12 +109,14 @@ func (a *App) idle(usual time.Duration) (time.Duration, error) {
 func (a *App) options() (browser.Options, error) {
 	width, height, err := parseViewport(a.Viewport)
 	idle, idleErr := a.idle(0)
-	return browser.Options{
+	options := browser.Options{
 		Authority: policy.Authority(a.Authority), Allow: a.allowed(), Only: a.Only, Deny: a.Deny, Insecure: a.Insecure, ReadOnly: a.ReadOnly, Confirm: a.Confirm, Proxy: a.Proxy,
 		Executable: ExpandHome(a.Executable), Headed: a.Headed, Width: width, Height: height, UserAgent: a.UserAgent, Profile: a.Profile,
 		UploadDir: ExpandHome(a.UploadDir), DownloadDir: ExpandHome(a.DownloadDir), RedactStrict: a.Redact == "strict",
 		Home: a.Home, Serve: ExpandHome(a.Serve), Idle: idle, HowToOpen: byRunningAgain,
-	}, cmp.Or(err, idleErr)
+	}
+	a.addApprovals(&options)
+	return options, cmp.Or(err, idleErr)
 }
 
 // groups returns what --tools and --dev ask for.

@@ -44,7 +44,6 @@ func (a *App) wired(groups []string, use func(*wiring) error) error {
 	}
 	options.Secrets, options.Diagnostics = a.Vault(), slices.Contains(groups, tools.Debug)
 	w := &wiring{options: options, table: tools.Core(), finder: finder, login: login, desk: &person.Desk{}}
-	w.options.Ask = w.desk.Ask
 	w.options.OnAttempt = func(ctx context.Context, attempt browser.Attempt) {
 		for _, listener := range w.listeners {
 			listener(ctx, attempt)
@@ -62,6 +61,7 @@ func (a *App) wired(groups []string, use func(*wiring) error) error {
 	defer goals.Close()
 	// A feature's tool is a file in its own package, and an entry here.
 	w.table = append(w.table, flows.Tool(), debug.Tool(), searcher.Tool(), goals.Tool())
+	a.addPerson(w)
 	// The journal is last, as it meters the others' tools.
 	a.addJournal(w)
 	return use(w)

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,6 +13,8 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/config"
+	"github.com/leanbrowser/leanbrowser-mcp/policy"
+	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
 type configCommand struct {
@@ -20,19 +23,31 @@ type configCommand struct {
 	Unset configUnset `cmd:"" example:"config unset allow" help:"Take a setting out of the config file."`
 }
 
+// approvedName is what config calls the addresses that a person has allowed for always.
+const approvedName = "approved"
+
 type configShow struct {
 	output
 }
 
 func (c configShow) Run(a *app.App, line *kong.Context) error {
+	approvedFile := config.ApprovedIn(a.Home)
+	approved, err := approvedFile.Load()
+	if err != nil {
+		tell("no address counts as approved: %v", err)
+	}
 	shown := struct {
-		File     config.File      `json:"file"`
-		Settings []config.Setting `json:"settings"`
-	}{config.In(a.Home), shownSettings(line)}
+		File     config.File       `json:"file"`
+		Settings []config.Setting  `json:"settings"`
+		Approved []policy.Approval `json:"approved,omitempty"`
+	}{config.In(a.Home), shownSettings(line), approved}
 	rows := [][]string{{"SETTING", "VALUE", "FROM"}}
 	for _, setting := range shown.Settings {
 		where := map[string]string{config.FromFile: string(shown.File), config.FromVariable: setting.Variable, config.FromFlag: "--" + setting.Name}[setting.Source]
 		rows = append(rows, []string{setting.Name, setting.Value, setting.Source + " " + where})
+	}
+	for _, approval := range approved {
+		rows = append(rows, []string{approvedName, snapshot.Clean(fmt.Sprint(approval.Destination(), " ", approval.Addresses)), "answer " + string(approvedFile)})
 	}
 	return c.print(shown, figures.Table(rows))
 }
@@ -109,7 +124,8 @@ func settingName(given string) string {
 }
 
 type configUnset struct {
-	Name string `arg:"" predictor:"setting" help:"A flag's name, without the dashes."`
+	Name         string   `arg:"" predictor:"setting" help:"A flag's name, without the dashes; or approved, for the addresses that you have allowed for always."`
+	Destinations []string `arg:"" optional:"" sep:"none" help:"After approved, the ones to remove, as HOST:PORT. The default is all."`
 }
 
 func (c configUnset) Run(a *app.App, line *kong.Context) error {
@@ -117,6 +133,14 @@ func (c configUnset) Run(a *app.App, line *kong.Context) error {
 	stored, err := file.Load()
 	if err != nil {
 		return err
+	}
+	if _, misplaced := stored[c.Name]; settingName(c.Name) == approvedName && !misplaced {
+		if err = config.ApprovedIn(a.Home).Remove(c.Destinations); err == nil {
+			tell("a server that is running keeps its approvals until it restarts")
+		}
+		return err
+	} else if len(c.Destinations) > 0 {
+		return app.Usagef("unset takes only a setting's name; 'config set %s' with the values to keep shortens a list", c.Name)
 	}
 	// A name that is no setting can be taken out too, which is how a misspelt one is mended.
 	for _, name := range []string{c.Name, settingName(c.Name)} {

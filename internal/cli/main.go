@@ -18,6 +18,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lines"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/version"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/person"
 )
 
 type commands struct {
@@ -121,6 +122,9 @@ func Run(args []string) int {
 	return exitStatus(command, err)
 }
 
+// askingCommands may put a question on their terminal.
+var askingCommands = []string{"flow run", "run"}
+
 // execute runs the command of a line that has been parsed, until it ends or a signal comes.
 func execute(line *kong.Context, settings *app.Settings, stored map[string][]string) error {
 	a, err := newApp(settings, line, stored)
@@ -133,6 +137,9 @@ func execute(line *kong.Context, settings *app.Settings, stored map[string][]str
 	defer stop()
 	endWithLauncher()
 	stdout = lines.Until(ctx, os.Stdout)
+	if slices.Contains(askingCommands, a.Command) && term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stderr.Fd())) {
+		a.Terminal = person.OnTerminal(ctx, os.Stdin, os.Stderr)
+	}
 	line.BindTo(ctx, (*context.Context)(nil))
 	if err = line.Run(a); ctx.Err() != nil && code.Is(err, code.Timeout, code.JudgeFailed) {
 		return errInterrupted

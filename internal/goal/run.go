@@ -11,6 +11,7 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/countdown"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
@@ -154,16 +155,15 @@ var errPaused = errors.New("paused")
 // advance takes turns until the run ends, or until pause ends and no move is under way.
 // It also pauses if ctx reaches a deadline that is not the run's own.
 func (r *Run) advance(call, pause context.Context) {
-	began, before := time.Now(), time.Duration(r.result.ElapsedMS)*time.Millisecond
-	deadline := began.Add(r.task.MaxTime - before)
-	ctx, cancel := context.WithDeadline(call, deadline)
+	ctx, cancel := countdown.WithTimeout(call, r.task.MaxTime-time.Duration(r.result.ElapsedMS)*time.Millisecond)
 	defer cancel()
 	for r.result.Status == Running {
 		err := r.turn(ctx, pause)
-		r.result.ElapsedMS = (before + time.Since(began)).Milliseconds()
+		left := countdown.Left(ctx)
+		r.result.ElapsedMS = (r.task.MaxTime - left).Milliseconds()
 		switch {
 		case err == nil:
-		case time.Until(deadline) <= 0 || (code.Is(err, code.Timeout) && time.Until(deadline) < min(closingTime, r.task.MaxTime/5)):
+		case left <= 0 || (code.Is(err, code.Timeout) && left < min(closingTime, r.task.MaxTime/5)):
 			r.end(Timeout, fmt.Sprintf("the run's %s are used up", r.task.MaxTime))
 		case errors.Is(err, errPaused) || (pause.Done() != nil && r.begun && errors.Is(call.Err(), context.DeadlineExceeded)):
 			r.save()

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/countdown"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
@@ -88,7 +89,7 @@ type toolResult struct {
 }
 
 func (s *Service) call(ctx context.Context, env tools.Env, request toolRequest) (*toolResult, error) {
-	ctx, cancel := context.WithTimeout(ctx, callLimit)
+	ctx, cancel := countdown.WithTimeout(ctx, callLimit)
 	defer cancel()
 	pause, release := s.pauseAfter(context.WithoutCancel(ctx))
 	defer release()

@@ -11,6 +11,7 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/countdown"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
 
@@ -84,7 +85,7 @@ func (s *Service) answer(ctx context.Context, b *browser.Browser, request Reques
 		return nil, err
 	}
 	until := time.Now().Add(s.pagingTime)
-	ctx, cancel := context.WithTimeout(ctx, callTime)
+	ctx, cancel := countdown.WithTimeout(ctx, callTime)
 	defer cancel()
 	tabID := request.TabID
 	if request.Cursor != "" {

@@ -16,6 +16,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/spell"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/unused"
 )
 
 // Tool is one row of the table.
@@ -30,6 +31,8 @@ type Tool struct {
 	Params []Param
 	// Meter, if set, is told of each call that a door serves.
 	Meter Meter
+	// Around, if set, decides when each such call is run, and what its door is answered.
+	Around func(ctx context.Context, env Env, arguments json.RawMessage, run func(context.Context) Outcome) Outcome
 
 	request reflect.Type
 	call    func(ctx context.Context, env Env, request any) (any, error)
@@ -51,6 +54,8 @@ type Env struct {
 	Browser *browser.Browser
 	// ForModel means that results are shown to a model, so a picture needs no file.
 	ForModel bool
+	// Idle, if the door has one, is what a call holds off that outlives its request.
+	Idle *unused.Timer
 }
 
 // Define ties a tool to the struct that its arguments fill. Result is a pointer, or an interface that holds one.
@@ -72,7 +77,13 @@ func (t Tool) Serve(ctx context.Context, env Env, arguments json.RawMessage, rep
 	if t.Meter != nil {
 		ctx, done = t.Meter(ctx, t.Name, arguments)
 	}
-	outcome := t.run(ctx, env, arguments)
+	run := func(ctx context.Context) Outcome { return t.run(ctx, env, arguments) }
+	var outcome Outcome
+	if t.Around != nil {
+		outcome = t.Around(ctx, env, arguments, run)
+	} else {
+		outcome = run(ctx)
+	}
 	outcome.BytesOut = reply(outcome.Result, outcome.Failure)
 	done(outcome)
 }

@@ -36,6 +36,7 @@ const (
 	ExpectationFailed = "expectation_failed"
 	RepeatedAction    = "repeated_action"
 	Timeout           = "timeout"
+	WaitingForPerson  = "waiting_for_person"
 )
 
 // The codes of the browser and the server.

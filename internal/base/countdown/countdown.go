@@ -78,15 +78,21 @@ func (l *limit) resume() {
 	}
 }
 
-func (l *limit) Deadline() (time.Time, bool) {
-	outer, bounded := l.Context.Deadline()
+// Left is what remains of the innermost countdown that ctx is under, whatever limits lie around it.
+func Left(ctx context.Context) time.Duration { return time.Until(ctx.Value(key{}).(*limit).ends()) }
+
+func (l *limit) ends() time.Time {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	own := l.deadline
 	if l.pauses > 0 {
-		own = own.Add(time.Since(l.since))
+		return l.deadline.Add(time.Since(l.since))
 	}
-	if bounded && outer.Before(own) {
+	return l.deadline
+}
+
+func (l *limit) Deadline() (time.Time, bool) {
+	own := l.ends()
+	if outer, bounded := l.Context.Deadline(); bounded && outer.Before(own) {
 		return outer, true
 	}
 	return own, true

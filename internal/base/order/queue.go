@@ -21,8 +21,9 @@ type Ticket struct {
 	// Number rises with arrival.
 	Number int64
 
-	queue *Queue
-	wants string
+	queue  *Queue
+	wants  string
+	caller Caller
 	// tabs is empty until it is known which tab the call works on.
 	tabs []string
 	// holding is the tab that the call is working on now.
@@ -56,6 +57,19 @@ func Signal(ctx context.Context) {
 	}
 }
 
+// Caller is whoever has made a call.
+type Caller interface {
+	// Arrived is told what the call wants, and whose calls it has to wait for.
+	Arrived(tab string, behind []Caller)
+}
+
+type callerKey struct{}
+
+// WithCaller returns a context whose calls are that caller's.
+func WithCaller(ctx context.Context, caller Caller) context.Context {
+	return context.WithValue(ctx, callerKey{}, caller)
+}
+
 // Enter takes the next place and waits for its turn. The ticket must be left, also after an error.
 func (q *Queue) Enter(ctx context.Context, tab string) (*Ticket, error) {
 	q.mu.Lock()
@@ -64,8 +78,18 @@ func (q *Queue) Enter(ctx context.Context, tab string) (*Ticket, error) {
 	if tab != Current {
 		t.tabs = []string{tab}
 	}
+	t.caller, _ = ctx.Value(callerKey{}).(Caller)
+	var behind []Caller
+	for _, earlier := range q.tickets {
+		if t.waitsFor(earlier) {
+			behind = append(behind, earlier.caller)
+		}
+	}
 	q.tickets = append(q.tickets, t)
 	q.mu.Unlock()
+	if t.caller != nil {
+		t.caller.Arrived(tab, behind)
+	}
 	Signal(ctx)
 	return t, q.await(ctx, func() bool { return !slices.ContainsFunc(q.tickets[:slices.Index(q.tickets, t)], t.waitsFor) })
 }

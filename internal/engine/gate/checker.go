@@ -68,6 +68,13 @@ func (c *Checker) Check(ctx context.Context, host string, port int) error {
 	return err
 }
 
+// Forget drops the verdicts, for when the policy has changed.
+func (c *Checker) Forget() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	clear(c.verdicts)
+}
+
 func (c *Checker) lookUp(ctx context.Context, t target) error {
 	ctx, cancel := context.WithTimeout(ctx, c.limits.connect)
 	defer cancel()

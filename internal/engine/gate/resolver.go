@@ -60,11 +60,20 @@ func (r *resolver) allowedAddrs(ctx context.Context, t target, resolvedElsewhere
 			return nil, blocked("%s is blocked: it is the browser's own debugging port", t)
 		}
 		if err := r.opts.Policy.CheckAddr(t.host, t.port, addr); err != nil {
-			return nil, err
+			return nil, &Refusal{err, addrs}
 		}
 	}
 	return addrs, nil
 }
+
+// Refusal is a *policy.Error for what a name resolves to.
+type Refusal struct {
+	error
+	// Answers are all the addresses of that lookup.
+	Answers []netip.Addr
+}
+
+func (r *Refusal) Unwrap() error { return r.error }
 
 // resolve returns at least one address for host, none of them IPv4-mapped, in a
 // slice that the caller owns.

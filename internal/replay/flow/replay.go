@@ -10,6 +10,7 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/countdown"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/kind"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/flowfile"
@@ -153,9 +154,10 @@ func (r *Replay) playSteps(ctx context.Context) error {
 	deadline, bounded := ctx.Deadline()
 	if bounded {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithDeadline(ctx, deadline.Add(-closingRoom))
+		ctx, cancel = countdown.WithDeadline(ctx, deadline.Add(-closingRoom))
 		defer cancel()
 	}
+	left := func() time.Duration { return countdown.Left(ctx) + closingRoom }
 	// Other calls may have chosen another tab during a pause.
 	tab := r.tab
 	for first := true; ; first, tab = false, "" {
@@ -166,12 +168,12 @@ func (r *Replay) playSteps(ctx context.Context) error {
 			return err
 		}
 		step, mayPause := r.steps[r.next].Step, bounded && !first
-		if mayPause && time.Until(deadline) < roomFor(step) {
+		if mayPause && left() < roomFor(step) {
 			return errPaused
 		}
 		err := r.playStep(ctx, tab)
 		receipt := r.run.Steps[r.next].Receipt
-		if err != nil && mayPause && time.Until(deadline) < waitRoom && receipt != nil && receipt.Outcome == receipts.Rejected {
+		if err != nil && mayPause && left() < waitRoom && receipt != nil && receipt.Outcome == receipts.Rejected {
 			// The call's end cut short a wait, or the search for a target. Nothing was sent.
 			r.run.Steps = r.run.Steps[:r.next]
 			return errPaused

@@ -9,6 +9,7 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/countdown"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/flowfile"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/record"
@@ -70,7 +71,7 @@ func (s *Server) Tool() tools.Tool {
 	}, func(ctx context.Context, env tools.Env, r request) (result *Result, err error) {
 		deadline := time.Now().Add(cmp.Or(s.limit, callLimit))
 		err = env.Browser.Exclusively(ctx, func(ctx context.Context) (err error) {
-			ctx, cancel := context.WithDeadline(ctx, deadline)
+			ctx, cancel := countdown.WithDeadline(ctx, deadline)
 			defer cancel()
 			result, err = s.call(ctx, env.Browser, r)
 			return err

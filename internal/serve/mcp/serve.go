@@ -30,21 +30,20 @@ const maxRunning = 256
 func Serve(ctx context.Context, b *browser.Browser, table []tools.Tool, in io.Reader, out io.Writer) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	d := &door{server: newServer(b, table), output: lines.NewWriter(lines.Until(ctx, out)), broken: stop, running: map[string]context.CancelFunc{}}
-	inputOpen, endInput := context.WithCancel(ctx)
-	defer endInput()
-	input := lines.Read(ctx, in)
-	for inputOpen.Err() == nil {
+	d := &door{output: lines.NewWriter(lines.Until(ctx, out)), broken: stop, running: map[string]context.CancelFunc{}}
+	d.elicitations = elicitations{send: d.send, pending: map[string]func(*protocol.ElicitationResult){}}
+	d.server = d.newServer(b, table)
+	for input, open := lines.Read(ctx, in), true; open && ctx.Err() == nil; {
+		var line lines.Line
 		select {
-		case line, ok := <-input:
-			if ok {
-				d.receive(ctx, inputOpen, line)
-			} else {
-				endInput()
+		case line, open = <-input:
+			if open {
+				d.receive(ctx, line)
 			}
 		case <-ctx.Done():
 		}
 	}
+	d.elicitations.endInput()
 	d.requests.Wait()
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -52,14 +51,17 @@ func Serve(ctx context.Context, b *browser.Browser, table []tools.Tool, in io.Re
 }
 
 type door struct {
-	server   *server.MCPServer
-	output   *lines.Writer
-	broken   context.CancelCauseFunc
-	requests sync.WaitGroup
+	server       *server.MCPServer
+	output       *lines.Writer
+	broken       context.CancelCauseFunc
+	requests     sync.WaitGroup
+	elicitations elicitations
 
 	mu       sync.Mutex
 	running  map[string]context.CancelFunc
 	writeErr error
+	// greeted is the client of the handshake, which 2026-07-28 does not have.
+	greeted client
 }
 
 func (d *door) send(message any) {
@@ -71,71 +73,97 @@ func (d *door) send(message any) {
 	}
 }
 
-func (d *door) refuse(id json.RawMessage, number int, message string) {
-	d.send(map[string]any{"jsonrpc": "2.0", "id": id, "error": map[string]any{"code": number, "message": message}})
+func (d *door) client() client {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.greeted
 }
 
-// receive starts a message on its way, and returns once the next one can no longer overtake it.
-func (d *door) receive(ctx, inputOpen context.Context, line lines.Line) {
-	id := lines.ID(line.Text)
-	if line.TooLarge {
-		d.refuse(id, protocol.INVALID_REQUEST, code.Fail(code.LineTooLarge, "a message may have %d bytes at most; split the work into several calls", lines.MaxBytes).Error())
-		return
+func refusal(id json.RawMessage, number int, format string, args ...any) any {
+	return map[string]any{"jsonrpc": "2.0", "id": id, "error": map[string]any{"code": number, "message": fmt.Sprintf(format, args...)}}
+}
+
+// receive starts a line on its way, and returns once the next one can no longer overtake it.
+func (d *door) receive(ctx context.Context, line lines.Line) {
+	var batch []json.RawMessage
+	switch id := lines.ID(line.Text); {
+	case line.TooLarge:
+		d.send(refusal(id, protocol.INVALID_REQUEST, "%v", code.Fail(code.LineTooLarge, "a message may have %d bytes at most; split the work into several calls", lines.MaxBytes)))
+	case !utf8.Valid(line.Text):
+		d.send(refusal(id, protocol.PARSE_ERROR, "%v", code.Fail(code.InvalidJSON, "the message is not UTF-8")))
+	case line.Text[0] == '[' && json.Unmarshal(line.Text, &batch) == nil:
+		d.receiveBatch(ctx, batch)
+	default:
+		d.dispatch(ctx, line.Text, func(response any) {
+			if response != nil {
+				d.send(response)
+			}
+		})
 	}
-	if !utf8.Valid(line.Text) {
-		d.refuse(id, protocol.PARSE_ERROR, code.Fail(code.InvalidJSON, "the message is not UTF-8").Error())
-		return
-	}
-	var head struct {
-		Method string `json:"method"`
-		Params struct {
-			RequestID json.RawMessage `json:"requestId"`
-		} `json:"params"`
-	}
+}
+
+// head is what decides a message's way.
+type head struct {
+	Method protocol.MCPMethod `json:"method"`
+	Params struct {
+		RequestID json.RawMessage `json:"requestId"`
+	} `json:"params"`
+	Result json.RawMessage `json:"result"`
+	Error  json.RawMessage `json:"error"`
+}
+
+func headOf(message []byte) (h head) {
 	// What does not decode here is answered by the server.
-	_ = json.Unmarshal(line.Text, &head)
-	switch {
-	case head.Method == "notifications/cancelled":
-		d.cancel(string(head.Params.RequestID))
-	case id != nil && head.Method == "tools/call":
+	_ = json.Unmarshal(message, &h)
+	return h
+}
+
+// dispatch calls answer once, with nil if the message gets no response.
+func (d *door) dispatch(ctx context.Context, message []byte, answer func(response any)) {
+	switch id, h := lines.ID(message), headOf(message); {
+	case h.Method == "" && (h.Result != nil || h.Error != nil):
+		d.elicitations.receive(id, h.Result)
+		answer(nil)
+	case h.Method == "notifications/cancelled":
+		d.cancel(string(h.Params.RequestID))
+		answer(nil)
+	case id != nil && h.Method == protocol.MethodToolsCall:
 		queued, signal := context.WithCancel(ctx)
 		defer signal()
-		d.start(order.WithSignal(ctx, signal), id, line.Text, signal)
+		d.start(order.WithSignal(ctx, signal), id, message, func(response any) {
+			answer(response)
+			signal()
+		})
 		<-queued.Done()
-	case id != nil && head.Method == "subscriptions/listen":
-		// It lasts until it is cancelled, so the end of input must not wait for it.
-		d.start(inputOpen, id, line.Text, func() {})
+	case h.Method == protocol.MethodSubscriptionsListen:
+		answer(d.listen(ctx, message))
 	default:
-		if response := d.server.HandleMessage(ctx, line.Text); response != nil {
-			d.send(response)
-		}
+		answer(d.server.HandleMessage(ctx, message))
 	}
 }
 
-func (d *door) start(ctx context.Context, id json.RawMessage, message []byte, finished func()) {
+func (d *door) start(ctx context.Context, id json.RawMessage, message []byte, answer func(response any)) {
 	d.mu.Lock()
 	busy, taken := len(d.running) >= maxRunning, d.running[string(id)] != nil
 	if busy || taken {
 		d.mu.Unlock()
-		d.refuse(id, protocol.INVALID_REQUEST, fmt.Sprintf("this id is in use, or %d requests are unanswered; wait for replies", maxRunning))
-		finished()
+		answer(refusal(id, protocol.INVALID_REQUEST, "this id is in use, or %d requests are unanswered; wait for replies", maxRunning))
 		return
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	d.running[string(id)] = cancel
 	d.mu.Unlock()
 	d.requests.Go(func() {
-		defer finished()
 		response := d.server.HandleMessage(ctx, message)
-		// A request that was cancelled gets no reply.
-		wanted := ctx.Err() == nil
+		if ctx.Err() != nil {
+			// A request that was cancelled gets no reply.
+			response = nil
+		}
 		cancel()
 		d.mu.Lock()
 		delete(d.running, string(id))
 		d.mu.Unlock()
-		if wanted && response != nil {
-			d.send(response)
-		}
+		answer(response)
 	})
 }
 

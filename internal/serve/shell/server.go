@@ -81,7 +81,7 @@ func (s *Server) Serve(ctx context.Context, b *browser.Browser, table []tools.To
 		end := timer.Use()
 		workers.Go(func() {
 			defer end()
-			answer(ctx, conn, tools.Env{Browser: b}, table, stop)
+			answer(ctx, conn, tools.Env{Browser: b, Idle: timer}, table, stop)
 		})
 	}
 }
