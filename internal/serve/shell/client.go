@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/socket"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/version"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
@@ -91,7 +92,7 @@ func (s Session) join(given Settings) (net.Conn, *Record, error) {
 
 // dial returns a connection on which the server has greeted, or nil.
 func (s Session) dial() net.Conn {
-	conn, err := atSocket(s, func(network string, address *net.UnixAddr) (net.Conn, error) { return net.Dial(network, address.Name) })
+	conn, err := socket.Dial(s.path(socketFile))
 	if err != nil {
 		return nil
 	}

@@ -2,18 +2,17 @@ package shell
 
 import (
 	"cmp"
-	"context"
 	"encoding/json"
 	"fmt"
 	"net"
 	"os"
 	"os/exec"
 	"strings"
-	"time"
 
 	"github.com/gofrs/flock"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/socket"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
 )
 
@@ -146,10 +145,8 @@ func (s Session) stop() error {
 
 // takeLock waits for the lock that a server holds.
 func (s Session) takeLock() (*flock.Flock, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
-	defer cancel()
-	lock := flock.New(s.path(lockFile))
-	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
+	lock, err := socket.Lock(s.path(lockFile), patience)
+	if err != nil {
 		return nil, fmt.Errorf("a server of the session %s does not end (%w); end the process that has %s open", s.Name, err, lock.Path())
 	}
 	return lock, nil

@@ -12,6 +12,7 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/socket"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/unused"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/serve/jsonl"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
@@ -47,7 +48,8 @@ func (s *Server) Close() error { return s.lock.Close() }
 
 // Serve answers commands until one says to stop, none has come for idleTime, or ctx ends.
 func (s *Server) Serve(ctx context.Context, b *browser.Browser, table []tools.Tool, idleTime time.Duration) error {
-	listener, err := s.listen()
+	_ = os.Remove(s.session.path(endedFile))
+	listener, err := socket.Listen(s.session.path(socketFile))
 	if err != nil {
 		return err
 	}
@@ -84,19 +86,6 @@ func (s *Server) Serve(ctx context.Context, b *browser.Browser, table []tools.To
 			answer(ctx, conn, tools.Env{Browser: b, Idle: timer}, table, stop)
 		})
 	}
-}
-
-func (s *Server) listen() (net.Listener, error) {
-	_, _ = os.Remove(s.session.path(socketFile)), os.Remove(s.session.path(endedFile))
-	listener, err := atSocket(s.session, net.ListenUnix)
-	if err != nil {
-		return nil, fmt.Errorf("the state folder cannot hold a socket (%w); set LEANBROWSER_HOME to one on a local disk", err)
-	}
-	// It would remove a file of that name from the working folder.
-	listener.SetUnlinkOnClose(false)
-	// The folder is what keeps others out. Windows has no such mode, and goes by the folder alone.
-	_ = os.Chmod(s.session.path(socketFile), 0o600)
-	return listener, nil
 }
 
 // whileReachable returns when ctx ends or the socket's file is gone or another's, after which no command could close Chrome.

@@ -9,13 +9,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net"
 	"os"
 	"path/filepath"
 	"strconv"
 
-	"github.com/gofrs/flock"
-
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/socket"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
 )
 
@@ -91,32 +89,13 @@ func (s Session) record() (*Record, error) {
 }
 
 // alive tells whether a server holds the lock. It does not count as a use of the session.
-func (s Session) alive() bool {
-	lock := flock.New(s.path(lockFile))
-	defer lock.Close()
-	free, err := lock.TryRLock()
-	return err == nil && !free
-}
+func (s Session) alive() bool { return socket.Held(s.path(lockFile)) }
 
 // pid is that of the server that last took the lock, or 0.
 func (s Session) pid() int {
 	text, _ := os.ReadFile(s.path(pidFile))
 	pid, _ := strconv.Atoi(string(text))
 	return pid
-}
-
-// atSocket runs open in the session's folder, since a socket's path may have only about 100 bytes.
-// That moves the whole process, so nothing else may be using a relative path.
-func atSocket[T any](s Session, open func(string, *net.UnixAddr) (T, error)) (opened T, _ error) {
-	before, err := os.Getwd()
-	if err == nil {
-		err = os.Chdir(s.dir)
-	}
-	if err != nil {
-		return opened, err
-	}
-	defer os.Chdir(before) //nolint:errcheck // it was there a moment ago
-	return open("unix", &net.UnixAddr{Name: socketFile})
 }
 
 // Running is a session that has a server.
