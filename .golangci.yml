@@ -60,8 +60,9 @@ linters:
           deny:
             - pkg: github.com/leanbrowser/leanbrowser-mcp/internal/reader
         services:
-          files: ["!${base-path}/internal/{cli,serve,app,goal,replay,reader,login,costs,setup,debug,search}/**"]
+          files: ["!${base-path}/internal/{cli,serve,app,goal,replay,reader,login,costs,setup,debug,search,watch}/**"]
           deny:
+            - pkg: github.com/leanbrowser/leanbrowser-mcp/internal/watch
             - pkg: github.com/leanbrowser/leanbrowser-mcp/internal/login
             - pkg: github.com/leanbrowser/leanbrowser-mcp/internal/costs
             - pkg: github.com/leanbrowser/leanbrowser-mcp/internal/setup

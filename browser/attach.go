@@ -105,7 +105,7 @@ func (b *Browser) trustsName(host string, port int) bool {
 // attach takes the session whose connection was lost, if there is one.
 func (b *Browser) attach(ctx context.Context, config chrome.Config, endpoint *launch.Endpoint, lost *session) (*session, error) {
 	a := b.attached
-	checker := gate.NewChecker(gate.Options{Policy: b.policy, Resolve: b.resolve, OnBlocked: b.noteBlocked, Debugging: a.endpoint.Is}, b.trustsName)
+	checker := gate.NewChecker(gate.Options{Policy: b.policy, Resolve: b.resolve, OnBlocked: b.noteBlocked, Debugging: a.endpoint.Is, Dashboard: b.isDashboard}, b.trustsName)
 	visit := chrome.AttachOptions{Endpoint: endpoint, ShareTabs: a.share, Apart: b.options.Storage != nil || a.lease != nil,
 		Admit: func(ctx context.Context, url string) error {
 			host, port := destinationOf(url)

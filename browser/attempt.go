@@ -51,7 +51,7 @@ func (c *call) attempt(ctx context.Context, step Step, snapshotID string, refusa
 	}
 	started, began := c.tab, time.Now()
 	c.pageError = ""
-	err := refusal
+	err, showEnd := cmp.Or(refusal, a.errPersonActed()), a.showStep()
 	if err == nil {
 		if err = a.askGuards(); err == nil {
 			err = a.runGuarded(ctx)
@@ -75,6 +75,7 @@ func (c *call) attempt(ctx context.Context, step Step, snapshotID string, refusa
 			c.tab.stuck = true
 		}
 	}
+	showEnd(draft.ErrorCode)
 	c.mu.Lock()
 	c.attempts++
 	draft.Sequence = c.attempts

@@ -182,9 +182,12 @@ func (b *Browser) run(ctx context.Context, request BatchRequest, how running) (*
 		result.From = Place{c.safeURL(c.tab.shown.url), c.tab.shown.title}
 	}
 	for i, step := range steps {
+		if i > 0 {
+			refusal = c.makeWay(stepCtx)
+		}
 		deadline, _ = ctx.Deadline()
 		// A step is not begun without the time to see it through.
-		if needs := reserve + min(step.timeout(defaultTimeout), defaultTimeout, 2*reserve) + step.lasts(); i > 0 && time.Until(deadline) < needs {
+		if needs := reserve + min(step.timeout(defaultTimeout), defaultTimeout, 2*reserve) + step.lasts(); i > 0 && refusal == nil && time.Until(deadline) < needs {
 			failure = b.atStep(i, fail(code.Timeout, "the call ran out of time; step %d is next, and was not started", i))
 			break
 		}

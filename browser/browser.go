@@ -18,7 +18,10 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/live"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/order"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/unused"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
@@ -59,6 +62,8 @@ type Browser struct {
 	// login is what UseLogin has put in the place of Options.Storage. starting guards it.
 	login    *StorageState
 	sweeping sync.WaitGroup
+	// unwatch ends Options.Watch for the session that is running. starting guards it.
+	unwatch func()
 
 	mu sync.Mutex
 	// epoch is cancelled by Close, and with it every call that had arrived.
@@ -82,6 +87,11 @@ type Browser struct {
 	declined []string
 	// guards are by jar, since each agent that works beside others has its own.
 	guards map[string]*guards
+	// jarUses keep calls and a person apart, by jar.
+	jarUses   map[string]*semaphore.Weighted
+	handovers []*handover
+	// steps are the latest, under Options.Watch.
+	steps []live.Step
 }
 
 // session is a running Chrome with its gate, or an attached one with its checker.
@@ -91,7 +101,7 @@ type session struct {
 	checker *gate.Checker
 	// jars are those that this Chrome has, by name. The Browser's lock guards it.
 	jars map[string]chrome.Jar
-	// given is what give has recorded, by jar. The Browser's lock guards it.
+	// given is what giveTo has recorded, by jar. The Browser's lock guards it.
 	given map[string]string
 	// permitted are the destinations of the owner's tabs that may be listed. The Browser's lock guards it.
 	permitted map[string]bool
@@ -134,7 +144,7 @@ func Launch(ctx context.Context, options Options) (*Browser, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Browser{options: options, life: ctx, guards: map[string]*guards{}}
+	b := &Browser{options: options, life: ctx, guards: map[string]*guards{}, jarUses: map[string]*semaphore.Weighted{}}
 	if b.policy, err = policy.New(policy.Config{Authority: options.Authority, Allow: options.Allow, Only: options.Only, Deny: options.Deny, Insecure: options.Insecure,
 		ReadOnly: options.ReadOnly, Confirm: options.Confirm, Approved: options.Approved, HowToOpen: options.HowToOpen}); err != nil {
 		return nil, err
@@ -195,6 +205,7 @@ func (b *Browser) end(reason string, notices []Notice) {
 
 	b.starting.Lock()
 	defer b.starting.Unlock()
+	b.stopWatch()
 	b.mu.Lock()
 	s := b.session
 	b.session, b.absence, b.tabs, b.current, b.notices, b.blocked = nil, closed, nil, nil, notices, blockedList{}
@@ -227,6 +238,7 @@ func (b *Browser) start(ctx context.Context) (*session, error) {
 		if old.chrome.Err() == nil {
 			return old, nil
 		}
+		b.stopWatch()
 		if old.close() {
 			b.wrote.Store(true)
 		}
@@ -239,6 +251,7 @@ func (b *Browser) start(ctx context.Context) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
+	b.startWatch()
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.session, b.absence = s, nil
@@ -308,7 +321,7 @@ func (b *Browser) launch(ctx context.Context, config chrome.Config, debugging fu
 
 func (b *Browser) behindGate(ctx context.Context, config chrome.Config, debugging func(string, netip.AddrPort) bool, start func(context.Context, chrome.Config) (*chrome.Browser, error)) (*session, error) {
 	g, err := gate.Start(gate.Options{Policy: b.policy, Upstream: b.upstream, Resolve: b.resolve, Folder: files.Folder(b.options.Serve), OnBlocked: b.noteBlocked, Debugging: debugging,
-		GuardsWrites: b.policy.GuardsWrites()})
+		GuardsWrites: b.policy.GuardsWrites(), Dashboard: b.isDashboard})
 	if err != nil {
 		return nil, fmt.Errorf("the gate could not listen on loopback: %w", err)
 	}

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/countdown"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/order"
@@ -46,6 +48,8 @@ type call struct {
 	inTurn bool
 	// endUse ends its use of the tab that it was last on.
 	endUse func()
+	// inJar is the semaphore that it holds for that use.
+	inJar *semaphore.Weighted
 	// aside means that it reads one page of OpenAll: its tab never becomes current, and its load is no step.
 	aside bool
 	// askingAddress is shared by the pages of one OpenAll, so that a person has one question for each destination.
@@ -158,11 +162,15 @@ func (c *call) use(ctx context.Context, t *tab) error {
 		c.tab = t
 		return nil
 	}
-	if err := c.ticket.Bind(ctx, t.id); err != nil {
+	c.useNoTab()
+	err := c.ticket.Bind(ctx, t.id)
+	if err == nil {
+		err = c.enterJar(ctx, t, 1)
+	}
+	if err != nil {
 		c.tab, c.noTab = nil, err
 		return err
 	}
-	c.useNoTab()
 	c.tab, c.jar, c.endUse = t, t.jar, t.Use()
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -173,6 +181,7 @@ func (c *call) use(ctx context.Context, t *tab) error {
 }
 
 func (c *call) useNoTab() {
+	c.leaveJar()
 	if c.endUse != nil {
 		c.endUse()
 		c.endUse = nil

@@ -28,7 +28,7 @@ func (c *call) developersJar() error {
 	return nil
 }
 
-const storedSecret = "a stored secret"
+const storedSecret, personsInput = "a stored secret", "a person's input"
 
 func errJarHolds(what string) error {
 	return fail(code.NotPermitted, "this is not done in a cookie jar that holds %s; open the page in an empty one, as with browser_open as=dev", what)
@@ -43,28 +43,28 @@ func (b *Browser) personalIn(jar string) string {
 		return "a kept profile"
 	case jar == defaultJar && b.options.Storage != nil, b.options.Jars[jar] != nil:
 		return "a saved login"
-	case b.session != nil && b.session.given[jar] == storedSecret:
-		return storedSecret
+	case b.session != nil && b.session.given[jar] != mockText:
+		return b.session.given[jar]
 	}
 	return ""
 }
 
 const mockText = "a mock's text"
 
-// give records that the jar of the call's tab gets a storedSecret or a mockText, unless it has had the other:
+// giveTo records that a jar gets something of the person's or a mockText, unless it has had the other:
 // a page may run that text as script, which can stay in the jar's storage and wait for a secret.
-func (c *call) give(what string) (given bool) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	s := c.session
+func (b *Browser) giveTo(jar, what string) (given bool) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	s := b.session
 	if s == nil {
 		return false
 	}
 	if s.given == nil {
 		s.given = map[string]string{}
 	}
-	s.given[c.tab.jar] = cmp.Or(s.given[c.tab.jar], what)
-	return s.given[c.tab.jar] == what
+	s.given[jar] = cmp.Or(s.given[jar], what)
+	return (s.given[jar] == mockText) == (what == mockText)
 }
 
 // admitMockText lets a mock have a text on a developer's page, and in an empty tab that may become one.
@@ -74,7 +74,7 @@ func (c *call) admitMockText() error {
 		check = c.developersJar
 	}
 	err := check()
-	if err == nil && !c.give(mockText) {
+	if err == nil && !c.giveTo(c.tab.jar, mockText) {
 		return errJarHolds(storedSecret)
 	}
 	return err
@@ -82,7 +82,7 @@ func (c *call) admitMockText() error {
 
 // admitSecret lets a stored secret into the jar of the call's tab, which then shows no developer's page.
 func (c *call) admitSecret() error {
-	if !c.give(storedSecret) {
+	if !c.giveTo(c.tab.jar, storedSecret) {
 		return fail(code.NotPermitted, "no stored secret is given in a cookie jar where a mock has had a text; use another jar, as with browser_open as=user, or start afresh with browser_close")
 	}
 	return nil

@@ -19,7 +19,7 @@ import (
 type Notice struct {
 	// Kind is healed, new_tab, tab_closed, dialog, download, blocked, http_error,
 	// restart, loading, matched, unverified, limit, media, message, prompt,
-	// clipboard, page_error, mock, tool or hint; more may come.
+	// clipboard, page_error, mock, tool, person or hint; more may come.
 	Kind string `json:"kind"`
 	Text string `json:"text"`
 }
@@ -68,6 +68,7 @@ func (b *Browser) noteBlocked(host string, port int, err error) {
 func (c *call) takeNotices() []Notice {
 	c.noteHappenings()
 	c.noteStandIns()
+	c.notePerson()
 	c.mu.Lock()
 	c.syncTabs()
 	notices, blocked, s := append([]Notice{}, c.notices...), c.blocked, c.session

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/live"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/files"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 )
@@ -80,6 +81,10 @@ type Options struct {
 	// Approved are the destinations that a person has allowed for always. KeepApproval stores one more; without it there is no such choice.
 	Approved     []policy.Approval
 	KeepApproval func(policy.Approval) error
+
+	// Watch is given each Chrome that has started, and stop is called before that is closed. It is how this
+	// module's own commands show and record a browser; no other module can name its type.
+	Watch func(live.Screen) (stop func())
 
 	// Secrets are the values that a type step can name.
 	Secrets SecretStore

@@ -7,6 +7,7 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/countdown"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/live"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
@@ -60,7 +61,7 @@ func (c *call) askPerson(ctx context.Context, q Question) (Answer, error) {
 		q.TabID = c.tab.id
 	}
 	defer countdown.Pause(ctx)()
-	answer, err := c.options.Ask(ctx, q)
+	answer, err := c.options.Ask(live.WithAsker(ctx, screen{c.Browser}), q)
 	switch {
 	case ctx.Err() != nil:
 		if withdrawn := context.Cause(ctx); code.Is(withdrawn, code.WaitingForPerson) {

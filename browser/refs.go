@@ -59,10 +59,15 @@ func (c *call) keep(document int, rest *listing) string {
 func (c *call) spend() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for i := range c.tab.snapshots {
-		c.tab.snapshots[i].spent, c.tab.snapshots[i].rest = true, nil
+	c.tab.spendSnapshots()
+}
+
+// spendSnapshots is called with the Browser's lock held.
+func (t *tab) spendSnapshots() {
+	for i := range t.snapshots {
+		t.snapshots[i].spent, t.snapshots[i].rest = true, nil
 	}
-	c.tab.extract = nil
+	t.extract = nil
 }
 
 // snapshot returns a snapshot of the call's tab that can still be acted on.

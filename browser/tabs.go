@@ -37,6 +37,8 @@ type tab struct {
 	busy bool
 	// stuck means that the page has failed to answer.
 	stuck bool
+	// personHad means that a person has taken it over since the last reply about it.
+	personHad bool
 	// typedInto is the field that the last input was typed into, if any.
 	typedInto chrome.Node
 	// beforeDialog is the page before the step that opened a dialog.
@@ -220,7 +222,9 @@ func (b *Browser) Tabs(ctx context.Context) (*TabList, error) {
 	for _, t := range tabs {
 		// A tab that is between documents has no title to give.
 		title, _ := t.Title(ctx)
-		list.Tabs = append(list.Tabs, Tab{TabID: t.id, URL: b.safeURL(t.State().URL), Title: b.safeTitle(title), Active: t == current, Shared: t.State().Borrowed})
+		address := t.State().URL
+		b.hideTypedSoFar()
+		list.Tabs = append(list.Tabs, Tab{TabID: t.id, URL: b.safeURL(address), Title: b.safeTitle(title), Active: t == current, Shared: t.State().Borrowed})
 		if severalJars {
 			list.Tabs[len(list.Tabs)-1].As = t.jar
 		}

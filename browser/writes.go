@@ -45,7 +45,7 @@ func (a *attempt) runGuarded(ctx context.Context) error {
 	defer stopAsking()
 	var asking sync.WaitGroup
 	w.begin = sync.OnceFunc(func() {
-		w.claim = a.tab.ClaimWrites(false)
+		w.claim = a.tab.ClaimWrites()
 		step, tabID := a.stepForPerson(), a.tab.id
 		asking.Go(func() { w.confirm(askCtx, a.Browser, step, tabID) })
 	})

@@ -39,6 +39,7 @@ type Settings struct {
 
 	UploadDir   string `env:"LEANBROWSER_UPLOAD_DIR" group:"Data" placeholder:"DIR" help:"Allow uploads of the files under this folder."`
 	DownloadDir string `env:"LEANBROWSER_DOWNLOAD_DIR" group:"Data" placeholder:"DIR" help:"Allow downloads into this folder."`
+	Record      string `env:"LEANBROWSER_RECORD" group:"Data" placeholder:"FILE" help:"Keep the pictures of the agent's tab as an animated GIF of up to 50 MB. A name that is taken gets a number. Pixels are not redacted."`
 	Redact      string `env:"LEANBROWSER_REDACT" group:"Data" default:"standard" enum:"standard,strict" help:"With strict, every query value is hidden: also short numbers, and in extracts those that do not look secret."`
 	NoGuards    bool   `env:"LEANBROWSER_NO_GUARDS" group:"Data" help:"Over MCP, never refuse an action for being repeated in vain."`
 

@@ -49,6 +49,11 @@ func (a *App) wired(groups []string, use func(*wiring) error) error {
 			listener(ctx, attempt)
 		}
 	}
+	endWatching, err := a.addWatching(w)
+	if err != nil {
+		return err
+	}
+	defer endWatching()
 	a.addIntents(w)
 	flows, servesFlows := &flow.Server{Library: a.Flows(), Finder: finder, Login: login}, slices.Contains(groups, tools.Flows)
 	if servesFlows {

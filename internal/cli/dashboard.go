@@ -18,6 +18,11 @@ type dashboardCommand struct {
 }
 
 func (c dashboardCommand) Run(ctx context.Context, a *app.App, line *kong.Context) error {
+	return c.serve(ctx, a, line, "", "Open that address in a browser, and keep it to yourself: it can run your flows. Ctrl+C stops the dashboard.")
+}
+
+// serve prints the address of a view, and then the advice.
+func (c dashboardCommand) serve(ctx context.Context, a *app.App, line *kong.Context, view, advice string) error {
 	// Settings that no run could start with are refused now, where they can be mended.
 	budgets, err := c.EmptyTask()
 	if err != nil {
@@ -29,7 +34,7 @@ func (c dashboardCommand) Run(ctx context.Context, a *app.App, line *kong.Contex
 	limitGarbage()
 	served := dashboard.Config{App: a, Transcripts: c.Transcripts, Budgets: budgets, Shown: shownSettings(line), CheckArgs: checkServerArgs}
 	return dashboard.Serve(ctx, int(c.Port), served, func(address string) error {
-		defer tell("Open that address in a browser, and keep it to yourself: it can run your flows. Ctrl+C stops the dashboard.")
-		return c.print(map[string]string{"url": address}, fmt.Sprintln(address))
+		defer tell("%s", advice)
+		return c.print(map[string]string{"url": address + view}, fmt.Sprintln(address+view))
 	})
 }

@@ -41,6 +41,7 @@ type commands struct {
 	Observe observeCommand `cmd:"" group:"Look" example:"observe example.com --query pricing" help:"Print a page as an agent sees it."`
 	Extract extractCommand `cmd:"" group:"Look" example:"extract example.com --format links" help:"Print the content of pages as Markdown, text, HTML, links or tables."`
 	Audit   auditCommand   `cmd:"" group:"Look" example:"audit example.com --trace load.json" help:"Load a page, and print its Web Vitals and its slowest and heaviest requests."`
+	Watch   watchCommand   `cmd:"" group:"Look" example:"watch" help:"Serve a page on 127.0.0.1 that shows running browsers live. There you take over a tab, and answer questions."`
 	Search  searchCommand  `cmd:"" group:"Look" example:"search blue teapot --time-range year" help:"Search the web through your SearXNG."`
 
 	Site   siteCommand   `cmd:"" group:"Logins" help:"Name the sites that you sign in to."`

@@ -11,6 +11,7 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/live"
 )
 
 const (
@@ -43,6 +44,8 @@ type Open struct {
 	// ID cannot be guessed, and is never used again.
 	ID string `json:"id"`
 	browser.Question
+	// Asker is the browser whose question it is.
+	Asker live.Screen `json:"-"`
 }
 
 type question struct {
@@ -74,7 +77,7 @@ var (
 // Ask is a browser's Options.Ask. A door's call gets its answer only while a request is there for the outcome,
 // so nothing is done behind the back of an agent that was told to wait.
 func (d *Desk) Ask(ctx context.Context, asked browser.Question) (browser.Answer, error) {
-	q := &question{Open: Open{rand.Text(), asked}}
+	q := &question{Open: Open{rand.Text(), asked, live.Asker(ctx)}}
 	q.call, _ = ctx.Value(callKey{}).(*call)
 	ctx, cancel := context.WithTimeoutCause(ctx, patience, errNoAnswer)
 	defer cancel()

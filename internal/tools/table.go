@@ -77,7 +77,7 @@ func Core() []Tool {
 				"Fields by kind: navigate, new_tab: url. click: button, count, modifiers, ms (hold). " +
 				"type: text (replaces all; also dates, grid cells, terminals) or secret (a stored one's name), submit (Enter), insert (at the caret instead; needs no target). " +
 				"select: values (labels; any dropdown or radio group), or text to highlight. check: checked. press: key (ControlOrMeta+a), count. scroll: dy, dx, or text to reach. " +
-				"drag: to (ref or name), dx, dy, path (10,10 40,80). upload: files. dialog: accept, text. wait: text, url or target, gone; or ms.",
+				"drag: to (ref or name), dx, dy, path (10,10 40,80). upload: files. dialog: accept, text. wait: text, url or target, gone; or ms. ask: text (user does a login or CAPTCHA).",
 			Params: slices.Concat(stepParams, []Param{snapshotID, tabID}),
 		}, func(ctx context.Context, env Env, r browser.ActRequest) (*browser.ActResult, error) {
 			return env.Browser.Act(ctx, r)

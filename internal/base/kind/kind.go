@@ -77,6 +77,7 @@ var table = []Kind{
 	{Name: "upload", Target: NeedsTarget, Fields: "files", Values: "files", Triggers: true, Uploads: true, Effects: "sends_files " + anything},
 	{Name: "dialog", Fields: "accept text secret", Standalone: true, Triggers: true, EntersText: true, Answers: true, Effects: anything},
 	{Name: "wait", Target: MayTarget, Fields: "text url gone ms", Standalone: true, Waits: true, RepeatSafe: true},
+	{Name: "ask", Fields: "text", Values: "text", Standalone: true, Effects: anything},
 	{Name: "emulate", Fields: "values", Values: "values", Debug: true, Prepares: true, Effects: "page_change request", RepeatSafe: true},
 	{Name: "mock", Fields: "url status text ms gone", Main: "url", Debug: true, Prepares: true, EntersText: true, Effects: "page_change"},
 	{Name: "clear", Debug: true, Effects: "clears_storage", RepeatSafe: true},

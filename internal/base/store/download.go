@@ -38,29 +38,34 @@ func SafeName(suggested string) string {
 	return name
 }
 
-// SaveAs writes a new file in dir, with the mark that makes the system check what came from the web.
-// If the name is taken, by a link too, it gets a number.
+// SaveAs writes a file that CreateAs makes, with the mark that makes the system check what came from the web.
 func SaveAs(source io.Reader, dir, name string) (path string, size int64, err error) {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
+	file, err := CreateAs(dir, name)
+	if err != nil {
 		return "", 0, err
+	}
+	_ = markAsDownloaded(file.Name()) // some file systems keep no mark
+	size, err = io.Copy(file, source)
+	if err = errors.Join(err, file.Close()); err != nil {
+		_ = os.Remove(file.Name())
+		return "", 0, err
+	}
+	return file.Name(), size, nil
+}
+
+// CreateAs makes a new file in dir. If the name is taken, by a link too, it gets a number.
+func CreateAs(dir, name string) (*os.File, error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, err
 	}
 	ext := filepath.Ext(name)
 	for n := 1; ; n++ {
-		if path = filepath.Join(dir, name); n > 1 {
+		path := filepath.Join(dir, name)
+		if n > 1 {
 			path = filepath.Join(dir, fmt.Sprintf("%s (%d)%s", strings.TrimSuffix(name, ext), n, ext))
 		}
-		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-		if errors.Is(err, fs.ErrExist) {
-			continue
-		} else if err != nil {
-			return "", 0, err
+		if file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600); !errors.Is(err, fs.ErrExist) {
+			return file, err
 		}
-		_ = markAsDownloaded(path) // some file systems keep no mark
-		size, err = io.Copy(file, source)
-		if err = errors.Join(err, file.Close()); err != nil {
-			_ = os.Remove(path)
-			return "", 0, err
-		}
-		return path, size, nil
 	}
 }

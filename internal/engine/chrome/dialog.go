@@ -39,6 +39,9 @@ func (t *Tab) dialogClosed(e page.EventJavascriptDialogClosed) {
 			t.nav.expectedUntil = time.Now().Add(requestWait)
 		}
 	}
+	if t.handover != nil && e.Result && e.UserInput != t.dialog.DefaultPrompt {
+		t.handover.keep(entry{Text: e.UserInput})
+	}
 	t.dialog = nil
 	t.free, t.interrupt = context.WithCancelCause(t.life)
 }

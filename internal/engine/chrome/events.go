@@ -59,6 +59,7 @@ var handlers = map[cdproto.MethodType]handler{
 	"Page.windowOpen":                onTab((*Tab).windowAsked),
 	"Page.javascriptDialogOpening":   onTab((*Tab).dialogOpened),
 	"Page.javascriptDialogClosed":    onTab((*Tab).dialogClosed),
+	"Page.screencastFrame":           onTab((*Tab).pictureCame),
 	"Debugger.scriptParsed":          onTab((*Tab).scriptParsed),
 	"Fetch.requestPaused":            on((*Browser).requestPaused),
 	"Fetch.authRequired":             on((*Browser).authRequired),
@@ -80,7 +81,7 @@ func (b *Browser) onEvent(msg *cdproto.Message) {
 	if b.config.Diagnostics {
 		b.mu.Lock()
 		// What a worker logs, its page is told too.
-		if t := b.sessions[s.ID]; t != nil && !t.workers[s.ID] {
+		if t := b.sessions[s.ID]; t != nil && !t.workers[s.ID] && t.logs(msg.Method) {
 			t.log.Record(s, msg)
 		}
 		b.mu.Unlock()
@@ -105,6 +106,8 @@ func (b *Browser) bindingCalled(t *Tab, s cdp.Session, e runtime.EventBindingCal
 	case t == nil:
 	case e.Name == happeningBinding:
 		t.pageHookCalled(e.Payload)
+	case e.Name == typedBinding:
+		t.handover.heard(e.Payload)
 	default:
 		b.attachHookCalled(t, s, e)
 	}

@@ -62,8 +62,8 @@ func (h Happening) gist() string {
 }
 
 func (t *Tab) keep(h Happening) {
-	if t.withOwner() {
-		return // Its owner did that.
+	if t.withOwner() || t.handover != nil {
+		return // A person did that.
 	}
 	// What a popup did is told even if it closes at once.
 	holder := t

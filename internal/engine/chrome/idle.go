@@ -16,9 +16,12 @@ type idleness struct {
 	idle  bool
 }
 
+// hasWindow tells whether a person may see the browser's tabs for themselves.
+func (b *Browser) hasWindow() bool { return b.config.Headed || b.attachment != nil }
+
 // Use lets the tab animate until a little after done is called. A tab that a person may be watching always does.
 func (t *Tab) Use() (done func()) {
-	if t.browser.config.Headed || t.browser.attachment != nil {
+	if t.browser.hasWindow() {
 		return func() {}
 	}
 	state := &t.idleness

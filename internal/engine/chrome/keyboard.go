@@ -54,6 +54,14 @@ func (t *Tab) keys(ctx context.Context, events ...input.DispatchKeyEventParams) 
 	return sendInput(ctx, t, input.DispatchKeyEvent, events)
 }
 
+func (t *Tab) keyDown(chord Chord) input.DispatchKeyEventParams {
+	down := chord.event(input.DispatchKeyEventTypeKeyDown)
+	if t.browser.onMac {
+		down.Commands = chord.macCommand()
+	}
+	return down
+}
+
 // Press presses a chord's modifiers, then its key, and lets go in reverse.
 func (t *Tab) Press(ctx context.Context, chord Chord) error {
 	var downs, ups []input.DispatchKeyEventParams
@@ -67,11 +75,7 @@ func (t *Tab) Press(ctx context.Context, chord Chord) error {
 			downs = append(downs, Chord{key, held}.event(input.DispatchKeyEventTypeKeyDown))
 		}
 	}
-	down := chord.event(input.DispatchKeyEventTypeKeyDown)
-	if t.browser.onMac {
-		down.Commands = chord.macCommand()
-	}
-	downs, ups = append(downs, down), append(ups, chord.event(input.DispatchKeyEventTypeKeyUp))
+	downs, ups = append(downs, t.keyDown(chord)), append(ups, chord.event(input.DispatchKeyEventTypeKeyUp))
 	slices.Reverse(ups)
 	return t.keys(ctx, append(downs, ups...)...)
 }

@@ -42,7 +42,7 @@ func (t *Tab) countDocument() {
 
 // stopLoop has the tab's requests for a new page cancelled until the next action. The lock is held.
 func (t *Tab) stopLoop() {
-	if t.act.Loop != "" || (t.withOwner()) {
+	if t.act.Loop != "" || t.withOwner() || t.handover != nil {
 		return
 	}
 	if t.act.Loop = t.doc.url; !t.traffic.armed {

@@ -10,18 +10,19 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/launch"
 )
 
-//go:embed script/*.js pagehook/*.js attachhook/*.js pdfviewer/*.js inspector/*.js valuescript/*.js
+//go:embed script/*.js pagehook/*.js attachhook/*.js pdfviewer/*.js inspector/*.js valuescript/*.js handover/*.js
 var modules embed.FS
 
 // scripts are the page script, which yields its API, the hook for the page's own world,
-// and the further hook of an attached Chrome with the name of its binding.
-var scripts = sync.OnceValue(func() (s struct{ page, hook, attachHook, binding string }) {
+// the further hook of an attached Chrome with the name of its binding, and the script of a Handover.
+var scripts = sync.OnceValue(func() (s struct{ page, hook, attachHook, binding, handover string }) {
 	s.binding = "_" + rand.Text()
 	s.attachHook = strings.NewReplacer("__BINDING__", s.binding, "__SOURCES__", strings.Join(launch.ShownSchemes, ": ")+":").
 		Replace("(() => {'use strict';\n" + bundle("attachhook") + "})()")
 	channel := strings.NewReplacer("__CHANNEL__", rand.Text(), "__BINDING__", s.binding, "__SCHEMES__", strings.Join(ownSchemes, " "))
 	s.page = channel.Replace("(() => {'use strict';\n" + bundle("script") + "return api;})()")
 	s.hook = channel.Replace("(() => {'use strict';\n" + bundle("pagehook") + "})()")
+	s.handover = channel.Replace("(() => {'use strict';\n" + bundle("handover") + "})()")
 	return s
 })
 

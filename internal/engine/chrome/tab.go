@@ -65,6 +65,9 @@ type Tab struct {
 	mocks     []Mock
 	// claim is that of the step in hand, under Config.WriteRule.
 	claim *Claim
+	cast  screencast
+	// handover is set while a person has the tab.
+	handover *Handover
 	// free ends with life, and when a dialog opens: the page then answers nothing.
 	free      context.Context
 	interrupt context.CancelCauseFunc

@@ -179,6 +179,9 @@ func (b *Browser) listTab(e targetEvent, opener *Tab) *Tab {
 	t.free, t.interrupt = context.WithCancelCause(t.life)
 	t.doc = document{url: "about:blank", parsed: time.Now(), loaded: time.Now()}
 	t.traffic.reset()
+	if opener != nil {
+		t.handover = opener.handover
+	}
 	b.tabs, b.sessions[s.ID] = append(b.tabs, t), t
 	if b.config.Diagnostics {
 		t.log = tablog.NewRecorder()
@@ -234,6 +237,9 @@ func (t *Tab) prepareSession(ctx context.Context, s cdp.Session) (setup cdp.Pend
 	}
 	if b.windowedAgent != "" || (b.attachment != nil && b.config.UserAgent != "" && !t.borrowed) {
 		setup.Add(cdp.Send(ctx, s, emulation.SetUserAgentOverride, b.userAgent("")))
+	}
+	if t.handover != nil && t.handover.life.Err() == nil {
+		setup.Add(t.hearTyping(ctx, s))
 	}
 	setup.Add(t.emulateOn(ctx, s, Emulation{}))
 	setup.Add(cdp.Send(ctx, s, target.SetAutoAttach, autoAttach("")))

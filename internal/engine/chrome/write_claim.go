@@ -35,14 +35,13 @@ type Claim struct {
 	stopped []Write
 	// sent counts the writes that a yes has let go.
 	sent int
-	// byPerson means that a person has the tab, and refusing that nothing more is held.
+	// byPerson means that they are a person's own, which need no question, and refusing that nothing more is held.
 	byPerson, refusing bool
 }
 
 // ClaimWrites takes the tab's writes for a step's until End. It needs Config.WriteRule.
-// With byPerson they are a person's own, and those that could be confirmed go at once.
-func (t *Tab) ClaimWrites(byPerson bool) *Claim {
-	c := &Claim{browser: t.browser, agreed: map[string]bool{}, byPerson: byPerson}
+func (t *Tab) ClaimWrites() *Claim {
+	c := &Claim{browser: t.browser, agreed: map[string]bool{}}
 	t.browser.update(func() { t.claim = c })
 	return c
 }

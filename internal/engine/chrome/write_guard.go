@@ -126,7 +126,7 @@ func (b *Browser) judge(t *Tab, w pausedWrite) {
 			return
 		}
 		// What a page sends as it loads or as it goes is its own doing, but for a form that takes its place.
-		own := c != nil && c.isOpen() && (w.event.Type == "Document" || !(t.act.leaves || t.traffic.loading))
+		own := c != nil && c.isOpen() && (c.byPerson || w.event.Type == "Document" || !(t.act.leaves || t.traffic.loading))
 		if incidental = t.doc.polls(w, own) || incidental; own && !incidental && !slices.Contains(claims, c) {
 			claims = append(claims, c)
 		}

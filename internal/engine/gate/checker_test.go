@@ -36,3 +36,15 @@ func TestACheckerJudgesAsTheGateDoes(t *testing.T) {
 		t.Errorf("told of %q", w.refusals)
 	}
 }
+
+func TestADashboardIsShutByAnyNameAndAuthority(t *testing.T) {
+	w := &world{names: map[string]string{"near.test": "127.0.0.1", "public.test": "93.184.215.14"}}
+	opts := w.options(t, policy.Config{Authority: policy.Sovereign})
+	opts.Dashboard = func(port int) bool { return port == 7420 }
+	c := NewChecker(opts, func(string, int) bool { return true })
+	for host, shut := range map[string]bool{"127.0.0.1": true, "localhost": true, "a.localhost": true, "0.0.0.0": true, "near.test": true, "public.test": false} {
+		if err := c.Check(t.Context(), host, 7420); strings.Contains(fmt.Sprint(err), "it is the dashboard") != shut || c.Check(t.Context(), host, 7421) != nil {
+			t.Errorf("%s: %v", host, err)
+		}
+	}
+}

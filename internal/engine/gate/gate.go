@@ -50,6 +50,9 @@ type Options struct {
 	Debugging func(host string, addr netip.AddrPort) bool
 	// GuardsWrites keeps the gate shut until Open, and gives WebSockets a port of their own.
 	GuardsWrites bool
+	// Dashboard, if not nil, tells whether a port of this machine is a dashboard's,
+	// where a page could answer in a person's place.
+	Dashboard func(port int) bool
 }
 
 // limits are the bounds of a gate, which tests shrink.

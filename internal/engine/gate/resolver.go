@@ -59,6 +59,9 @@ func (r *resolver) allowedAddrs(ctx context.Context, t target, resolvedElsewhere
 		if r.opts.Debugging != nil && r.opts.Debugging(t.host, netip.AddrPortFrom(addr, uint16(t.port))) {
 			return nil, blocked("%s is blocked: it is the browser's own debugging port", t)
 		}
+		if r.opts.Dashboard != nil && isThisMachine(addr) && r.opts.Dashboard(t.port) {
+			return nil, blocked("%s is blocked: it is the dashboard, which is for a person's own browser", t)
+		}
 		if err := r.opts.Policy.CheckAddr(t.host, t.port, addr); err != nil {
 			return nil, &Refusal{err, addrs}
 		}

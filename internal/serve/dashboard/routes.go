@@ -42,6 +42,9 @@ func (s *server) routes() http.Handler {
 		"GET /api/goals/{id}":                 s.showGoal,
 		"GET /api/goals/{id}/pictures/{file}": s.goalPicture,
 
+		"GET /api/sessions":       s.listSessions,
+		"POST /api/sessions/{id}": s.askSession,
+
 		"GET /api/job":       func(*http.Request) (any, error) { return s.jobs.latest(), nil },
 		"POST /api/job/stop": func(*http.Request) (any, error) { return s.jobs.stop(), nil },
 	} {
@@ -50,7 +53,7 @@ func (s *server) routes() http.Handler {
 	return mux
 }
 
-// handler answers with a picture, or with any other value as JSON.
+// handler answers with a picture or a stream, or with any other value as JSON.
 type handler func(*http.Request) (any, error)
 
 type picture []byte
@@ -58,6 +61,7 @@ type picture []byte
 func (h handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	value, err := h(r)
 	data, isPicture := value.(picture)
+	lines, isStream := value.(stream)
 	switch kind := http.DetectContentType(data); {
 	case errors.Is(err, fs.ErrNotExist):
 		writeError(w, http.StatusNotFound, "That is not kept, or no longer.")
@@ -67,6 +71,8 @@ func (h handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		writeError(w, http.StatusConflict, err.Error())
 	case err != nil:
 		writeError(w, http.StatusBadRequest, code.Message(err))
+	case isStream:
+		lines.send(w)
 	case !isPicture:
 		writeJSON(w, http.StatusOK, value)
 	case kind == "image/png" || kind == "image/jpeg":

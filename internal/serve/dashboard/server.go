@@ -1,5 +1,5 @@
 // Package dashboard serves one page on loopback that shows what the commands
-// show, and runs flows and goals as they do. No request can carry a setting or a path.
+// show, runs flows and goals as they do, and shows running browsers live. No request can carry a setting or a path.
 package dashboard
 
 import (
@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/live"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/goal"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/config"
 )
@@ -53,9 +54,15 @@ func Serve(ctx context.Context, port int, started Config, ready func(address str
 		return fmt.Errorf("%w; give another --port, or none for a free one", err)
 	}
 	defer listener.Close()
+	port = listener.Addr().(*net.TCPAddr).Port
+	withdraw, err := live.AnnounceDashboard(started.App.Home, port)
+	if err != nil {
+		return err
+	}
+	defer withdraw()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	s := &server{Config: started, token: rand.Text(), port: strconv.Itoa(listener.Addr().(*net.TCPAddr).Port), jobs: jobs{serving: ctx}}
+	s := &server{Config: started, token: rand.Text(), port: strconv.Itoa(port), jobs: jobs{serving: ctx}}
 	if err := ready("http://" + listener.Addr().String() + "/?token=" + s.token); err != nil {
 		return err
 	}
@@ -116,7 +123,7 @@ func (s *server) refusal(r *http.Request) (status int, why string) {
 	case len(origins) > 1 || (len(origins) == 1 && origins[0] != "http://"+host):
 		return http.StatusForbidden, "The dashboard answers no other site."
 	case subtle.ConstantTimeCompare([]byte(token), []byte(s.token)) != 1:
-		return http.StatusUnauthorized, "The token is missing or out of date. Open the address that 'leanbrowser-mcp dashboard' printed when it last started."
+		return http.StatusUnauthorized, "The token is missing or out of date. Open the address that 'leanbrowser-mcp dashboard' or 'watch' printed when it last started."
 	}
 	return 0, ""
 }

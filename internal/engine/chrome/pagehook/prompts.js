@@ -1,6 +1,6 @@
 // Chrome's own prompts are outside the page, where no step reaches, and most take the
 // tab's input while they are open. So each is answered here as a person who cancels it.
-import {tellOf, wrap} from './channel.js';
+import {onWord, tellOf, wrap} from './channel.js';
 
 /** @param {string} name */
 const cancelledWith = name => () => Promise.reject(new DOMException('The user cancelled the request.', name));
@@ -33,11 +33,15 @@ export function answerPrompts() {
       return answer();
     });
   }
+  // A person who has been handed the tab in a window answers for themselves.
+  let attended = false;
+  onWord('attended', () => { attended = true; });
+  onWord('unattended', () => { attended = false; });
   for (const method of ['get', 'create']) {
     wrap(prototypeOf('CredentialsContainer'), method, ([options], native) => {
       const wish = Object.entries(CREDENTIALS).find(([option]) => options?.[option])?.[1];
       // A conditional request only adds to a field's suggestions.
-      if (!wish || options.mediation === 'conditional') return native();
+      if (!wish || attended || options.mediation === 'conditional') return native();
       tellOf('prompt', wish);
       return cancelledWith('NotAllowedError')();
     });

@@ -19,7 +19,7 @@ import {endIdle, goIdle} from './idle.js';
 import {leaveField, noteWhatOpened, returnToField} from './leave.js';
 import {lent} from './lent.js';
 import {markup} from './markup.js';
-import {maskAPI} from './masks.js';
+import {markTyped, maskAPI} from './masks.js';
 import {keepChanges, phraseAPI} from './phrases.js';
 import {aimAt, frameOf} from './place.js';
 import {adopt, smallDocument, takeRoots, takeSuspects} from './probe.js';
@@ -37,6 +37,7 @@ startGuarding();
 startGuardingKeys();
 startWatching();
 startPassingOn();
+markTyped();
 
 export const api = {
   read, reported, screenDigest, markup,

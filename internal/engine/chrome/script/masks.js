@@ -3,7 +3,7 @@ import {focused, holds, parentOf, roots} from './dom.js';
 import {codeBoxes, isSecret, isTextField, secretFields} from './fields.js';
 import {nodeOf} from './refs.js';
 
-/** @type {WeakSet<EventTarget>} Fields that were given a stored secret. */
+/** @type {WeakSet<EventTarget>} Fields that were given a stored secret, or a person's input. */
 const givenSecret = new WeakSet();
 let guardingCopies = false;
 
@@ -21,6 +21,11 @@ function markSecret(el) {
       event.stopImmediatePropagation();
     }, true);
   }
+}
+
+/** Makes secret the fields that a person has typed into, which ../handover/main.js has listed. */
+export function markTyped() {
+  for (const field of /** @type {any} */ (globalThis).typedFields ?? []) markSecret(field);
 }
 
 /** Replaces a field's content, or that of a later box of a split code. Real keys go wherever the focus is
@@ -74,7 +79,7 @@ function listTexts() {
 }
 
 export const maskAPI = {
-  insertSecret, listTexts,
+  insertSecret, listTexts, markTyped,
   origin: () => self.origin,
   /** @param {{indexes: number[]}} chosen among the texts last listed */
   coverTexts: ({indexes}) => indexes.forEach(index => cover(textHolders[index])),

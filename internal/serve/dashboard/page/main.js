@@ -9,9 +9,10 @@ import { judge } from "./judge.js";
 import { overview } from "./overview.js";
 import { liveRun } from "./run.js";
 import { doctor, settings } from "./setup.js";
+import { watch } from "./watch.js";
 
 /** @type {Map<string, (route: string[]) => import("./types").Content>} */
-const views = new Map(Object.entries({ overview, failures, flows, goals, judge, doctor, settings, live: liveRun }));
+const views = new Map(Object.entries({ overview, watch, failures, flows, goals, judge, doctor, settings, live: liveRun }));
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 
 function route() {

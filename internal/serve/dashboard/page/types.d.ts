@@ -57,3 +57,28 @@ export interface Report { ok: boolean; version: string; checks: { name: string; 
 export interface Setting { name: string; value: string; source: string; variable: string }
 
 export type Content = Node | string | false | null | undefined | Content[];
+
+export interface Session { id: string; command: string; folder: string; pid: number; began: string; url: string; questions: number }
+export interface LiveTab { id: string; url: string; lent: boolean; asked: boolean; popup: boolean }
+export interface LiveStep { number: number; text: string; ended: boolean; error: string }
+export interface Dialog { type: string; message: string; default: string }
+export interface Question { id: string; topic: string; text: string; choices?: string[] }
+export interface State { tabs: LiveTab[]; tab: LiveTab | null; dialog: Dialog | null; problems: string[]; steps: LiveStep[]; questions: Question[] }
+export interface Update { state?: State; picture?: { png: string }; error?: string }
+
+/** What the page sends of a person's doing. */
+export interface Input {
+  type: "pointerdown" | "pointermove" | "pointerup" | "wheel" | "keydown" | "keyup" | "composed" | "paste" | "accept" | "dismiss" | "back" | "reload" | "close";
+  x?: number;
+  y?: number;
+  button?: number;
+  buttons?: number;
+  clicks?: number;
+  dx?: number;
+  dy?: number;
+  key?: string;
+  code?: string;
+  key_code?: number;
+  text?: string;
+  modifiers?: string[];
+}

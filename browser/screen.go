@@ -1,0 +1,247 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/live"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
+	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
+)
+
+// shownSteps is how many of the latest steps a watcher sees.
+const shownSteps = 50
+
+// screen is the Browser as Options.Watch gets it.
+type screen struct{ b *Browser }
+
+func (b *Browser) startWatch() {
+	if b.options.Watch != nil {
+		b.unwatch = b.options.Watch(screen{b})
+	}
+}
+
+func (b *Browser) stopWatch() {
+	if b.unwatch != nil {
+		b.unwatch()
+		b.unwatch = nil
+	}
+}
+
+func (b *Browser) isDashboard(port int) bool { return live.IsDashboard(b.options.Home, port) }
+
+// inView returns the tab that has an id, or else the one that a watcher should see, or nil. The lock is held.
+func (b *Browser) inView(id string) *tab {
+	b.syncTabs()
+	if i := slices.IndexFunc(b.tabs, func(t *tab) bool { return t.id == id && !t.State().Untouched }); i >= 0 {
+		return b.tabs[i]
+	}
+	for _, h := range b.handovers {
+		if front := b.frontTab(h); front != nil {
+			return front
+		}
+	}
+	return b.current
+}
+
+// handoverOf is nil for a tab that no person has. The lock is held.
+func (b *Browser) handoverOf(t *tab) *handover {
+	if i := slices.IndexFunc(b.handovers, func(h *handover) bool { return h.Has(t.Tab) }); i >= 0 {
+		return b.handovers[i]
+	}
+	return nil
+}
+
+func (s screen) Scene(tabID string) live.Scene {
+	scene, _ := s.look(tabID)
+	return scene
+}
+
+func (s screen) look(tabID string) (live.Scene, *tab) {
+	b := s.b
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	scene, viewed := live.Scene{Tabs: []live.Tab{}, Problems: []string{}, Steps: append([]live.Step{}, b.steps...)}, b.inView(tabID)
+	for _, t := range b.tabs {
+		state := t.State()
+		if state.Untouched {
+			continue
+		}
+		h := b.handoverOf(t)
+		shown := live.Tab{ID: t.id, URL: snapshot.Shorten(b.safeURL(state.URL), maxNameBytes), Lent: h != nil, Asked: h != nil && h.asked, Popup: t.Opener != nil}
+		if scene.Tabs = append(scene.Tabs, shown); t == viewed {
+			scene.Tab, scene.Dialog, scene.Problems = &shown, b.dialogShown(state), b.problemsShown(state, h)
+		}
+	}
+	return scene, viewed
+}
+
+func (b *Browser) dialogShown(state chrome.State) *live.Dialog {
+	switch dialog := state.Dialog; {
+	case dialog != nil:
+		return &live.Dialog{Type: dialog.Type, Message: snapshot.Shorten(b.safe(dialog.Message), maxNameBytes), Default: b.safe(dialog.DefaultPrompt)}
+	case state.Challenge != nil:
+		return &live.Dialog{Type: live.Login, Message: b.safeURL(state.Challenge.Origin)}
+	}
+	return nil
+}
+
+// problemsShown are those that a picture would not explain. h may be nil. The lock is held.
+func (b *Browser) problemsShown(state chrome.State, h *handover) []string {
+	problems := []string{}
+	if cause := b.causeOf(b.session, state.URL); stoppedByUs(state.Failure) && cause != nil {
+		problems = append(problems, b.safe("The page could not be loaded: "+code.Message(cause)))
+	}
+	if h != nil {
+		for _, n := range b.stoppedNotices(h.StoppedWrites(), nil) {
+			problems = append(problems, "Not sent: "+n.Text)
+		}
+	}
+	return problems
+}
+
+func (s screen) Camera() live.Camera { return &camera{screen: s, stop: func() {}} }
+
+// camera films one tab at a time.
+type camera struct {
+	screen
+	tab  *tab
+	stop func()
+}
+
+func (c *camera) Look(tabID string) (live.Scene, *live.Picture) {
+	scene, t := c.look(tabID)
+	if t == nil {
+		c.Close()
+		return scene, nil
+	}
+	if t != c.tab {
+		c.Close()
+		c.tab, c.stop = t, t.Film()
+	}
+	return scene, t.Picture()
+}
+
+func (c *camera) Capture(ctx context.Context) *live.Picture {
+	if c.tab == nil {
+		return nil
+	}
+	picture, _ := c.tab.CaptureScreen(ctx) // a page that does not answer has none
+	return picture
+}
+
+func (c *camera) Close() {
+	c.stop()
+	c.tab, c.stop = nil, func() {}
+}
+
+var errNoSuchTab = errors.New("that tab has closed")
+
+// named returns a tab only by its id, so that a person's input never goes to another than the one that they saw.
+func (s screen) named(tabID string) (*tab, *handover, error) {
+	s.b.mu.Lock()
+	defer s.b.mu.Unlock()
+	if t := s.b.inView(tabID); t != nil && t.id == tabID {
+		return t, s.b.handoverOf(t), nil
+	}
+	return nil, nil, errNoSuchTab
+}
+
+func (s screen) TakeOver(ctx context.Context, tabID string, held func()) error {
+	t, h, err := s.named(tabID)
+	if err != nil {
+		return err
+	} else if h != nil {
+		return errors.New("a person has that tab already")
+	}
+	defer s.b.idleTimer.Use()()
+	use := s.b.jarUse(t.jar)
+	if err := use.Acquire(ctx, wholeJar); err != nil {
+		return err
+	}
+	defer use.Release(wholeJar)
+	return s.b.handOver(ctx, &handover{first: t}, func(h *handover) error {
+		held()
+		h.AwaitClosed(ctx)
+		return nil
+	})
+}
+
+func (s screen) Send(ctx context.Context, tabID string, inputs []live.Input) error {
+	t, h, err := s.named(tabID)
+	switch {
+	case err != nil:
+		// A popup closes at a key's press, and the key's release follows.
+		return nil //nolint:nilerr // see above
+	case h == nil:
+		return chrome.ErrNotHandedOver
+	}
+	if err := h.Send(ctx, t.Tab, inputs); !errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	return errors.New("the page does not answer; wait for it, or reload it")
+}
+
+// showStep lists a step for watchers, and returns the way to say how it ended.
+func (a *attempt) showStep() (ended func(errorCode string)) {
+	if a.options.Watch == nil {
+		return func(string) {}
+	}
+	shown := live.Step{Number: 1, Text: a.stepInWords()}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if n := len(a.steps); n > 0 {
+		shown.Number = a.steps[n-1].Number + 1
+	}
+	a.steps = append(a.steps[max(0, len(a.steps)+1-shownSteps):], shown)
+	return func(errorCode string) {
+		// A target that a function picks is known only now.
+		if shown.Ended, shown.Error = true, errorCode; a.step.Pick != nil {
+			shown.Text = a.stepInWords()
+		}
+		a.mu.Lock()
+		defer a.mu.Unlock()
+		if i := shown.Number - a.steps[0].Number; i >= 0 {
+			a.steps[i] = shown
+		}
+	}
+}
+
+// stepInWords leaves out what the step enters, which may be a password.
+func (a *attempt) stepInWords() string {
+	s, words := a.step, []string{a.step.Kind}
+	if name := a.shownName(s.Ref); name != "" {
+		words = append(words, a.quote(name))
+	} else if s.hasTarget() {
+		words = append(words, a.label(s))
+	}
+	if s.URL != "" {
+		words = append(words, snapshot.Shorten(a.safeURL(s.URL), 100))
+	}
+	if utf8.RuneCountInString(s.Key) > 1 {
+		words = append(words, snapshot.Shorten(a.safe(s.Key), 40))
+	}
+	if s.Text != "" && !s.kind().EntersText {
+		words = append(words, a.quote(s.Text))
+	}
+	return strings.Join(words, " ")
+}
+
+// shownName is that of a ref's element in the last view, if it was there.
+func (c *call) shownName(ref string) string {
+	if c.tab == nil || ref == "" {
+		return ""
+	}
+	for _, line := range c.tab.shown.lines {
+		for _, span := range line.Spans {
+			if span.Control != nil && span.Control.Key == c.tab.refs.byRef[ref] {
+				return span.Control.Name
+			}
+		}
+	}
+	return ""
+}

@@ -1,0 +1,43 @@
+package socket
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestASocketIsReachedByAPathOfAnyLength(t *testing.T) {
+	for _, folder := range []string{"a", strings.Repeat("b", 2*maxPath)} {
+		path := filepath.Join(t.TempDir(), folder, "socket")
+		if err := os.Mkdir(filepath.Dir(path), 0o700); err != nil {
+			t.Fatal(err)
+		}
+		listener, err := Listen(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if conn, err := Dial(path); err != nil {
+			t.Error(err)
+		} else {
+			conn.Close()
+		}
+		listener.Close()
+	}
+}
+
+func TestALockIsHeldUntilItIsClosed(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "lock")
+	held := Held(path)
+	if _, err := os.Stat(path); held || err == nil {
+		t.Fatal("asking has made a lock")
+	}
+	lock, err := Lock(path, time.Minute)
+	if err != nil || !Held(path) {
+		t.Fatalf("it is not held: %v", err)
+	}
+	if lock.Close(); Held(path) {
+		t.Error("it is still held")
+	}
+}
