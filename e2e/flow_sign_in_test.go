@@ -14,7 +14,7 @@ import (
 )
 
 // club is a site whose one session ends when the test says so, or with a note of a certain text.
-type club struct {
+type membersSite struct {
 	url string
 
 	mu      sync.Mutex
@@ -24,15 +24,15 @@ type club struct {
 	closed  bool
 }
 
-func newClub(t *testing.T) *club {
-	c := &club{}
+func newMembersSite(t *testing.T) *membersSite {
+	c := &membersSite{}
 	server := httptest.NewServer(c)
 	t.Cleanup(server.Close)
 	c.url = server.URL
 	return c
 }
 
-func (c *club) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+func (c *membersSite) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	w.Header().Set("Content-Type", "text/html")
@@ -74,7 +74,7 @@ func (c *club) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 // want checks what has happened since the last time, and ends the session.
-func (c *club) want(t *testing.T, tries int, notes string) {
+func (c *membersSite) want(t *testing.T, tries int, notes string) {
 	t.Helper()
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -87,7 +87,7 @@ func (c *club) want(t *testing.T, tries int, notes string) {
 
 func TestAFlowSignsInAgainAndRepeatsNoWrite(t *testing.T) {
 	t.Parallel()
-	club, s := newClub(t), newSandbox(t, "LEANBROWSER_AUTHORITY=local")
+	club, s := newMembersSite(t), newSandbox(t, "LEANBROWSER_AUTHORITY=local")
 	check(t, os.MkdirAll(filepath.Join(s.state, "flows"), 0o700))
 	for name, text := range map[string]string{
 		"sign-in": `[{kind: navigate, url: URL/in}, {kind: type, name: Word, secret: 'club-${account}', submit: true}]`,
