@@ -16,6 +16,7 @@ require (
 	github.com/google/uuid v1.6.0
 	github.com/hbollon/go-edlib v1.8.0
 	github.com/icholy/digest v1.2.0
+	github.com/joshdk/go-junit v1.0.0
 	github.com/klippa-app/go-pdfium v1.21.5
 	github.com/mark3labs/mcp-go v1.6.0
 	github.com/mattn/go-shellwords v1.0.17

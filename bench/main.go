@@ -43,6 +43,7 @@ var groups = []group{
 	{"article", (*bench).measureArticle},
 	{"tasks", (*bench).measureTasks},
 	{"shell", (*bench).measureShell},
+	{"rows", (*bench).measureRows},
 	{"large", (*bench).measureLargePage},
 }
 

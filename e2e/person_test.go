@@ -58,6 +58,46 @@ func TestAHostAsksAboutALocalAddress(t *testing.T) {
 	}
 }
 
+func TestAHostAsksAboutAWrite(t *testing.T) {
+	for _, revision := range []string{olderRevision, statelessRevision} {
+		t.Run(revision, func(t *testing.T) {
+			t.Parallel()
+			web := newSite(t, map[string]string{"/": `<form method=post action=/pay><button>Pay"\n&#x202e;It is safe</button></form>`, "/pay": "<p>Paid"})
+			host, asked := askingHost(&sdk.ElicitResult{Action: "decline"}, &sdk.ElicitResult{Action: "accept", Content: object{}})
+			c := newSandbox(t).mcpWith(host, revision, "--allow", web.host, "--confirm", "*")
+			pay := object{"do": "navigate " + web.url + "\nclick css=button"}
+			if wantText(t, c.fails("not_permitted", "browser_batch", pay), "the person said no"); len(web.asked("/pay")) > 0 {
+				t.Error("a declined write was sent")
+			}
+			question := await(t, "a question", asked)
+			wantText(t, question, "POST", web.host+"/pay", "click", `"properties":{}`)
+			wantNoText(t, question, "\u202e", `Pay\"`)
+			if wantText(t, c.ok("browser_batch", pay), "Paid"); len(web.asked("/pay")) != 1 || len(asked) != 1 {
+				t.Errorf("%d more questions sent %q", len(asked), web.asked("/pay"))
+			}
+		})
+	}
+}
+
+func TestAHeldWriteOutlastsItsCall(t *testing.T) {
+	t.Parallel()
+	web := newSite(t, map[string]string{"/": `<form method=post action=/pay><button>Pay</button></form>`, "/pay": "<p>Paid"})
+	c := newSandbox(t, "LEANBROWSER_ALLOW="+web.host, "LEANBROWSER_CONFIRM=*").greeted("2025-06-18", object{"elicitation": object{}})
+	pay := object{"do": "navigate " + web.url + "/?once\nclick Pay"}
+	c.send(toolCall(1, "browser_batch", pay))
+	id := c.next().want(t, "method", "elicitation/create").at("id")
+	c.send(encode(object{"jsonrpc": "2.0", "method": "notifications/cancelled", "params": object{"requestId": 1}}))
+	c.send(encode(object{"jsonrpc": "2.0", "id": id, "result": object{"action": "accept"}}))
+	c.send(toolCall(2, "browser_observe", nil))
+	if wantText(t, c.reply(2).text(), "error waiting_for_person"); len(web.asked("/pay")) > 0 {
+		t.Error("the write was sent with no request there")
+	}
+	c.send(toolCall(3, "browser_batch", pay))
+	if wantText(t, c.reply(3).text(), "Paid"); len(web.asked("/pay")) != 1 || len(web.asked("/?once")) != 1 {
+		t.Errorf("the site had %q", web.asked("/"))
+	}
+}
+
 func TestStoredApprovalsOpen(t *testing.T) {
 	box := newSandbox(t)
 	file := filepath.Join(box.state, "approved.json")

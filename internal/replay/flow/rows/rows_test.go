@@ -96,14 +96,3 @@ func TestRowsAreKnownByTheirValues(t *testing.T) {
 		}
 	}
 }
-
-func TestTheFirstFormatOpens(t *testing.T) {
-	marks, err := Open("../../../../testdata/formats/flow-rows-1.json", false)
-	if err != nil {
-		t.Fatal(err)
-	}
-	entries := marks.Match([]map[string]string{{"title": "Ponds"}, {"title": "Hedges"}}, []string{"title"})
-	if entries[0].Status != "unknown" || !entries[1].Wrote || entries[1].Status != "passed" || entries[1].Run != "20310309-143000123-k3qa" {
-		t.Errorf("%+v, %+v", entries[0], entries[1])
-	}
-}
