@@ -3,12 +3,14 @@
 
 BIN := bin/leanbrowser-mcp
 GOLANGCI_VERSION := 2.12.2
+ACTIONLINT_VERSION := 1.7.7
 GORELEASER_VERSION := 2.11.2
 GORELEASER := .cache/goreleaser-$(GORELEASER_VERSION)/bin/goreleaser
 GOLANGCI := .cache/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
+ACTIONLINT := .cache/actionlint-$(ACTIONLINT_VERSION)/actionlint
 TAGS := apps,widgets
 
-.PHONY: build dist demo test test-long test-tokens test-widgets test-apps bench docs lint lint-go lint-js lint-sh lint-cross
+.PHONY: build dist demo test test-long test-tokens test-widgets test-apps bench docs lint lint-go lint-js lint-sh lint-workflows lint-cross
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o $(BIN) ./cmd/leanbrowser-mcp
@@ -51,11 +53,12 @@ test-apps:
 	@scripts/install-lighthouse.sh
 	@scripts/npm-install.sh testdata/vite .cache/vite
 	@scripts/npm-install.sh testdata/import .cache/import
+	@scripts/install-wine.sh
 	@scripts/install-healing.sh
 	@scripts/install-manuals.sh
 	go test -tags apps ./internal/dev/testapps -count=1
 	go test -tags apps ./browser -run Manuals -count=1 -v
-	go test -tags apps ./e2e -run App -count=1 -v -timeout 40m
+	go test -tags apps ./e2e -run App -count=1 -v -timeout 90m
 
 BENCH_HAS_TASKS = $(if $(findstring -only,$(BENCH_FLAGS))$(findstring -pages,$(BENCH_FLAGS)),$(findstring tasks,$(BENCH_FLAGS)),all)
 
@@ -69,7 +72,7 @@ bench: build
 docs:
 	go test ./internal/tools -run TestToolDocs -update
 
-lint: lint-go lint-js lint-sh
+lint: lint-go lint-js lint-sh lint-workflows
 
 lint-go: $(GOLANGCI)
 	scripts/lint-go.sh $(GOLANGCI) $(TAGS)
@@ -83,6 +86,9 @@ lint-sh:
 	@scripts/ensure.sh shellcheck
 	shellcheck -x .ci/run scripts/*.sh bench/*.sh
 
+lint-workflows: $(ACTIONLINT)
+	$(ACTIONLINT) .github/workflows/*.yml
+
 # Unoptimised, which takes a third less time and finds the same errors.
 lint-cross:
 	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build -gcflags='all=-N -l -dwarf=false' ./...
@@ -92,6 +98,9 @@ lint-cross:
 $(GOLANGCI):
 	micromamba create -q -y -p "$(CURDIR)/$(dir $(@D))" --override-channels -c conda-forge golangci-lint=$(GOLANGCI_VERSION) 2>/dev/null || \
 		GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_VERSION)
+
+$(ACTIONLINT):
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/rhysd/actionlint/cmd/actionlint@v$(ACTIONLINT_VERSION)
 
 $(GORELEASER):
 	micromamba create -q -y -p "$(CURDIR)/$(dir $(@D))" --override-channels -c conda-forge goreleaser=$(GORELEASER_VERSION) 2>/dev/null || \
