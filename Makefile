@@ -44,7 +44,7 @@ test-widgets:
 	go test -vet=off -parallel 3 -timeout 20m -tags widgets ./e2e ./browser -run Widget
 
 test-apps:
-	@scripts/ensure.sh chrome keyring
+	@scripts/ensure.sh chrome keyring display
 	@scripts/install-apps.sh
 	@scripts/install-hosts.sh
 	@scripts/install-grid.sh

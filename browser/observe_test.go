@@ -41,7 +41,6 @@ func TestHowAPageReads(t *testing.T) {
 		"<pre><b>def</b> f():\n    <b>pass</b>\nend</pre>":                                                                            "def f():\n    pass\nend",
 		`<div style="display:flex"><ul style="margin:0;list-style:none"><li>One<li>Two</ul></div>`:                                    "One\nTwo",
 		`<div><a href=#a>Write</a> <a href=#b>Preview</a></div><div><textarea name=body></textarea></div>`:                            "[e Write] [e Preview]\n[e textbox body]",
-		strings.Repeat(`<i style="float:left;width:9px;height:9px;cursor:pointer"></i>`, 40):                                          strings.Repeat("[e clickable] ", 3) + "(more such, listed by scope page)",
 		`Shown<p hidden>a<p style="opacity:0">b<p style="visibility:hidden">c<p style="position:absolute;left:-9999px">d<p inert>e</p>` +
 			`<div style="height:0;overflow:hidden">f</div><input type=hidden value=g><input style="position:absolute;left:-9999px">`: "Shown",
 	} {
@@ -53,6 +52,19 @@ func TestHowAPageReads(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestARunOfNamelessControlsIsCut(t *testing.T) {
+	d := drive(t)
+	screen := d.show(strings.Repeat(`<i style="float:left;width:9px;height:9px;cursor:pointer"></i>`, 40)).Text
+	for got, want := range map[string]string{
+		screen:   strings.Repeat("[e clickable] ", 3) + "(more such, listed by scope page)",
+		d.page(): strings.Repeat("[e clickable] ", 10) + "(more such, reached by x and y)",
+	} {
+		if anyRef.ReplaceAllString(got, "[e") != want {
+			t.Errorf("got\n%s\nwant\n%s", got, want)
+		}
 	}
 }
 

@@ -3,6 +3,7 @@ package browser
 import (
 	"io"
 	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -188,4 +189,17 @@ func TestAMessageThatCameAndWentIsTold(t *testing.T) {
 			t.Error(d.notices("message"))
 		}
 	})
+}
+
+// On a busy machine, or with easing, a timer's first runs draw nothing new.
+func TestAnAnimationThatStartsSlowlyIsWaitedFor(t *testing.T) {
+	d := drive(t)
+	d.show(`<button onclick="let run = 0; const timer = setInterval(() => {
+		if (++run > 3) more.style.height = run * 2 + 'px'
+		if (run == 50) clearInterval(timer)
+	}, 13)">More</button><div id=more style="height:0;overflow:hidden"><div style="height:60px">First</div>Last</div>`)
+	d.do(`{'kind':'click','name':'More'}`)
+	if got := d.seen.Text; !strings.Contains(got, "Last") {
+		t.Errorf("the reply has only %q", got)
+	}
 }

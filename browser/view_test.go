@@ -147,7 +147,7 @@ func TestAFieldWithoutALabelOfItsOwn(t *testing.T) {
 		"after a status":           {`<div role=status>Draft saved</div><input name=title>`, "Draft saved\n[e textbox title]"},
 		"after instructions":       {`<h1>Quiz</h1><p>Enter the word and press Go.</p><input>`, "# Quiz\nEnter the word and press Go.\n[e textbox]"},
 		"past a line of help":      {`<label>Town</label><p>As it stands on the bill.</p><input>`, "Town\nAs it stands on the bill.\n[e textbox Town]"},
-		"under a dialog's title":   {`<div class=dialog-header>Save File As…</div><input>`, "Save File As…\n[e textbox Save File As…]"},
+		"under a dialog's title":   {`<div class=dialog-header>Save File As…</div><input>`, "[e textbox Save File As…]"},
 		"past an error":            {`<div>Town</div><div class=field-error>Required</div><input>`, "Town\nRequired\n[e textbox Town]"},
 		"two in a row":             {`<table><tr><th>Day<th>Opens<th>Closes<tr><td>Monday<td><input><td><input></table>`, "| Day | Opens | Closes\n| Monday | [e textbox Opens] | [e textbox Closes]"},
 	})

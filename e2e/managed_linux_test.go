@@ -80,10 +80,11 @@ func TestAppAPolicyThatComesAfterTheStartOpensNothing(t *testing.T) {
 		return readUntil(t, output, "\n")
 	}
 	wantText(t, call("browser_open", object{"url": web.url}), `"ok":true`)
-	check(t, os.WriteFile(file, []byte(`{"ProxySettings": {"ProxyMode": "direct"}}`), 0o600))
 	said := ""
 	for limit := time.Now().Add(patience); !strings.Contains(said, "reached: ") && time.Now().Before(limit); {
-		said = call("browser_act", object{"kind": "wait", "text": "out of force", "timeout_ms": 20000})
+		// Chrome misses a change that comes before it has begun to watch the folder.
+		check(t, os.WriteFile(file, []byte(`{"ProxySettings": {"ProxyMode": "direct"}}`), 0o600))
+		said = call("browser_act", object{"kind": "wait", "text": "out of force", "timeout_ms": 10000})
 	}
 	if wantText(t, said, "reached: false"); len(away.asked("")) > 0 {
 		t.Error("the forbidden server was reached")

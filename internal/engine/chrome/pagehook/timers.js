@@ -61,11 +61,11 @@ window.requestAnimationFrame = new Proxy(requestAnimationFrame, {
 window.setInterval = new Proxy(setInterval, {
   apply(native, self, args) {
     if (typeof args[0] !== 'function') return apply(native, self, args);
-    // The first runs of a quick one that the action sets are its doing: they may begin an animation.
-    const delay = args[1] | 0;
+    // The first runs of a quick one that the action sets are its doing: they may begin an animation, and draw nothing at first.
+    const delay = args[1] | 0, firstRuns = Math.max(FIRST_RUNS, FIRST_FRAMES * FRAME_MS / (delay > 4 ? delay : 4));
     let runs = 0;
     args[0] = preceded(args[0], () => {
-      if (id in pending && ++runs <= FIRST_RUNS) return void (pending[id] = clock() + delay);
+      if (id in pending && ++runs <= firstRuns) return void (pending[id] = clock() + delay);
       delete pending[id];
       tick();
     });
