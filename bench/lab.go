@@ -41,7 +41,7 @@ func newLab(binary, chrome, modules string) (*lab, error) {
 		return nil, err
 	}
 	l := &lab{binary: binary, modules: modules, scratch: scratch, chrome: filepath.Join(scratch, "chrome")}
-	script := fmt.Sprintf("#!/bin/sh\nexec %s \"$@\" %s\n", shellWords(chrome), shellWords(chromeFlags()...))
+	script := fmt.Sprintf("#!/bin/sh\nexec %s \"$@\"\n", shellWords(append([]string{chrome}, chromeFlags()...)...))
 	if err := os.WriteFile(l.chrome, []byte(script), 0o700); err != nil {
 		return nil, errors.Join(err, l.close())
 	}
@@ -50,7 +50,7 @@ func newLab(binary, chrome, modules string) (*lab, error) {
 
 func (l *lab) close() error { return os.RemoveAll(l.scratch) }
 
-// chromeFlags come after a server's own, and so win.
+// chromeFlags come before a server's own. Only leanbrowser-mcp has a resolver rule too, a stricter one that its gate needs.
 func chromeFlags() []string {
 	flags := []string{
 		// The rule covers literal addresses as well as names.

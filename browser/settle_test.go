@@ -203,3 +203,19 @@ func TestAnAnimationThatStartsSlowlyIsWaitedFor(t *testing.T) {
 		t.Errorf("the reply has only %q", got)
 	}
 }
+
+func TestASearchWaitsForRowsThatAreDrawnLate(t *testing.T) {
+	d := drive(t)
+	d.show(`<div id=pane style="height:200px;overflow:auto"><div id=list style="height:20000px;position:relative"></div></div><p id=far></p><script>
+		const draw = () => {
+			const first = Math.floor(pane.scrollTop / 20)
+			list.innerHTML = Array.from({length: 12}, (_, i) => '<div style="position:absolute;top:' + (first + i) * 20 + 'px">Row ' + (first + i) + '.</div>').join('')
+		}
+		let timer
+		pane.onscroll = () => { clearTimeout(timer); timer = setTimeout(draw, 120); if (pane.scrollTop > 2000) far.textContent = 'Passed it' }
+		draw()</script>`)
+	d.do(`{'kind':'scroll','css':'#pane','text':'Row 40.'}`)
+	if got := d.page(); strings.Contains(got, "Passed it") {
+		t.Error(got)
+	}
+}

@@ -6,8 +6,11 @@ import {popupOf} from './popups.js';
 import {anyId, nodeOf} from './refs.js';
 import {textsIn} from './selection.js';
 import {nextFrame} from './settle.js';
+import {nextChange} from './watch.js';
 
 const MAX_PANES = 4;
+/** How long a virtual list is given to draw the rows that were scrolled to. */
+const REDRAW_MS = 400;
 
 /** @param {Element} el @param {boolean} [sideways] */
 function canScroll(el, sideways) {
@@ -75,19 +78,27 @@ export async function panePosition({id}) {
   await nextFrame();
   const pane = climb(nodeOf(id), () => true);
   if (!pane) return {};
+  let drawn = drawnBeyond(pane);
+  if (drawn.ranOut) {
+    await nextChange(REDRAW_MS);
+    await nextFrame();
+    drawn = drawnBeyond(pane);
+  }
   const text = pane.textContent ?? '';
   // A script that scrolls may only move a child, or draw other words.
   const key = [pane.scrollTop, pane.scrollLeft, pane.scrollHeight, pane.getBoundingClientRect().top, elementAtCentre(pane)?.getBoundingClientRect().top, text.length, text.slice(0, 300), text.slice(-300)];
-  return {key: key.join(), ...drawnBeyond(pane)};
+  return {key: key.join(), above: drawn.above, below: drawn.below};
 }
 
-/** How far a pane's lines run on unbroken above and below the part that is in sight. @param {Element} pane */
+/** How far a pane's lines run on unbroken above and below the part that is in sight, and whether they all lie to one side of its middle.
+ * @param {Element} pane */
 function drawnBeyond(pane) {
   const frame = intersect(pane.getBoundingClientRect(), viewport()), gap = (frame.bottom - frame.top) / 3;
   const lines = pane.getElementsByTagName('*')[3000] ? [] : textsIn(pane).map(boxOf).filter(area).sort((a, b) => a.top - b.top);
   const bottom = lines.reduce((reach, line) => (line.top < reach + gap ? Math.max(reach, line.bottom) : reach), frame.bottom);
   const top = lines.reduceRight((reach, line) => (line.bottom > reach - gap ? Math.min(reach, line.top) : reach), frame.top);
-  return {above: frame.top - top, below: bottom - frame.bottom};
+  const ranOut = lines.length > 0 && (lines.every(line => line.bottom < frame.top + gap) || lines.every(line => line.top > frame.bottom - gap));
+  return {above: frame.top - top, below: bottom - frame.bottom, ranOut};
 }
 
 /** @param {Element} el */
