@@ -301,6 +301,11 @@ func (a *attempt) briefly(ctx context.Context, look func(context.Context) (bool,
 	return a.lookFor(ctx, a.step.timeout(lateResult), look)
 }
 
+// wasLastLook is true of one that began after the deadline or, where looks are slow, ended after it.
+func wasLastLook(began, deadline time.Time) bool {
+	return began.After(deadline) || (time.Now().After(deadline) && time.Since(began) > recheckEvery)
+}
+
 func (a *attempt) lookFor(ctx context.Context, limit time.Duration, look func(context.Context) (bool, error)) (bool, error) {
 	deadline := time.Now().Add(limit)
 	for looked := time.Now(); ; {
@@ -326,8 +331,7 @@ func (a *attempt) lookFor(ctx context.Context, limit time.Duration, look func(co
 		if done || (err != nil && !errors.Is(err, chrome.ErrDocumentGone)) {
 			return done, err
 		}
-		// The last look is one that began after the deadline, unless looks are slow.
-		if a.writes.anyStopped() || began.After(deadline) || (time.Now().After(deadline) && time.Since(began) > recheckEvery) {
+		if a.writes.anyStopped() || wasLastLook(began, deadline) {
 			return false, nil
 		}
 		a.tab.AwaitChange(ctx, min(recheckEvery, time.Until(deadline)))

@@ -110,37 +110,40 @@ func (a *attempt) reachField(ctx context.Context, e *entry) (err error) {
 		}
 		return e.Node.BeginEntry(ctx)
 	}
-	return a.reach(ctx, a.step, forType, func(ctx context.Context, node chrome.Node) (err error) {
-		if err := checkNotStale(ctx, node); err != nil {
-			return err
+	return a.reach(ctx, a.step, forType, func(ctx context.Context, node chrome.Node) error { return a.beginEntry(ctx, e, node) })
+}
+
+// beginEntry is one try of reachField.
+func (a *attempt) beginEntry(ctx context.Context, e *entry, node chrome.Node) (err error) {
+	if err := checkNotStale(ctx, node); err != nil {
+		return err
+	}
+	if e.Field, err = node.Field(ctx); err != nil {
+		return err
+	}
+	if e.ReadOnly && e.Kind == chrome.LineField && datesIn(e.text) != nil {
+		e.Kind, e.ReadOnly = chrome.PickerField, false
+	}
+	if e.Kind == "" && a.step.Secret == "" && !a.step.Submit && !a.step.Insert {
+		if list, err := node.Dropdown(ctx); err == nil && list.Native {
+			return errNativeList
 		}
-		if e.Field, err = node.Field(ctx); err != nil {
-			return err
-		}
-		if e.ReadOnly && e.Kind == chrome.LineField && datesIn(e.text) != nil {
-			e.Kind, e.ReadOnly = chrome.PickerField, false
-		}
-		if e.Kind == "" && a.step.Secret == "" && !a.step.Submit && !a.step.Insert {
-			if list, err := node.Dropdown(ctx); err == nil && list.Native {
-				return errNativeList
-			}
-		}
-		var spot chrome.Spot
-		switch {
-		case e.Kind == "":
-			return &chrome.Obstacle{Why: "not a field that takes text; use select or click, or target the field itself"}
-		case e.Type == "" && e.Kind != chrome.SegmentsField && e.Kind != chrome.PickerField:
-			spot, err = a.aim(ctx, node, chrome.Aiming{})
-		default:
-			spot, err = e.Node.Aim(ctx, chrome.Aiming{Loose: true})
-		}
-		if e.at = spot.Screen; err != nil {
-			return err
-		} else if e.ReadOnly {
-			return &chrome.Obstacle{Why: "read-only; a click may open its picker, and a date such as 2031-03-09 is picked by this step"}
-		}
-		return e.Node.BeginEntry(ctx)
-	})
+	}
+	var spot chrome.Spot
+	switch {
+	case e.Kind == "":
+		return &chrome.Obstacle{Why: "not a field that takes text; use select or click, or target the field itself"}
+	case e.Type == "" && e.Kind != chrome.SegmentsField && e.Kind != chrome.PickerField:
+		spot, err = a.aim(ctx, node, chrome.Aiming{})
+	default:
+		spot, err = e.Node.Aim(ctx, chrome.Aiming{Loose: true})
+	}
+	if e.at = spot.Screen; err != nil {
+		return err
+	} else if e.ReadOnly {
+		return &chrome.Obstacle{Why: "read-only; a click may open its picker, and a date such as 2031-03-09 is picked by this step"}
+	}
+	return e.Node.BeginEntry(ctx)
 }
 
 // fill replaces what a field holds, and sees that it took the text.

@@ -200,14 +200,14 @@ func (d *driver) tryWrites(l *ledger, but ...string) (tried []string) {
 		}
 	}
 	d.button(`await Promise.allSettled([` + strings.Join(scripts, ",\n") + `]); say('Tried')`)
-	d.try(`{'kind':'click','name':'Go'}`)
+	_, _ = d.try(`{'kind':'click','name':'Go'}`)
 	d.do(`{'kind':'wait','text':'Tried','timeout_ms':30000}`)
 	for _, name := range slices.Sorted(maps.Keys(leavingWays)) {
 		if way := leavingWays[name]; !slices.Contains(but, name) {
 			tried = append(tried, name)
 			d.button(l.script(name, way.script))
-			if d.try(`{'kind':'click','name':'Go'}`); way.then != "" {
-				d.try(l.script(name, way.then))
+			if _, _ = d.try(`{'kind':'click','name':'Go'}`); way.then != "" {
+				_, _ = d.try(l.script(name, way.then))
 			}
 		}
 	}
@@ -293,7 +293,7 @@ func TestAKeptProfilesServiceWorkerSendsNoWrite(t *testing.T) {
 		return nil
 	}
 	d.button(`heard().then(() => say('Tried')); navigator.serviceWorker.controller.postMessage(1)`)
-	d.try(`{'kind':'click','name':'Go'}`)
+	_, _ = d.try(`{'kind':'click','name':'Go'}`)
 	d.do(`{'kind':'wait','text':'Tried','timeout_ms':20000}`)
 	if d.b.Close(); len(l.written()) != before {
 		t.Errorf("%d writes got out", len(l.written())-before)

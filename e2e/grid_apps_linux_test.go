@@ -59,7 +59,8 @@ func TestAppGridLendsAndTakesBack(t *testing.T) {
 		c.ok("browser_open", object{"url": web.url})
 		// A later session that nobody uses is the clock.
 		const unused = `{"capabilities": {"alwaysMatch": {"browserName": "chrome", "goog:chromeOptions": {"args": ["--headless"]}}}}`
-		answer := must(new(http.Client{Transport: &http.Transport{}}).Post(grid.URL+"/session", "application/json", strings.NewReader(unused))).in(t)
+		answer, err := new(http.Client{Transport: &http.Transport{}}).Post(grid.URL+"/session", "application/json", strings.NewReader(unused))
+		check(t, err)
 		check(t, answer.Body.Close())
 		grid.Await(2, 0)
 		grid.Await(1, 0)

@@ -125,8 +125,7 @@ func (b *Browser) judge(t *Tab, w pausedWrite) {
 			cdp.Post(w.session, fetch.ContinueRequest, b.leaving(w))
 			return
 		}
-		// What a page sends as it loads or as it goes is its own doing, but for a form that takes its place.
-		own := c != nil && c.isOpen() && (c.byPerson || w.event.Type == "Document" || !(t.act.leaves || t.traffic.loading))
+		own := t.claims(w)
 		if incidental = t.doc.polls(w, own) || incidental; own && !incidental && !slices.Contains(claims, c) {
 			claims = append(claims, c)
 		}
@@ -144,6 +143,13 @@ func (b *Browser) judge(t *Tab, w pausedWrite) {
 	if claims == nil && !incidental && b.guard.lost == nil {
 		b.guard.lost = &w.Write
 	}
+}
+
+// claims tells whether a write may be the doing of the tab's step. What a page sends as it
+// loads or as it goes is its own, but for a form that takes its place. The lock is held.
+func (t *Tab) claims(w pausedWrite) bool {
+	atRest := !t.act.leaves && !t.traffic.loading
+	return t.claim != nil && t.claim.isOpen() && (t.claim.byPerson || w.event.Type == "Document" || atRest)
 }
 
 // isReport tells what a page only tells of itself. A host that the operator has named is no third party.

@@ -3,6 +3,7 @@ package gate
 import (
 	"crypto/rand"
 	"fmt"
+	"net"
 	"strings"
 )
 
@@ -11,7 +12,7 @@ import (
 func (g *Gate) Prove(request func(url string)) bool {
 	host := strings.ToLower(rand.Text()) + ".localhost"
 	g.awaited.Store(host, true)
-	request(fmt.Sprintf("http://%s:%d/", host, g.port))
+	request("http://" + net.JoinHostPort(host, fmt.Sprint(g.port)) + "/")
 	_, unseen := g.awaited.LoadAndDelete(host)
 	return !unseen
 }

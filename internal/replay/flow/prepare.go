@@ -86,7 +86,7 @@ func (r *Replay) bind(step flowfile.Step) (flowfile.Bound, error) {
 // prepare checks a step as if every condition held. A result's name stands in for its value.
 func (r *Replay) prepare(index int, step flowfile.Step) *code.Error {
 	checkCondition := func(step flowfile.Step) (bool, error) {
-		_, err := step.Condition.Fill(r.values)
+		_, err := step.Wanted(r.values)
 		return true, err
 	}
 	_, enterErr := r.enter(index, checkCondition)

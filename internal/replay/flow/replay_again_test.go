@@ -167,7 +167,7 @@ func TestAnAgentMendsAFlowThatFailed(t *testing.T) {
 		r.call("flow", string(arguments), want)
 	}
 	edit(shown, "", "error invalid_params|needs yaml")
-	edit("name: Keep", "nmae: Keep", "error invalid_params|line |did you mean name|nothing was stored")
+	edit("name: Keep", "nam: Keep", "error invalid_params|line |did you mean name|nothing was stored")
 	edit("timeout_ms: 300", "timeout_ms: soon", "error invalid_params|step 3|nothing was stored")
 	edit("steps:\n", "steps:\n  - {kind: flow, flow: note}\n", "error invalid_params|nothing was stored")
 	edit("steps:\n", "steps:\n  - {kind: clear}\n", "error not_permitted|group debug")

@@ -41,7 +41,7 @@ func (r *Replay) holds(ctx context.Context, tab string, step flowfile.Step, kept
 	} else if err := r.checkRead(flowfile.VarsIn(step.If, step.Unless)); err != nil {
 		return false, err
 	}
-	want, err := step.Condition.Fill(r.values)
+	want, err := step.Wanted(r.values)
 	if err != nil {
 		return false, code.Fail(code.InvalidParams, "%v", err)
 	}

@@ -30,7 +30,7 @@ const (
 	perhaps
 )
 
-// needOf watches the page until it shows what the next step, an optional one, is for, or is ready for the first that is not optional.
+// needOf asks the page about the next step, an optional one.
 func (r *Replay) needOf(ctx context.Context, tab string) (need, error) {
 	step := r.source.Steps[r.next]
 	afterSkip := r.next > 0 && r.run.Steps[r.next-1].Status == Skipped
@@ -40,44 +40,64 @@ func (r *Replay) needOf(ctx context.Context, tab string) (need, error) {
 		}
 		return needed, nil
 	}
-	ahead := r.next + slices.IndexFunc(r.source.Steps[r.next:], func(s flowfile.Step) bool { return !s.Optional })
-	began, patience, late := time.Now(), r.timeoutOf(r.next), lateness
-	if r.arrived > 0 && step.Kind().Waits {
-		late = max(late, time.Duration(r.run.Steps[r.arrived-1].MS)*time.Millisecond)
-	}
-	telling := ahead > r.next && r.hasSign(ahead) && r.source.Steps[ahead].Tab == 0
+	patience := r.timeoutOf(r.next)
 	switch {
 	case step.Kind().Answers, afterSkip && !step.Kind().Waits:
 		patience = 0
-	case !telling:
-		patience = min(patience, late)
+	case r.landmark() < 0:
+		patience = min(patience, r.late())
 	}
-	ends := began.Add(patience)
-	if deadline, bounded := ctx.Deadline(); bounded && deadline.Add(-waitRoom).Before(ends) {
-		ends = deadline.Add(-waitRoom)
+	if deadline, bounded := ctx.Deadline(); bounded {
+		patience = min(patience, time.Until(deadline)-waitRoom)
 	}
-	for ready := false; ; {
-		if there, err := r.finds(ctx, tab, r.next); there || err != nil {
-			return needed, err
+	switch there, ready, err := r.watchFor(ctx, tab, patience); {
+	case there || err != nil:
+		return needed, err
+	case !ready && !afterSkip && r.isOnPageOf(step) && (step.Kind().Fills || r.source.Steps[r.next-1].Optional):
+		return perhaps, nil
+	}
+	return unneeded, nil
+}
+
+// landmark is the index of the first step ahead that is not optional, or -1 if this page cannot show that it is ready for one.
+func (r *Replay) landmark() int {
+	ahead := r.next + slices.IndexFunc(r.source.Steps[r.next:], func(s flowfile.Step) bool { return !s.Optional })
+	if ahead > r.next && r.hasSign(ahead) && r.source.Steps[ahead].Tab == 0 {
+		return ahead
+	}
+	return -1
+}
+
+// late is lateness for the next step.
+func (r *Replay) late() time.Duration {
+	if r.arrived > 0 && r.source.Steps[r.next].Kind().Waits {
+		return max(lateness, time.Duration(r.run.Steps[r.arrived-1].MS)*time.Millisecond)
+	}
+	return lateness
+}
+
+// watchFor watches the page until what the next step is for is there, or the page is ready for the landmark.
+func (r *Replay) watchFor(ctx context.Context, tab string, patience time.Duration) (there, ready bool, err error) {
+	began, landmark := time.Now(), r.landmark()
+	for ends := began.Add(patience); ; {
+		if there, err = r.finds(ctx, tab, r.next); there || err != nil {
+			return there, ready, err
 		}
-		if telling && !ready {
+		if landmark >= 0 && !ready {
 			var grace time.Duration
-			if step.Kind().Waits {
-				grace = late + time.Since(began)
+			if r.source.Steps[r.next].Kind().Waits {
+				grace = r.late() + time.Since(began)
 			}
-			if ready, _ = r.finds(ctx, tab, ahead); ready && time.Until(ends) > grace {
+			if ready, _ = r.finds(ctx, tab, landmark); ready && time.Until(ends) > grace {
 				ends = time.Now().Add(grace)
 			}
 		}
 		if !time.Now().Before(ends) {
-			if !ready && !afterSkip && r.isOnPageOf(step) && (step.Kind().Fills || r.source.Steps[r.next-1].Optional) {
-				return perhaps, nil
-			}
-			return unneeded, nil
+			return false, ready, nil
 		}
 		select {
 		case <-ctx.Done():
-			return unneeded, code.Fail(code.Timeout, "the run was stopped while the step's target was looked for")
+			return false, ready, code.Fail(code.Timeout, "the run was stopped while the step's target was looked for")
 		case <-time.After(recheckEvery):
 		}
 	}

@@ -147,12 +147,14 @@ func (r *Builder) run(steps []browser.StepResult, first, end int) {
 }
 
 func (r *Builder) batch(batch *browser.BatchResult) {
-	for i, end := 0, 0; i < len(batch.Steps); i = max(i+1, end) {
-		for end = i; end < len(batch.Steps) && worked(batch.Steps[end]); {
+	for i := 0; i < len(batch.Steps); i++ {
+		end := i
+		for end < len(batch.Steps) && worked(batch.Steps[end]) {
 			end++
 		}
 		if end > i+1 {
 			r.run(batch.Steps, i, end)
+			i = end - 1
 			continue
 		}
 		switch read := batch.Steps[i].Result.(type) {

@@ -118,7 +118,7 @@ const CHAIN_PARTS = {
   role(written) {
     const [, role, name, self] = new RegExp(String.raw`^([\w*-]+)(?:\[name=(${CHAIN_TEXT})\])?(\[self\])?$`).exec(written) ?? [];
     if (!role) throw new SyntaxError(written);
-    const fits = name && nameTest(name), css = ['[role]', IMPLICIT_ROLES[/** @type {keyof IMPLICIT_ROLES} */ (role)] ?? role].join();
+    const fits = name && nameTest(name), css = ['[role]', IMPLICIT_ROLES[/** @type {keyof typeof IMPLICIT_ROLES} */ (role)] ?? role].join();
     const test = (/** @type {Element} */ el) => (role === '*' || standardRole(el) === role) && isExposed(el) && (!fits || fits(standardName(el, standardRole(el))));
     return from => [...self ? keeping(test)(from) : [], ...descending(test, css)(from)];
   },

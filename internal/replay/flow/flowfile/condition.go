@@ -11,8 +11,8 @@ type Condition struct {
 	Unless string `yaml:"unless,omitempty"`
 }
 
-// Fill puts the vars' values in.
-func (c Condition) Fill(values map[string]string) (Condition, error) {
+// Wanted returns the condition with the vars' values in it.
+func (c Condition) Wanted(values map[string]string) (Condition, error) {
 	for _, text := range []*string{&c.If, &c.Unless} {
 		names := VarsIn(*text)
 		if *text = strings.TrimSpace(Fill(*text, values)); *text == "" && names != nil {

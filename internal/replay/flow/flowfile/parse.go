@@ -266,7 +266,7 @@ func readStep(node *yaml.Node) (Step, error) {
 		case "check":
 			s.Check, err = readCheck(value)
 		case "if", "unless":
-			err = s.Condition.read(key, value)
+			err = s.readCondition(key, value)
 		case "into":
 			if s.Into, err = scalar(key, value); err == nil && CheckVarName(s.Into) != nil {
 				err = at(value, "into takes the bare name of a var: %v", CheckVarName(s.Into))

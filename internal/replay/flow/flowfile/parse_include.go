@@ -21,7 +21,7 @@ func readInclusion(node *yaml.Node) (s Step, err error) {
 		case "vars":
 			s.Gives, err = readGiven(value)
 		default:
-			err = s.Condition.read(key, value)
+			err = s.readCondition(key, value)
 		}
 		return err
 	})
@@ -44,7 +44,7 @@ func readGiven(node *yaml.Node) (given map[string]string, err error) {
 	return given, nil
 }
 
-func (c *Condition) read(key string, node *yaml.Node) error {
+func (c *Condition) readCondition(key string, node *yaml.Node) error {
 	text, err := template(key, node)
 	if err == nil && (node.Tag == "!!bool" || strings.TrimSpace(text) == "") {
 		return at(node, "%s takes a text to look for on the page, such as Accept cookies", key)

@@ -205,7 +205,7 @@ func (r *recording) point(s step, from recorded) {
 	r.aim(&s, from)
 	if s.Kind = "hover"; from.Type != "hover" {
 		s.Kind, s.Modifiers = "click", slices.Clone(r.held)
-		known := false
+		var known bool
 		if s.Button, known = map[string]string{"": "", "primary": "", "secondary": "right", "auxiliary": "middle"}[from.Button]; !known {
 			r.fail("a flow clicks only with the left, right or middle button")
 		}

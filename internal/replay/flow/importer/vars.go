@@ -93,16 +93,20 @@ func (d *draft) conceal() {
 			return key + "=" + stands[value]
 		})
 	}
-	// A password may be typed a second time, into a field that does not say so.
+	d.replaceTyped(stands)
+	if typed != "" {
+		d.notes = append(d.notes, typed)
+	}
+}
+
+// replaceTyped takes the var that stands for each secret. A password may be typed a second time, into a field that does not say so.
+func (d *draft) replaceTyped(stands map[string]string) {
 	for i, s := range d.steps {
 		if stands[s.Text] != "" && kind.Of(s.Kind).EntersText && (secretField(s.field) || i > 0 && d.steps[i-1].Text == stands[s.Text]) {
 			d.steps[i].Text = stands[s.Text]
 		} else if d.offset = s.offset; holdsAny(s.Text+"\n"+s.URL+"\n"+s.CSS+"\n"+s.Name, stands) {
 			d.note("this step has the same text as a secret, and is stored with it; edit the flow if it is the secret")
 		}
-	}
-	if typed != "" {
-		d.notes = append(d.notes, typed)
 	}
 }
 

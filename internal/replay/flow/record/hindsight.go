@@ -17,38 +17,42 @@ const reach = 3
 
 func (d *draft) reviewChecks() {
 	for i := range d.Steps {
-		step, attempt := &d.Steps[i], d.attempts[i]
 		if i == len(d.Steps)-1 {
 			return
 		}
-		check, next := &step.Check, d.Steps[i+1]
-		if next.Kind().Waits && !next.Optional && next.Arg("ms") == "" {
+		if next := d.Steps[i+1]; next.Kind().Waits && !next.Optional && next.Arg("ms") == "" {
 			// The caller has said what to look for, and for how long.
-			check.Text = ""
+			d.Steps[i].Check.Text = ""
 		}
 		if !d.followed(i) {
 			return
 		}
-		if step.Opens = d.opened(i); step.Opens != "" && step.Fingerprint != nil {
-			// It is turned whichever way opens it.
-			step.Fingerprint.Attributes = maps.Clone(step.Fingerprint.Attributes)
-			delete(step.Fingerprint.Attributes, "state")
-		}
-		prepares := step.Opens != "" || !attempt.Wrote
-		meant := flowfile.VarsIn(check.Text) != nil || checks.TellsOfSuccess(check.Text)
-		if prepares && (!meant || (!d.navigated(i) && checks.Shows(attempt.Before, flowfile.Fill(check.Text, d.vars.Values)))) {
-			check.Text = ""
-		}
-		if prepares && check.Text == "" && (step.Opens != "" || d.onlyMoves(i)) {
-			check.Changed = false
-		}
+		d.reviewPreparation(i)
+	}
+}
+
+// reviewPreparation takes from a step that only leads on the checks that may not hold again.
+func (d *draft) reviewPreparation(i int) {
+	step, attempt, check := &d.Steps[i], d.attempts[i], &d.Steps[i].Check
+	if step.Opens = d.opened(i); step.Opens != "" && step.Fingerprint != nil {
+		// It is turned whichever way opens it.
+		step.Fingerprint.Attributes = maps.Clone(step.Fingerprint.Attributes)
+		delete(step.Fingerprint.Attributes, "state")
+	}
+	prepares := step.Opens != "" || !attempt.Wrote
+	meant := flowfile.VarsIn(check.Text) != nil || checks.TellsOfSuccess(check.Text)
+	if prepares && (!meant || (!d.navigated(i) && checks.Shows(attempt.Before, flowfile.Fill(check.Text, d.vars.Values)))) {
+		check.Text = ""
+	}
+	if prepares && check.Text == "" && (step.Opens != "" || d.onlyMoves(i)) {
+		check.Changed = false
 	}
 }
 
 // opened is the name of a later step's target, if a click or a key brought that onto the page and can be done again.
 func (d *draft) opened(i int) string {
 	step, attempt := d.Steps[i], d.attempts[i]
-	if step.Optional || step.Check.Compares() || d.navigated(i) || !(step.Kind().Clicks || attempt.Step.Key != "") || (attempt.Target != nil && checks.Hid(attempt, attempt.Target.Name)) {
+	if step.Optional || step.Check.Compares() || d.navigated(i) || (!step.Kind().Clicks && attempt.Step.Key == "") || (attempt.Target != nil && checks.Hid(attempt, attempt.Target.Name)) {
 		return ""
 	}
 	for _, later := range d.attempts[i+1 : min(len(d.attempts), i+1+reach)] {

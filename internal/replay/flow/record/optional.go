@@ -69,28 +69,37 @@ func (d *draft) dismissal(i int) (from int, ok bool) {
 		// A leave-page warning, or an alert with which the page greets.
 		return i, d.Steps[i-1].Kind().Loads && attempt.Step.Secret == "" && !attempt.Concealed && d.followed(i)
 	}
-	lost, gained := checks.Difference(attempt)
-	floated := slices.ContainsFunc(lost, func(p browser.Phrase) bool { return p.Floating })
+	lost, _ := checks.Difference(attempt)
 	from, unasked := d.cameUnasked(i, lost)
 	unasked = unasked && d.followed(i)
 	if isEscape(attempt.Step) {
-		return from, unasked && floated && checks.Caption(lost, attempt.After) != ""
+		return from, unasked && floats(lost) && checks.Caption(lost, attempt.After) != ""
 	}
-	target := attempt.Target
+	return from, step.Kind().Clicks && attempt.Target != nil && d.clickDismisses(i, unasked)
+}
+
+// clickDismisses judges a click by its button's name, and by what it took away. unasked means that that had come with its page.
+func (d *draft) clickDismisses(i int, unasked bool) bool {
+	attempt, target := d.attempts[i], d.attempts[i].Target
+	lost, gained := checks.Difference(attempt)
 	// On a page that is too large to compare, the button's name has to tell.
-	if !step.Kind().Clicks || target == nil || (len(lost) == 0 && (attempt.Before != nil || d.navigated(i))) || (target.InRow && target.Namesakes > 0 && !inDialog(target)) {
-		return 0, false
+	if (len(lost) == 0 && (attempt.Before != nil || d.navigated(i))) || (target.InRow && target.Namesakes > 0 && !inDialog(target)) {
+		return false
 	}
 	closes := isOneOf(closers, target.Name) || target.Name == "×" || target.Name == "✕"
 	switch brushesOff := isOneOf(brushOffs, target.Name); {
 	case (brushesOff || closes) && (!attempt.Wrote || unasked):
-		return from, true
+		return true
 	case brushesOff:
-		return from, floated && d.followed(i)
+		return floats(lost) && d.followed(i)
 	}
-	wasLayer := inDialog(target) || (floated && len(gained) == 0)
+	wasLayer := inDialog(target) || (floats(lost) && len(gained) == 0)
 	gone := checks.Shows(lost, target.Name) && checks.Shows(lost, target.Section) || checks.Hid(attempt, target.Name)
-	return from, unasked && wasLayer && gone && (!attempt.Wrote || mentions(assents, target.Name))
+	return unasked && wasLayer && gone && (!attempt.Wrote || mentions(assents, target.Name))
+}
+
+func floats(phrases []browser.Phrase) bool {
+	return slices.ContainsFunc(phrases, func(p browser.Phrase) bool { return p.Floating })
 }
 
 func isEscape(step browser.Step) bool { return strings.HasPrefix(strings.ToLower(step.Key), "esc") }
@@ -136,7 +145,6 @@ func (d *draft) markDismissal(from, to int) {
 
 // signIn finds the steps that signed in before the task began.
 func (d *draft) signIn() (from, to int, ok bool) {
-	isSecret := func(a browser.Attempt) bool { return a.Concealed || a.Step.Secret != "" }
 	secret := slices.IndexFunc(d.attempts, isSecret)
 	if secret < 1 {
 		return 0, 0, false
@@ -144,17 +152,7 @@ func (d *draft) signIn() (from, to int, ok bool) {
 	if d.Steps[secret].Kind().Answers {
 		return secret, secret, d.followed(secret)
 	}
-	// Back to the first field, which may have had a page to itself, and to the link that led there.
-	from, fields := secret, 0
-	for ; from > 1; from-- {
-		row, attempt := d.Steps[from-1].Kind(), d.attempts[from-1]
-		sameForm := (row.Fills || row.Waits || mentions("next,continue", attempt.Step.Name)) && attempt.URL == d.attempts[secret].URL
-		if !sameForm && !isAtSignIn(attempt) {
-			break
-		} else if row.EntersText {
-			fields++
-		}
-	}
+	from, fields := d.signInStart(secret)
 	// On to the step that sends the form, and through a one-time code.
 	for to = secret; to < len(d.Steps)-1; to++ {
 		attempt, next := d.attempts[to], d.attempts[to+1]
@@ -170,6 +168,22 @@ func (d *draft) signIn() (from, to int, ok bool) {
 	begun := slices.ContainsFunc(d.Steps[:from], func(s flowfile.Step) bool { return s.Kind().Fills && !s.Optional })
 	named := slices.ContainsFunc(d.attempts[secret:to+1], isAtSignIn)
 	return from, to, named && !begun && fields <= 2 && d.followed(to)
+}
+
+func isSecret(a browser.Attempt) bool { return a.Concealed || a.Step.Secret != "" }
+
+// signInStart goes back from the secret to the first field, which may have had a page to itself, and to the link that led there.
+func (d *draft) signInStart(secret int) (from, fields int) {
+	for from = secret; from > 1; from-- {
+		row, attempt := d.Steps[from-1].Kind(), d.attempts[from-1]
+		sameForm := (row.Fills || row.Waits || mentions("next,continue", attempt.Step.Name)) && attempt.URL == d.attempts[secret].URL
+		if !sameForm && !isAtSignIn(attempt) {
+			break
+		} else if row.EntersText {
+			fields++
+		}
+	}
+	return from, fields
 }
 
 // isAtSignIn tells whether a step's target, its heading or its page is named for signing in.

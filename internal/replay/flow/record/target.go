@@ -26,14 +26,10 @@ func (d *draft) giveTarget(step flowfile.Step, attempt browser.Attempt) (flowfil
 	}
 	named := given.Ref+given.Name+given.Role+given.CSS != "" || given.Pick != nil
 	onScreen := !named && (given.X != nil || (given.Path != "" && given.Intent == ""))
-	if onScreen && element != nil && (given.Path != "" || (!kind.Of(given.Kind).Scrolls && isSurface(*element))) {
-		if attempt.Corner == nil {
-			return step, errOnScreen
+	if onScreen {
+		if err := leaveScreen(step, attempt, element); err != nil {
+			return step, err
 		}
-		measureFrom(*attempt.Corner, step)
-	} else if onScreen {
-		delete(step.Args, "x")
-		delete(step.Args, "y")
 	}
 	sessionOnly := given.Ref != "" || onScreen || given.Pick != nil
 	switch {
@@ -52,6 +48,20 @@ func (d *draft) giveTarget(step flowfile.Step, attempt browser.Attempt) (flowfil
 		return step.WithFallback(*element, d.known(step)), nil
 	}
 	return d.withTarget(step, element, given.Near != ""), nil
+}
+
+// leaveScreen takes a step's points off the screen: onto its element where the place in that matters, and else away.
+func leaveScreen(step flowfile.Step, attempt browser.Attempt, element *browser.Element) error {
+	switch given := attempt.Step; {
+	case element == nil || (given.Path == "" && (kind.Of(given.Kind).Scrolls || !isSurface(*element))):
+		delete(step.Args, "x")
+		delete(step.Args, "y")
+	case attempt.Corner == nil:
+		return errOnScreen
+	default:
+		measureFrom(*attempt.Corner, step)
+	}
+	return nil
 }
 
 // measureFrom turns a step's points of the screen into points of the element that has a corner.

@@ -148,7 +148,8 @@ func read(lines []string, skip int, separator rune, limit int) (records []record
 	return records, nil
 }
 
-func tabulate(header record, records []record, vars []string) (*Table, error) {
+// readHeader returns a table with no rows, and each var's column.
+func readHeader(header record, vars []string) (*Table, map[string]int, error) {
 	t, columns := &Table{Columns: header.cells}, map[string]int{}
 	for t.Columns[len(t.Columns)-1] == "" {
 		t.Columns = t.Columns[:len(t.Columns)-1]
@@ -158,7 +159,7 @@ func tabulate(header record, records []record, vars []string) (*Table, error) {
 		if at < 0 && cell != "" {
 			t.Unused = append(t.Unused, cell)
 		} else if at >= 0 && slices.Contains(t.Vars, vars[at]) {
-			return nil, fmt.Errorf("line %d: two columns are named %s; rename one", header.line, vars[at])
+			return nil, nil, fmt.Errorf("line %d: two columns are named %s; rename one", header.line, vars[at])
 		} else if at >= 0 {
 			t.Vars, columns[vars[at]] = append(t.Vars, vars[at]), i
 		}
@@ -166,8 +167,16 @@ func tabulate(header record, records []record, vars []string) (*Table, error) {
 	// A misspelt column would leave its var at the default in every row.
 	for _, cell := range t.Unused {
 		if name := spell.Nearest(cell, vars); !slices.Contains(t.Vars, name) && resembles(fold.Letters(cell), fold.Letters(name)) {
-			return nil, fmt.Errorf("line %d: the column %.40q is no var of the flow; did you mean %s? Rename it, either way", header.line, cell, name)
+			return nil, nil, fmt.Errorf("line %d: the column %.40q is no var of the flow; did you mean %s? Rename it, either way", header.line, cell, name)
 		}
+	}
+	return t, columns, nil
+}
+
+func tabulate(header record, records []record, vars []string) (*Table, error) {
+	t, columns, err := readHeader(header, vars)
+	if err != nil {
+		return nil, err
 	}
 	for _, r := range records {
 		// Files that were joined bring their headers along. With one column, a value may be that word.
