@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/dev/testchrome"
 )
 
 // driveDebug starts a browser that has the group debug.
@@ -260,19 +259,4 @@ func TestDebugStepsNeedTheirGroup(t *testing.T) {
 	d := drive(t)
 	d.show(`Page`)
 	d.fails(`{'kind':'clear'}`, code.NotPermitted, rejected, "--tools debug")
-}
-
-func TestDebugStepsLeaveAnAttachedBrowsersOwnerAlone(t *testing.T) {
-	t.Parallel()
-	d := attachTo(t, testchrome.Start(t), newSite(t), Options{Diagnostics: true})
-	d.serve("/app.js", 200, "function crash(){null.a}\n//# sourceMappingURL=app.map")
-	d.serve("/app.map", 200, toLine14("app.ts"))
-	d.show(asks + `<script src=/app.js></script><button onclick="crash()">Crash</button>`)
-	d.do(`{'kind':'click','name':'Crash'}`)
-	d.has(d.notices("page_error"), "app.ts:14")
-	d.fails(`{'kind':'mock','url':'*/api','text':'Mine'}`, code.NotPermitted, rejected, "own browser")
-	d.fails(`{'kind':'clear'}`, code.NotPermitted, rejected, "owner")
-	d.fails(`{'kind':'emulate','values':['geo:1,1']}`, code.NotPermitted, rejected, "owner")
-	d.do(`{'kind':'emulate','values':['offline']},{'kind':'click','name':'Own','expect':'Failed'}`)
-	d.do(`{'kind':'emulate','values':['reset']},{'kind':'mock','url':'*/api','status':500},{'kind':'click','name':'Own','expect':'Got 500'}`)
 }

@@ -136,3 +136,32 @@ func TestAWriteWaitsForAsLongAsThePersonThinks(t *testing.T) {
 		t.Errorf("written: %v", l.written())
 	}
 }
+
+func TestAPersonsWritesNeedNoSecondQuestion(t *testing.T) {
+	w := driveWatched(t, Options{Confirm: []string{"127.0.0.1"}, ReadOnly: []string{"localhost"}})
+	l := newLedger(t, false)
+	arrived, goOn := w.gateAt("/later", "")
+	w.put("/next", helpers+`<script>post('`+l.URL+`/w/on-load').then(() => location.hash = 'loaded')</script>`)
+	w.show(helpers + `<button style="width:300px;height:100px" onclick="Promise.allSettled([post('` + l.URL + `/w/own'), post('` + l.other() + `/w/shut')]).then(() => location = '/next')">Send</button>
+		<script>setTimeout(() => fetch('/later').then(() => post('` + l.URL + `/w/unattended')).catch(() => location.hash = 'stopped'), 1500)</script>`)
+	<-arrived
+	questions := 0
+	w.attend = func(Question) bool {
+		questions++
+		goOn()
+		w.reaches("#stopped")
+		w.click(50, 50)
+		w.reaches("#loaded")
+		w.has(strings.Join(w.screen.Scene("").Problems, "\n"), "/w/shut", "--read-only")
+		return true
+	}
+	w.do(`{'kind':'ask','text':'Send it'}`)
+	w.has(w.notices("blocked"), "/w/unattended", "/w/shut")
+	if got := strings.Join(l.written(), " "); got != "on-load own" || questions != 1 {
+		t.Errorf("the site got %q after %d questions", got, questions)
+	}
+
+	w.button(`await post('` + l.URL + `/w/agent')`)
+	w.attend = func(Question) bool { return false }
+	w.fails(`{'kind':'click','name':'Go'}`, code.NotPermitted, "", "--confirm")
+}

@@ -101,12 +101,13 @@ func TestAHeldWriteOutlastsItsCall(t *testing.T) {
 func TestStoredApprovalsOpen(t *testing.T) {
 	box := newSandbox(t)
 	file := filepath.Join(box.state, "approved.json")
-	installWrite(t, file, string(must(os.ReadFile("../testdata/formats/approved-1.json")).in(t)), 0o600)
+	check(t, os.MkdirAll(box.state, 0o700))
+	check(t, os.WriteFile(file, must(os.ReadFile("../testdata/formats/approved-1.json")).in(t), 0o600))
 	capabilities := request(1, "browser_capabilities", nil)
 	parseMessage(t, box.must(capabilities, "jsonl").stdout).want(t, "result.approved", `["localhost:3000","wiki.office.test:443"]`, "result.allow", "[]")
 	box.must("", "config", "unset", "approved")
 	parseMessage(t, box.must(capabilities, "jsonl").stdout).want(t, "result.approved", "null")
-	installWrite(t, file, "{", 0o600)
+	check(t, os.WriteFile(file, []byte("{"), 0o600))
 	wantText(t, box.run(capabilities, "jsonl").stderr, "approved.json is damaged")
 }
 

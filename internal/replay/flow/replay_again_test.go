@@ -86,6 +86,24 @@ func TestWhatAStepOpensMayBeOpenAlready(t *testing.T) {
 	}
 }
 
+func TestAPanelThatWasOpenDoesNotHealItsButton(t *testing.T) {
+	r := newRig(t)
+	page := func(hidden string) string {
+		return `<h1>Post</h1><p>Visible to all</p><div class=part><h2><button id=other>Excerpt</button></h2></div>
+			<div class=part><h2><button class=toggle onclick="panel.hidden = !panel.hidden">Tags</button></h2><div id=panel ` + hidden + `>` + noteForm + `<p>Separate with commas</div></div>`
+	}
+	r.serve(page("hidden"))
+	r.call("open", `{"url":"URL"}`, "")
+	r.call("batch", `{"do":"click Tags timeout_ms=200\ntype Note x timeout_ms=200\nclick Keep timeout_ms=500"}`, "")
+	r.call("flow", `{"op":"save","name":"note"}`, "")
+	for _, hidden := range []string{"", "hidden"} {
+		r.serve(page(hidden))
+		if said := r.call("flow", `{"op":"run","name":"note"}`, "passed"); strings.Contains(said, "healed") {
+			t.Error(said)
+		}
+	}
+}
+
 func TestWhatTheTaskMadeMayHaveAnotherNumber(t *testing.T) {
 	r := newRig(t)
 	page := func(number string) string {

@@ -29,7 +29,9 @@ func (r *Replay) sendPastObstacles(ctx context.Context, tab string, kept *StepRu
 	case r.next == 0 && step.Kind().Loads && attempt.Receipt.Effect != receipts.Navigated:
 		attempt, err = r.leave(ctx, attempt, kept)
 	case checks.Hid(attempt, flowfile.Fill(step.Opens, r.values)):
-		// The site remembered that it was open.
+		// The site remembered that it was open. How the target looked then is no reason to heal the flow.
+		delete(r.healed, r.next)
+		kept.Healed = ""
 		attempt, err = r.send(ctx, tab, kept)
 	}
 	if err == nil && attempt.Receipt != nil && (attempt.Receipt.Effect == receipts.Navigated || step.Kind().Loads) {

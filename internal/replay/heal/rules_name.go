@@ -20,6 +20,10 @@ var relationRules = []rule[*pair, relation]{
 		f, tooltip := p.f, foldLabel(p.f.Label)
 		return f.Name != "" && tooltip == foldLabel(p.e.Name) && strings.HasPrefix(tooltip, foldLabel(f.Name)) && !isField(f.Role) && !p.isPeer() && !f.hasVar(f.Name)
 	}},
+	{"its caption and its tooltip have changed places", same, func(p *pair) bool {
+		f := p.f
+		return f.Label != "" && f.Label == p.e.Name && f.Name == p.e.Label && !f.hasVar(f.Name)
+	}},
 	{"another shortcut hint", same, func(p *pair) bool {
 		return p.named != same && foldLabel(shortcutHint.ReplaceAllString(p.f.Name, "")) == foldLabel(shortcutHint.ReplaceAllString(p.e.Name, ""))
 	}},

@@ -18,6 +18,7 @@ import (
 func (s Step) WithTarget(element browser.Element, vars Templater) Step {
 	s.Fingerprint = s.fingerprintOf(element, vars)
 	s.Fingerprint.Inside = s.hasPoints()
+	s = s.Opening(s.Opens)
 	s.Args = maps.Clone(s.Args)
 	for _, key := range []string{"ref", "css"} {
 		delete(s.Args, key)
@@ -26,6 +27,16 @@ func (s Step) WithTarget(element browser.Element, vars Templater) Step {
 		if delete(s.Args, key); value != "" {
 			s.Args[key] = []string{value}
 		}
+	}
+	return s
+}
+
+// Opening returns a step that is to bring a later one's target, and so turns its own whichever way does that.
+func (s Step) Opening(name string) Step {
+	if s.Opens = name; name != "" && s.Fingerprint != nil {
+		s.Fingerprint = new(*s.Fingerprint)
+		s.Fingerprint.Attributes = maps.Clone(s.Fingerprint.Attributes)
+		delete(s.Fingerprint.Attributes, "state")
 	}
 	return s
 }

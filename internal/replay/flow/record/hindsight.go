@@ -1,7 +1,6 @@
 package record
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -34,11 +33,7 @@ func (d *draft) reviewChecks() {
 // reviewPreparation takes from a step that only leads on the checks that may not hold again.
 func (d *draft) reviewPreparation(i int) {
 	step, attempt, check := &d.Steps[i], d.attempts[i], &d.Steps[i].Check
-	if step.Opens = d.opened(i); step.Opens != "" && step.Fingerprint != nil {
-		// It is turned whichever way opens it.
-		step.Fingerprint.Attributes = maps.Clone(step.Fingerprint.Attributes)
-		delete(step.Fingerprint.Attributes, "state")
-	}
+	*step = step.Opening(d.opened(i))
 	prepares := step.Opens != "" || !attempt.Wrote
 	meant := flowfile.VarsIn(check.Text) != nil || checks.TellsOfSuccess(check.Text)
 	if prepares && (!meant || (!d.navigated(i) && checks.Shows(attempt.Before, flowfile.Fill(check.Text, d.vars.Values)))) {

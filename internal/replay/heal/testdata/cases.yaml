@@ -9,6 +9,7 @@
 - {case: a written label, was: {label: Find, path: "", position: null}, now: [{name: Go, label: Other}, {name: Look}], want: exact 1}
 - {case: a written id that nothing has, was: {attributes: {id: q}, path: "", position: null}, now: [{attributes: {id: z}}], want: refused}
 - {case: a tooltip as the name, was: {name: Old revisions, label: "Old revisions [o]"}, now: [{name: "Old revisions [o]", label: ""}], want: exact 0}
+- {case: a caption that now shows, was: {role: link, name: "Create this page [e]", label: Create this page, attributes: {href: ".?", query: aa}}, now: [{name: Create this page, label: "Create this page [e]", attributes: {href: ".?", query: bb}}], want: exact 0}
 - {case: an icon that was redrawn, was: {name: icon, attributes: {icon: aa}}, now: [{attributes: {icon: bb}}], want: healed 0}
 - {case: a count in a badge, was: {name: Inbox 3, label: Inbox}, now: [{name: Inbox 12}], want: exact 0}
 - {case: a count in a link, was: {role: link, name: 3 Open, attributes: {href: /open}}, now: [{name: 4 Open}], want: exact 0}
