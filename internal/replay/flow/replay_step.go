@@ -115,6 +115,7 @@ func (r *Replay) sendAndCheck(ctx context.Context, tab string, kept *StepRun) er
 	}
 	attempt, err := r.sendPastObstacles(ctx, tab, kept)
 	if need == perhaps && rejected(attempt) && code.Of(err) == code.NotFound {
+		kept.Notices = append(kept.Notices, browser.Notice{Kind: "unverified", Text: r.hide("it was skipped as optional, since " + code.Message(err))})
 		return r.passOver(ctx, tab)
 	} else if err != nil {
 		return err
