@@ -59,9 +59,11 @@ func TestAppGridLendsAndTakesBack(t *testing.T) {
 		c.ok("browser_open", object{"url": web.url})
 		// A later session that nobody uses is the clock.
 		const unused = `{"capabilities": {"alwaysMatch": {"browserName": "chrome", "goog:chromeOptions": {"args": ["--headless"]}}}}`
-		answer, err := new(http.Client{Transport: &http.Transport{}}).Post(grid.URL+"/session", "application/json", strings.NewReader(unused))
+		answer, err := new(http.Client{Transport: &http.Transport{}}).Post(grid.URL+"/session", "application/json; charset=utf-8", strings.NewReader(unused))
 		check(t, err)
-		check(t, answer.Body.Close())
+		if check(t, answer.Body.Close()); answer.StatusCode != http.StatusOK {
+			t.Fatal(answer.Status)
+		}
 		grid.Await(2, 0)
 		grid.Await(1, 0)
 		wantText(t, c.ok("browser_observe", nil), "Buy")

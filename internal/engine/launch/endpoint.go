@@ -31,6 +31,8 @@ type Endpoint struct {
 	// found takes the place of url, which is nil for auto, once a browser has been found.
 	found    atomic.Pointer[url.URL]
 	question question
+	// session, on a Grid, ends when the browser is gone.
+	session context.Context
 }
 
 // ParseEndpoint reads an http(s) or ws(s) URL or auto, and headers written as "Name: value".
@@ -139,6 +141,8 @@ func (e *Endpoint) Dial(ctx context.Context) (chromedp.Transport, error) {
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the browser at %s could not be reached: %w", e, err)
+	} else if e.session != nil {
+		return whileAlive(e.session, transport), nil
 	}
 	return transport, nil
 }

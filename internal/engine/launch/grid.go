@@ -16,13 +16,15 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/chromedp/chromedp"
 )
 
 const (
 	// gridAnswerWait bounds each request to a Grid but the one for a session, which its queue bounds.
 	gridAnswerWait = 10 * time.Second
-	// keepAliveEvery is well within the time after which a node ends an unused session, five minutes by default.
-	keepAliveEvery = 10 * time.Second
+	// keepAliveEvery is short enough for a node's death to be known before a step runs out of time.
+	keepAliveEvery = time.Second
 	// hangUpWait is how long a Grid is given to answer or close, once told that its answer is not wanted.
 	hangUpWait = 2 * time.Second
 )
@@ -71,7 +73,8 @@ func (g Grid) NewSession(ctx context.Context, o Options) (*GridSession, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the Grid at %s gave no browser: %w", g, err)
 	}
-	s := &GridSession{Endpoint: g.debugging(answer.ID, answer.Capabilities.CDP), Release: g.hold("/session/" + answer.ID)}
+	lives, release := g.hold("/session/" + answer.ID)
+	s := &GridSession{Endpoint: g.debugging(answer.ID, answer.Capabilities.CDP), Release: release}
 	if err = context.Cause(ctx); err == nil && s.Endpoint == nil {
 		err = fmt.Errorf("the Grid at %s gives its sessions no se:cdp; it takes Selenium 4, with --enable-cdp on its nodes", g)
 	}
@@ -79,6 +82,7 @@ func (g Grid) NewSession(ctx context.Context, o Options) (*GridSession, error) {
 		s.Release()
 		return nil, err
 	}
+	s.Endpoint.session = lives
 	return s, nil
 }
 
@@ -140,29 +144,49 @@ func (g Grid) debugging(id, cdp string) *Endpoint {
 	return &Endpoint{url: socket, header: g.header}
 }
 
-// hold keeps a session from being ended as unused, until it is released.
-func (g Grid) hold(session string) (release func()) {
-	// Nothing can be done about a failure. A session that has ended is found out by its connection.
-	tell := func(ctx context.Context, method, path string) {
+// hold keeps a session from being ended as unused, until it is released. lives ends when the Grid says that it is gone.
+func (g Grid) hold(session string) (lives context.Context, release func()) {
+	// A Grid that is only slow has refused nothing.
+	refuses := func(ctx context.Context, method, path string) bool {
 		ctx, cancel := context.WithTimeout(ctx, gridAnswerWait)
 		defer cancel()
-		_ = g.ask(ctx, method, path, nil, new(any))
+		return g.ask(ctx, method, path, nil, new(any)) != nil && ctx.Err() == nil
 	}
-	held, cancel := context.WithCancel(context.Background())
+	lives, end := context.WithCancel(context.Background())
 	go func() {
-		for {
+		defer end()
+		// One refusal may be a proxy's slip.
+		for refusals := 0; refusals < 2 && lives.Err() == nil; {
 			select {
-			case <-held.Done():
-				return
+			case <-lives.Done():
 			case <-time.After(keepAliveEvery):
-				tell(held, http.MethodGet, session+"/timeouts")
+			}
+			if refusals++; !refuses(lives, http.MethodGet, session+"/timeouts") {
+				refusals = 0
 			}
 		}
 	}()
-	return sync.OnceFunc(func() {
-		cancel()
-		tell(context.Background(), http.MethodDelete, session)
+	return lives, sync.OnceFunc(func() {
+		end()
+		refuses(context.Background(), http.MethodDelete, session)
 	})
+}
+
+// leased is a connection that is closed when its session is gone. A hub leaves it open if the node dies in mid-message.
+type leased struct {
+	chromedp.Transport
+	stop func() bool
+}
+
+func whileAlive(session context.Context, transport chromedp.Transport) chromedp.Transport {
+	return leased{transport, context.AfterFunc(session, func() { _ = transport.Close() })}
+}
+
+func (l leased) Close() error {
+	if !l.stop() {
+		return nil
+	}
+	return l.Transport.Close()
 }
 
 var errNotGrid = errors.New("it does not answer as a Selenium Grid does; check the URL's scheme, port and path")
