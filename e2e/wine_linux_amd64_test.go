@@ -48,7 +48,12 @@ func (w *wine) path(windows string) string {
 
 func (w *wine) build(program string, command ...string) {
 	w.t.Helper()
-	cmd := exec.Command("go", append([]string{command[0], "-buildvcs=false", "-ldflags=-w", "-o", w.path(program)}, command[1:]...)...)
+	// Wine 8 answers the newer way of deleting a file with an error after which Go does not try the older one.
+	patch, overlay := filepath.Join(w.root, "delete.go"), filepath.Join(w.root, "overlay.json")
+	goroot := strings.TrimSpace(string(must(exec.Command("go", "env", "GOROOT").Output()).in(w.t)))
+	check(w.t, os.WriteFile(patch, []byte("package windows\n\nfunc init() { TestDeleteatFallback = true }\n"), 0o600))
+	check(w.t, os.WriteFile(overlay, []byte(encode(object{"Replace": object{filepath.Join(goroot, "src/internal/syscall/windows/wine_windows.go"): patch}})), 0o600))
+	cmd := exec.Command("go", append([]string{command[0], "-overlay", overlay, "-buildvcs=false", "-ldflags=-w", "-o", w.path(program)}, command[1:]...)...)
 	cmd.Env = append(os.Environ(), "GOOS=windows", "CGO_ENABLED=0")
 	if out, err := cmd.CombinedOutput(); err != nil {
 		w.t.Fatalf("%v\n%s", err, out)
@@ -60,7 +65,8 @@ func (w *wine) says(t *testing.T, code int, stdin string, args ...string) string
 	t.Helper()
 	box := w.with()
 	box.t = t
-	end := box.runProgram("wine", stdin, args...)
+	// Under Wine even a detached process inherits standard error, so that cannot be a pipe.
+	end := box.runProgram("sh", stdin, append([]string{"-c", `wine "$@" 2>"$0"; code=$?; cat "$0" >&2; exit $code`, filepath.Join(w.root, "stderr")}, args...)...)
 	if end.code != code {
 		t.Fatalf("%q: want exit %d, got %v", args, code, end)
 	}
@@ -135,9 +141,10 @@ func TestAppTheWindowsBuildUnderWine(t *testing.T) {
 		}
 	})
 	t.Run("the tests of stored files and of starting", func(t *testing.T) {
-		for _, pkg := range []string{"base/store", "engine/launch"} {
+		for _, pkg := range []string{"base/store", "base/socket", "engine/launch"} {
 			w.build(`C:\unit.exe`, "test", "-c", "-vet=off", "../internal/"+pkg)
-			w.says(t, 0, "", `C:\unit.exe`)
+			// Wine 8 says that it has made a symbolic link, and makes none.
+			w.says(t, 0, "", `C:\unit.exe`, "-test.skip", "TestPersonalFolders")
 		}
 	})
 }

@@ -1,6 +1,7 @@
 package socket
 
 import (
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -9,7 +10,7 @@ import (
 )
 
 func TestASocketIsReachedByAPathOfAnyLength(t *testing.T) {
-	for _, folder := range []string{"a", strings.Repeat("b", 2*maxPath)} {
+	for _, folder := range []string{"a", strings.Repeat("b", 200)} {
 		path := filepath.Join(t.TempDir(), folder, "socket")
 		if err := os.Mkdir(filepath.Dir(path), 0o700); err != nil {
 			t.Fatal(err)
@@ -18,11 +19,20 @@ func TestASocketIsReachedByAPathOfAnyLength(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if conn, err := Dial(path); err != nil {
-			t.Error(err)
-		} else {
-			conn.Close()
+		go func() {
+			if conn, err := listener.Accept(); err == nil {
+				io.WriteString(conn, "hello")
+				conn.Close()
+			}
+		}()
+		conn, err := Dial(path)
+		if err != nil {
+			t.Fatal(err)
 		}
+		if said, err := io.ReadAll(conn); string(said) != "hello" {
+			t.Errorf("%q, %v", said, err)
+		}
+		conn.Close()
 		listener.Close()
 	}
 }
