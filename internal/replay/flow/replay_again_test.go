@@ -104,6 +104,19 @@ func TestAPanelThatWasOpenDoesNotHealItsButton(t *testing.T) {
 	}
 }
 
+func TestAnEditorMayHaveSavedByItself(t *testing.T) {
+	r := newRig(t)
+	page := func(mark string) string {
+		return `<span id=dirty>` + mark + `</span>` + noteForm + `<script>onkeydown = e => { if (e.key == 's') { e.preventDefault(); dirty.textContent = '' } }</script>`
+	}
+	r.serve(page("●"))
+	r.call("open", `{"url":"URL"}`, "")
+	r.call("batch", `{"do":"type Note x\npress Mod+s timeout_ms=200\nclick Keep timeout_ms=500"}`, "")
+	r.call("flow", `{"op":"save","name":"note"}`, "")
+	r.serve(page(""))
+	r.call("flow", `{"op":"run","name":"note"}`, "passed")
+}
+
 func TestWhatTheTaskMadeMayHaveAnotherNumber(t *testing.T) {
 	r := newRig(t)
 	page := func(number string) string {

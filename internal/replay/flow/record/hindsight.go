@@ -39,7 +39,7 @@ func (d *draft) reviewPreparation(i int) {
 	if prepares && (!meant || (!d.navigated(i) && checks.Shows(attempt.Before, flowfile.Fill(check.Text, d.vars.Values)))) {
 		check.Text = ""
 	}
-	if prepares && check.Text == "" && (step.Opens != "" || d.onlyMoves(i)) {
+	if prepares && check.Text == "" && (step.Opens != "" || d.mayBeDoneAlready(i)) {
 		check.Changed = false
 	}
 }
@@ -62,11 +62,12 @@ func (d *draft) opened(i int) string {
 	return ""
 }
 
-// onlyMoves tells a step that puts the focus or a selection where it may be already.
-func (d *draft) onlyMoves(i int) bool {
+// mayBeDoneAlready tells a step that only puts the focus or a selection somewhere, or that saves, as an editor may have by itself.
+func (d *draft) mayBeDoneAlready(i int) bool {
 	given, target := d.attempts[i].Step, d.attempts[i].Target
 	if key := strings.ToLower(given.Key[strings.LastIndex(given.Key, "+")+1:]); key != "" {
-		return isEscape(given) || strings.HasPrefix(key, "arrow") || slices.Contains([]string{"home", "end", "pageup", "pagedown", "tab"}, key)
+		selectsOrSaves := strings.Contains(given.Key, "+") && (key == "a" || key == "s")
+		return selectsOrSaves || isEscape(given) || strings.HasPrefix(key, "arrow") || slices.Contains([]string{"home", "end", "pageup", "pagedown", "tab"}, key)
 	}
 	return d.Steps[i].Kind().Clicks && target != nil && slices.Contains([]string{"tab", "treeitem", "option", "radio", "textbox", "searchbox", "gridcell", "row"}, target.Role)
 }
