@@ -67,6 +67,22 @@ func TestADialogThatCameUnaskedNeedNotComeAgain(t *testing.T) {
 	r.call("flow", `{"op":"run","name":"answer"}`, "error not_actionable at step 2|Welcome to the notes")
 }
 
+func TestAnUnknownDialogMayComeBeforeTheKnownOne(t *testing.T) {
+	r := newRig(t)
+	page := func(script string) string {
+		return `<div role=tree><div role=treeitem onclick="did(textContent); ariaSelected = true">ash</div><div role=treeitem onclick="did(textContent); ariaSelected = true">elm</div></div>
+			<dialog id=known><h2>Welcome to the wood</h2><button onclick="known.close()">Got it</button></dialog>
+			<dialog id=other onclose="known.showModal()"><button onclick="did('restored')">Restore</button></dialog><script>` + script + `.showModal()</script>`
+	}
+	r.serve(page("known"))
+	r.call("open", `{"url":"URL"}`, "")
+	r.call("batch", `{"do":"click 'Got it' timeout_ms=200\nclick ash timeout_ms=200"}`, "")
+	r.call("flow", `{"op":"save","name":"tree","vars":{"tree":"ash"}}`, "")
+	r.serve(page("other"))
+	r.call("flow", `{"op":"run","name":"tree","vars":{"tree":"elm"}}`, "passed|Escape was pressed|came late")
+	r.wantDone("elm")
+}
+
 func TestWhatAStepOpensMayBeOpenAlready(t *testing.T) {
 	r := newRig(t)
 	page := func(hidden, hint string) string {

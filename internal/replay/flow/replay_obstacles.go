@@ -22,7 +22,13 @@ func (r *Replay) sendPastObstacles(ctx context.Context, tab string, kept *StepRu
 	attempt, err := r.send(ctx, tab, kept)
 	switch {
 	case rejected(attempt) && !step.Optional && hasRoom(ctx):
-		if cleared, _ := r.catchUp(ctx, tab, kept); cleared || (attempt.Covered && r.escape(ctx, tab, kept)) {
+		cleared, _ := r.catchUp(ctx, tab, kept)
+		if !cleared && attempt.Covered && r.escape(ctx, tab, kept) {
+			// The dialog that the flow knows may have been waiting its turn.
+			_, _ = r.catchUp(ctx, tab, kept)
+			cleared = true
+		}
+		if cleared {
 			attempt, err = r.send(ctx, tab, kept)
 		}
 	case err != nil:

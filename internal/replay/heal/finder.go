@@ -20,9 +20,12 @@ type Finder struct {
 // Picker finds a fingerprint's element.
 func (finder Finder) Picker(f Fingerprint) browser.Picker {
 	wanted := f.String()
+	like := f.narrowed().element()
+	// With no path it would pass for a written one, which is not looked for behind a dialog.
+	like.Path = cmp.Or(like.Path, f.Path)
 	f = f.narrowed()
 	return func(ctx context.Context, look browser.Look) (choice browser.Choice, err error) {
-		elements, err := look.Elements(f.element())
+		elements, err := look.Elements(like)
 		if err == nil {
 			choice = finder.choose(ctx, look, rank(f, elements))
 		}
