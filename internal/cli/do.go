@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -123,4 +124,26 @@ func asOneValue(flag *kong.Flag) string {
 		return strings.Join(list, "\n")
 	}
 	return kong.JoinEscaped(list, flag.Tag.Sep)
+}
+
+// flagsLast moves the flags of a do line behind its words, since kong takes a list in one piece.
+func flagsLast(model *kong.Application, args []string) []string {
+	var known []*kong.Flag
+	for _, node := range append([]*kong.Node{model.Node}, model.Children...) {
+		known = append(known, node.Flags...)
+	}
+	var step, flags []string
+	for len(args) > 0 && args[0] != "--" {
+		name, isFlag := strings.CutPrefix(args[0], "--")
+		if !isFlag {
+			step, args = append(step, args[0]), args[1:]
+			continue
+		}
+		length := 1
+		if slices.ContainsFunc(known, func(flag *kong.Flag) bool { return flag.Name == name && !flag.IsBool() }) {
+			length = min(2, len(args))
+		}
+		flags, args = append(flags, args[:length]...), args[length:]
+	}
+	return slices.Concat(step, flags, args)
 }

@@ -106,6 +106,8 @@ func Run(args []string) int {
 		args = append(args[1:], "--help")
 	} else if len(args) == 0 && term.IsTerminal(int(os.Stdin.Fd())) {
 		args = []string{"--help"}
+	} else if len(args) > 0 && args[0] == "do" {
+		args = flagsLast(parser.Model, args)
 	}
 	dropEmptyVariables()
 	command, err := parser.Parse(args)
