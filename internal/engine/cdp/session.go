@@ -3,8 +3,10 @@ package cdp
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"time"
 
 	"github.com/chromedp/cdproto"
 	proto "github.com/chromedp/cdproto/cdp"
@@ -72,14 +74,28 @@ func Begin[P, R any](ctx context.Context, s Session, command Command[P, R], para
 	}
 }
 
-// Call sends a command and waits for its result.
+// While a tab changes documents, Chrome refuses its Page commands unrun, and no event tells when it takes them again.
+const (
+	inactivePage  = "Not attached to an active page"
+	inactivePause = 10 * time.Millisecond
+	inactiveTries = 200
+)
+
+// Call sends a command and waits for its result. One that is refused between two documents is sent again.
 func Call[P, R any](ctx context.Context, s Session, command Command[P, R], params P) (R, error) {
-	return Begin(ctx, s, command, params)()
+	for try := 1; ; try++ {
+		result, err := Begin(ctx, s, command, params)()
+		if refusal, ok := errors.AsType[*cdproto.Error](err); !ok || refusal.Message != inactivePage || try == inactiveTries {
+			return result, err
+		}
+		time.Sleep(inactivePause)
+	}
 }
 
 // Do is Call for a command whose result does not matter.
 func Do[P, R any](ctx context.Context, s Session, command Command[P, R], params P) error {
-	return Send(ctx, s, command, params).Wait()
+	_, err := Call(ctx, s, Lean[Empty](command), params)
+	return err
 }
 
 // Post sends a command, and waits for nothing.
