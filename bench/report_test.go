@@ -71,10 +71,10 @@ func TestChooseGroups(t *testing.T) {
 		options
 		want string
 	}{
-		{options{write: true}, "pages article tasks shell large"},
+		{options{write: true}, "pages article tasks shell rows large"},
 		{options{only: "large,tasks"}, "tasks large"},
 		{options{pages: "folder"}, "pages"},
-		{options{only: "task"}, `-only: no group is named "task"; there are pages, article, tasks, shell, large`},
+		{options{only: "task"}, `-only: no group is named "task"; there are pages, article, tasks, shell, rows, large`},
 		{options{only: "tasks", write: true}, "-write takes the figures of one whole run; leave out -only and -pages"},
 	} {
 		chosen, err := chooseGroups(tt.options)

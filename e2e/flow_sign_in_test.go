@@ -13,7 +13,7 @@ import (
 	"testing"
 )
 
-// club is a site whose one session ends when the test says so, or with a note of a certain text.
+// membersSite is a site whose one session ends when the test says so, or with a note of a certain text.
 type membersSite struct {
 	url string
 
@@ -91,12 +91,12 @@ func TestAFlowSignsInAgainAndRepeatsNoWrite(t *testing.T) {
 	check(t, os.MkdirAll(filepath.Join(s.state, "flows"), 0o700))
 	for name, text := range map[string]string{
 		"sign-in": `[{kind: navigate, url: URL/in}, {kind: type, name: Word, secret: 'club-${account}', submit: true}]`,
-		"note":    `{vars: {page: notes}, steps: [{kind: navigate, url: 'URL/${page}', check: {no_error: true}}, {kind: type, name: Note, text: '${note}', submit: true, timeout_ms: 300}]}`,
+		"note":    `{vars: {page: notes}, steps: [{kind: navigate, url: 'URL/${page}', check: {no_error: true}}, {kind: type, name: Note, text: '${note}', submit: true}]}`,
 	} {
 		check(t, os.WriteFile(filepath.Join(s.state, "flows", name+".yaml"), []byte(strings.ReplaceAll(text, "URL", club.url)), 0o600))
 	}
 	s.must(flowPassword, "secret", "set", "club-default", "--origin", club.url)
-	wantText(t, s.run("", "site", "add", "club", "--url", club.url+"/in", "--login-flow", "note").String(), "exit 1", "needs a value for note")
+	wantText(t, s.run("", "site", "add", "club", "--url", club.url+"/in", "--login-flow", "note").String(), "exit 2", "needs a value for note")
 	s.must("", "site", "add", "club", "--url", club.url+"/in", "--login-flow", "sign-in")
 	s = s.with("LEANBROWSER_SITE=club")
 
