@@ -21,6 +21,27 @@ const (
 	maxShownAddresses = 8
 )
 
+// AskAddress puts now the question that a step with this URL would put, so that a task of many steps can be refused before its first.
+// Its error is for a no. Plan then tells whether the URL is allowed.
+func (b *Browser) AskAddress(ctx context.Context, url string) error {
+	url, refusal := b.policy.CheckURL(url)
+	if refusal == nil || url == "" {
+		return nil
+	}
+	defer b.idleTimer.Use()()
+	c := &call{Browser: b}
+	err := c.askAddress(ctx, url, nil)
+	b.mu.Lock()
+	for _, note := range c.notes {
+		b.notices = addNotice(b.notices, note)
+	}
+	b.mu.Unlock()
+	if err != nil {
+		return b.explain(err)
+	}
+	return nil
+}
+
 // callerURL is policy's CheckURL for the step's own URL, about which a person may be asked.
 func (a *attempt) callerURL(ctx context.Context) (string, error) {
 	url, refusal := a.policy.CheckURL(a.step.URL)

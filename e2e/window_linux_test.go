@@ -96,6 +96,8 @@ func TestAFlowAsksOnItsTerminal(t *testing.T) {
 	run := box.command(t.Context(), binary(t), "flow", "run", box.flowFile("visit.yaml", `[{kind: navigate, url: "`+web.url+`/page"}]`))
 	run.Stdin, run.Stdout, run.Stderr = terminal, terminal, terminal
 	check(t, run.Start())
+	// So that the screen ends with the command, and a missing question is no hang.
+	check(t, terminal.Close())
 	wantText(t, readUntil(t, screen, "[once/always/no] "), web.host)
 	must(screen.WriteString("once\r")).in(t)
 	if check(t, run.Wait()); len(web.asked("/page")) != 1 {

@@ -79,7 +79,7 @@ func launchEach(ctx context.Context, options browser.Options, count int, work fu
 // RunFlow replays a flow that has been read in a browser of its own, and keeps the run. The error means that no step was run.
 func (a *App) RunFlow(ctx context.Context, source *flow.Source, options flow.Options) (run *flow.Run, err error) {
 	err = a.WithWorkers(ctx, 1, options, func(workers flow.Workers, options flow.Options) error {
-		replay, err := flow.Prepare(workers[0], source, options)
+		replay, err := flow.Prepare(ctx, workers[0], source, options)
 		if err == nil {
 			run, err = replay.Play(ctx)
 		}

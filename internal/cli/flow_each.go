@@ -14,7 +14,7 @@ import (
 )
 
 func (c flowRun) runEach(ctx context.Context, workers flow.Workers, source *flow.Source, options flow.Options) error {
-	job, err := flow.PrepareEach(workers[0], source, options, flow.Each{CSV: app.ExpandHome(c.Each), Key: c.Key, Restart: c.Restart, Redo: c.Redo, Preview: c.DryRun})
+	job, err := flow.PrepareEach(ctx, workers[0], source, options, flow.Each{CSV: app.ExpandHome(c.Each), Key: c.Key, Restart: c.Restart, Redo: c.Redo, Preview: c.DryRun})
 	if err != nil {
 		return err
 	}

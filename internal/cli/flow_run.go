@@ -95,6 +95,7 @@ func (c flowRun) run(ctx context.Context, a *app.App) error {
 	if err != nil {
 		return err
 	}
+	a.NoAsk = a.NoAsk || c.DryRun
 	options := flow.Options{Vars: vars, Pictures: c.Pictures, Update: c.Update, EachRow: c.Each != ""}
 	return a.WithWorkers(ctx, c.Parallel, options, func(workers flow.Workers, options flow.Options) error {
 		if c.Each != "" {

@@ -21,7 +21,7 @@ func (c flowRun) runOnce(ctx context.Context, workers flow.Workers, sources []*f
 	if err := suite.CheckVars(); err != nil {
 		return app.Usagef("%w (--var NAME=VALUE)", err)
 	}
-	plans, err := suite.Prepare(workers[0])
+	plans, err := suite.Prepare(ctx, workers[0])
 	if err != nil {
 		return err
 	} else if c.DryRun {

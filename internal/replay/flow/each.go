@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -84,7 +85,7 @@ type Job struct {
 }
 
 // PrepareEach is Prepare for every row. The job must be closed.
-func PrepareEach(b *browser.Browser, source *Source, options Options, each Each) (*Job, error) {
+func PrepareEach(ctx context.Context, b *browser.Browser, source *Source, options Options, each Each) (*Job, error) {
 	j := &Job{source: source, options: options}
 	j.healed.Store(source)
 	path, err := filepath.Abs(each.CSV)
@@ -96,7 +97,7 @@ func PrepareEach(b *browser.Browser, source *Source, options Options, each Each)
 	}
 	var identities []map[string]string
 	for _, row := range j.table.Rows {
-		replay, err := j.prepare(b, row)
+		replay, err := j.prepare(ctx, b, row)
 		if failure, ok := errors.AsType[*code.Error](err); ok {
 			failure.Message = fmt.Sprintf("%s: line %d: %s", each.CSV, row.Line, failure.Message)
 			return nil, failure
@@ -207,11 +208,11 @@ func (j *Job) read(path string) error {
 	return nil
 }
 
-func (j *Job) prepare(b *browser.Browser, row rows.Row) (*Replay, error) {
+func (j *Job) prepare(ctx context.Context, b *browser.Browser, row rows.Row) (*Replay, error) {
 	options := j.options
 	options.Row, options.Vars = row.Number, maps.Clone(row.Values)
 	maps.Copy(options.Vars, j.options.Vars)
-	return Prepare(b, j.healed.Load().copy(), options)
+	return Prepare(ctx, b, j.healed.Load().copy(), options)
 }
 
 // identity is the values that a row is known by. Defaults are left out, since they may be edited,

@@ -45,7 +45,7 @@ func (j *Job) lostBeforeWriting(row RowReport) bool {
 
 // playRow marks a row in the ledger before and after its run, so that a later command repeats no write.
 func (j *Job) playRow(ctx context.Context, b *browser.Browser, i int) (*Run, error) {
-	replay, err := j.prepare(b, j.table.Rows[i])
+	replay, err := j.prepare(ctx, b, j.table.Rows[i])
 	if err != nil {
 		return nil, err
 	}

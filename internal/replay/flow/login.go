@@ -108,7 +108,7 @@ func (l *Login) signIn(ctx context.Context, b *browser.Browser, options Options)
 		return nil, err
 	}
 	defer b.Close()
-	replay, err := Prepare(b, source, options)
+	replay, err := Prepare(ctx, b, source, options)
 	if err != nil {
 		return nil, err
 	}

@@ -44,15 +44,16 @@ type Planned struct {
 	receipts.PlannedStep
 }
 
-// Prepare checks all that can be checked of a run before its first step: vars, fields, policy and secrets. It starts nothing.
-func Prepare(b *browser.Browser, source *Source, options Options) (*Replay, error) {
+// Prepare checks all that can be checked of a run before its first step: vars, fields, policy and secrets. It starts nothing,
+// but a person may be asked about a local address.
+func Prepare(ctx context.Context, b *browser.Browser, source *Source, options Options) (*Replay, error) {
 	values, err := source.Values(options.Vars)
 	if err != nil {
 		return nil, code.Fail(code.InvalidParams, "%v", err)
 	}
 	r := newReplay(b, source, options, values)
 	for i, step := range source.Steps {
-		if failure := r.prepare(i, step); failure != nil {
+		if failure := r.prepare(ctx, i, step); failure != nil {
 			failure.Step = &i
 			failure.Message = r.hide(fmt.Sprintf("%s: %s. No step was run", source.place(i), failure.Message))
 			return nil, failure
@@ -84,7 +85,7 @@ func (r *Replay) bind(step flowfile.Step) (flowfile.Bound, error) {
 }
 
 // prepare checks a step as if every condition held. A result's name stands in for its value.
-func (r *Replay) prepare(index int, step flowfile.Step) *code.Error {
+func (r *Replay) prepare(ctx context.Context, index int, step flowfile.Step) *code.Error {
 	checkCondition := func(step flowfile.Step) (bool, error) {
 		_, err := step.Wanted(r.values)
 		return true, err
@@ -98,7 +99,7 @@ func (r *Replay) prepare(index int, step flowfile.Step) *code.Error {
 	if step.Into != "" {
 		r.setResult(step.Into, step.Into)
 	}
-	plan, err := r.b.Plan([]browser.Step{bound.Step})
+	plan, err := r.plan(ctx, bound.Step)
 	if failure, ok := errors.AsType[*code.Error](err); ok {
 		return failure
 	}
@@ -122,4 +123,16 @@ func (r *Replay) prepare(index int, step flowfile.Step) *code.Error {
 	}
 	r.steps, r.Plan = append(r.steps, bound), append(r.Plan, planned)
 	return nil
+}
+
+// plan asks about a step's address only if policy refuses it.
+func (r *Replay) plan(ctx context.Context, step browser.Step) (*receipts.Plan, error) {
+	plan, err := r.b.Plan([]browser.Step{step})
+	if err != nil || plan.Steps[0].Policy == nil || plan.Steps[0].Policy.Code != code.NetworkBlocked {
+		return plan, err
+	}
+	if err := r.b.AskAddress(ctx, step.URL); err != nil {
+		return nil, err
+	}
+	return r.b.Plan([]browser.Step{step})
 }

@@ -57,9 +57,9 @@ func (s *Suite) optionsOf(source *Source) Options {
 }
 
 // Prepare checks every flow, and returns the plan of each.
-func (s *Suite) Prepare(b *browser.Browser) (plans [][]Planned, _ error) {
+func (s *Suite) Prepare(ctx context.Context, b *browser.Browser) (plans [][]Planned, _ error) {
 	for _, source := range s.Sources {
-		replay, err := Prepare(b, source, s.optionsOf(source))
+		replay, err := Prepare(ctx, b, source, s.optionsOf(source))
 		if err != nil {
 			return nil, err
 		}
@@ -70,7 +70,7 @@ func (s *Suite) Prepare(b *browser.Browser) (plans [][]Planned, _ error) {
 
 // PlayOne runs the flow of an index in a browser. The error means that no step was run.
 func (s *Suite) PlayOne(ctx context.Context, b *browser.Browser, i int) error {
-	replay, err := Prepare(b, s.Sources[i], s.optionsOf(s.Sources[i]))
+	replay, err := Prepare(ctx, b, s.Sources[i], s.optionsOf(s.Sources[i]))
 	if err == nil {
 		s.Runs[i], err = replay.Play(ctx)
 	}

@@ -102,7 +102,7 @@ func (s *Server) call(ctx context.Context, b *browser.Browser, r request) (*Resu
 	case r.Op == "save":
 		return s.save(b, r, vars)
 	case r.Op == "edit":
-		return s.edit(b, r)
+		return s.edit(ctx, b, r)
 	case r.Op == "delete":
 		if err := s.Library.Remove(r.Name); err != nil {
 			return nil, err
@@ -153,7 +153,7 @@ func (s *Server) paused(name string) bool {
 }
 
 func (s *Server) run(ctx context.Context, b *browser.Browser, source *Source, vars map[string]string) (*Result, error) {
-	replay, err := Prepare(b, source, Options{Vars: vars, Finder: s.Finder, Login: s.Login})
+	replay, err := Prepare(ctx, b, source, Options{Vars: vars, Finder: s.Finder, Login: s.Login})
 	if err != nil {
 		return nil, err
 	}

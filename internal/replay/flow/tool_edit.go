@@ -2,6 +2,7 @@ package flow
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 
@@ -11,7 +12,7 @@ import (
 )
 
 // edit stores a flow that the agent has mended or written, once it has been checked as a run of it would be.
-func (s *Server) edit(b *browser.Browser, r request) (*Result, error) {
+func (s *Server) edit(ctx context.Context, b *browser.Browser, r request) (*Result, error) {
 	source, err := s.Library.source(r.Name)
 	switch {
 	case err != nil:
@@ -30,7 +31,7 @@ func (s *Server) edit(b *browser.Browser, r request) (*Result, error) {
 		err = source.setText(text)
 	}
 	if err == nil {
-		err = checkEdited(b, source, old)
+		err = checkEdited(ctx, b, source, old)
 	}
 	if err != nil {
 		return nil, code.Fail(cmp.Or(code.Of(err), code.InvalidParams), "%s; nothing was stored", code.Message(err))
@@ -50,7 +51,7 @@ func (s *Server) edit(b *browser.Browser, r request) (*Result, error) {
 }
 
 // checkEdited prepares a run with the defaults. A step that needs another value is not known well enough to be refused.
-func checkEdited(b *browser.Browser, source *Source, old []flowfile.Step) error {
+func checkEdited(ctx context.Context, b *browser.Browser, source *Source, old []flowfile.Step) error {
 	values, required := map[string]string{}, map[string]bool{}
 	for _, v := range source.Vars {
 		if required[v.Name] = v.Default == nil; v.Default != nil {
@@ -66,7 +67,7 @@ func checkEdited(b *browser.Browser, source *Source, old []flowfile.Step) error 
 			return code.Fail(code.NotPermitted, "step %d: %s is a step of the group debug; start the server with --dev or --tools debug", i, step.Kind().Name)
 		}
 		guessed := slices.ContainsFunc(source.varsOf(i), func(name string) bool { return required[name] })
-		if failure := replay.prepare(i, step); failure != nil && !guessed {
+		if failure := replay.prepare(ctx, i, step); failure != nil && !guessed {
 			return code.Fail(failure.Code, "step %d, %s: %s", i, step, replay.hide(failure.Message))
 		}
 	}
