@@ -185,6 +185,10 @@ func (b *Browser) causeOf(s *session, url string) error {
 	return s.failure(host, port)
 }
 
+// hangUps are Chrome's errors for a connection that the server ended. A server that misses a client
+// certificate sends an alert first, but Chrome may notice the end before it reads the alert.
+var hangUps = []string{"ERR_SOCKET_NOT_CONNECTED", "ERR_CONNECTION_CLOSED", "ERR_CONNECTION_RESET"}
+
 // loadFailure says why a URL brought Chrome's error page.
 func (c *call) loadFailure(url, netError string, response *chrome.Response) *Error {
 	why := strings.TrimPrefix(netError, "net::")
@@ -212,6 +216,8 @@ func (c *call) loadFailure(url, netError string, response *chrome.Response) *Err
 		why = redirectLoop
 	case why == "ERR_BAD_SSL_CLIENT_AUTH_CERT" || why == "ERR_SSL_CLIENT_AUTH_CERT_NEEDED":
 		why = "it asks for a client certificate, and none can be given here"
+	case strings.HasPrefix(url, "https:") && slices.Contains(hangUps, why):
+		why = "it closed the connection (" + why + "); try again, unless it needs a client certificate, which cannot be given here"
 	case why == "ERR_CACHE_MISS":
 		why = "it was the answer to a form; a reload step sends that form again"
 	case chrome.ForOtherProgram(url):

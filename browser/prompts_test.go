@@ -185,11 +185,20 @@ func TestErrorsOfOtherSitesNeedDiagnostics(t *testing.T) {
 
 func TestAClientCertificateIsNamed(t *testing.T) {
 	t.Parallel()
-	server := httptest.NewUnstartedServer(http.NotFoundHandler())
-	// In TLS 1.3 the server refuses after the handshake, and its alert races with the end of the connection.
-	server.TLS, server.Config.ErrorLog = &tls.Config{ClientAuth: tls.RequireAnyClientCert, MaxVersion: tls.VersionTLS12}, log.New(io.Discard, "", 0)
-	server.StartTLS()
-	defer server.Close()
-	d := driveOwn(t, Options{Insecure: []string{server.Listener.Addr().String()}})
-	d.fails(`{'kind':'navigate','url':'`+server.URL+`'}`, code.NavigationFailed, completed, "client certificate")
+	var addresses []string
+	serve := func(config *tls.Config) {
+		server := httptest.NewUnstartedServer(http.NotFoundHandler())
+		server.TLS, server.Config.ErrorLog = config, log.New(io.Discard, "", 0)
+		server.StartTLS()
+		t.Cleanup(server.Close)
+		addresses = append(addresses, server.Listener.Addr().String())
+	}
+	serve(&tls.Config{ClientAuth: tls.RequireAnyClientCert, MaxVersion: tls.VersionTLS12})
+	serve(&tls.Config{ClientAuth: tls.RequireAnyClientCert, MinVersion: tls.VersionTLS13})
+	// This one hangs up with no alert. The two above seem to do so only now and then.
+	serve(&tls.Config{GetConfigForClient: func(hello *tls.ClientHelloInfo) (*tls.Config, error) { return nil, hello.Conn.Close() }})
+	d := driveOwn(t, Options{Insecure: addresses})
+	for _, address := range addresses {
+		d.fails(`{'kind':'navigate','url':'https://`+address+`'}`, code.NavigationFailed, completed, "client certificate")
+	}
 }
