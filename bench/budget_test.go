@@ -95,9 +95,8 @@ func checkBudget(t *testing.T, text, shows string, budget float64) {
 // go test cannot see those sources, hence -count=1.
 func buildProduct(t *testing.T) string {
 	binary := filepath.Join(t.TempDir(), "leanbrowser-mcp")
-	// As make build does it, to share its cached packages.
-	build := exec.Command("go", "build", "-C", "..", "-trimpath", "-o", binary, "./cmd/leanbrowser-mcp")
-	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	// As the e2e tests do it, to share their cached packages.
+	build := exec.Command("go", "build", "-C", "..", "-buildvcs=false", "-ldflags=-w", "-o", binary, "./cmd/leanbrowser-mcp")
 	if out, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("building leanbrowser-mcp: %v\n%s", err, out)
 	}
