@@ -19,11 +19,11 @@ type Finder struct {
 
 // Picker finds a fingerprint's element.
 func (finder Finder) Picker(f Fingerprint) browser.Picker {
-	wanted := f.String()
-	like := f.narrowed().element()
-	// With no path it would pass for a written one, which is not looked for behind a dialog.
-	like.Path = cmp.Or(like.Path, f.Path)
+	wanted, path := f.String(), f.Path
 	f = f.narrowed()
+	like := f.element()
+	// With no path it would pass for a written one, which is not looked for behind a dialog.
+	like.Path = cmp.Or(like.Path, path)
 	return func(ctx context.Context, look browser.Look) (choice browser.Choice, err error) {
 		elements, err := look.Elements(like)
 		if err == nil {
