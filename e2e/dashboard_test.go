@@ -58,11 +58,6 @@ func (d dashboard) fetch(path, body string, headers ...string) (int, http.Header
 	return response.StatusCode, response.Header, string(must(io.ReadAll(response.Body)).in(d.t))
 }
 
-func (s *sandbox) dashboardFlow(name, text string) {
-	check(s.t, os.MkdirAll(filepath.Join(s.state, "flows"), 0o700))
-	check(s.t, os.WriteFile(filepath.Join(s.state, "flows", name+".yaml"), []byte(text), 0o600))
-}
-
 // dashboardJudge stands in for a model. It clicks the first thing offered, until the page gives thanks.
 func dashboardJudge(t *testing.T) string {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -95,7 +90,7 @@ func dashboardJudge(t *testing.T) string {
 func TestDashboardAnswersOnlyItsOwnPage(t *testing.T) {
 	t.Parallel()
 	web, box := newSite(t, nil), newSandbox(t, "TYPESAFE_API_KEY=SECRET1", "LEANBROWSER_JUDGE_KEY=SECRET2", "LEANBROWSER_PROXY=http://ann:SECRET3@127.0.0.1:1")
-	box.dashboardFlow("in", fmt.Sprintf("vars:\n  password: SECRET4\nsteps:\n  - {kind: navigate, url: '%s/?key=SECRET5'}\n  - {kind: type, name: Pin, text: SECRET6}\n", web.url))
+	box.savedFlow("in", fmt.Sprintf("vars:\n  password: SECRET4\nsteps:\n  - {kind: navigate, url: '%s/?key=SECRET5'}\n  - {kind: type, name: Pin, text: SECRET6}\n", web.url))
 	check(t, os.WriteFile(filepath.Join(box.state, "out.yaml"), []byte("steps:\n  - {kind: back}\n"), 0o600))
 	d := box.dashboard("--judge-url", dashboardJudge(t))
 	_, port, _ := strings.Cut(d.host, ":")
@@ -186,7 +181,7 @@ func TestDashboardInABrowser(t *testing.T) {
 	wantText(t, do("No browser steps in this period", object{"kind": "navigate", "url": d.address, "expect": "No calls in this period"}), "--dir")
 	do("No flow is saved", click("Flows"))
 
-	box.dashboardFlow("order", fmt.Sprintf("steps:\n  - {kind: navigate, url: '%s'}\n  - {kind: type, name: Name, text: '${who}'}\n"+
+	box.savedFlow("order", fmt.Sprintf("steps:\n  - {kind: navigate, url: '%s'}\n  - {kind: type, name: Name, text: '${who}'}\n"+
 		"  - {kind: type, name: Password, text: '${password}'}\n  - {kind: click, name: Order}\n  - {kind: wait, text: '${wanted}', timeout_ms: 200}\n", web.url))
 	do("No goal has been run", click("Goals"))
 	ordering := web.hold("/done")

@@ -5,8 +5,6 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -88,12 +86,11 @@ func (c *membersSite) want(t *testing.T, tries int, notes string) {
 func TestAFlowSignsInAgainAndRepeatsNoWrite(t *testing.T) {
 	t.Parallel()
 	club, s := newMembersSite(t), newSandbox(t, "LEANBROWSER_AUTHORITY=local")
-	check(t, os.MkdirAll(filepath.Join(s.state, "flows"), 0o700))
 	for name, text := range map[string]string{
 		"sign-in": `[{kind: navigate, url: URL/in}, {kind: type, name: Word, secret: 'club-${account}', submit: true}]`,
 		"note":    `{vars: {page: notes}, steps: [{kind: navigate, url: 'URL/${page}', check: {no_error: true}}, {kind: type, name: Note, text: '${note}', submit: true}]}`,
 	} {
-		check(t, os.WriteFile(filepath.Join(s.state, "flows", name+".yaml"), []byte(strings.ReplaceAll(text, "URL", club.url)), 0o600))
+		s.savedFlow(name, strings.ReplaceAll(text, "URL", club.url))
 	}
 	s.must(flowPassword, "secret", "set", "club-default", "--origin", club.url)
 	wantText(t, s.run("", "site", "add", "club", "--url", club.url+"/in", "--login-flow", "note").String(), "exit 2", "needs a value for note")

@@ -95,6 +95,12 @@ func (s *sandbox) flowFile(name, text string) string {
 	return path
 }
 
+// savedFlow puts a flow where it is found by its name.
+func (s *sandbox) savedFlow(name, text string) {
+	check(s.t, os.MkdirAll(filepath.Join(s.state, "flows"), 0o700))
+	check(s.t, os.WriteFile(filepath.Join(s.state, "flows", name+".yaml"), []byte(text), 0o600))
+}
+
 // flow runs a flow command, which must exit so.
 func (s *sandbox) flow(code int, args ...string) finished {
 	s.t.Helper()

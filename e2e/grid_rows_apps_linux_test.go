@@ -9,8 +9,6 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -102,14 +100,13 @@ func TestAppGridRowsGoIntoGiteaOnce(t *testing.T) {
 	app, grid := testapps.Gitea(t), testapps.Grid(t, 2, 1)
 	host := strings.TrimPrefix(app.URL, "http://")
 	s := newSandbox(t, "LEANBROWSER_ALLOW="+host, "LEANBROWSER_ONLY="+host, "LEANBROWSER_GRID_URL="+grid.URL)
-	check(t, os.MkdirAll(filepath.Join(s.state, "flows"), 0o700))
 	for name, text := range map[string]string{
 		"sign-in": `[{kind: navigate, url: URL/user/login}, {kind: type, name: Username or Email Address, text: u}, {kind: type, name: Password, secret: gitea, submit: true}]`,
 		"repo":    `[{kind: navigate, url: URL/repo/create}, {kind: type, name: Repository Name, text: demo}, {kind: click, name: Create Repository, check: {url: /u/demo}}]`,
 		"issue": `[{kind: navigate, url: URL/u/demo/issues/new}, {kind: type, name: Title, text: '${title}'},
 			{kind: click, name: Create Issue, timeout_ms: 30000, check: {url: '/u/demo/issues/:id'}}, {kind: extract, css: h1 .index, into: number}]`,
 	} {
-		check(t, os.WriteFile(filepath.Join(s.state, "flows", name+".yaml"), []byte(strings.NewReplacer("URL", app.URL, "\t", " ").Replace(text)), 0o600))
+		s.savedFlow(name, strings.NewReplacer("URL", app.URL, "\t", " ").Replace(text))
 	}
 	s.must(app.Password, "secret", "set", "gitea", "--origin", app.URL)
 	s.must("", "site", "add", "gitea", "--url", app.URL+"/user/login", "--login-flow", "sign-in")

@@ -59,18 +59,21 @@ func TestAHostAsksAboutALocalAddress(t *testing.T) {
 }
 
 func TestAFlowAsksAboutItsAddressesBeforeItsFirstStep(t *testing.T) {
-	t.Parallel()
-	box, first, second := newSandbox(t), newSite(t, map[string]string{"/": "<p>Welcome"}), newSite(t, nil)
-	host, asked := askingHost(choosing("once"), &sdk.ElicitResult{Action: "decline"})
-	check(t, os.MkdirAll(filepath.Join(box.state, "flows"), 0o700))
-	check(t, os.WriteFile(filepath.Join(box.state, "flows", "visit.yaml"), []byte(`[{kind: navigate, url: "`+first.url+`"}, {kind: navigate, url: "${next}"}]`), 0o600))
-	c := box.mcpWith(host, olderRevision, "--tools", "flows")
-	wantText(t, c.fails("network_blocked", "browser_flow", flowOp("run", "visit", object{"next": second.url})), "has declined", "No step was run")
-	if len(first.asked("/"))+len(second.asked("/")) > 0 {
-		t.Errorf("the sites had %q and %q", first.asked("/"), second.asked("/"))
-	}
-	if wantText(t, c.ok("browser_flow", flowOp("run", "visit", object{"next": first.url})), "passed"); len(asked) != 2 {
-		t.Errorf("%d questions", len(asked))
+	for _, revision := range []string{olderRevision, statelessRevision} {
+		t.Run(revision, func(t *testing.T) {
+			t.Parallel()
+			box, first, second := newSandbox(t), newSite(t, map[string]string{"/": "<p>Welcome"}), newSite(t, nil)
+			host, asked := askingHost(choosing("once"), &sdk.ElicitResult{Action: "decline"})
+			box.savedFlow("visit", `[{kind: navigate, url: "`+first.url+`"}, {kind: navigate, url: "${next}"}]`)
+			c := box.mcpWith(host, revision, "--tools", "flows")
+			wantText(t, c.fails("network_blocked", "browser_flow", flowOp("run", "visit", object{"next": second.url})), "has declined", "No step was run")
+			if len(first.asked("/"))+len(second.asked("/")) > 0 {
+				t.Errorf("the sites had %q and %q", first.asked("/"), second.asked("/"))
+			}
+			if wantText(t, c.ok("browser_flow", flowOp("run", "visit", object{"next": first.url})), "passed"); len(asked) != 2 {
+				t.Errorf("%d questions", len(asked))
+			}
+		})
 	}
 }
 

@@ -40,7 +40,7 @@ func TestAFlowAsksAPersonAtAWindow(t *testing.T) {
 	box := newSandbox(t, "LEANBROWSER_ALLOW="+web.host)
 	page, desk, home := box.watchPage(), box.withDisplay(), web.hold("/home")
 	home.release()
-	box.dashboardFlow("in", fmt.Sprintf("steps:\n  - {kind: navigate, url: '%s'}\n  - {kind: ask, text: Give the word, expect: Welcome}\n  - {kind: extract, format: text}\n", web.url))
+	box.savedFlow("in", fmt.Sprintf("steps:\n  - {kind: navigate, url: '%s'}\n  - {kind: ask, text: Give the word, expect: Welcome}\n  - {kind: extract, format: text}\n", web.url))
 	run := desk.raw("flow", "run", "in", "--headed", "--record", "flow.gif")
 	session, question := page.question()
 	for _, args := range [][]string{
