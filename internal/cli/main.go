@@ -21,45 +21,46 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/person"
 )
 
+// commands are in the order of help, the everyday ones first.
 type commands struct {
 	Settings    app.Settings     `embed:""`
 	VersionFlag kong.VersionFlag `name:"version" hidden:""`
 
-	Install    installCommand    `cmd:"" group:"Set up" example:"install codex -- --allow localhost:3000" help:"Register this binary with your agents, and give them the skill. With --dev they can reach localhost. Flags after -- are the server's."`
-	Uninstall  uninstallCommand  `cmd:"" group:"Set up" example:"uninstall cursor" help:"Remove what install added, unless it has been edited since."`
-	Doctor     doctorCommand     `cmd:"" group:"Set up" example:"doctor" help:"Check the browser, the gate, the key and the hosts, and say what is wrong."`
-	Config     configCommand     `cmd:"" group:"Set up" help:"Show and store settings."`
-	Completion completionCommand `cmd:"" group:"Set up" example:"completion bash >> ~/.bashrc" help:"Print the lines that make a shell complete commands and flags."`
-	Version    versionCommand    `cmd:"" group:"Set up" example:"version" help:"Print the version."`
+	Install installCommand `cmd:"" group:"Start here" example:"install codex -- --allow localhost:3000" help:"Register this binary with your agents, and give them the skill. With --dev they can reach localhost. Flags after -- are the server's."`
+	Doctor  doctorCommand  `cmd:"" group:"Start here" example:"doctor" help:"Check the browser, the gate, the key and the hosts, and say what is wrong."`
 
-	MCP   mcpCommand   `cmd:"" group:"Serve" name:"mcp" default:"1" example:"mcp --allow localhost:3000 --tools flows" help:"Serve an agent over MCP on standard input and output. This is the default when input is not a terminal."`
-	JSONL jsonlCommand `cmd:"" group:"Serve" name:"jsonl" example:"jsonl < requests.jsonl" help:"Serve a script: one JSON request a line in, one reply a line out."`
+	Do      doCommand      `cmd:"" group:"Browse" example:"do click 'Add to cart' near=Teapot" help:"Do one step, or a batch from standard input, in a browser that stays open. The first command's settings last until 'session close'."`
+	Session sessionCommand `cmd:"" group:"Browse" help:"List and close the sessions of 'do'."`
+	Observe observeCommand `cmd:"" group:"Browse" example:"observe example.com --query pricing" help:"Print a page as an agent sees it."`
+	Extract extractCommand `cmd:"" group:"Browse" example:"extract example.com --format links" help:"Print the content of pages as Markdown, text, HTML, links or tables."`
+	Watch   watchCommand   `cmd:"" group:"Browse" example:"watch" help:"Serve a page on 127.0.0.1 that shows running browsers live. There you take over a tab, and answer questions."`
 
-	Do      doCommand      `cmd:"" group:"Act from a shell" example:"do click 'Add to cart' near=Teapot" help:"Do one step, or a batch from standard input, in a browser that stays open. The first command's settings last until 'session close'."`
-	Session sessionCommand `cmd:"" group:"Act from a shell" help:"List and close the sessions of 'do'."`
+	Flow   flowCommand   `cmd:"" group:"Repeat a job, with no model" help:"Replay a recorded task with no model."`
+	Read   readCommand   `cmd:"" group:"Repeat a job, with no model" help:"Print the rows that a saved reader finds." example:"read issues --param state=closed --csv"`
+	Reader readerCommand `cmd:"" group:"Repeat a job, with no model" help:"Manage the readers that browser_extract has saved." example:"reader list"`
 
-	Observe observeCommand `cmd:"" group:"Look" example:"observe example.com --query pricing" help:"Print a page as an agent sees it."`
-	Extract extractCommand `cmd:"" group:"Look" example:"extract example.com --format links" help:"Print the content of pages as Markdown, text, HTML, links or tables."`
-	Audit   auditCommand   `cmd:"" group:"Look" example:"audit example.com --trace load.json" help:"Load a page, and print its Web Vitals and its slowest and heaviest requests."`
-	Watch   watchCommand   `cmd:"" group:"Look" example:"watch" help:"Serve a page on 127.0.0.1 that shows running browsers live. There you take over a tab, and answer questions."`
-	Search  searchCommand  `cmd:"" group:"Look" example:"search blue teapot --time-range year" help:"Search the web through your SearXNG."`
+	Site   siteCommand   `cmd:"" group:"Sign in" help:"Name the sites that you sign in to."`
+	Login  loginCommand  `cmd:"" group:"Sign in" example:"login shop --as buyer" help:"Open a window to sign in to a site, and save its cookies and local storage."`
+	Secret secretCommand `cmd:"" group:"Sign in" help:"Store passwords that an agent can type but never see."`
 
-	Site   siteCommand   `cmd:"" group:"Logins" help:"Name the sites that you sign in to."`
-	Login  loginCommand  `cmd:"" group:"Logins" example:"login shop --as buyer" help:"Open a window to sign in to a site, and save its cookies and local storage."`
-	Secret secretCommand `cmd:"" group:"Logins" help:"Store passwords that an agent can type but never see."`
+	Goal  runCommand   `cmd:"" group:"Reach a goal with a small model" name:"run" example:"run --goal \"Start a trial of the Team plan\" --url example.com --input email=ada@example.com" help:"Reach a goal: a small judge chooses each step, and code keeps control."`
+	Judge judgeCommand `cmd:"" group:"Reach a goal with a small model" example:"judge \"Is this about billing?\" --state \"I was charged twice\"" help:"Put a yes-or-no question, a scale or a whole request to the judge."`
+	Pick  pickCommand  `cmd:"" group:"Reach a goal with a small model" example:"pick \"Which team?\" billing support --state \"I was charged twice\"" help:"Have the judge choose one of some options."`
+	Check checkCommand `cmd:"" group:"Reach a goal with a small model" example:"check \"The Team plan has a free trial\" --url example.com/pricing" help:"Ask the judge whether a page's text supports a claim."`
 
-	Flow   flowCommand   `cmd:"" group:"Work without a model" help:"Replay a recorded task with no model."`
-	Read   readCommand   `cmd:"" group:"Work without a model" help:"Print the rows that a saved reader finds." example:"read issues --param state=closed --csv"`
-	Reader readerCommand `cmd:"" group:"Work without a model" help:"Manage the readers that browser_extract has saved." example:"reader list"`
+	Dashboard dashboardCommand `cmd:"" group:"See costs and failures" example:"dashboard --port 7420" help:"Serve a page on 127.0.0.1 with costs, failures, flows, goals, the judge, doctor and the settings."`
+	Stats     statsCommand     `cmd:"" group:"See costs and failures" example:"stats --since 7d" help:"Sum up the journal: calls, times, sizes and failures, and what would save most."`
+	Measure   measureCommand   `cmd:"" group:"See costs and failures" example:"measure --since 30d" help:"Show what browser steps cost in Claude Code's transcripts, by server and model."`
 
-	Goal  runCommand   `cmd:"" group:"Goals" name:"run" example:"run --goal \"Start a trial of the Team plan\" --url example.com --input email=ada@example.com" help:"Reach a goal: a small judge chooses each step, and code keeps control."`
-	Judge judgeCommand `cmd:"" group:"Goals" example:"judge \"Is this about billing?\" --state \"I was charged twice\"" help:"Put a yes-or-no question, a scale or a whole request to the judge."`
-	Pick  pickCommand  `cmd:"" group:"Goals" example:"pick \"Which team?\" billing support --state \"I was charged twice\"" help:"Have the judge choose one of some options."`
-	Check checkCommand `cmd:"" group:"Goals" example:"check \"The Team plan has a free trial\" --url example.com/pricing" help:"Ask the judge whether a page's text supports a claim."`
+	MCP   mcpCommand   `cmd:"" group:"Serve an agent or a script" name:"mcp" default:"1" example:"mcp --allow localhost:3000 --tools flows" help:"Serve an agent over MCP on standard input and output. This is the default when input is not a terminal."`
+	JSONL jsonlCommand `cmd:"" group:"Serve an agent or a script" name:"jsonl" example:"jsonl < requests.jsonl" help:"Serve a script: one JSON request a line in, one reply a line out."`
 
-	Stats     statsCommand     `cmd:"" group:"Costs" example:"stats --since 7d" help:"Sum up the journal: calls, times, sizes and failures, and what would save most."`
-	Measure   measureCommand   `cmd:"" group:"Costs" example:"measure --since 30d" help:"Show what browser steps cost in Claude Code's transcripts, by server and model."`
-	Dashboard dashboardCommand `cmd:"" group:"Costs" example:"dashboard --port 7420" help:"Serve a page on 127.0.0.1 with costs, failures, flows, goals, the judge, doctor and the settings."`
+	Config     configCommand     `cmd:"" group:"Settings and the rest" help:"Show and store settings."`
+	Audit      auditCommand      `cmd:"" group:"Settings and the rest" example:"audit example.com --trace load.json" help:"Load a page, and print its Web Vitals and its slowest and heaviest requests."`
+	Search     searchCommand     `cmd:"" group:"Settings and the rest" example:"search blue teapot --time-range year" help:"Search the web through your SearXNG."`
+	Completion completionCommand `cmd:"" group:"Settings and the rest" example:"completion bash >> ~/.bashrc" help:"Print the lines that make a shell complete commands and flags."`
+	Uninstall  uninstallCommand  `cmd:"" group:"Settings and the rest" example:"uninstall cursor" help:"Remove what install added, unless it has been edited since."`
+	Version    versionCommand    `cmd:"" group:"Settings and the rest" example:"version" help:"Print the version."`
 }
 
 // serverCommands is the grammar of the two servers alone. Kong takes time to build each command, and a host is waiting for the start.
