@@ -299,7 +299,11 @@ func TestAttachedLeavesTheOwnerAlone(t *testing.T) {
 
 	t.Run("downloads", func(t *testing.T) {
 		s.attachment("/file", "report.csv", 5)
-		s.mux.HandleFunc("/plain", func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, "12345") })
+		s.mux.HandleFunc("/plain", func(w http.ResponseWriter, _ *http.Request) {
+			// A slow server: the click must wait for it, though another download has only just begun.
+			time.Sleep(400 * time.Millisecond)
+			io.WriteString(w, "12345")
+		})
 		page := s.put("/downloads", `<a href=/file>Get</a> <a href=/file target=_blank>Popup</a> <a href=/plain download=named.txt>Named</a> <a href="data:,123%345" download=data.txt>Data</a>
 			<button onclick="const href = window.URL.createObjectURL(new Blob(['12345'])); Object.assign(document.createElement('a'), {download: 'made.txt', href}).click(); window.URL.revokeObjectURL(href)">Make</button>`)
 		d := attachTo(t, owner, s, Options{})

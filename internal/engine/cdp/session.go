@@ -92,6 +92,13 @@ func Call[P, R any](ctx context.Context, s Session, command Command[P, R], param
 	}
 }
 
+// SessionGone tells whether a command was refused because its session has ended. The event that says so may come later.
+func SessionGone(err error) bool {
+	const sessionNotFound = -32001
+	refusal, ok := errors.AsType[*cdproto.Error](err)
+	return ok && refusal.Code == sessionNotFound
+}
+
 // Do is Call for a command whose result does not matter.
 func Do[P, R any](ctx context.Context, s Session, command Command[P, R], params P) error {
 	_, err := Call(ctx, s, Lean[Empty](command), params)

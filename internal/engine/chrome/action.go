@@ -2,6 +2,7 @@ package chrome
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/chromedp/cdproto/input"
@@ -78,12 +79,17 @@ func (a *activity) eventful() bool {
 	return a.Navigated || a.Changed || a.NoContent || a.Aborted || a.AskedForFiles || a.answered || len(a.Opened) > 0 || len(a.Downloads) > 0
 }
 
+func (a *activity) downloading() bool {
+	return slices.ContainsFunc(a.Downloads, func(d *Download) bool { return !d.ended })
+}
+
 // beginAction is called with the lock held.
 func (t *Tab) beginAction() {
 	looped := t.act.Loop != ""
 	if t.act = (activity{}); looped {
 		t.renewInterception()
 	}
+	t.doc.links.unasked = time.Time{}
 	t.traffic.arm()
 }
 

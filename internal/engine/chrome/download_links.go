@@ -12,7 +12,7 @@ const linkReportLag = 500 * time.Millisecond
 type downloadLinks struct {
 	// waiting has the time at which each link was followed whose server has not answered.
 	waiting []time.Time
-	// unasked is when a download last began for which no link was waiting.
+	// unasked is when a download last began, in this action, for which no link was waiting.
 	unasked time.Time
 }
 

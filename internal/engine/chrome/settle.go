@@ -3,7 +3,6 @@ package chrome
 import (
 	"context"
 	"errors"
-	"slices"
 	"sync"
 	"time"
 )
@@ -120,7 +119,12 @@ func (s *settler) run(ctx context.Context) error {
 // more tells whether anything was set off since the count was taken. The lock is held.
 func (s *settler) more(started int) bool {
 	t := s.tab
-	return t.traffic.started != started || time.Now().Before(later(t.nav.expectedUntil, t.act.popupUntil))
+	return t.traffic.started != started || t.act.downloading() || time.Now().Before(t.expectedUntil())
+}
+
+// expectedUntil is how long a navigation, popup or download that was asked for may take to begin. The lock is held.
+func (t *Tab) expectedUntil() time.Time {
+	return later(t.nav.expectedUntil, later(t.act.popupUntil, t.act.downloadUntil))
 }
 
 // awaitEvents waits for all that events tell of: the document, requests, popups and downloads.
@@ -134,9 +138,9 @@ func (s *settler) awaitEvents(ctx context.Context) error {
 			// The cap counts from the document's arrival, for as long as the navigation may last.
 			s.document, s.ends = t.doc.number, earlier(time.Now(), s.navigationEnds).Add(SettleCap)
 		}
-		due := later(later(t.nav.expectedUntil, t.act.popupUntil), later(t.act.downloadUntil, t.traffic.busyUntil()))
+		due := later(t.expectedUntil(), t.traffic.busyUntil())
 		switch {
-		case slices.ContainsFunc(t.act.Downloads, func(d *Download) bool { return !d.ended }):
+		case t.act.downloading():
 			due = s.ends
 		case t.act.fresh && t.doc.parsed.IsZero():
 			due = s.ends

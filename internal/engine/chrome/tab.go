@@ -178,7 +178,13 @@ func sendInput[E any](ctx context.Context, t *Tab, command cdp.Command[E, cdp.Em
 	for _, event := range events {
 		sent.Add(cdp.Send(ctx, t.session, command, event))
 	}
-	return sent.Wait()
+	err := sent.Wait()
+	if cdp.SessionGone(err) {
+		// Input has closed the tab, and Chrome has yet to say so.
+		<-ctx.Done()
+		return context.Cause(ctx)
+	}
+	return err
 }
 
 // await is Browser.await, cut short by a dialog or by the tab's end.
