@@ -69,6 +69,10 @@ func TestGoalSendsAndKeepsNoSecret(t *testing.T) {
 	if kept.Status != "success" || len(step.State) != 16 || step.State == kept.Steps[0].State || step.Answers["action"].Choice != "type" || step.ReceiptID == "" || step.Usage.InputTokens != 1000 {
 		t.Errorf("the journal holds %+v", kept)
 	}
+	if words := step.Options["type_target"][step.Answers["type_target"].Choice]; !strings.Contains(words, `textbox "Password"`) {
+		t.Errorf("the options are kept as %q", step.Options)
+	}
+	wantNoText(t, goalStored(s), "ada@example.test")
 	for _, name := range []string{step.Picture, kept.LastLook.Picture} {
 		wantText(t, http.DetectContentType(must(journal.Picture(result.ID, name)).in(t)), "image/")
 	}

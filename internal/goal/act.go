@@ -7,6 +7,7 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/underway"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
@@ -48,7 +49,9 @@ func (r *Run) act(ctx context.Context, look Look, v verdict) error {
 	step.Effect, step.ErrorCode, step.ReceiptID = cmp.Or(string(receipt.Effect), string(receipt.Outcome)), receipt.ErrorCode, receipt.ID
 	r.unseen = &pastMove{move: m, from: p, receipt: *receipt, retreat: v.retreat}
 	if failure, ok := errors.AsType[*code.Error](err); ok {
-		step.ErrorCode = failure.Code
+		if step.ErrorCode = failure.Code; underway.IsStopped(ctx) {
+			step.ErrorCode = code.Interrupted
+		}
 		// A message may quote the value.
 		if r.refusal = failure.Code; m.value == nil || m.value.shown || m.value.source == fromSecret {
 			r.refusal += ": " + snapshot.Shorten(r.values.scrub(failure.Message), 300)

@@ -13,6 +13,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/underway"
 )
 
 // keptRuns is how many runs a journal keeps, with their pictures.
@@ -20,7 +21,7 @@ const keptRuns = 100
 
 const maxPictureBytes = 16 << 20
 
-var format = store.Format{Name: "goal-run", Version: 1}
+var format = store.Format{Name: "goal-run", Version: 2}
 
 // Journal is the folder of kept runs: ID.json for each, and its pictures under ID/.
 type Journal struct{ dir string }
@@ -35,6 +36,10 @@ func newID(now time.Time) string {
 
 func (j Journal) path(id string) string { return filepath.Join(j.dir, id+".json") }
 
+func (j Journal) lock(id string) underway.Lock {
+	return underway.Lock(filepath.Join(j.dir, "."+id+".running"))
+}
+
 // IDs lists the kept runs, newest first.
 func (j Journal) IDs() ([]string, error) {
 	ids, err := store.Names(j.dir, ".json")
@@ -48,8 +53,12 @@ func (j Journal) Load(id string) (*Record, error) {
 		return nil, err
 	}
 	record := &Record{Inputs: []string{}, Secrets: []string{}, Steps: []Step{}}
-	if err := format.Load(j.path(id), record); err != nil {
+	held, err := j.lock(id).HeldDuring(func() error { return format.Load(j.path(id), record) })
+	if err != nil {
 		return nil, err
+	}
+	if record.Status == Running && !held {
+		record.Status, record.Reason = Interrupted, "its process ended before the run did"
 	}
 	return record, nil
 }
@@ -70,11 +79,12 @@ func (j Journal) savePicture(id string, n int, mimeType string, data []byte) (na
 	return name, store.Locked(path, func() error { return store.Replace(path, data, 0o600) })
 }
 
-// prune removes the oldest runs. A file that is damaged, newer or not a run's stays.
+// prune removes the oldest runs. One that is running stays, as does a file that is damaged, newer or not a run's.
 func (j Journal) prune() error {
 	ids, err := j.IDs()
 	for _, id := range ids[min(len(ids), keptRuns):] {
-		if _, unread := j.Load(id); unread == nil {
+		if record, unread := j.Load(id); unread == nil && record.Status != Running {
+			_ = os.Remove(string(j.lock(id))) // a kill leaves it
 			if failed := errors.Join(os.RemoveAll(filepath.Join(j.dir, id)), os.Remove(j.path(id))); !errors.Is(failed, fs.ErrNotExist) {
 				err = errors.Join(err, failed)
 			}

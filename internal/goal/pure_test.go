@@ -197,9 +197,15 @@ func TestDecide(t *testing.T) {
 	}
 }
 
-func TestTheFirstFormatOpensWhole(t *testing.T) {
-	const sample = "../../testdata/formats/goal-run-1.json"
-	record, err := Journal{filepath.Dir(sample)}.Load("goal-run-1")
+func TestEachFormatOpensWhole(t *testing.T) {
+	for _, name := range []string{"goal-run-1", "goal-run-2"} {
+		opensWhole(t, name)
+	}
+}
+
+func opensWhole(t *testing.T, name string) {
+	sample := "../../testdata/formats/" + name + ".json"
+	record, err := Journal{filepath.Dir(sample)}.Load(name)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -223,7 +229,7 @@ func TestTheJournalKeepsTheLatestRuns(t *testing.T) {
 	_, err := j.savePicture(ids[1], 1, "image/png", []byte("picture"))
 	for i, id := range ids {
 		// The oldest is a newer program's.
-		err = errors.Join(err, os.WriteFile(j.path(id), fmt.Appendf(nil, `{"schema":"leanbrowser-goal-run/%d"}`, max(2-i, 1)), 0o600))
+		err = errors.Join(err, os.WriteFile(j.path(id), fmt.Appendf(nil, `{"schema":"leanbrowser-goal-run/%d"}`, max(format.Version+1-i, 1)), 0o600))
 	}
 	if err = errors.Join(err, j.prune()); err != nil {
 		t.Fatal(err)
@@ -236,5 +242,18 @@ func TestTheJournalKeepsTheLatestRuns(t *testing.T) {
 	}
 	if _, err := j.Picture(ids[2], "../"+ids[2]+".json"); err == nil || errors.Is(err, os.ErrNotExist) {
 		t.Errorf("a picture's name may be a path: %v", err)
+	}
+}
+
+func TestKeptOptionsHoldNoInput(t *testing.T) {
+	var vs values
+	vs.add(fromInput, "phone", "5551234567")
+	vs.add(fromInput, "note", "Leave it with the neighbour")
+	late := vs.add(fromGoal, fromGoal, "larch-88")
+	kept := vs.fitToKeep(Options{"q": {"a": `textbox "Phone", showing "(555) 123-4567"`, "b": `"Leave it w…" in "Leave"`, "c": `"larch-88", quoted`}})
+	vs.conceal(late)
+	want := Options{"q": {"a": `textbox "Phone", showing ${phone}`, "b": `${note} in "Leave"`, "c": `"•••", quoted`}}
+	if got := vs.fitToKeep(kept); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %q", got)
 	}
 }

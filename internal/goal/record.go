@@ -9,13 +9,17 @@ import (
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/underway"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
 )
 
 // The statuses of a run.
 const (
-	// Running means that it has not ended: it goes on, waits to be continued, or was killed.
-	Running         = "running"
+	// Running means that it goes on, or waits to be continued.
+	Running = underway.Running
+	Stopped = underway.Stopped
+	// Interrupted is never stored: it is how a running one reads once its process has gone.
+	Interrupted     = underway.Interrupted
 	Success         = "success"
 	NeedsUser       = "needs_user"
 	Stuck           = "stuck"
@@ -30,7 +34,7 @@ type Record struct {
 	ID     string `json:"id"`
 	Status string `json:"status"`
 	Reason string `json:"reason"`
-	// ErrorCode is set for the status error, and Blocker when one ended the run.
+	// ErrorCode is set for the statuses error and stopped, and Blocker when one ended the run.
 	ErrorCode string `json:"error_code,omitempty"`
 	Blocker   string `json:"blocker,omitempty"`
 	Goal      string `json:"goal"`
@@ -67,8 +71,10 @@ type Look struct {
 	Title string `json:"title"`
 	// Answers keep the likeliest few of their probabilities.
 	Answers map[string]judge.Answer `json:"answers,omitempty"`
-	Usage   judge.Usage             `json:"usage"`
-	CostUSD float64                 `json:"cost_usd"`
+	// Options word the answers' keys. A run of version 1 has none.
+	Options Options     `json:"options,omitempty"`
+	Usage   judge.Usage `json:"usage"`
+	CostUSD float64     `json:"cost_usd"`
 	// Picture names a file for Journal.Picture.
 	Picture string `json:"picture,omitempty"`
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/countdown"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/underway"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
@@ -30,7 +31,7 @@ type Runner struct {
 	// Judge may be nil for FirstRequest.
 	Judge   *judge.Judge
 	Journal Journal
-	// Progress, if set, is told of the run once the effect of each step is known, and at its end.
+	// Progress, if set, is told of the run as it begins, once the effect of each step is known, and at its end.
 	Progress func(Result)
 }
 
@@ -44,6 +45,8 @@ type Run struct {
 	memory memory
 	limits judge.Limits
 
+	// unlock is set while the journal has the run as running.
+	unlock func()
 	// begun means that the first page has been opened.
 	begun bool
 	// page is the latest look, and tab the one to look at next.
@@ -128,6 +131,9 @@ func (r *Run) describe() {
 	for _, input := range r.task.Inputs {
 		record.Inputs = append(record.Inputs, input.Name)
 	}
+	for i := range record.Steps {
+		record.Steps[i].Options = r.values.fitToKeep(record.Steps[i].Options)
+	}
 	r.terms = terms(record.Goal)
 }
 
@@ -144,7 +150,7 @@ func (r *Run) Result() Result {
 func (r *Run) Finish(ctx context.Context) Result {
 	defer r.Close()
 	if err := r.Browser.Exclusively(ctx, func(ctx context.Context) error { r.advance(ctx, context.Background()); return nil }); err != nil {
-		r.fail(err)
+		r.fail(ctx, err)
 	}
 	return r.Result()
 }
@@ -168,10 +174,8 @@ func (r *Run) advance(call, pause context.Context) {
 		case errors.Is(err, errPaused) || (pause.Done() != nil && r.begun && errors.Is(call.Err(), context.DeadlineExceeded)):
 			r.save()
 			return
-		case errors.Is(context.Cause(call), context.Canceled):
-			r.fail(code.Fail(code.Timeout, "the run was interrupted"))
 		default:
-			r.fail(err)
+			r.fail(call, err)
 		}
 		if r.result.Status != Running {
 			r.Close()
@@ -188,13 +192,37 @@ func (r *Run) end(status, reason string) {
 	r.result.Status, r.result.Reason = status, reason
 }
 
-func (r *Run) fail(err error) {
+func (r *Run) fail(call context.Context, err error) {
+	if underway.IsStopped(call) {
+		r.result.ErrorCode = code.Interrupted
+		r.end(Stopped, "it was stopped before its end")
+		return
+	}
 	r.result.ErrorCode = cmp.Or(code.Of(err), code.Internal)
 	r.end(Failed, r.values.scrub(code.Message(err)))
 }
 
 // save writes the journal. If it cannot, the run goes on, since its work may be half done.
-func (r *Run) save() { r.warn(r.Journal.save(r.result.Record)) }
+func (r *Run) save() { r.warn(r.keep()) }
+
+// keep writes the run, and holds its lock for as long as it is running.
+func (r *Run) keep() (err error) {
+	if r.result.Status != Running {
+		defer r.release()
+	} else if r.unlock == nil {
+		if r.unlock, err = r.Journal.lock(r.result.ID).Hold(); err != nil {
+			return fmt.Errorf("the state folder cannot be written (%w); set LEANBROWSER_HOME to one that can", err)
+		}
+	}
+	return r.Journal.save(r.result.Record)
+}
+
+func (r *Run) release() {
+	if r.unlock != nil {
+		r.unlock()
+		r.unlock = nil
+	}
+}
 
 func (r *Run) report() {
 	if r.Progress != nil {

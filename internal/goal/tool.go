@@ -48,12 +48,13 @@ func NewService(judge func() (*judge.Judge, error), journal Journal) *Service {
 		}}
 }
 
-// Close ends the requests that paused runs have on their way.
+// Close gives up the paused runs, and the requests that they have on their way.
 func (s *Service) Close() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, r := range s.runs {
 		r.Close()
+		r.release()
 	}
 }
 
@@ -103,7 +104,7 @@ func (s *Service) call(ctx context.Context, env tools.Env, request toolRequest) 
 		}
 		told := len(r.result.Steps)
 		r.advance(ctx, pause)
-		if result = (&toolResult{r.Result(), told}); result.Status == Failed {
+		if result = (&toolResult{r.Result(), told}); result.Status == Failed || result.Status == Stopped {
 			return code.Fail(result.ErrorCode, "%s", result.Reason)
 		}
 		return nil
@@ -131,6 +132,7 @@ func (s *Service) runFor(env tools.Env, request toolRequest) (*Run, error) {
 	}
 	if s.runs = append(s.runs, r); len(s.runs) > maxLiveRuns {
 		s.runs[0].Close()
+		s.runs[0].release()
 		s.runs = slices.Delete(s.runs, 0, 1)
 	}
 	return r, nil

@@ -42,6 +42,7 @@ func (r *Run) turn(ctx, pause context.Context) error {
 	}
 	a := answers(q.reply.Answers)
 	look.Answers, look.Usage, look.CostUSD = abridged(a), q.reply.Usage, q.reply.CostUSD
+	look.Options = r.values.optionsOf(q.request, look.Answers)
 	v := decide(r.facts(q.situation), a)
 	if r.task.Expect != "" && (a.done() >= r.result.Judge.LastBar || v.status == Stuck) && !r.awaited[p.state] && p.dialog == nil {
 		// The text may be a moment behind the judge.
@@ -68,9 +69,10 @@ func (r *Run) begin(ctx context.Context) error {
 	// A judge that does not say what it is gets the cautious bar; one that is away fails its first question.
 	profile, _ := r.Judge.Identify(ctx)
 	r.result.Judge, r.limits = profile, profile.Limits
-	if err := r.Journal.save(r.result.Record); err != nil {
+	if err := r.keep(); err != nil {
 		return err
 	}
+	r.report()
 	r.warn(r.Journal.prune())
 	err := r.open(ctx)
 	r.begun = err == nil
@@ -149,6 +151,7 @@ func (r *Run) conclude(ctx, pause context.Context, look Look, v verdict) error {
 // question is a request on its way. It outlives a call, so that a judge slower than one still gets through.
 type question struct {
 	situation situation
+	request   judge.Request
 	cancel    context.CancelFunc
 	// done is closed once reply or err is set.
 	done    chan struct{}
@@ -186,8 +189,8 @@ func (r *Run) await(ctx, pause context.Context) (*question, error) {
 // send starts a request, or ends the run if the budget does not cover it.
 func (r *Run) send(ctx context.Context) bool {
 	q := &question{situation: r.situation(), done: make(chan struct{})}
-	request := q.situation.request(r.limits)
-	tokens, _ := request.Tokens()
+	q.request = q.situation.request(r.limits)
+	tokens, _ := q.request.Tokens()
 	if cost := r.Judge.Cost(tokens); r.result.CostUSD+cost > r.task.BudgetUSD {
 		r.end(BudgetExhausted, fmt.Sprintf("$%.6f is spent, and the next request, at about $%.6f, would pass the budget of $%g", r.result.CostUSD, cost, r.task.BudgetUSD))
 		return false
@@ -196,7 +199,7 @@ func (r *Run) send(ctx context.Context) bool {
 	r.pending = q
 	go func() {
 		defer close(q.done)
-		q.reply, q.err = r.Judge.Ask(ctx, request)
+		q.reply, q.err = r.Judge.Ask(ctx, q.request)
 	}()
 	return true
 }

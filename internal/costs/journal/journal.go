@@ -12,6 +12,7 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/underway"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
@@ -72,7 +73,7 @@ func (j *Journal) Watch(tool tools.Tool) tools.Tool {
 		c := j.begin(toolCall, name, time.Now())
 		c.line.BytesIn = int64(len(arguments))
 		return context.WithValue(ctx, callKey{}, c), func(outcome tools.Outcome) {
-			j.end(c, j.hostRead(name, outcome.Request, outcome.Result), cmp.Or(outcome.Failure, &code.Error{}).Code, outcome.BytesOut)
+			j.end(c, j.hostRead(name, outcome.Request, outcome.Result), failureMode(ctx, cmp.Or(outcome.Failure, &code.Error{}).Code), outcome.BytesOut)
 		}
 	}
 	return tool
@@ -86,8 +87,16 @@ func (j *Journal) Span(ctx context.Context) (_ context.Context, done func(error)
 		if err != nil {
 			failure = cmp.Or(failure, code.Internal)
 		}
-		j.end(c, "", failure, 0)
+		j.end(c, "", failureMode(ctx, failure), 0)
 	}
+}
+
+// failureMode does not put down to the site what its caller stopped, to which the core gives the code timeout.
+func failureMode(ctx context.Context, failure string) string {
+	if failure == code.Interrupted || (failure != "" && underway.IsStopped(ctx)) {
+		return underway.Stopped
+	}
+	return failure
 }
 
 // hostRead is the site of a call that only looked at a page.
@@ -126,6 +135,7 @@ func (j *Journal) setHost(tabID, address string) {
 func (j *Journal) OnAttempt(ctx context.Context, attempt browser.Attempt) {
 	step, over := recordOf(attempt, time.Now()), attempt.Receipt != nil
 	if over {
+		step.Failure = failureMode(ctx, step.Failure)
 		j.setHost(attempt.Receipt.TabID, attempt.EndURL)
 	}
 	// Work that a call began may outlive it.

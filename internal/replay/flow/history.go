@@ -13,6 +13,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/underway"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
 
@@ -20,8 +21,10 @@ import (
 const (
 	Passed = "passed"
 	Failed = "failed"
-	// Unknown means that something was sent and it is not known what became of it. A run that is under way, or was killed, reads so.
+	// Unknown means that something was sent and it is not known what became of it. A run that was stopped or killed reads so.
 	Unknown = "unknown"
+	// Running is never stored: it is how a run reads while its process is at it.
+	Running = underway.Running
 	// Paused means that a call ran out of time between two steps.
 	Paused = "paused"
 	// Skipped is a step that its if or unless left out.
@@ -71,6 +74,17 @@ type Run struct {
 	Pinned  bool     `json:"pinned"`
 }
 
+// Standing is the status, unless the run was cut short. The status still says whether anything may have been sent.
+func (r *Run) Standing() string {
+	switch {
+	case r.Error != nil && r.Error.Code == code.Interrupted:
+		return underway.Stopped
+	case r.Error == nil && r.Status == Unknown:
+		return underway.Interrupted
+	}
+	return r.Status
+}
+
 // StepRun is what became of one step.
 type StepRun struct {
 	// Step names it as the flow does, with no value of a var.
@@ -117,6 +131,10 @@ func newRunID(now time.Time) string {
 
 func (h History) runPath(id string) string { return filepath.Join(h.dir, id, "run.json") }
 func (h History) pinPath() string          { return filepath.Join(h.dir, "pin.json") }
+
+func (h History) lock(id string) underway.Lock {
+	return underway.Lock(filepath.Join(h.dir, id, ".running"))
+}
 
 // rowsPath is the file that tells which rows of a CSV have been run.
 func (h History) rowsPath(csv string) string {
@@ -194,8 +212,12 @@ func (h History) Baseline(run *Run) (*Run, error) {
 
 func (h History) load(id, pinned string) (*Run, error) {
 	run := &Run{}
-	if err := runFormat.Load(h.runPath(id), run); err != nil {
+	held, err := h.lock(id).HeldDuring(func() error { return runFormat.Load(h.runPath(id), run) })
+	if err != nil {
 		return nil, err
+	}
+	if held && run.Standing() == underway.Interrupted {
+		run.Status, run.MS = Running, time.Since(run.Began).Milliseconds()
 	}
 	run.ID, run.Pinned = id, id == pinned
 	// The state folder may have moved since.
@@ -227,7 +249,7 @@ func (h History) prune() {
 	runs, _ := h.Runs()
 	kept := map[bool]int{}
 	for _, run := range runs {
-		if run.Pinned {
+		if run.Pinned || run.Status == Running {
 			continue
 		}
 		if kept[run.Status == Passed]++; kept[run.Status == Passed] > keptRuns {

@@ -13,6 +13,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/countdown"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/kind"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/underway"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/flowfile"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
@@ -95,12 +96,18 @@ func (r *Replay) Play(ctx context.Context) (*Run, error) {
 	if r.options.Span != nil {
 		ctx, done = r.options.Span(ctx)
 	}
+	release := func() {}
+	defer func() { release() }()
 	err := r.b.Exclusively(ctx, func(ctx context.Context) error {
 		if err := r.takeLogin(ctx); err != nil {
 			return err
 		}
 		r.run.Status, r.run.Error = Unknown, nil
-		if err := r.saveRun(); err != nil {
+		unlock, err := r.source.History.lock(r.run.ID).Hold()
+		if err == nil {
+			release, err = unlock, r.saveRun()
+		}
+		if err != nil {
 			return fmt.Errorf("the run cannot be kept, so it was not started: %w", err)
 		}
 		r.end(ctx, r.playSteps(ctx))
@@ -208,6 +215,9 @@ func (r *Replay) end(ctx context.Context, err error) {
 			r.run.Status = Unknown
 		}
 		r.run.Error = &code.Error{Code: failure.Code, Step: &at, Message: r.hide(fmt.Sprintf("%s (line %d): %s", step.Step, step.Line, failure.Message))}
+		if underway.IsStopped(ctx) {
+			r.run.Error.Code, r.run.Error.Message = code.Interrupted, r.hide(fmt.Sprintf("%s (line %d): the run was stopped", step.Step, step.Line))
+		}
 		if step.Picture == "" {
 			step.Picture = r.screenshot(ctx)
 		}
