@@ -9,8 +9,9 @@ GORELEASER := .cache/goreleaser-$(GORELEASER_VERSION)/bin/goreleaser
 GOLANGCI := .cache/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
 ACTIONLINT := .cache/actionlint-$(ACTIONLINT_VERSION)/actionlint
 TAGS := apps,widgets
+PORT := 3000
 
-.PHONY: build dist demo test test-long test-tokens test-widgets test-apps bench docs lint lint-go lint-js lint-sh lint-workflows lint-cross
+.PHONY: build dist demo shop test test-long test-tokens test-widgets test-apps bench docs lint lint-go lint-js lint-sh lint-workflows lint-cross
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o $(BIN) ./cmd/leanbrowser-mcp
@@ -21,6 +22,10 @@ dist: $(GORELEASER)
 demo: build
 	@scripts/ensure.sh chrome
 	go run ./internal/dev/demo $(BIN)
+
+# The site of the docs' examples.
+shop:
+	@go run ./internal/dev/demo -shop 127.0.0.1:$(PORT)
 
 # Two packages go without the race detector here: it would have the binary built and run twice over, and PDFium compile for minutes.
 test:

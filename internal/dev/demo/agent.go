@@ -14,7 +14,6 @@ import (
 // agent stands in for a model: its calls are scripted.
 type agent struct {
 	session     *sdk.ClientSession
-	password    string
 	calls, read int
 }
 
@@ -25,10 +24,10 @@ var (
 
 // buyTeapot returns the text of the confirmation.
 func (a *agent) buyTeapot(ctx context.Context, url string) (string, error) {
-	if _, err := a.call(ctx, "browser_open", `{"url":%q}`, url); err != nil {
+	if _, err := a.call(ctx, "browser_open", `{"url":%q}`, url+"/sign-in"); err != nil {
 		return "", err
 	}
-	products, err := a.call(ctx, "browser_batch", `{"do":%q}`, fmt.Sprintf("type Email %s\ntype Password %s submit expect=Products", customer, a.password))
+	products, err := a.call(ctx, "browser_batch", `{"do":%q}`, fmt.Sprintf("type Email %s\ntype Password %s submit expect=Products", customer, password))
 	if err != nil {
 		return "", err
 	}
@@ -49,7 +48,7 @@ click 'Place order' expect='Order confirmed'`)
 // call prints a call and its reply, and returns the reply's text.
 func (a *agent) call(ctx context.Context, tool, format string, args ...any) (string, error) {
 	arguments := fmt.Sprintf(format, args...)
-	fmt.Printf("\n> %s %s\n", tool, strings.ReplaceAll(arguments, a.password, "(the password)"))
+	fmt.Printf("\n> %s %s\n", tool, strings.ReplaceAll(arguments, password, "(the password)"))
 	result, err := a.session.CallTool(ctx, &sdk.CallToolParams{Name: tool, Arguments: json.RawMessage(arguments)})
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", tool, err)
@@ -60,7 +59,7 @@ func (a *agent) call(ctx context.Context, tool, format string, args ...any) (str
 			reply += text.Text
 		}
 	}
-	if strings.Contains(reply, a.password) {
+	if strings.Contains(reply, password) {
 		return "", fmt.Errorf("the reply of %s holds the password", tool)
 	}
 	a.calls, a.read = a.calls+1, a.read+len(reply)

@@ -1,11 +1,14 @@
 // Command demo buys a teapot from a small shop on loopback, as an agent would:
 // it is an MCP client of the leanbrowser-mcp binary that its argument names.
+// With -shop it only serves the shop, for the examples in the docs.
 package main
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
+	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
@@ -16,14 +19,29 @@ import (
 )
 
 func main() {
-	if len(os.Args) != 2 {
-		fmt.Fprintln(os.Stderr, "usage: go run ./internal/dev/demo bin/leanbrowser-mcp")
+	var err error
+	switch args := os.Args[1:]; {
+	case len(args) == 1:
+		err = run(args[0])
+	case len(args) == 2 && args[0] == "-shop":
+		err = serveShop(args[1])
+	default:
+		fmt.Fprintln(os.Stderr, "usage: demo BINARY, or demo -shop 127.0.0.1:PORT")
 		os.Exit(2)
 	}
-	if err := run(os.Args[1]); err != nil {
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "demo:", err)
 		os.Exit(1)
 	}
+}
+
+func serveShop(address string) error {
+	listener, err := net.Listen("tcp", address)
+	if err != nil {
+		return fmt.Errorf("%w; stop what has that port, or choose another with 'make shop PORT=3001'", err)
+	}
+	fmt.Printf("The shop is at http://localhost:%d until Ctrl-C. Sign in as %s with the password %s.\n", listener.Addr().(*net.TCPAddr).Port, customer, password)
+	return http.Serve(listener, newShop())
 }
 
 func run(binary string) error {
@@ -47,7 +65,7 @@ func run(binary string) error {
 	if err != nil {
 		return fmt.Errorf("starting %s: %w", binary, err)
 	}
-	a := &agent{session: session, password: store.password}
+	a := &agent{session: session}
 	confirmation, err := a.buyTeapot(ctx, site.URL)
 	if err = errors.Join(err, session.Close()); err != nil {
 		return err
