@@ -11,6 +11,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/kind"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/underway"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
@@ -42,6 +43,9 @@ type line struct {
 	// Steps is set when there were several.
 	Steps []stepRecord `json:"steps,omitempty"`
 }
+
+func (l *line) stopped() bool { return l.Failure == underway.Stopped }
+func (l *line) failed() bool  { return l.Failure != "" && !l.stopped() }
 
 // stepRecord is what became of a step.
 type stepRecord struct {

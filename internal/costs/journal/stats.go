@@ -8,7 +8,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
 )
 
-// Stats sums up a journal. Its lists have the most frequent first.
+// Stats sums up a journal. Sites and failures have the costliest first, and its other lists the most frequent.
 type Stats struct {
 	Schema string `json:"schema"`
 	// From and To are the times of the first and the last call, if there was one.
@@ -26,21 +26,27 @@ type Stats struct {
 	ByTool       []ToolTotals           `json:"by_tool"`
 	BySite       []SiteTotals           `json:"by_site"`
 	FailureModes []FailureMode          `json:"failure_modes"`
+	FailedSites  []FailedSite           `json:"failed_sites"`
 	MissedExpect []Miss                 `json:"missed_expect"`
 	OverTime     figures.Series[Period] `json:"over_time"`
 	// SkippedLines are torn or damaged, and NewerLines are of a later format.
 	SkippedLines int      `json:"skipped_lines"`
 	NewerLines   int      `json:"newer_lines"`
 	Advice       []Advice `json:"advice"`
+	// Quarters are the quarter hours of OverTime, each with a moment in it as its start, for a reader in another time zone.
+	Quarters []Period `json:"-"`
 }
 
 // Totals are the figures of a set of calls.
 type Totals struct {
-	Calls       int            `json:"calls"`
-	Failed      int            `json:"failed"`
+	Calls  int `json:"calls"`
+	Failed int `json:"failed"`
+	// Stopped calls were ended by their caller. They have not failed, and SuccessRate leaves them out.
+	Stopped     int            `json:"stopped"`
 	SuccessRate float64        `json:"success_rate"`
 	DurationMS  figures.Spread `json:"duration_ms"`
 	BytesOut    figures.Spread `json:"bytes_out"`
+	Spent       Spent          `json:"spent"`
 }
 
 // ToolTotals are those of one tool, or of one command's steps.
@@ -61,6 +67,14 @@ type FailureMode struct {
 	Calls   int    `json:"calls"`
 	TopHost string `json:"top_host"`
 	Remedy  string `json:"remedy"`
+	Spent   Spent  `json:"spent"`
+}
+
+// FailedSite is the calls that failed on one host.
+type FailedSite struct {
+	Host  string `json:"host"`
+	Calls int    `json:"calls"`
+	Spent Spent  `json:"spent"`
 }
 
 // Miss counts the steps of one kind on one site that completed, but missed their expect.
@@ -75,6 +89,7 @@ type Period struct {
 	Start    time.Time `json:"start"`
 	Calls    int       `json:"calls"`
 	Failed   int       `json:"failed"`
+	Stopped  int       `json:"stopped"`
 	BytesOut int64     `json:"bytes_out"`
 }
 

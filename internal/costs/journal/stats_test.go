@@ -35,17 +35,41 @@ func TestFormatOneOpensWhole(t *testing.T) {
 	}
 	s := summarize(t, folderOf(t, sample(t)))
 	for _, c := range [][2]string{
-		{fmt.Sprint(s.Totals), "{5 2 0.6 {340 5200 5900} {1200 20000 21600}}"},
+		{fmt.Sprint(s.Totals), "{5 2 0 0.6 {340 5200 5900} {1200 20000 21600} {5900 55 5400}}"},
 		{fmt.Sprint(s.Steps, s.Unknown, s.Healed, s.ExpectChecked, s.ExpectMissed, s.SkippedLines), "5 1 1 2 1 0"},
-		{fmt.Sprint(s.BySite), "[{shop.test {4 2 0.5 {600 5200 5820} {1200 20000 21600}}} {wiki.test {1 0 1 {80 80 80} {0 0 0}}}]"},
-		{fmt.Sprint(s.ByTool[1]), "{browser_batch {1 1 0 {5200 5200 5200} {400 400 400}}}"},
-		{fmt.Sprint(s.FailureModes), fmt.Sprint([]FailureMode{{"expectation_failed", 1, "shop.test", remedy("expectation_failed")}, {"unknown", 1, "shop.test", remedy("unknown")}})},
+		{fmt.Sprint(s.BySite), "[{shop.test {4 2 0 0.5 {600 5200 5820} {1200 20000 21600} {5820 55 5400}}} {wiki.test {1 0 0 1 {80 80 80} {0 0 0} {80 0 0}}}]"},
+		{fmt.Sprint(s.ByTool[1]), "{browser_batch {1 1 0 0 {5200 5200 5200} {400 400 400} {5200 35 100}}}"},
+		{fmt.Sprint(s.FailureModes), fmt.Sprint([]FailureMode{{"expectation_failed", 1, "shop.test", remedy("expectation_failed"), Spent{5200, 35, 100}}, {"unknown", 1, "shop.test", remedy("unknown"), Spent{0, 12, 0}}})},
 		{fmt.Sprint(s.MissedExpect), "[{shop.test click 1}]"},
 		{fmt.Sprint(s.OverTime.Unit, len(s.OverTime.Periods), s.OverTime.Periods[0].Calls), "hour2 4"},
 	} {
 		if c[0] != c[1] {
 			t.Errorf("got %s, want %s", c[0], c[1])
 		}
+	}
+}
+
+func TestSitesAndFailuresAreRankedByWhatTheyCost(t *testing.T) {
+	var lines [][]byte
+	add := func(times int, tool, host, failure string, ms, in, out int64) {
+		l := line{Schema: format.String(), Time: time.Now(), Operation: toolCall, Tool: tool, BytesIn: in, BytesOut: out, stepRecord: stepRecord{Host: host, Failure: failure, DurationMS: ms}}
+		lines = append(lines, bytes.Repeat(encode(l), times))
+	}
+	add(20, "browser_act", "often.test", "not_found", 10, 40, 40)
+	add(1, "browser_act", "slow.test", "timeout", 30_000, 40, 40)
+	add(2, "browser_batch", "wordy.test", "ambiguous", 10, 8000, 40)
+	add(1, "browser_screenshot", "picture.test", "", 10, 2, 900_000)
+	add(1, "browser_open", "left.test", "stopped", 10, 40, 40)
+	s, got := summarize(t, folderOf(t, lines...)), ""
+	for _, site := range s.BySite {
+		got += site.Host + " "
+	}
+	for i, mode := range s.FailureModes {
+		got += mode.Mode + "@" + s.FailedSites[i].Host + " "
+	}
+	got += fmt.Sprint(s.Failed, s.Stopped, s.SuccessRate == 1.0/24)
+	if want := "slow.test wordy.test picture.test often.test left.test timeout@slow.test ambiguous@wordy.test not_found@often.test 23 1 true"; got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }
 

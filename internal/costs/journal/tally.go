@@ -36,14 +36,18 @@ func (r *rows[Sums]) of(name string) *Sums {
 }
 
 type group struct {
-	calls, failed int
-	times, sizes  figures.Sample
+	calls, failed, stopped int
+	times, sizes           figures.Sample
+	spent                  Spent
 }
 
 func (g *group) add(l *line) {
-	if g.calls++; l.Failure != "" {
+	if g.calls++; l.failed() {
 		g.failed++
+	} else if l.stopped() {
+		g.stopped++
 	}
+	g.spent.add(l)
 	// A call that never ended has no time, and a command's step no reply.
 	if l.Failure != unfinished {
 		if g.times.Add(l.DurationMS); l.Operation == toolCall {
@@ -53,11 +57,13 @@ func (g *group) add(l *line) {
 }
 
 func (g *group) totals() Totals {
-	return Totals{g.calls, g.failed, figures.Share(g.calls-g.failed, g.calls), g.times.Spread(), g.sizes.Spread()}
+	ended := g.calls - g.stopped
+	return Totals{g.calls, g.failed, g.stopped, figures.Share(ended-g.failed, ended), g.times.Spread(), g.sizes.Spread(), g.spent}
 }
 
 type failures struct {
 	cost
+	spent Spent
 	hosts rows[int]
 }
 
@@ -75,6 +81,7 @@ type tally struct {
 	Stats
 	all          group
 	tools, sites rows[group]
+	failedSites  rows[group]
 	failures     rows[failures]
 	// misses counts the steps of each kind and host.
 	misses   map[Miss]int
@@ -95,13 +102,18 @@ func (t *tally) add(l *line) {
 		t.sites.of(l.Host).add(l)
 	}
 	period := t.timeline.At(l.Time)
+	period.Start = l.Time
 	period.Calls++
 	period.BytesOut += max(l.BytesOut, 0)
-	if l.Failure != "" {
+	if l.stopped() {
+		period.Stopped++
+	} else if l.failed() {
 		period.Failed++
 		mode := t.failures.of(l.Failure)
+		mode.spent.add(l)
 		if mode.add(1, l.BytesOut, l.DurationMS); l.Host != "" {
 			*mode.hosts.of(l.Host)++
+			t.failedSites.of(l.Host).add(l)
 		}
 	}
 	steps := l.Steps
@@ -148,8 +160,12 @@ func (t *tally) finish() *Stats {
 	t.BySite = ranked(t.sites, calls, func(host string, g *group) SiteTotals { return SiteTotals{host, g.totals()} })
 	t.ByTool = ranked(t.tools, calls, func(tool string, g *group) ToolTotals { return ToolTotals{tool, g.totals()} })
 	t.FailureModes = ranked(t.failures, func(f *failures) int { return f.calls }, func(mode string, f *failures) FailureMode {
-		return FailureMode{mode, f.calls, f.topHost(), remedy(mode)}
+		return FailureMode{mode, f.calls, f.topHost(), remedy(mode), f.spent}
 	})
+	t.FailedSites = ranked(t.failedSites, calls, func(host string, g *group) FailedSite { return FailedSite{host, g.calls, g.spent} })
+	costliestFirst(t.BySite, func(s SiteTotals) Spent { return s.Spent })
+	costliestFirst(t.FailureModes, func(m FailureMode) Spent { return m.Spent })
+	costliestFirst(t.FailedSites, func(s FailedSite) Spent { return s.Spent })
 	t.MissedExpect = []Miss{}
 	for miss, steps := range t.misses {
 		t.MissedExpect = append(t.MissedExpect, Miss{miss.Host, miss.Kind, steps})
@@ -158,8 +174,12 @@ func (t *tally) finish() *Stats {
 		return cmp.Or(b.Steps-a.Steps, cmp.Compare(a.Host, b.Host), cmp.Compare(a.Kind, b.Kind))
 	})
 	t.OverTime = t.timeline.Series(time.Local, func(p *Period, start time.Time, more Period) {
-		*p = Period{start, p.Calls + more.Calls, p.Failed + more.Failed, p.BytesOut + more.BytesOut}
+		*p = Period{start, p.Calls + more.Calls, p.Failed + more.Failed, p.Stopped + more.Stopped, p.BytesOut + more.BytesOut}
 	})
+	t.Quarters = []Period{}
+	for _, quarter := range t.timeline {
+		t.Quarters = append(t.Quarters, *quarter)
+	}
 	t.Advice = advise(&t.patterns, t.failures)
 	return new(t.Stats)
 }

@@ -35,6 +35,8 @@ type Report struct {
 	UnreadableFiles int                    `json:"unreadable_files"`
 	// UndatedSteps have no time. They are not in OverTime, nor in any report that has a start.
 	UndatedSteps int `json:"undated_steps"`
+	// Quarters are the quarter hours of OverTime, each with a moment in it as its start, for a reader in another time zone.
+	Quarters []Period `json:"-"`
 }
 
 // minSteps is the fewest whose median says anything.
@@ -150,7 +152,9 @@ func (t *tally) add(server, model string, m message) {
 	}
 	period := &Period{}
 	if m.at != 0 {
-		period = t.timeline.At(time.Unix(int64(m.at), 0))
+		at := time.Unix(int64(m.at), 0)
+		period = t.timeline.At(at)
+		period.Start = at
 	}
 	side, spent := &p.runner, &period.RunnerDollars
 	if m.main {
@@ -188,6 +192,10 @@ func (t *tally) report() *Report {
 	})
 	if r.Main, r.Runner = summed(main...), summed(runner...); min(r.Main.Steps, r.Runner.Steps) >= minSteps && r.Runner.Median > 0 {
 		r.Ratio = new(r.Main.Median / r.Runner.Median)
+	}
+	r.Quarters = []Period{}
+	for _, quarter := range t.timeline {
+		r.Quarters = append(r.Quarters, *quarter)
 	}
 	r.OverTime = t.timeline.Series(time.Local, func(p *Period, start time.Time, more Period) {
 		*p = Period{start, p.Steps + more.Steps, p.UnpricedSteps + more.UnpricedSteps, p.Tokens + more.Tokens,

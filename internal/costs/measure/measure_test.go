@@ -139,6 +139,16 @@ func TestServers(t *testing.T) {
 	}
 }
 
+func TestTheBuiltInPricesTellAModelFromItsSuccessor(t *testing.T) {
+	prices, err := LoadPrices("")
+	check(t, err)
+	for model, want := range map[string]float64{"claude-opus-5": 0.5, "claude-opus-5-5[1m]": 0.2, "claude-fable-5": 1, "claude-fable-5-1": 0.25, "claude-sonnet-5": 0.2, "claude-opus-4-8": 0.5} {
+		if got, _ := dollars(prices.of(model), usage{reread: 1e6}); got != want {
+			t.Errorf("%s rereads a million tokens for %g, want %g", model, got, want)
+		}
+	}
+}
+
 func TestDollars(t *testing.T) {
 	const all = `"input_tokens":1000,"cache_creation_input_tokens":3000,"cache_read_input_tokens":50000,"output_tokens":200`
 	const split = all + `,"cache_creation":{"ephemeral_5m_input_tokens":1000,"ephemeral_1h_input_tokens":2000}`

@@ -13,11 +13,8 @@ func (r *Report) String() string {
 	var b strings.Builder
 	steps := r.Main.Steps + r.Runner.Steps
 	fmt.Fprintf(&b, "%s in %s.\n", figures.Counted(steps, "browser step"), figures.Counted(r.Files, "transcript"))
-	if r.SkippedLines+r.UnreadableFiles > 0 {
-		fmt.Fprintf(&b, "Left out: %s and %s.\n", figures.Counted(r.SkippedLines, "damaged line"), figures.Counted(r.UnreadableFiles, "unreadable file"))
-	}
-	if r.UndatedSteps > 0 {
-		fmt.Fprintf(&b, "With no time, and so left out by --since: %s.\n", figures.Counted(r.UndatedSteps, "step"))
+	for _, warning := range r.Warnings() {
+		b.WriteString(warning + "\n")
 	}
 	if steps == 0 {
 		fmt.Fprintf(&b, "A step is a call of Claude Code's model that used one of these servers: %s.\n--dir reads another folder, and an earlier --since a longer time.\n", strings.Join(servers, ", "))
@@ -43,10 +40,22 @@ func (r *Report) String() string {
 	if r.UnpricedSteps < steps {
 		fmt.Fprintf(&b, "%s for %s, by the price list of %s.\n", money(r.Dollars), figures.Counted(steps-r.UnpricedSteps, "step"), r.PricesAsOf)
 	}
-	if r.UnpricedSteps > 0 {
-		fmt.Fprintf(&b, "Unpriced, not free: %s. Save what --show-prices prints, add the model, and pass the file to --prices.\n", figures.Counted(r.UnpricedSteps, "step"))
-	}
 	return b.String()
+}
+
+// Warnings tell what the figures leave out.
+func (r *Report) Warnings() []string {
+	warnings := []string{}
+	if r.SkippedLines+r.UnreadableFiles > 0 {
+		warnings = append(warnings, fmt.Sprintf("Left out: %s and %s.", figures.Counted(r.SkippedLines, "damaged line"), figures.Counted(r.UnreadableFiles, "unreadable file")))
+	}
+	if r.UndatedSteps > 0 {
+		warnings = append(warnings, fmt.Sprintf("With no time, and so left out of any period: %s.", figures.Counted(r.UndatedSteps, "step")))
+	}
+	if r.UnpricedSteps > 0 {
+		warnings = append(warnings, fmt.Sprintf("Unpriced, not free: %s. Save what 'measure --show-prices' prints, add the model, and pass the file to --prices.", figures.Counted(r.UnpricedSteps, "step")))
+	}
+	return warnings
 }
 
 func (c Context) cells(name string) []string {
