@@ -158,15 +158,8 @@ func TestDashboardInABrowser(t *testing.T) {
 	})
 	box := newSandbox(t, "LEANBROWSER_VIEWPORT=800x500")
 	d := box.dashboard("--allow", web.host, "--judge-url", dashboardJudge(t))
-	c := startMCP(t, "--allow", d.host, "--no-guards", "--viewport", "1280x2000")
-	// do runs steps, waits for the text that they lead to, and returns the page's.
-	do := func(text string, steps ...object) string {
-		t.Helper()
-		c.ok("browser_batch", object{"steps": append(steps, object{"kind": "wait", "text": text, "timeout_ms": 40_000})})
-		return c.ok("browser_extract", object{"format": "text"})
-	}
-	click := func(name string) object { return object{"kind": "click", "name": name} }
-	enter := func(name, text string) object { return object{"kind": "type", "name": name, "text": text} }
+	c := newViewer(t, d)
+	do, click, enter := c.do, c.click, c.enter
 	pictures := func(want int) {
 		t.Helper()
 		html := c.ok("browser_extract", object{"format": "html", "css": ".steps"})
@@ -178,7 +171,10 @@ func TestDashboardInABrowser(t *testing.T) {
 		}
 	}
 
-	wantText(t, do("No browser steps in this period", object{"kind": "navigate", "url": d.address, "expect": "No calls in this period"}), "--dir")
+	wantText(t, do("No browser steps in this period", c.see("No calls in this period")), "--dir")
+	c.accessible()
+	do("No browser is running", click("Watch"))
+	c.accessible()
 	do("No flow is saved", click("Flows"))
 
 	box.savedFlow("order", fmt.Sprintf("steps:\n  - {kind: navigate, url: '%s'}\n  - {kind: type, name: Name, text: '${who}'}\n"+
@@ -197,6 +193,7 @@ func TestDashboardInABrowser(t *testing.T) {
 	do("The run is kept here")
 	wantText(t, do("${who}", click("The run is kept here")), "failed", "5 steps of 5", "Ada", dashboardHostile)
 	pictures(5)
+	c.accessible()
 	wantNoText(t, c.transcript.String(), "hunter2hunter2")
 
 	do("Run a goal", click("Goals"))
@@ -205,6 +202,9 @@ func TestDashboardInABrowser(t *testing.T) {
 	pictures(2)
 
 	do("Nothing has been asked", click("Judge"))
+	do("“Question” is empty", enter("Question", " "), click("Ask the judge"), c.find("input:focus"))
+	do("“About this text” is empty", enter("Question", "Is it polite?"), click("Ask the judge"))
+	c.accessible()
 	do("97% yes", enter("Question", "Is it polite?"), enter("About this text", "Thank you"), click("Ask the judge"))
 	do("90%", object{"kind": "select", "name": "Kind of answer", "values": "One of some options"}, enter("Options, one a line", "9\n1"), click("Ask the judge"))
 	wantText(t, c.ok("browser_extract", object{"format": "text", "css": ".verdict"}), "\n9\n")
@@ -216,12 +216,12 @@ func TestDashboardInABrowser(t *testing.T) {
 	wantText(t, c.ok("browser_observe", nil), "Calls an hour: 3 in all")
 	do("Succeeded", object{"kind": "wait", "css": "svg rect.bad"}, click("Calls as a table"))
 	wantText(t, do(`wait "${wanted}"`, click("Failures"), object{"kind": "wait", "text": "Failure modes"}), "timeout")
-	wantText(t, do("LEANBROWSER_ALLOW", click("Settings")), web.host, "flag", "800x500", "variable")
 	do("Every check passed", click("Doctor"), click("Run the checks"))
+	c.accessible()
 
 	stuck := web.hold("/")
 	do("Run it", click("Flows"), click("order"))
 	do("Stop", enter("who", "Ada"), enter("password", "hunter2hunter2"), enter("wanted", "never"), click("Run the flow"))
 	await(t, "the second run", stuck.arrived)
-	wantText(t, do("The run is kept here", click("Stop")), "unknown")
+	wantText(t, do("The run is kept here", click("Stop")), "stopped", "the run was stopped")
 }

@@ -3,8 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
@@ -30,7 +28,7 @@ type configShow struct {
 	output
 }
 
-func (c configShow) Run(a *app.App, line *kong.Context) error {
+func (c configShow) Run(a *app.App) error {
 	approvedFile := config.ApprovedIn(a.Home)
 	approved, err := approvedFile.Load()
 	if err != nil {
@@ -40,7 +38,7 @@ func (c configShow) Run(a *app.App, line *kong.Context) error {
 		File     config.File       `json:"file"`
 		Settings []config.Setting  `json:"settings"`
 		Approved []policy.Approval `json:"approved,omitempty"`
-	}{config.In(a.Home), shownSettings(line), approved}
+	}{config.In(a.Home), a.ShownSettings(), approved}
 	rows := [][]string{{"SETTING", "VALUE", "FROM"}}
 	for _, setting := range shown.Settings {
 		where := map[string]string{config.FromFile: string(shown.File), config.FromVariable: setting.Variable, config.FromFlag: "--" + setting.Name}[setting.Source]
@@ -57,65 +55,22 @@ type configSet struct {
 	Values []string `arg:"" sep:"none" help:"Its value; several for a list, which they replace."`
 }
 
-func (c configSet) Run(ctx context.Context, a *app.App, line *kong.Context) error {
-	flag, err := settingNamed(line.Model, settingName(c.Name))
-	if err != nil {
-		return app.Usage(err)
+func (c configSet) Run(ctx context.Context, a *app.App) error {
+	change, err := a.PlanChange(ctx, settingName(c.Name), c.Values)
+	if err == nil {
+		err = change.Make()
 	}
-	file := config.In(a.Home)
-	stored, err := file.Load()
 	if err != nil {
 		return err
 	}
-	values := c.Values
-	if flag.Group.Key == "Network" && strings.Trim(strings.Join(values, ""), ", \t") == "" {
-		return app.Usagef("the value is empty, so nothing was stored; 'config unset %s' removes the setting", flag.Name)
+	tell("%s is stored in %s", change.Flag.Name, change.File)
+	for _, old := range change.Dropped() {
+		tell("it replaces the earlier list, so %s is no longer in it; give all the values at once", old)
 	}
-	// A relative path would mean something else in each folder that a host starts us in.
-	if isPath(flag, values[0]) {
-		if values[0], err = filepath.Abs(app.ExpandHome(values[0])); err != nil {
-			return err
-		}
-	}
-	// The value is tried with the stored settings, which it may need, and then alone, since one of those may be at fault.
-	before := stored[flag.Name]
-	stored[flag.Name] = values
-	tried, err := trySettings(ctx, *a, line.Model, stored)
-	if err != nil {
-		tried, err = trySettings(ctx, *a, line.Model, map[string][]string{flag.Name: values})
-	}
-	if err != nil {
-		return app.Usagef("%w; nothing was stored", err)
-	}
-	parsed, _ := settingNamed(tried.Model, flag.Name)
-	var value any = values[0]
-	if flag.IsBool() || flag.IsSlice() {
-		value = parsed.Target.Interface()
-	}
-	if err := file.Set(flag.Name, value); err != nil {
-		return err
-	}
-	tell("%s is stored in %s", flag.Name, file)
-	if now, isList := value.([]string); isList {
-		for _, old := range before {
-			if !slices.Contains(now, old) {
-				tell("it replaces the earlier list, so %s is no longer in it; give all the values at once", shownValue(flag, old))
-			}
-		}
-	}
-	if inEnvironment(flag) {
-		tell("%s is set here, and wins over it", flag.Envs[0])
+	if inEnvironment(change.Flag) {
+		tell("%s is set here, and wins over it", change.Flag.Envs[0])
 	}
 	return nil
-}
-
-// trySettings refuses the values that a server would, and returns the line that they make.
-func trySettings(ctx context.Context, a app.App, model *kong.Application, values map[string][]string) (line *kong.Context, err error) {
-	if a.Settings, line, err = parseSettings(model, values); err != nil {
-		return nil, err
-	}
-	a.Source = func(name string) string { return source(line, name) }
-	return line, a.CheckSettings(ctx)
 }
 
 // settingName also reads a name as its variable spells it.
@@ -148,7 +103,7 @@ func (c configUnset) Run(a *app.App, line *kong.Context) error {
 			return file.Set(name, nil)
 		}
 	}
-	if _, err := settingNamed(line.Model, settingName(c.Name)); err != nil {
+	if _, err := config.FlagNamed(line.Model, settingName(c.Name)); err != nil {
 		return app.Usage(err)
 	}
 	return nil

@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/alecthomas/kong"
-
 	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/serve/dashboard"
 )
@@ -17,12 +15,12 @@ type dashboardCommand struct {
 	output
 }
 
-func (c dashboardCommand) Run(ctx context.Context, a *app.App, line *kong.Context) error {
-	return c.serve(ctx, a, line, "", "Open that address in a browser, and keep it to yourself: it can run your flows. Ctrl+C stops the dashboard.")
+func (c dashboardCommand) Run(ctx context.Context, a *app.App) error {
+	return c.serve(ctx, a, "", "Open that address in a browser, and keep it to yourself: it can run your flows and change your settings. Ctrl+C stops the dashboard.")
 }
 
 // serve prints the address of a view, and then the advice.
-func (c dashboardCommand) serve(ctx context.Context, a *app.App, line *kong.Context, view, advice string) error {
+func (c dashboardCommand) serve(ctx context.Context, a *app.App, view, advice string) error {
 	// Settings that no run could start with are refused now, where they can be mended.
 	budgets, err := c.EmptyTask()
 	if err != nil {
@@ -32,7 +30,7 @@ func (c dashboardCommand) serve(ctx context.Context, a *app.App, line *kong.Cont
 		return err
 	}
 	limitGarbage()
-	served := dashboard.Config{App: a, Transcripts: c.Transcripts, Budgets: budgets, Shown: shownSettings(line), CheckArgs: checkServerArgs}
+	served := dashboard.Config{App: a, Transcripts: c.Transcripts, Budgets: budgets, CheckArgs: checkServerArgs}
 	return dashboard.Serve(ctx, int(c.Port), served, func(address string) error {
 		defer tell("%s", advice)
 		return c.print(map[string]string{"url": address + view}, fmt.Sprintln(address+view))

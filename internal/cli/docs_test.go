@@ -17,6 +17,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
@@ -156,7 +157,7 @@ func (c checker) check(args []string, stdin string) error {
 			return c.check(append([]string{"mcp"}, args[dashes+1:]...), "")
 		}
 	case "config set":
-		_, _, err = parseSettings(parser.Model, map[string][]string{grammar.Config.Set.Name: grammar.Config.Set.Values})
+		_, _, err = app.ParseSettings(map[string][]string{grammar.Config.Set.Name: grammar.Config.Set.Values})
 	}
 	return err
 }

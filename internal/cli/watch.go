@@ -3,8 +3,6 @@ package cli
 import (
 	"context"
 
-	"github.com/alecthomas/kong"
-
 	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
 )
 
@@ -13,6 +11,6 @@ type watchCommand struct {
 	dashboardCommand
 }
 
-func (c watchCommand) Run(ctx context.Context, a *app.App, line *kong.Context) error {
-	return c.serve(ctx, a, line, "#watch", "Open that address in your own browser, and keep it from the agent: it can work its tabs and answer in your name. Ctrl+C stops watching.")
+func (c watchCommand) Run(ctx context.Context, a *app.App) error {
+	return c.serve(ctx, a, "#watch", "Open that address in your own browser, and keep it from the agent: it can work its tabs and answer in your name. Ctrl+C stops watching.")
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/underway"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/flowfile"
 )
@@ -69,9 +70,15 @@ func (s *server) listFlows(*http.Request) (any, error) {
 func (s *server) showFlow(r *http.Request) (any, error) { return s.viewFlow(r.PathValue("name")) }
 
 func flowRunHead(name string, run *flow.Run) runHead {
-	head := runHead{Kind: "flow", ID: run.ID, Title: name, Status: run.Status, Began: run.Began, MS: run.MS, StepCount: len(run.Steps)}
+	head := runHead{Kind: "flow", ID: run.ID, Title: name, Status: run.Standing(), Began: run.Began, MS: run.MS, StepCount: len(run.Steps)}
 	if run.Error != nil {
 		head.Reason = redacted(run.Error.Message)
+	}
+	if head.Status == underway.Interrupted {
+		head.Reason = "its process ended before the run did"
+		for _, step := range run.Steps {
+			head.MS += step.MS
+		}
 	}
 	return head
 }
@@ -117,13 +124,16 @@ func viewFlowRun(name string, run *flow.Run) *runView {
 	if run.Updated {
 		v.fact("Healed", "The flow's file now has the new targets.")
 	}
+	if run.Status == flow.Unknown {
+		v.fact("Outcome", "Unknown: the last step may have happened. Check the site before running it again.")
+	}
 	for _, note := range run.Notes {
 		v.fact("Note", note)
 	}
-	for _, step := range run.Steps {
+	for i, step := range run.Steps {
 		shown := stepView{Text: redacted(step.Step), Status: step.Status, URL: step.URL, Notes: []string{}, Content: step.Content, Picture: flowPicturePath(name, step.Picture)}
-		if step.Status == "" {
-			shown.Status = running
+		if cutShort := v.Status == underway.Stopped || (v.Status == running && step.Status == flow.Unknown); step.Status == "" || (cutShort && i == len(run.Steps)-1) {
+			shown.Status = v.Status
 		} else if step.Receipt != nil {
 			shown.Notes = append(shown.Notes, strings.TrimSuffix(figures.Millis(step.MS)+"; "+string(step.Receipt.Outcome)+"; "+string(step.Receipt.Effect), "; "))
 		}
@@ -191,6 +201,10 @@ func (s *server) startFlow(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	a, err := s.App.Reloaded()
+	if err != nil {
+		return nil, err
+	}
 	sofar := &flow.Run{Status: running, Began: time.Now(), Total: len(source.Steps)}
 	progress := func(index, _ int, step flow.StepRun) {
 		sofar.Steps, sofar.MS = append(sofar.Steps[:index], step), time.Since(sofar.Began).Milliseconds()
@@ -198,7 +212,7 @@ func (s *server) startFlow(r *http.Request) (any, error) {
 		s.jobs.show(viewFlowRun(source.Name, sofar))
 	}
 	return s.jobs.start(viewFlowRun(source.Name, sofar), func(ctx context.Context) (*runView, error) {
-		run, err := s.App.RunFlow(ctx, source, flow.Options{Vars: request.Vars, Pictures: request.Pictures, Progress: progress})
+		run, err := a.RunFlow(ctx, source, flow.Options{Vars: request.Vars, Pictures: request.Pictures, Progress: progress})
 		if err != nil {
 			return nil, err
 		}

@@ -24,7 +24,7 @@ func viewGoal(record *goal.Record) *runView {
 	v.fact("Model", record.Model)
 	v.fact("Used", record.Spending())
 	add := func(text, status string, look goal.Look) {
-		step := stepView{Text: text, Status: status, URL: look.URL, Notes: []string{}, Answers: look.Answers}
+		step := stepView{Text: text, Status: status, URL: look.URL, Notes: []string{}, Answers: viewAnswers(look.Answers, look.Options)}
 		if look.Title != "" {
 			step.Notes = append(step.Notes, "On the page: "+look.Title)
 		}
@@ -103,8 +103,12 @@ func (s *server) taskOf(r *http.Request) (goal.Task, error) {
 
 func (s *server) startGoal(r *http.Request) (any, error) {
 	task, err := s.taskOf(r)
+	if err != nil {
+		return nil, err
+	}
+	a, err := s.App.Reloaded()
 	if err == nil {
-		_, err = s.App.Judge()
+		_, err = a.Judge()
 	}
 	if err != nil {
 		return nil, err
@@ -112,7 +116,7 @@ func (s *server) startGoal(r *http.Request) (any, error) {
 	// The goal is shown only as the run's record has it, which leaves out what was typed into a secret field.
 	first := newRunView(runHead{Kind: "goal", Title: "Goal", Status: running, Began: time.Now()})
 	return s.jobs.start(first, func(ctx context.Context) (*runView, error) {
-		result, _, err := s.App.RunGoal(ctx, task, "", func(sofar goal.Result) { s.jobs.show(viewGoal(&sofar.Record)) })
+		result, _, err := a.RunGoal(ctx, task, "", func(sofar goal.Result) { s.jobs.show(viewGoal(&sofar.Record)) })
 		v := viewGoal(&result.Record)
 		v.fact("Warning", result.Warning)
 		return v, err

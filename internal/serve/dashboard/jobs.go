@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/underway"
 )
 
 var errBusy = errors.New("a run is under way; wait for it, or stop it")
@@ -44,7 +45,14 @@ func (j *jobs) start(first *runView, work func(context.Context) (*runView, error
 		last, err := work(ctx)
 		j.mu.Lock()
 		defer j.mu.Unlock()
-		if j.job = (job{Run: last}); err != nil {
+		switch {
+		case err == nil:
+			j.job = job{Run: last}
+		case underway.IsStopped(ctx):
+			stopped := *first
+			stopped.Status, stopped.Reason = underway.Stopped, "it was stopped before its first step"
+			j.job = job{Run: &stopped}
+		default:
 			j.job = job{Run: first, Error: "It was not run: " + redacted(code.Message(err))}
 		}
 	})

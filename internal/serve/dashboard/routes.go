@@ -12,7 +12,8 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/costs/journal"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/costs/measure"
 )
 
 const maxRequestBytes = 1 << 20
@@ -25,10 +26,13 @@ func (s *server) routes() http.Handler {
 		"GET /api/stats":       s.stats,
 		"GET /api/measure":     s.measure,
 		"GET /api/failed-runs": s.failedRuns,
-		"GET /api/settings":    func(*http.Request) (any, error) { return s.Shown, nil },
-		"POST /api/doctor":     func(r *http.Request) (any, error) { return s.App.Diagnose(r.Context(), s.CheckArgs) },
+		"POST /api/doctor":     s.doctor,
 		"GET /api/judge":       s.judgeProfile,
 		"POST /api/judge":      s.askJudge,
+
+		"GET /api/settings":                 s.listSettings,
+		"POST /api/settings/{name}/preview": s.previewSetting,
+		"POST /api/settings/{name}":         s.saveSetting,
 
 		"GET /api/flows":                                  s.listFlows,
 		"GET /api/flows/{name}":                           s.showFlow,
@@ -110,7 +114,7 @@ func decode(r *http.Request, into any) error {
 	decoder := json.NewDecoder(strings.NewReader(text))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(into); err != nil {
-		return fmt.Errorf("the request was not understood (%w); settings come only from the dashboard's own start", err)
+		return fmt.Errorf("the request was not understood (%w); a run takes its settings from the config file and the dashboard's own start", err)
 	}
 	return nil
 }
@@ -119,12 +123,25 @@ func sinceOf(r *http.Request) (time.Time, error) {
 	return figures.Since(r.URL.Query().Get("since"), time.Now())
 }
 
+// report is what the page needs beside a command's JSON. It makes days of the quarters in its own time zone, which may not be ours.
+type report[Period any] struct {
+	Warnings []string `json:"warnings"`
+	Quarters []Period `json:"quarters"`
+}
+
 func (s *server) stats(r *http.Request) (any, error) {
 	since, err := sinceOf(r)
 	if err != nil {
 		return nil, err
 	}
-	return s.App.Stats(r.Context(), since)
+	stats, err := s.App.Stats(r.Context(), since)
+	if err != nil {
+		return nil, err
+	}
+	return struct {
+		*journal.Stats
+		report[journal.Period]
+	}{stats, report[journal.Period]{stats.Warnings(), stats.Quarters}}, nil
 }
 
 func (s *server) measure(r *http.Request) (any, error) {
@@ -134,29 +151,20 @@ func (s *server) measure(r *http.Request) (any, error) {
 	}
 	s.measuring.Lock()
 	defer s.measuring.Unlock()
-	return s.Transcripts.Measure(r.Context(), since)
-}
-
-// judgeProfile is null when there is no judge.
-func (s *server) judgeProfile(r *http.Request) (any, error) {
-	j, err := s.App.Judge()
-	switch {
-	case errors.Is(err, judge.ErrNone):
-		return nil, nil
-	case err != nil:
-		return nil, err
-	}
-	return j.Describe(r.Context()), nil
-}
-
-func (s *server) askJudge(r *http.Request) (any, error) {
-	text, err := readBody(r)
+	measured, err := s.Transcripts.Measure(r.Context(), since)
 	if err != nil {
 		return nil, err
 	}
-	request, err := judge.ParseRequest(text)
+	return struct {
+		*measure.Report
+		report[measure.Period]
+	}{measured, report[measure.Period]{measured.Warnings(), measured.Quarters}}, nil
+}
+
+func (s *server) doctor(r *http.Request) (any, error) {
+	a, err := s.App.Reloaded()
 	if err != nil {
 		return nil, err
 	}
-	return s.App.AskJudge(r.Context(), request)
+	return a.Diagnose(r.Context(), s.CheckArgs)
 }

@@ -8,15 +8,15 @@ import (
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/underway"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/goal"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
 // running is the status of a run, or of a flow's step, that is under way.
-const running = "running"
+const running = underway.Running
 
 // runHead is a run of a flow or of a goal in a list.
 type runHead struct {
@@ -52,8 +52,8 @@ type stepView struct {
 	Notes   []string `json:"notes"`
 	Content string   `json:"content"`
 	// Picture is a path under /api/.
-	Picture string                  `json:"picture"`
-	Answers map[string]judge.Answer `json:"answers"`
+	Picture string       `json:"picture"`
+	Answers []answerView `json:"answers"`
 }
 
 func newRunView(head runHead) *runView {
@@ -104,7 +104,7 @@ func (s *server) failedRuns(r *http.Request) (any, error) {
 		}
 	}
 	list.Runs = slices.DeleteFunc(list.Runs, func(run runHead) bool {
-		return run.Status == flow.Passed || run.Status == goal.Success || run.Began.Before(since)
+		return slices.Contains([]string{flow.Passed, goal.Success, running, underway.Stopped}, run.Status) || run.Began.Before(since)
 	})
 	slices.SortFunc(list.Runs, func(a, b runHead) int { return b.Began.Compare(a.Began) })
 	return list, nil

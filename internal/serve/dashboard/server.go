@@ -1,5 +1,5 @@
 // Package dashboard serves one page on loopback that shows what the commands
-// show, runs flows and goals as they do, and shows running browsers live. No request can carry a setting or a path.
+// show, runs flows and goals as they do, and shows running browsers live. No request can name a program or a path.
 package dashboard
 
 import (
@@ -21,7 +21,6 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/live"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/goal"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/config"
 )
 
 //go:embed page/*.html page/*.css page/*.svg page/*.js
@@ -29,12 +28,11 @@ var page embed.FS
 
 // Config is what the dashboard's command was started with.
 type Config struct {
+	// App has the settings of the start. Whatever is run takes its Reloaded one.
 	App         *app.App
 	Transcripts app.Transcripts
 	// Budgets is the task that each goal's is made from.
 	Budgets goal.Task
-	// Shown is the settings as they may be shown.
-	Shown []config.Setting
 	// CheckArgs is for App.Diagnose.
 	CheckArgs func(ctx context.Context, args []string) error
 }

@@ -3,13 +3,13 @@
 import { viewSignal } from "./api.js";
 import { fill, h, made, table } from "./dom.js";
 
-/** @import { Content, Series } from "./types" */
+/** @import { Content } from "./types" */
 
 /**
  * @template Period
  * @typedef {object} Chart
  * @property {string} what What the height measures, such as "Calls".
- * @property {Series<Period>} series
+ * @property {(Period & {start: string})[]} quarters They are joined into the hours or days of this browser's time zone.
  * @property {number} hours How far back the axis goes. With 0 it starts at the first period.
  * @property {{name: string, tone: string, of: (period: Period) => number}[]} parts
  * @property {(value: number) => string} word
@@ -37,16 +37,16 @@ const sum = values => values.reduce((a, b) => a + b, 0);
  * @param {Chart<Period>} chart
  * @returns {{daily: boolean, slots: Slot[]}}
  */
-function slotsOf({ series, hours, parts }) {
-  const starts = series.periods.map(period => Date.parse(period.start));
-  const to = Math.max(Date.now(), starts.at(-1) ?? 0), from = Math.min(to - (hours || 12) * hour, starts[0] ?? to);
-  const daily = series.unit === "day" || to - from > 72 * hour;
+function slotsOf({ quarters, hours, parts }) {
+  const starts = quarters.map(period => Date.parse(period.start));
+  const to = starts.reduce((a, b) => Math.max(a, b), Date.now()), from = starts.reduce((a, b) => Math.min(a, b), to - (hours || 12) * hour);
+  const daily = to - from > 72 * hour;
   const floor = (/** @type {number} */ time) => (daily ? new Date(time).setHours(0, 0, 0, 0) : time - (time % 60_000) - new Date(time).getMinutes() * 60_000);
   /** @type {Map<number, Slot>} */
   const slots = new Map();
   // A day may have 23 or 25 hours.
   for (let at = floor(from); at <= to; at = floor(at + (daily ? 36 : 1.5) * hour)) slots.set(at, { start: new Date(at), values: parts.map(() => 0) });
-  series.periods.forEach((period, n) => {
+  quarters.forEach((period, n) => {
     const slot = slots.get(floor(starts[n]));
     if (slot) slot.values = parts.map((part, i) => slot.values[i] + part.of(period));
   });

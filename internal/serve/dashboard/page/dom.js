@@ -1,5 +1,7 @@
 // The parts that views are made of. Strings only ever become text nodes: nothing here parses markup.
 
+import { focusOn } from "./focus.js";
+
 /** @import { Content } from "./types" */
 
 /**
@@ -44,6 +46,13 @@ export const code = text => h("code", "", text);
 
 /** @param {unknown} error */
 export const problem = error => h("p", { class: "problem", role: "alert" }, error instanceof Error ? error.message : String(error));
+
+/**
+ * What a report leaves out.
+ * @param {string} source
+ * @param {string[]} all
+ */
+export const warnings = (source, all) => all.length > 0 && h("p", "warning", h("strong", "", `${source}. `), all.join(" "));
 
 /**
  * @param {string} title
@@ -112,8 +121,7 @@ export function table(label, heads, rows, shown = shownRows) {
   const frame = h("div", "scroll", h("table", { "aria-label": label, class: heads.length > 4 ? "wide" : "" }, head, body));
   const more = button(`Show all ${rows.length}`, () => {
     fill(body, lines(rows));
-    frame.tabIndex = -1;
-    frame.focus();
+    focusOn(frame);
     more.remove();
   });
   return [frame, rows.length > shown && more];
@@ -137,13 +145,15 @@ export const field = (label, control) => h("label", "", label, control);
 
 /**
  * A form that cannot be sent twice at once, and shows what went wrong.
+ * Give its controls no name or id: those become properties of the form, and hide its own.
  * @param {string} action The button's text.
  * @param {Content} fields
  * @param {() => Promise<void>} send
+ * @param {Content} [beside] Other buttons.
  */
-export function form(action, fields, send) {
+export function form(action, fields, send, beside) {
   const submit = h("button", { type: "submit" }, action), trouble = h("div", "stack");
-  const element = h("form", { autocomplete: "off" }, fields, submit, trouble);
+  const element = h("form", { autocomplete: "off" }, fields, h("div", "row", submit, beside), trouble);
   element.addEventListener("submit", event => {
     event.preventDefault();
     if (submit.ariaDisabled) return;

@@ -7,6 +7,9 @@ import { keptRun, liveNotice, picturesChoice, runLink, runTable, start, statusBa
 
 /** @import { Flow } from "./types" */
 
+/** @type {Map<string, string>} What was typed for each flow's vars, but for the concealed ones, so that it can be run again. */
+const typed = new Map();
+
 /** @param {string[]} route */
 export function flows([name, runID]) {
   if (!name) return [heading("Flows"), liveNotice(), h("section", "card", later(get("flows"), flowTable))];
@@ -42,11 +45,16 @@ function oneFlow(flow, path) {
  * @param {string} path
  */
 function runForm(flow, path) {
-  const inputs = flow.vars.map(v => h("input", { name: v.name, type: v.concealed ? "password" : "text", ...(v.default === null ? { required: "" } : { placeholder: v.default }) }));
+  const inputs = flow.vars.map(v => {
+    const input = h("input", { type: v.concealed ? "password" : "text", ...(v.default === null ? { required: "" } : { placeholder: v.default }) }), key = `${path}/${v.name}`;
+    input.value = typed.get(key) ?? "";
+    if (!v.concealed) input.addEventListener("input", () => typed.set(key, input.value));
+    return input;
+  });
   const pictures = picturesChoice();
-  const fields = [inputs.map(input => field(input.name, input)), flow.vars.some(v => v.default !== null) && quiet("An empty field takes the flow's default."), pictures.label];
+  const fields = [inputs.map((input, i) => field(flow.vars[i].name, input)), flow.vars.some(v => v.default !== null) && quiet("An empty field takes the flow's default."), pictures.label];
   return form("Run the flow", fields, () => {
-    const vars = Object.fromEntries(inputs.filter(input => input.value).map(input => [input.name, input.value]));
+    const vars = Object.fromEntries(inputs.flatMap((input, i) => (input.value ? [[flow.vars[i].name, input.value]] : [])));
     return start(`${path}/runs`, { vars, pictures: pictures.box.checked });
   });
 }

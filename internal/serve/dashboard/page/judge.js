@@ -1,9 +1,9 @@
 // Puts a question to the judge that goals use.
 
+import { answerTable } from "./answers.js";
 import { get, post } from "./api.js";
-import { card, code, empty, facts, field, fill, form, h, heading, later, linesOf, quiet } from "./dom.js";
+import { card, code, empty, facts, field, fill, form, h, heading, later, linesOf, link, quiet } from "./dom.js";
 import { counted, money, percent } from "./format.js";
-import { answerTable } from "./run.js";
 
 /** @import { Answer, Judge, Reply } from "./types" */
 
@@ -12,7 +12,7 @@ const kinds = [["noul", "Yes or no"], ["choice", "One of some options"], ["score
 export function judge() {
   return [heading("Judge"), later(get("judge"), (/** @type {Judge | null} */ profile) => {
     if (!profile) {
-      return empty("No judge is set", "Start the dashboard with ", code("--judge-url"), " for a System One server, with ", code("--llama-url"), " for a llama-server, or with ", code("TYPESAFE_API_KEY"), " set.");
+      return empty("No judge is set", "In ", link("Settings", "settings"), ", give ", code("judge-url"), " for a System One server or ", code("llama-url"), " for a llama-server; or start the dashboard with ", code("TYPESAFE_API_KEY"), " set.");
     }
     const result = h("div", { class: "stack", role: "status" }, empty("Nothing has been asked", "The answer and its probabilities show here."));
     const about = facts([["Kind", profile.kind], ["Address", profile.url], ["goal_done bar", String(profile.bar)], ["Why", profile.why]]);
@@ -36,6 +36,12 @@ function questionForm(result) {
   showFields();
 
   return form("Ask the judge", [field("Kind of answer", kind), fields], async () => {
+    const needed = kind.value === "request" ? [request] : kind.value === "choice" ? [question] : [question, state];
+    const blank = needed.find(control => !control.value.trim());
+    if (blank) {
+      blank.focus();
+      throw new Error(`“${blank.labels?.[0].firstChild?.textContent}” is empty, so nothing was sent. Fill it in.`);
+    }
     // Their order matters to the judge, and an object would put keys that are numbers first.
     const keys = linesOf(options.value).map(option => `${JSON.stringify(option)}:${JSON.stringify(option)}`);
     const criteria = new Map([["choice", `{${keys.join()}}`], ["score", JSON.stringify(linesOf(levels.value))]]).get(kind.value) ?? "null";
@@ -43,7 +49,7 @@ function questionForm(result) {
     fill(result, quiet("Asking…"));
     /** @type {Reply} */
     const reply = await post("judge", kind.value === "request" ? request.value : `{"state":${JSON.stringify(state.value)},"questions":{"yours":${asked}}}`).finally(() => fill(result));
-    fill(result, Object.entries(reply.answers).map(([id, answer]) => h("p", "verdict", kind.value === "request" && `${id}: `, inWords(answer))), answerTable(reply.answers),
+    fill(result, reply.worded.map(answer => h("p", "verdict", kind.value === "request" && `${answer.question}: `, inWords(answer))), answerTable(reply.worded),
       quiet(`${reply.model}; ${counted(reply.usage.input_tokens, "input token")}; ${money(reply.cost_usd)}`));
   });
 }

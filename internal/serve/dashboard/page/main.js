@@ -1,14 +1,16 @@
 // Shows the view that the address's fragment names.
 
 import { leaveView } from "./api.js";
+import { doctor } from "./doctor.js";
 import { fill } from "./dom.js";
 import { failures } from "./failures.js";
 import { flows } from "./flows.js";
+import { keepFocusIn } from "./focus.js";
 import { goals } from "./goals.js";
 import { judge } from "./judge.js";
 import { overview } from "./overview.js";
 import { liveRun } from "./run.js";
-import { doctor, settings } from "./setup.js";
+import { settings } from "./settings.js";
 import { watch } from "./watch.js";
 
 /** @type {Map<string, (route: string[]) => import("./types").Content>} */
@@ -37,6 +39,7 @@ addEventListener("hashchange", () => {
   main.focus({ preventScroll: true });
   scrollTo(0, 0);
 });
+keepFocusIn(main);
 show();
 
 const theme = /** @type {HTMLSelectElement} */ (document.getElementById("theme"));

@@ -2,9 +2,10 @@
 
 import { get } from "./api.js";
 import { barChart } from "./chart.js";
-import { card, code, empty, figure, fill, h, later, quiet, table } from "./dom.js";
+import { card, code, empty, figure, fill, h, later, quiet, table, warnings } from "./dom.js";
 import { bytes, compact, count, counted, millis, money, percent } from "./format.js";
 import { overPeriod } from "./period.js";
+import { spentCells, spentHeads, spentNote } from "./spent.js";
 
 /** @import { Content, Measure, Stats, Totals } from "./types" */
 
@@ -14,20 +15,23 @@ export function overview() {
     const stats = get("stats", query);
     /** @type {Promise<Measure>} */
     const measure = get("measure", query);
+    const leftOut = h("div", "stack");
+    // The cards below tell of a report that cannot be read.
+    Promise.allSettled([stats, measure]).then(both => fill(leftOut, both.map((read, i) => read.status === "fulfilled" && warnings(["The journal", "The transcripts"][i], read.value.warnings))));
     return [
       h("div", "tiles",
-        tile("Calls", stats, s => [count(s.calls), s.calls ? `${percent(s.success_rate)} succeeded` : "none in this period"]),
-        tile("Median call", stats, s => (s.calls ? [millis(s.duration_ms.median), `${bytes(s.bytes_out.median)} a reply`] : ["–", "no calls"])),
+        tile("Calls", stats, s => [count(s.calls), s.calls ? outcomes(s) : "none in this period"]),
+        tile("Tokens of calls", stats, ({ calls, spent }) => (calls ? [compact(spent.tokens_written + spent.tokens_read), `about ${compact(spent.tokens_written)} written, ${compact(spent.tokens_read)} read`] : ["–", "no calls"])),
         tile("Cost of browser steps", measure, costFigure),
         tile("Median context", measure, contextFigure)),
+      leftOut,
       h("div", "pair",
         card("Calls over time", later(stats, s => callsChart(s, hours))),
         card("Cost over time", later(measure, m => costChart(m, hours)))),
       card("Cost by server and model", later(measure, breakdown)),
       card("What would save most", later(stats, advice)),
-      h("div", "pair",
-        card("By tool", later(stats, s => totals("Tool", s.by_tool, row => row.tool))),
-        card("By site", later(stats, s => totals("Site", s.by_site, row => row.host)))),
+      card("Sites, the costliest first", later(stats, s => [totals("Site", s.by_site, row => row.host), s.by_site.length > 0 && spentNote()])),
+      card("Tools", later(stats, s => totals("Tool", s.by_tool, row => row.tool))),
     ];
   });
 }
@@ -43,6 +47,9 @@ function tile(label, coming, words) {
   coming.then(value => fill(element, figure(label, ...words(value))), () => fill(element, figure(label, "–", "could not be read")));
   return element;
 }
+
+/** @param {Totals} t */
+const outcomes = t => [t.stopped < t.calls && `${percent(t.success_rate)} succeeded`, t.stopped && `${count(t.stopped)} stopped`].filter(Boolean).join("; ");
 
 /** @param {Measure} m */
 const stepsOf = m => m.main.steps + m.runner.steps;
@@ -71,12 +78,11 @@ function contextFigure(m) {
  * @param {number} hours
  */
 function callsChart(s, hours) {
-  const leftOut = s.skipped_lines + s.newer_lines > 0 && quiet(`Left out: ${counted(s.skipped_lines, "damaged line")}, and ${count(s.newer_lines)} from a newer version.`);
-  if (!s.calls) return [empty("No calls in this period", "Browse with an agent, or try ", code("leanbrowser-mcp observe example.com"), ". With --no-journal nothing is recorded."), leftOut];
-  return [barChart({
-    what: "Calls", series: s.over_time, hours, word: count, tick: compact, whole: true,
-    parts: [{ name: "Succeeded", tone: "good", of: p => p.calls - p.failed }, { name: "Failed", tone: "bad", of: p => p.failed }],
-  }), leftOut];
+  if (!s.calls) return empty("No calls in this period", "Browse with an agent, or try ", code("leanbrowser-mcp observe example.com"), ". With --no-journal nothing is recorded.");
+  return barChart({
+    what: "Calls", quarters: s.quarters, hours, word: count, tick: compact, whole: true,
+    parts: [{ name: "Succeeded", tone: "good", of: p => p.calls - p.failed - p.stopped }, { name: "Failed", tone: "bad", of: p => p.failed }, { name: "Stopped", tone: "idle", of: p => p.stopped }],
+  });
 }
 
 /**
@@ -86,10 +92,10 @@ function callsChart(s, hours) {
 function costChart(m, hours) {
   if (!stepsOf(m)) return empty("No browser steps in this period", "Costs are read from Claude Code's transcripts. If yours are elsewhere, start the dashboard with ", code("--dir"), ".");
   if (m.unpriced_steps === stepsOf(m)) {
-    return barChart({ what: "Tokens", series: m.over_time, hours, word: count, tick: compact, whole: true, parts: [{ name: "Context", tone: "second", of: p => p.tokens }] });
+    return barChart({ what: "Tokens", quarters: m.quarters, hours, word: count, tick: compact, whole: true, parts: [{ name: "Context", tone: "second", of: p => p.tokens }] });
   }
   return barChart({
-    what: "US dollars", series: m.over_time, hours, word: money,
+    what: "US dollars", quarters: m.quarters, hours, word: money,
     parts: [{ name: "Main", tone: "second", of: p => p.main_dollars }, { name: "Runner", tone: "first", of: p => p.runner_dollars }],
   });
 }
@@ -102,7 +108,7 @@ function breakdown(m) {
     p.dollars === null ? "unpriced" : money(p.dollars) + (p.unpriced_steps ? ` + ${count(p.unpriced_steps)} unpriced` : "")]);
   return [
     table("Cost by server and model", ["Server", "Model", "#Steps", "#Median context", "#p90 context", "#Reread", "#A step", "#Dollars"], rows),
-    quiet(`By the price list of ${m.prices_as_of}.`, m.unpriced_steps > 0 && [" Unpriced is not free: add the model to what ", code("measure --show-prices"), " prints, and pass that to ", code("--prices"), "."]),
+    quiet(`By the price list of ${m.prices_as_of}.`),
   ];
 }
 
@@ -124,8 +130,8 @@ function advice(s) {
  */
 function totals(head, rows, name) {
   if (!rows.length) return quiet("None in this period.");
-  return table(`Calls by ${head.toLowerCase()}`, [head, "#Calls", "#Success", "#Median time", "#p90 time", "#Median size", "#p90 size"], rows.map(row => [
-    name(row), count(row.calls), percent(row.success_rate), millis(row.duration_ms.median), millis(row.duration_ms.p90),
+  return table(`Calls by ${head.toLowerCase()}`, [head, "#Calls", ...spentHeads, "#Success", "#Median time", "#p90 time", "#Median size", "#p90 size"], rows.map(row => [
+    name(row), count(row.calls), ...spentCells(row.spent), row.stopped < row.calls ? percent(row.success_rate) : "–", millis(row.duration_ms.median), millis(row.duration_ms.p90),
     ...[row.bytes_out.median, row.bytes_out.p90].map(size => (row.bytes_out.total ? bytes(size) : "–")),
   ]));
 }

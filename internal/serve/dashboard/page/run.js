@@ -1,17 +1,18 @@
 // A run of a flow or a goal, step by step: one that was kept, or the one that is under way.
 
+import { answerTable } from "./answers.js";
 import { address, get, post, viewSignal } from "./api.js";
-import { badge, button, empty, facts, fill, h, heading, later, link, problem, quiet, share, table } from "./dom.js";
-import { count, counted, millis, moment, percent } from "./format.js";
+import { badge, button, empty, facts, fill, h, heading, later, link, problem, quiet, table } from "./dom.js";
+import { count, counted, millis, moment } from "./format.js";
 
-/** @import { Answer, Content, Job, Run, RunHead, Runs, Step } from "./types" */
+/** @import { Content, Job, Run, RunHead, Runs, Step } from "./types" */
 
 const pollMS = 300;
 
 /** @type {Map<string, string>} */
 const tones = new Map([
   ["passed", "good"], ["success", "good"], ["navigated", "good"], ["changed", "good"], ["running", "busy"],
-  ["unknown", "warn"], ["paused", "warn"], ["needs_user", "warn"], ["none", "warn"],
+  ["unknown", "warn"], ["paused", "warn"], ["needs_user", "warn"], ["none", "warn"], ["interrupted", "warn"], ["stopped", ""], ["skipped", ""],
 ]);
 
 /** @param {string} status */
@@ -32,19 +33,9 @@ export function runTable({ runs, problems }, titled, none) {
   const heads = [titled ? "Run" : "Began", "Status", "#Steps", "#Time"];
   const rows = runs.map(run => [
     [titled ? [runLink(run, run.title), quiet(`${run.kind}, ${moment(run.began)}`)] : runLink(run), run.status !== "success" && run.reason && quiet(run.reason)],
-    statusBadge(run.status), count(run.step_count), millis(run.ms),
+    statusBadge(run.status), count(run.step_count), run.ms ? millis(run.ms) : "–",
   ]);
   return [problems.map(problem), runs.length ? table("Runs", heads, rows) : none];
-}
-
-/** @param {Record<string, Answer>} answers */
-export function answerTable(answers) {
-  const rows = Object.entries(answers).flatMap(([id, answer]) => {
-    const odds = answer.noul === undefined ? Object.entries(answer.probabilities ?? {}).toSorted((a, b) => b[1] - a[1]) : [/** @type {const} */ (["yes", answer.noul])];
-    if (!odds.length) return [[id, answer.choice ?? `level ${answer.score?.toFixed(2)}`, "–", ""]];
-    return odds.map(([option, p], i) => [i ? "" : id, option, percent(p), share(p, i ? "second" : "first")]);
-  });
-  return table("The judge's answers", ["Question", "Answer", "#Probability", ""], rows, 40);
 }
 
 /**
@@ -57,14 +48,14 @@ function stepCard(step, index) {
     h("div", "stack",
       h("div", "row", step.status ? [h("h2", "", `${index + 1}. ${step.text}`), statusBadge(step.status)] : h("h2", "", step.text)),
       step.url && quiet(step.url), step.notes.map(note => h("p", "", note)), step.content && h("pre", "", step.content),
-      step.answers && h("details", "", h("summary", "", "The judge's answers"), answerTable(step.answers))),
+      !!step.answers?.length && h("details", "", h("summary", "", "The judge's answers"), answerTable(step.answers))),
     picture && h("a", { href: picture, target: "_blank", rel: "noreferrer" }, h("img", { src: picture, alt: step.status ? `The page at step ${index + 1}` : step.text })));
 }
 
 /** @param {Run} run */
 function summary(run) {
   return [
-    h("p", "row", statusBadge(run.status), `${counted(run.step_count, "step")}${run.total_steps ? ` of ${run.total_steps}` : ""}${run.ms ? ` in ${millis(run.ms)}` : ""}`),
+    h("p", "row", statusBadge(run.status), `${counted(run.step_count, "step")}${run.total_steps ? ` of ${run.total_steps}` : ""}${run.ms && run.status !== "running" ? ` in ${millis(run.ms)}` : ""}`),
     run.reason && h("p", "", run.reason), facts([["Began", moment(run.began)], ...run.facts]),
   ];
 }
@@ -72,13 +63,13 @@ function summary(run) {
 /** @param {RunHead} run */
 const back = run => (run.kind === "flow" ? link("Back to the flow", "flows", run.title) : link("Back to the goals", "goals"));
 
-/** @param {string} path */
-export function keptRun(path) {
-  return later(get(path), (/** @type {Run} */ run) => [
-    heading(run.title, back(run)), h("section", "card", summary(run)), h("ol", "stack steps", run.steps.map(stepCard)),
-    run.steps.length > 0 && !run.steps.some(step => step.picture) && quiet("This run kept no pictures. Run it from here, or with --pictures, to have them."),
-  ]);
-}
+/**
+ * It may still be under way, in any process.
+ * @param {string} path
+ */
+export const keptRun = path => runPage(() => get(path).then((/** @type {Run} */ run) => ({ run, running: run.status === "running", error: "" })), false);
+
+export const liveRun = () => runPage(() => get("job"), true);
 
 /**
  * Starts a run, and goes to watch it.
@@ -91,18 +82,32 @@ export async function start(path, request) {
 }
 
 export function picturesChoice() {
-  const box = h("input", { type: "checkbox", checked: "" });
+  const box = h("input", { type: "checkbox" });
+  box.checked = localStorage.getItem("leanbrowser-pictures") !== "false";
+  box.addEventListener("change", () => localStorage.setItem("leanbrowser-pictures", String(box.checked)));
   return { box, label: h("label", "row", box, "Keep a picture of each step (pixels are not redacted)") };
 }
 
 /** Points to the run that is under way, if there is one. */
 export const liveNotice = () => later(get("job"), (/** @type {Job} */ job) => job.running && h("p", "card", link("A run is under way: watch it", "live")));
 
-export function liveRun() {
+/** @param {Run} run */
+function doing({ kind, steps, began }) {
+  const what = kind === "flow" ? (steps.length ? `At step ${steps.length}` : "Starting the browser") : steps.length ? `Choosing step ${steps.length + 1}` : "Opening the first page, and asking the judge";
+  return `${what}; ${count(Math.max(0, Date.now() - Date.parse(began)) / 1000)} s so far.`;
+}
+
+/**
+ * Follows a run until it ends.
+ * @param {() => Promise<Job>} read
+ * @param {boolean} own The dashboard runs it, and so can stop it.
+ */
+function runPage(read, own) {
   const title = h("div", "stack"), status = h("div", { class: "stack", role: "status" }), steps = h("ol", "stack steps");
   const bar = h("progress", { "aria-label": "Progress" });
   const stop = button("Stop", () => { post("job/stop", {}).catch(error => status.append(problem(error))); });
-  const controls = h("div", { class: "stack", hidden: "" }, bar, stop), signal = viewSignal();
+  const now = quiet(), hint = h("div", "stack");
+  const controls = h("div", { class: "stack", hidden: "" }, bar, now, own && stop), signal = viewSignal();
   /** @type {WeakMap<Element, string>} */
   const shown = new WeakMap();
 
@@ -122,7 +127,9 @@ export function liveRun() {
     controls.hidden = !running;
     if (!run) return fill(status, empty("Nothing has been run from here", "Start a ", link("flow", "flows"), " or a ", link("goal", "goals"), "."));
     if (differs(title, run.title)) fill(title, heading(run.title, back(run)));
-    if (differs(status, [run, running, error])) fill(status, error ? problem(error) : summary(run), !running && run.id && h("p", "", runLink(run, "The run is kept here")));
+    if (differs(status, [{ ...run, ms: 0, steps: [] }, running, error])) fill(status, error ? problem(error) : summary(run), own && !running && run.id && h("p", "", runLink(run, "The run is kept here")));
+    now.textContent = doing(run);
+    fill(hint, !own && !running && run.steps.length > 0 && !run.steps.some(step => step.picture) && quiet("This run kept no pictures. Run it from here, or with --pictures, to have them."));
     if (run.total_steps) bar.value = run.steps.filter(step => step.status && step.status !== "running").length / run.total_steps;
     while (steps.children.length > run.steps.length) steps.lastChild?.remove();
     run.steps.forEach((step, i) => {
@@ -137,11 +144,11 @@ export function liveRun() {
 
   function poll() {
     if (signal.aborted) return;
-    get("job").then((/** @type {Job} */ job) => {
+    read().then(job => {
       show(job);
-      if (job.running) setTimeout(poll, pollMS);
+      if (job.running) setTimeout(poll, own ? pollMS : 3 * pollMS);
     }).catch(error => fill(status, problem(error)));
   }
   poll();
-  return [title, h("section", "card", status, controls), steps];
+  return [title, h("section", "card", status, controls), steps, hint];
 }

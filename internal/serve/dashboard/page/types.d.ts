@@ -1,8 +1,8 @@
 // What the server sends. Only the fields that the page uses are here.
 
 export interface Spread { median: number; p90: number; total: number }
-export interface Series<Period> { unit: "hour" | "day"; periods: (Period & { start: string })[] }
-export interface Totals { calls: number; failed: number; success_rate: number; duration_ms: Spread; bytes_out: Spread }
+export interface Spent { ms: number; tokens_written: number; tokens_read: number }
+export interface Totals { calls: number; failed: number; stopped: number; success_rate: number; duration_ms: Spread; bytes_out: Spread; spent: Spent }
 
 export interface Stats extends Totals {
   steps: number;
@@ -12,11 +12,11 @@ export interface Stats extends Totals {
   expect_missed: number;
   by_tool: (Totals & { tool: string })[];
   by_site: (Totals & { host: string })[];
-  failure_modes: { failure_mode: string; calls: number; top_host: string; remedy: string }[];
+  failure_modes: { failure_mode: string; calls: number; top_host: string; remedy: string; spent: Spent }[];
+  failed_sites: { host: string; calls: number; spent: Spent }[];
   missed_expect: { host: string; step_kind: string; steps: number }[];
-  over_time: Series<{ calls: number; failed: number }>;
-  skipped_lines: number;
-  newer_lines: number;
+  quarters: { start: string; calls: number; failed: number; stopped: number }[];
+  warnings: string[];
   advice: { finding: string; change: string; saves_calls: number; saves_bytes: number; saves_ms: number }[];
 }
 
@@ -30,16 +30,18 @@ export interface Measure {
   dollars: number;
   unpriced_steps: number;
   prices_as_of: string;
-  over_time: Series<{ tokens: number; main_dollars: number; runner_dollars: number }>;
+  quarters: { start: string; tokens: number; main_dollars: number; runner_dollars: number }[];
+  warnings: string[];
 }
 
-export interface Answer { type: string; noul?: number; choice?: string; score?: number; probabilities?: Record<string, number> }
-export interface Reply { model: string; answers: Record<string, Answer>; usage: { input_tokens: number }; cost_usd: number }
+export interface Option { key: string; words: string; p: number | null }
+export interface Answer { question: string; type: string; noul?: number; choice?: string; score?: number; options: Option[] }
+export interface Reply { model: string; worded: Answer[]; usage: { input_tokens: number }; cost_usd: number }
 export interface Judge { kind: string; url: string; local: boolean; bar: number; why: string }
 
 export interface RunHead { kind: "flow" | "goal"; id: string; title: string; status: string; reason: string; began: string; ms: number; step_count: number; cost_usd: number }
 export interface Run extends RunHead { facts: [string, string][]; total_steps: number; steps: Step[] }
-export interface Step { text: string; status: string; url: string; notes: string[]; content: string; picture: string; answers: Record<string, Answer> | null }
+export interface Step { text: string; status: string; url: string; notes: string[]; content: string; picture: string; answers: Answer[] | null }
 export interface Runs { runs: RunHead[]; problems: string[] }
 export interface Job { running: boolean; error: string; run: Run | null }
 
@@ -54,7 +56,22 @@ export interface Flow {
 
 export interface Goals extends Runs { max_steps: number; budget_usd: number; max_ms: number }
 export interface Report { ok: boolean; version: string; checks: { name: string; ok: boolean; detail: string }[] }
-export interface Setting { name: string; value: string; source: string; variable: string }
+
+export interface Setting {
+  name: string;
+  value: string;
+  source: string;
+  variable: string;
+  group: string;
+  help: string;
+  is_list: boolean;
+  choices: string[] | null;
+  stored: string[] | null;
+  hidden: boolean;
+  shut: string;
+}
+
+export interface Change { before: Setting; after: Setting; same: boolean }
 
 export type Content = Node | string | false | null | undefined | Content[];
 

@@ -40,10 +40,7 @@ export function dialogCard({ type, message, default: suggested }, answer) {
   const fields = type === "login" ? [field("User", text), field("Password", password)] : type === "prompt" && field("Your answer", text);
   const element = form({ login: "Log in", beforeunload: "Leave" }[type] ?? "OK", [said, fields], async () => {
     answer({ type: "accept", text: type === "login" ? `${text.value}:${password.value}` : text.value });
-  });
-  const submit = /** @type {HTMLElement} */ (element.querySelector("button")), row = h("div", "row");
-  submit.replaceWith(row);
-  row.append(submit, type === "alert" ? "" : button("Cancel", () => answer({ type: "dismiss" })));
+  }, type !== "alert" && button("Cancel", () => answer({ type: "dismiss" })));
   element.className = "dialog";
   return element;
 }
