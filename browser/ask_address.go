@@ -21,9 +21,9 @@ const (
 	maxShownAddresses = 8
 )
 
-// AskAddress puts now the question that a step with this URL would put, so that a task of many steps can be refused before its first.
-// Its error is for a no. Plan then tells whether the URL is allowed.
-func (b *Browser) AskAddress(ctx context.Context, url string) error {
+// askAddressAhead asks the person what a step with this URL would ask, so that a flow can be refused before its first step.
+// It fails if they decline. Otherwise Plan tells whether the URL is now allowed.
+func (b *Browser) askAddressAhead(ctx context.Context, url string) error {
 	url, refusal := b.policy.CheckURL(url)
 	if refusal == nil || url == "" {
 		return nil

@@ -20,12 +20,12 @@ type OpenRequest struct {
 	// URL may lack its scheme: it is then https, or http for loopback and IP addresses.
 	URL    string `json:"url"`
 	NewTab bool   `json:"new_tab,omitempty"`
-	// As names a cookie jar, whose latest tab is used.
+	// As names a cookie jar, which is made on first use. The page opens in the jar's latest tab, unless NewTab is set.
 	As string `json:"as,omitempty"`
 	// Query asks for the best matches in the page, in place of its first screen.
 	Query string `json:"query,omitempty"`
 	TabID string `json:"tab_id,omitempty"`
-	// StartsTask is passed on to the step's Attempt.
+	// StartsTask sets Attempt.StartsTask for this step, and changes nothing else.
 	StartsTask bool `json:"-"`
 }
 
@@ -43,12 +43,12 @@ type ActResult struct {
 	Observation *Observation      `json:"observation,omitempty"`
 	// Attempt is the step as it ended, if it has a Receipt.
 	Attempt *Attempt `json:"-"`
-	// From is as in a BatchResult. For Open it is the address that was asked for.
-	From Place `json:"-"`
+	// From is the page that the tab was last seen on before the step, if any. For Open it is the address that was asked for.
+	From Location `json:"-"`
 }
 
-// Place is a page's redacted address and its title.
-type Place struct{ URL, Title string }
+// Location is a page's redacted address and its title.
+type Location struct{ URL, Title string }
 
 // BatchRequest is up to 100 steps. All of their refs belong to SnapshotID, which is checked once, at the start.
 type BatchRequest struct {
@@ -64,7 +64,7 @@ type BatchResult struct {
 	Steps       []StepResult `json:"steps"`
 	Observation *Observation `json:"observation,omitempty"`
 	// From is the page that the tab was last seen on before the steps, if any.
-	From Place `json:"-"`
+	From Location `json:"-"`
 }
 
 // StepResult is a step's receipt, or what an observe, extract or screenshot step read.
@@ -179,7 +179,7 @@ func (b *Browser) run(ctx context.Context, request BatchRequest, how running) (*
 	if how.whole {
 		result.From.URL = steps[0].URL
 	} else if c.tab != nil {
-		result.From = Place{c.safeURL(c.tab.shown.url), c.tab.shown.title}
+		result.From = Location{c.safeURL(c.tab.shown.url), c.tab.shown.title}
 	}
 	for i, step := range steps {
 		if i > 0 {

@@ -59,7 +59,7 @@ type Browser struct {
 	closing sync.Mutex
 	// starting is held while Chrome starts or stops.
 	starting sync.Mutex
-	// login is what UseLogin has put in the place of Options.Storage. starting guards it.
+	// login is what useLogin has put in the place of Options.Storage. starting guards it.
 	login    *StorageState
 	sweeping sync.WaitGroup
 	// unwatch ends Options.Watch for the session that is running. starting guards it.
@@ -181,8 +181,8 @@ func (b *Browser) Close() Closed {
 	return Closed{true}
 }
 
-// CloseFor is a Close that the caller of the next call has not asked for. That call's reply gives the reason.
-func (b *Browser) CloseFor(reason string) {
+// closeFor is Close with a reason, which the next call's reply gives as a notice.
+func (b *Browser) closeFor(reason string) {
 	b.end(reason, []Notice{notice("restart", "%s; lost are the earlier tabs, refs and unsaved state", reason)})
 }
 
@@ -191,7 +191,7 @@ func (b *Browser) closeUnused() {
 	running := b.session != nil
 	b.mu.Unlock()
 	if running {
-		b.CloseFor(fmt.Sprintf("the browser was closed after %s without a call (--idle)", b.options.Idle))
+		b.closeFor(fmt.Sprintf("the browser was closed after %s without a call (--idle)", b.options.Idle))
 	}
 }
 

@@ -131,7 +131,8 @@ func (b *Browser) Exclusively(ctx context.Context, work func(context.Context) er
 	return b.ExclusivelyIn(ctx, "", work)
 }
 
-// ExclusivelyIn is Exclusively for work whose calls all name one tab, so that those on other tabs go on. With no tabID it is Exclusively.
+// ExclusivelyIn is like Exclusively, but holds back only the calls on one tab, which
+// every call of work must name. With an empty tabID it holds back all.
 func (b *Browser) ExclusivelyIn(ctx context.Context, tabID string, work func(context.Context) error) error {
 	if ctx.Value(turnKey{b}) != nil {
 		return work(ctx)

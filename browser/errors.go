@@ -25,7 +25,7 @@ type Error struct {
 
 func (e *Error) Error() string { return (*code.Error)(e).Error() }
 
-// As lets the other packages of this module take it for their own error type, which has the same fields.
+// As lets errors.As convert it to the error type of this module's internal packages. There is no need to call it.
 func (e *Error) As(target any) bool {
 	own, ok := target.(**code.Error)
 	if ok {

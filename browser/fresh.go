@@ -10,12 +10,16 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 )
 
-// Fresh returns a Browser with the same options that has none of this one's tabs, cookies or history, as Launch would.
-// It costs less: all that one Browser gives share a Chrome, each in browser contexts of its own, and each gets its first tab ready at once.
-// That Chrome is replaced if it crashes, and ends with this Browser's Close.
+// Fresh returns a Browser with the same options, and none of this one's tabs,
+// cookies or history. Close it and cancel ctx when it is no longer needed.
 //
-// A kept profile has no such contexts, so there each starts its own Chrome, and one must be closed before the next is used.
-// To an attached Chrome each makes its own connection, which on a Grid is to this Browser's session. Cancel ctx when the Browser is no longer needed, also after its Close.
+// It costs less than Launch. The fresh Browsers of one parent share a Chrome,
+// each in browser contexts of its own and with its first tab opened ahead.
+// That Chrome is replaced if it crashes, and ends with the parent's Close.
+//
+// With Options.Profile each starts its own Chrome, so one must be closed before
+// the next is used. With Options.Attach each makes its own connection, which on
+// a Grid is to the parent's session.
 func (b *Browser) Fresh(ctx context.Context) (*Browser, error) {
 	b.mu.Lock()
 	options := b.options

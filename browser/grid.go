@@ -85,8 +85,8 @@ func (b *Browser) borrowLease(from *Browser) {
 	}
 }
 
-// AwaitGrid connects to a session of the Grid, and waits for one as long as the Grid's queue lets it, where a call would
-// wait only for its own time. With no Grid it does nothing.
+// AwaitGrid connects to a session of the Selenium Grid. It waits as long as ctx and the Grid's queue allow,
+// whereas any other call gives up at its own time limit. Without Attachment.Grid it does nothing.
 func (b *Browser) AwaitGrid(ctx context.Context) error {
 	if !b.onGrid() {
 		return nil

@@ -16,18 +16,18 @@ func (b *Browser) Redact(text string) string { return b.safe(text) }
 
 // safe makes text from a page fit to show.
 func (b *Browser) safe(text string) string {
-	return policy.RedactText(b.secrets.Scrub(snapshot.Clean(text)), b.redactAddress)
+	return policy.RedactText(b.secrets.Scrub(snapshot.Clean(text)), b.redactPageURL)
 }
 
-func (b *Browser) redactAddress(url string) string {
+func (b *Browser) redactPageURL(url string) string {
 	if b.options.RedactStrict {
 		return policy.RedactURL(url)
 	}
-	return policy.RedactAddress(url)
+	return policy.RedactPageURL(url)
 }
 
 func (b *Browser) safeURL(url string) string {
-	return b.secrets.Scrub(snapshot.Clean(b.redactAddress(url)))
+	return b.secrets.Scrub(snapshot.Clean(b.redactPageURL(url)))
 }
 
 // quote shows a short piece of a page's or a caller's text inside a message.

@@ -16,7 +16,7 @@ const (
 	selectorChars, wordsChars = 200, 40
 )
 
-// ListRequest narrows a list about a page. The zero value is the start of the list, for the current tab.
+// ListRequest narrows what Layout, Accessibility and StoredData list. The zero value asks for the first entries of the current tab.
 type ListRequest struct {
 	TabID string `json:"tab_id,omitempty"`
 	// Query keeps the entries that hold each of its words, in any case.
@@ -25,13 +25,13 @@ type ListRequest struct {
 	Limit int `json:"limit,omitempty"`
 }
 
-// Faults is what a check of a page has found, redacted.
+// Faults is the result of Layout or Accessibility, redacted.
 type Faults struct {
 	TabID  string  `json:"tab_id"`
 	Faults []Fault `json:"faults"`
 	// Omitted counts, by rule, the elements whose faults matched but did not fit.
 	Omitted map[string]int `json:"omitted"`
-	// ScreenWidth and PageWidth come from Layout alone. A page that is the wider scrolls sideways.
+	// ScreenWidth and PageWidth come from Layout alone. A page that is wider than the screen scrolls sideways.
 	ScreenWidth int `json:"screen_width,omitempty"`
 	PageWidth   int `json:"page_width,omitempty"`
 	// Truncated means that a limit left some of the page unchecked.

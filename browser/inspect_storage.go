@@ -19,7 +19,7 @@ import (
 type StoredData struct {
 	TabID   string        `json:"tab_id"`
 	Entries []StoredEntry `json:"entries"`
-	// Omitted matched, but did not fit.
+	// Omitted counts the entries that matched but did not fit.
 	Omitted int `json:"omitted"`
 	// NamesOnly means that every value is hidden: the cookie jar holds something of the person's, or Options.RedactStrict is set.
 	NamesOnly bool `json:"names_only"`

@@ -20,7 +20,7 @@ var (
 	tellingProperties = slices.Concat(hidingProperties, strings.Fields("min-width position inset z-index margin padding flex color background-color font-size pointer-events"))
 )
 
-// StylesRequest names an element as a Step does, though it may be hidden.
+// StylesRequest names an element as a Step's target does. The element may be hidden.
 type StylesRequest struct {
 	TabID string `json:"tab_id,omitempty"`
 	Ref   string `json:"ref,omitempty"`
@@ -36,7 +36,7 @@ type StylesRequest struct {
 // Styles is an element's box and properties, redacted.
 type Styles struct {
 	TabID string `json:"tab_id"`
-	// Element and Text are as a Fault's.
+	// Element is a CSS selector for it, and Text the start of its words.
 	Element string `json:"element"`
 	Text    string `json:"text,omitempty"`
 	// Box is its x, y, width and height on the screen of its frame.

@@ -48,7 +48,8 @@ var insteadOf = [][2]string{
 	{"fetch", "a step that makes the page ask, and then kind requests with body"},
 }
 
-// Value reads the state of a developer's page. The expression can change nothing and send nothing. It needs Options.Diagnostics.
+// Value evaluates an expression that only reads: one that might change or send anything is stopped. It needs Options.Diagnostics,
+// a Chrome that is not a person's own, and a page from loopback or Options.Serve in a cookie jar that holds no login or secret.
 func (b *Browser) Value(ctx context.Context, request ValueRequest) (*Value, error) {
 	expression := strings.TrimRight(request.Expression, "; \t\r\n")
 	if expression == "" {

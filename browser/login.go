@@ -7,9 +7,9 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 )
 
-// SignedOut returns a Browser to sign in with, so that its StorageState is that login alone. It has this one's options,
+// signedOut returns a Browser to sign in with, so that its StorageState is that login alone. It has this one's options,
 // but no saved login, kept profile or owner's cookies, and tells no listener of its steps. Close it, and cancel ctx, afterwards.
-func (b *Browser) SignedOut(ctx context.Context) (*Browser, error) {
+func (b *Browser) signedOut(ctx context.Context) (*Browser, error) {
 	b.mu.Lock()
 	options := b.options
 	b.mu.Unlock()
@@ -27,9 +27,9 @@ func (b *Browser) SignedOut(ctx context.Context) (*Browser, error) {
 	return other, nil
 }
 
-// UseLogin puts a state into the default jar, over what that holds, and has each later Chrome start from it in place of
+// useLogin puts a state into the default jar, over what that holds, and has each later Chrome start from it in place of
 // Options.Storage, which must be set. It does nothing if that state is the one in use.
-func (b *Browser) UseLogin(ctx context.Context, state *StorageState) error {
+func (b *Browser) useLogin(ctx context.Context, state *StorageState) error {
 	b.starting.Lock()
 	defer b.starting.Unlock()
 	if state == cmp.Or(b.login, b.options.Storage) {

@@ -65,7 +65,7 @@ type Observation struct {
 	Lines []snapshot.Line `json:"-"`
 	// Dialog is the one that is open in this tab, if any.
 	Dialog *Dialog `json:"-"`
-	// ScreensBelow is how far a view can be scrolled down.
+	// ScreensBelow is how many screens a view can be scrolled down.
 	ScreensBelow int `json:"-"`
 	// LoadFailed means that the tab shows no page, as it could not be loaded.
 	LoadFailed bool `json:"-"`

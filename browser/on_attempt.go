@@ -8,7 +8,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
 
-// Attempt is a step as Options.OnAttempt is told of it, and as its own result holds it.
+// Attempt describes one try at a step. Options.OnAttempt is given it, and the step's result holds it.
 type Attempt struct {
 	// Step is as the caller gave it, but without a Text that is Concealed.
 	Step Step
@@ -17,12 +17,12 @@ type Attempt struct {
 	// URL is the redacted address of the page on which the step began, if there was one.
 	URL   string
 	Began time.Time
-	// StartsTask marks the step of browser_open, at which the recording of a flow begins.
+	// StartsTask is that of the step's OpenRequest. The tool browser_open sets it, and the recording of a flow begins there.
 	StartsTask bool
 	// Target is the element acted on, and To the one dragged onto, as they were before the step.
 	// They are known under Options.Describe, and for a step that has an Intent or a Pick.
 	Target, To *Element
-	// Corner is where on the screen Target's top left corner was, as x and y, if the step gave points of the screen.
+	// Corner is the x and y of Target's top left corner on the screen. It is set if the step gave screen coordinates.
 	Corner *[2]float64
 	// Healed means that a Picker chose an element other than the very one that it knew.
 	Healed bool

@@ -39,7 +39,7 @@ type OpenAllRequest struct {
 // Pages is the result of OpenAll, in the order of its URLs.
 type Pages struct {
 	Pages []Page `json:"pages"`
-	// Notices are those of no one page, such as of blocked requests and downloads.
+	// Notices are those that belong to no single page, such as of blocked requests and downloads.
 	Notices   []Notice `json:"notices,omitempty"`
 	Untrusted bool     `json:"untrusted"`
 }

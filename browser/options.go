@@ -26,10 +26,13 @@ type Options struct {
 	Allow, Only, Deny []string
 	// Insecure lists, in the same way, the destinations from which any certificate is accepted. It opens nothing.
 	Insecure []string
-	// ReadOnly lists, in the same way or as * for all, the destinations that are sent only GET, HEAD and OPTIONS, and no
-	// WebSocket. Confirm lists those that are also sent a step's write, once a person has agreed through Ask. ReadOnly wins.
-	ReadOnly, Confirm []string
-	// HowToOpen, if set, words the advice in the refusal of a loopback destination.
+	// ReadOnly lists, in the same way or as * for all, the destinations that get
+	// only GET, HEAD and OPTIONS requests, and no WebSocket. It beats Confirm.
+	ReadOnly []string
+	// Confirm is like ReadOnly, but a write that a step sets off is sent if a person agrees through Ask.
+	Confirm []string
+	// HowToOpen, if set, is given the HOST:PORT of a refused loopback destination,
+	// and returns the advice for the error, in place of the default.
 	HowToOpen func(destination string) string
 	// Serve is a folder that pages find at http://files.localhost/. It opens nothing else.
 	Serve string
@@ -50,7 +53,8 @@ type Options struct {
 	Storage *StorageState
 	// Site is the address that Storage signs in to. Capabilities shows it.
 	Site string
-	// Jars are what the cookie jars of these names start with. Any other that Step.As names starts empty.
+	// Jars holds, by name, the state that each further cookie jar starts with.
+	// A step chooses a jar with As; one that is not listed here starts empty.
 	Jars map[string]*StorageState
 	// UserAgent replaces the browser's own.
 	UserAgent string
@@ -76,14 +80,15 @@ type Options struct {
 	// Ask puts a question to a person, and returns once it is answered or its context ends. An error counts as no.
 	// No time limit of the Browser's runs meanwhile. Calls on different tabs may ask at once. If it is nil, nobody can be asked.
 	Ask func(context.Context, Question) (Answer, error)
-	// NoAsk keeps Ask from being asked about a loopback or private address in a step's URL. So do an Authority that is set, and Only.
+	// NoAsk refuses a step's loopback or private address without asking a person. Setting Authority or Only does the same.
 	NoAsk bool
-	// Approved are the destinations that a person has allowed for always. KeepApproval stores one more; without it there is no such choice.
-	Approved     []policy.Approval
+	// Approved are the destinations that a person has allowed for always.
+	Approved []policy.Approval
+	// KeepApproval stores a new one for later Browsers. If it is nil, the person is not offered "always".
 	KeepApproval func(policy.Approval) error
 
-	// Watch is given each Chrome that has started, and stop is called before that is closed. It is how this
-	// module's own commands show and record a browser; no other module can name its type.
+	// Watch is for this module's own commands, which show and record a browser; leave it nil.
+	// It is given each Chrome that has started, and stop is called before that is closed.
 	Watch func(live.Screen) (stop func())
 
 	// Secrets are the values that a type step can name.
@@ -91,11 +96,11 @@ type Options struct {
 	// OnAttempt is told of a step just before anything is sent for it, and of
 	// every step when it has its receipt. The step waits for it, and it must not call the Browser.
 	OnAttempt func(context.Context, Attempt)
-	// OnSave is told of each screenshot that was saved, as of a step that has ended and has no receipt.
+	// OnSave is told of each screenshot or PDF that was written under DownloadDir. The Attempt has no Receipt.
 	OnSave func(context.Context, Attempt)
 	// Describe fills in the parts of an Attempt that cost another look at the page.
 	Describe bool
-	// WatchWrites is what TakeWrites needs. It slows every request a little.
+	// WatchWrites tracks the requests that TakeWrites reports. It slows every request a little.
 	WatchWrites bool
 	// Recall gives the way to find the target of a step that has only an Intent.
 	Recall func(intent string) Picker

@@ -7,6 +7,7 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/countdown"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/live"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
@@ -27,7 +28,7 @@ const (
 // Question is what Options.Ask puts to a person.
 type Question struct {
 	Topic Topic `json:"topic"`
-	// Text is plain text in the browser's own words. What a page or a caller wrote stands in it quoted and cut.
+	// Text is plain text to show the person. Anything in it from a page or a caller is quoted and shortened.
 	Text string `json:"text"`
 	// Choices are the ways of saying yes. Without any, the question is one of yes or no.
 	Choices []string `json:"choices,omitempty"`
@@ -35,14 +36,14 @@ type Question struct {
 	TabID string `json:"tab_id,omitempty"`
 }
 
-// Answer is a person's. The zero value is no.
+// Answer is a person's reply to a Question. The zero value is no.
 type Answer struct {
 	Yes bool `json:"yes"`
-	// Choice is one of the question's Choices, without which a question that has some gets no yes.
+	// Choice is one of the question's Choices. If it has any, a Yes without one counts as no.
 	Choice string `json:"choice,omitempty"`
 }
 
-// Fits reports whether the answer is one that the question can have.
+// Fits reports whether the answer is valid for the question: a no, or a yes with one of its Choices if it has any.
 func (a Answer) Fits(q Question) bool {
 	return !a.Yes || len(q.Choices) == 0 || slices.Contains(q.Choices, a.Choice)
 }
@@ -86,6 +87,6 @@ var uncited = strings.NewReplacer("“", "'", "”", "'", "„", "'", "‟", "'"
 // cite marks a page's or a caller's text inside a Question, so that it cannot pass for our words:
 // one line in quotes, cut, without secrets, and without control or bidi characters.
 func (b *Browser) cite(text string) string {
-	line := strings.Join(strings.Fields(uncited.Replace(b.safe(text))), " ")
+	line := fold.Spaces(uncited.Replace(b.safe(text)))
 	return `"` + snapshot.Shorten(b.secrets.Scrub(line), maxCited) + `"`
 }

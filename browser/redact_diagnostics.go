@@ -159,7 +159,7 @@ func (z *censor) redactorFor(url string) func(string) string {
 	if onLoopback(url) {
 		return z.redactLink
 	}
-	return z.redactAddress
+	return z.redactPageURL
 }
 
 // plainHeaders are those whose values are shown. Any other may be a credential, whatever its name.

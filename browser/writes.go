@@ -98,9 +98,9 @@ func (w *stepWrites) anyStopped() bool {
 	return stopped != nil
 }
 
-// TakeStoppedWrite is for a program that reads no notices. It fails if, since the last call, Options.ReadOnly or
+// takeStoppedWrite is for a program that reads no notices. It fails if, since the last call, Options.ReadOnly or
 // Options.Confirm has stopped a write that was no step's, such as a late autosave. Polls and reports do not count.
-func (b *Browser) TakeStoppedWrite() error {
+func (b *Browser) takeStoppedWrite() error {
 	if s := b.running(); s != nil {
 		if lost := s.chrome.TakeLostWrite(); lost != nil {
 			return b.writeFailure(*lost, nil)

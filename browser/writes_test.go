@@ -320,7 +320,7 @@ func TestAStoppedWriteFailsItsStepAndLeavesThePage(t *testing.T) {
 	d.show(helpers + `<script>post('/w/load'); onpagehide = () => navigator.sendBeacon('/w/gone')</script>
 		<a href="/echo/?html=Terms" ping=/w/ping onclick="navigator.sendBeacon('OTHER/w/count')">Read</a>`)
 	d.has(d.notices("blocked"), "POST", "/w/load", "--read-only")
-	if d.b.TakeStoppedWrite() == nil || d.b.TakeStoppedWrite() != nil {
+	if d.b.takeStoppedWrite() == nil || d.b.takeStoppedWrite() != nil {
 		t.Error("a program is not told of it once")
 	}
 	d.do(`{'kind':'click','name':'Read','expect':'Terms'}`)

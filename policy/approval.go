@@ -10,10 +10,10 @@ import (
 
 // Approval is a person's consent to one loopback or private destination.
 type Approval struct {
-	// Host is canonical.
+	// Host is as [CanonicalHost] gives it.
 	Host string `json:"host"`
 	Port int    `json:"port"`
-	// Addresses are the ones that the person was shown. Unlike an allowed name, the host leads to no other that is not public.
+	// Addresses are the ones that the person was shown. If Host resolves to another that is not public, that stays shut.
 	Addresses []netip.Addr `json:"addresses"`
 }
 

@@ -24,9 +24,9 @@ func RedactURL(url string) string {
 	return redact(url, func(_, _ string) bool { return true })
 }
 
-// RedactAddress is like [RedactURL] but keeps a value of up to five digits, such as
+// RedactPageURL is like [RedactURL] but keeps a value of up to five digits, such as
 // a page's or a post's number, unless a word of its key says that it is secret.
-func RedactAddress(url string) string {
+func RedactPageURL(url string) string {
 	return redact(url, func(key, value string) bool {
 		return len(value) > maxShownDigits || !allDigits(value) || secretKey(percent.Decode(key))
 	})

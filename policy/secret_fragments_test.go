@@ -67,13 +67,13 @@ func FuzzKeep(f *testing.F) {
 	})
 }
 
-func TestRedactAddressKeepsShortNumbers(t *testing.T) {
+func TestRedactPageURLKeepsShortNumbers(t *testing.T) {
 	for url, want := range map[string]string{
 		"https://a.test/?p=48&q=tea&id=99999#/x?page=2": "https://a.test/?p=48&q=…&id=99999#/x?page=2",
 		"https://a.test/?id=123456&n=-1&m=4a":           "https://a.test/?id=…&n=…&m=…",
 		"https://a.test/?pin=1234&c%6Fde=48&otp[0]=1":   "https://a.test/?pin=…&c%6Fde=…&otp[0]=…",
 	} {
-		if got := RedactAddress(url); got != want {
+		if got := RedactPageURL(url); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

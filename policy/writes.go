@@ -9,7 +9,7 @@ import (
 // everyHost is the value of Config.ReadOnly or Config.Confirm that covers them all.
 const everyHost = "*"
 
-// WriteRule is a value of Config.ReadOnly or Config.Confirm.
+// WriteRule is an entry of Config.ReadOnly or Config.Confirm. A write is any request but a GET, HEAD or OPTIONS.
 type WriteRule struct {
 	// Confirm means that a person may let a write go.
 	Confirm bool
@@ -17,7 +17,7 @@ type WriteRule struct {
 	Host string
 }
 
-// String is the rule as a flag.
+// String returns the command-line flag that sets the rule.
 func (r WriteRule) String() string {
 	flag, host := "--read-only", r.Host
 	if r.Confirm {

@@ -10,7 +10,7 @@ import (
 // MinBudget is the fewest characters in which Render can always make progress.
 const MinBudget = 40
 
-// MaxBudget is the most characters that one reply holds.
+// MaxBudget is the most characters that a caller of package browser may ask for in one reply.
 const MaxBudget = 60_000
 
 // Position is a place in a list of lines. The zero value is the start.

@@ -104,7 +104,7 @@ func (l *Login) signIn(ctx context.Context, b *browser.Browser, options Options)
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	if b, err = b.SignedOut(ctx); err != nil {
+	if b, err = privateOf(b).SignedOut(ctx); err != nil {
 		return nil, err
 	}
 	defer b.Close()

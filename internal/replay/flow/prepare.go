@@ -131,7 +131,7 @@ func (r *Replay) plan(ctx context.Context, step browser.Step) (*receipts.Plan, e
 	if err != nil || plan.Steps[0].Policy == nil || plan.Steps[0].Policy.Code != code.NetworkBlocked {
 		return plan, err
 	}
-	if err := r.b.AskAddress(ctx, step.URL); err != nil {
+	if err := privateOf(r.b).AskAddress(ctx, step.URL); err != nil {
 		return nil, err
 	}
 	return r.b.Plan([]browser.Step{step})

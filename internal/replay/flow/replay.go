@@ -13,11 +13,15 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/countdown"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/kind"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/private"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/underway"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/flowfile"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
+
+// privateOf gives the methods of a Browser that its public API leaves out.
+var privateOf = private.Of[browser.Browser, browser.Step, browser.StorageState]
 
 // Replay is one run of a flow, from its preparation to its end. Its browser needs Options.Describe.
 type Replay struct {
@@ -237,7 +241,7 @@ func (r *Replay) noteWrites() {
 // checkStoppedWrites fails the step that was done last if a write has been stopped that the browser took for no step's.
 // What came before the run does not count, nor what its first page sends as it loads, unless a var chose that page.
 func (r *Replay) checkStoppedWrites() error {
-	err := r.b.TakeStoppedWrite()
+	err := privateOf(r.b).TakeStoppedWrite()
 	if err == nil || r.next == 0 {
 		return nil
 	}

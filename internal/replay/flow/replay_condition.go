@@ -49,7 +49,7 @@ func (r *Replay) holds(ctx context.Context, tab string, step flowfile.Step, kept
 		return false, err
 	}
 	shows := func(text string) (bool, error) {
-		return r.b.Shows(ctx, browser.ShowsRequest{TabID: tab, Text: text, TimeoutMS: r.steps[r.next].Step.TimeoutMS})
+		return privateOf(r.b).Shows(ctx, tab, text, r.steps[r.next].Step.TimeoutMS)
 	}
 	if want.If != "" {
 		shown, err := shows(want.If)

@@ -57,7 +57,7 @@ func (r *Replay) takeLogin(ctx context.Context) error {
 		_, err := r.renewLogin(ctx, "there was none, or it was past its date")
 		return err
 	}
-	return r.b.UseLogin(ctx, state)
+	return privateOf(r.b).UseLogin(ctx, state)
 }
 
 func (r *Replay) renewLogin(ctx context.Context, sign string) (renewed bool, _ error) {
@@ -71,7 +71,7 @@ func (r *Replay) renewLogin(ctx context.Context, sign string) (renewed bool, _ e
 		r.login.renewals = maxRenewals
 		r.run.Notes = append(r.run.Notes, "the login of "+l.Site.Name+" had run out ("+sign+"), so the flow "+l.Site.LoginFlow+" signed in, and the login is saved")
 	}
-	return true, r.b.UseLogin(ctx, state)
+	return true, privateOf(r.b).UseLogin(ctx, state)
 }
 
 // afterLapse takes the end of a step. If the login has run out it renews that, and returns the run to its

@@ -116,11 +116,11 @@ func (r *Replay) hasSign(index int) bool {
 
 func (r *Replay) finds(ctx context.Context, tab string, index int) (bool, error) {
 	if text := r.source.Steps[index].If; text != "" {
-		if shown, err := r.b.Finds(ctx, tab, browser.Step{Kind: "wait", Text: flowfile.Fill(text, r.values)}); !shown {
+		if shown, err := privateOf(r.b).Finds(ctx, tab, browser.Step{Kind: "wait", Text: flowfile.Fill(text, r.values)}); !shown {
 			return false, err
 		}
 	}
-	return r.b.Finds(ctx, tab, r.steps[index].Step)
+	return privateOf(r.b).Finds(ctx, tab, r.steps[index].Step)
 }
 
 func (r *Replay) timeoutOf(index int) time.Duration {
@@ -141,7 +141,7 @@ func (r *Replay) passOver(ctx context.Context, tab string) error {
 	for _, name := range r.source.Steps[r.next].Vars("text", "values", "files") {
 		v, _ := r.flow.Var(name)
 		if value := r.values[name]; v.Default != nil && !v.Sensitive() && value != *v.Default {
-			if shown, _ := r.b.Finds(ctx, tab, browser.Step{Kind: "wait", Text: value}); !shown {
+			if shown, _ := privateOf(r.b).Finds(ctx, tab, browser.Step{Kind: "wait", Text: value}); !shown {
 				return code.Fail(code.NotFound, "its target is not there. It is optional, but %s is not the recorded one, and the page does not show it; if this is a sign-in, sign out or use a new browser", name)
 			}
 		}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/private"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/socket"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/unused"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/serve/jsonl"
@@ -54,7 +55,7 @@ func (s *Server) Serve(ctx context.Context, b *browser.Browser, table []tools.To
 		return err
 	}
 	if s.Lost != "" {
-		b.CloseFor(s.Lost)
+		private.Of[browser.Browser, browser.Step, browser.StorageState](b).CloseFor(s.Lost)
 	}
 	var workers sync.WaitGroup
 	defer workers.Wait()

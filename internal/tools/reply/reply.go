@@ -75,7 +75,7 @@ type Builder struct {
 }
 
 // startAt spares the reply what the last one said of the page. After a failure all is said again.
-func (r *Builder) startAt(page browser.Place) {
+func (r *Builder) startAt(page browser.Location) {
 	if !r.failed {
 		r.known = place{page.URL, page.Title}
 	}
