@@ -44,7 +44,7 @@ func (a *asker) open(url, failure, question string) {
 	a.Helper()
 	a.asked = nil
 	_, err := a.b.Open(a.Context(), OpenRequest{URL: url})
-	if code.Of(err) != failure || len(a.asked) != flag(question != "") || !strings.Contains(strings.Join(a.asked, ""), question) {
+	if code.Of(err) != failure || len(a.asked) != oneIf(question != "") || !strings.Contains(strings.Join(a.asked, ""), question) {
 		a.Fatalf("%s: %v, after the questions %q", url, err, a.asked)
 	}
 }
@@ -57,7 +57,7 @@ func TestAPersonOpensTheAddressThatTheyWereShown(t *testing.T) {
 		if !strings.HasSuffix(host, ".test") {
 			return nil, &net.DNSError{IsNotFound: true}
 		}
-		return []netip.Addr{netip.AddrFrom4([4]byte{127, 0, 0, byte(1 + flag(rebound.Load()))})}, nil
+		return []netip.Addr{netip.AddrFrom4([4]byte{127, 0, 0, byte(1 + oneIf(rebound.Load()))})}, nil
 	}
 	named := func(name string, s *site) string { return strings.Replace(s.URL, "127.0.0.1", name, 1) }
 	web.mux.HandleFunc("/to", func(w http.ResponseWriter, r *http.Request) {

@@ -137,7 +137,7 @@ func (a *attempt) begin(ctx context.Context) error {
 
 // commit marks the moment after which the step may have happened.
 func (a *attempt) commit(ctx context.Context) {
-	if !a.dispatched && !a.aside {
+	if !a.dispatched && !a.inOpenAll {
 		a.tell(ctx)
 	}
 	a.dispatched, a.pending = true, true
@@ -221,7 +221,7 @@ func (a *attempt) settle(ctx context.Context, limits chrome.Settling) (chrome.Ou
 	}
 	limits.Grace, limits.Target = false, chrome.Node{}
 	switch {
-	case a.aside && !dialog:
+	case a.inOpenAll && !dialog:
 		return out, err
 	case dialog:
 		return out, errInterrupted

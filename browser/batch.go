@@ -139,7 +139,7 @@ func (b *Browser) checkSteps(steps []Step) ([]Step, *Error) {
 	for i := range steps {
 		var err error
 		steps[i], err = steps[i].checked()
-		if pictures += flag(steps[i].kind().Takes("save") && steps[i].Save == ""); err == nil && pictures > maxPictures {
+		if pictures += oneIf(steps[i].kind().Takes("save") && steps[i].Save == ""); err == nil && pictures > maxPictures {
 			err = fail(code.InvalidParams, "a batch returns %d pictures at most; give the others save, or send them in another", maxPictures)
 		}
 		if err != nil {

@@ -50,8 +50,8 @@ type call struct {
 	endUse func()
 	// inJar is the semaphore that it holds for that use.
 	inJar *semaphore.Weighted
-	// aside means that it reads one page of OpenAll: its tab never becomes current, and its load is no step.
-	aside bool
+	// inOpenAll means that it reads one page of OpenAll: its tab never becomes current, and its load is no step.
+	inOpenAll bool
 	// askingAddress is shared by the pages of one OpenAll, so that a person has one question for each destination.
 	askingAddress *sync.Mutex
 }
@@ -97,7 +97,7 @@ func (b *Browser) enter(ctx context.Context, tabID, snapshotID string) (_ contex
 		cancel(err)
 	case err == context.DeadlineExceeded: //nolint:errorlint // the cause itself, not one that wraps it
 		err = errNoTurn
-	case err == nil && tabID != order.Fresh:
+	case err == nil && tabID != order.NewTab:
 		if c.tab, c.noTab = c.findOwnTab(tabID); c.tab != nil {
 			err = c.use(ctx, c.tab)
 		} else if tabID != "" {
@@ -159,7 +159,7 @@ var errNoTurn = fail(code.Timeout, "earlier calls took all of this one's time, a
 // use moves the call to a tab, which becomes current unless a later call has chosen another.
 // After an error the call has no tab.
 func (c *call) use(ctx context.Context, t *tab) error {
-	if c.aside {
+	if c.inOpenAll {
 		c.tab = t
 		return nil
 	}

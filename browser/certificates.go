@@ -7,7 +7,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 )
 
-// insecure is chrome.Config.Insecure.
+// insecure returns the value for chrome.Config.Insecure, which is nil without Options.Insecure.
 func (b *Browser) insecure() func(url string) bool {
 	if len(b.options.Insecure) == 0 {
 		return nil

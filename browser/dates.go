@@ -77,7 +77,7 @@ func numbersOfMoment(text string) (numbers []int) {
 	text = twelveHours.ReplaceAllStringFunc(norm.NFKC.String(text), func(clock string) string {
 		parts := twelveHours.FindStringSubmatch(clock)
 		hour, _ := strconv.Atoi(parts[1])
-		return strconv.Itoa(hour%12+12*flag(strings.EqualFold(parts[3], "p"))) + parts[2]
+		return strconv.Itoa(hour%12+12*oneIf(strings.EqualFold(parts[3], "p"))) + parts[2]
 	})
 	for _, part := range momentPart.FindAllString(text, -1) {
 		if n, err := strconv.Atoi(part); err == nil && len(part) == 4 {

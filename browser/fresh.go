@@ -50,8 +50,8 @@ const guestsPerChrome = 500
 // host is a Chrome that guests share.
 type host struct {
 	*session
-	// staying counts the guests that it has now, and served all that it has had.
-	staying, served int
+	// guests is how many it has now, and served how many it has ever had.
+	guests, served int
 }
 
 // hosts are a Browser's. The last takes the new guests, and the others end with the last of theirs.
@@ -79,7 +79,7 @@ func (b *Browser) enterHost(ctx context.Context) (*host, error) {
 		b.hosts.running = append(b.hosts.running, &host{session: s})
 	}
 	h := b.hosts.running[len(b.hosts.running)-1]
-	h.staying++
+	h.guests++
 	h.served++
 	b.hosts.endIdle()
 	return h, nil
@@ -91,7 +91,7 @@ func (h *host) hasRoom() bool { return h.served < guestsPerChrome && h.chrome.Ta
 func (all *hosts) leave(h *host, err error) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
-	h.staying--
+	h.guests--
 	all.refused = all.refused || errors.Is(err, chrome.ErrNoGuests)
 	all.endIdle()
 }
@@ -99,7 +99,7 @@ func (all *hosts) leave(h *host, err error) {
 // endIdle ends each Chrome that has no guest, and will get none. The lock is held.
 func (all *hosts) endIdle() {
 	all.running = slices.DeleteFunc(all.running, func(h *host) bool {
-		idle := h.staying == 0 && (all.refused || !h.hasRoom())
+		idle := h.guests == 0 && (all.refused || !h.hasRoom())
 		if idle {
 			h.close()
 		}
@@ -116,8 +116,8 @@ func (all *hosts) close() {
 	all.running = nil
 }
 
-// visit starts a guest's session: a gate, and contexts in its parent's Chrome.
-func (b *Browser) visit(ctx context.Context) (*session, error) {
+// joinHost starts a guest's session: a gate, and contexts in its parent's Chrome.
+func (b *Browser) joinHost(ctx context.Context) (*session, error) {
 	h, err := b.parent.enterHost(ctx)
 	if err != nil {
 		return nil, err

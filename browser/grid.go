@@ -35,7 +35,7 @@ func (l *lease) take(ctx context.Context, options launch.Options) (_ *launch.Gri
 	return l.session, err
 }
 
-// giveBack ends the session, if that is the given one or none is given.
+// giveBack ends the session that is held. If only is not nil, it ends no other than that.
 func (l *lease) giveBack(only *launch.GridSession) {
 	l.mu.Lock()
 	defer l.mu.Unlock()

@@ -112,7 +112,7 @@ func (c *call) hintAtBatching(how running, steps int) {
 	defer c.mu.Unlock()
 	g := c.ownGuards()
 	g.hinted = g.hinted || steps > 1
-	if g.singles += flag(how.alone); c.guarded() && !g.hinted && g.singles >= singlesBeforeHint {
+	if g.singles += oneIf(how.alone); c.guarded() && !g.hinted && g.singles >= singlesBeforeHint {
 		g.hinted = true
 		c.note("hint", "browser_batch does several steps in one call, across pages")
 	}

@@ -18,7 +18,7 @@ func TestGuards(t *testing.T) {
 			t.Fatal("honest repetition was refused: ", err)
 		}
 		d.seen = result.Observation
-		hints += flag(d.notices("hint") != "")
+		hints += oneIf(d.notices("hint") != "")
 	}
 	if hints != 1 {
 		t.Errorf("%d hints at batching", hints)

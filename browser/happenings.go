@@ -2,8 +2,6 @@ package browser
 
 import (
 	"cmp"
-	"net/netip"
-	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
@@ -67,14 +65,6 @@ func (c *call) happeningNotice(h chrome.Happening) (n Notice, told bool) {
 		return notice("page_error", "%s", text), told
 	}
 	return n, false
-}
-
-func onLoopback(address string) bool {
-	host, _ := destinationOf(address)
-	if addr, err := netip.ParseAddr(host); err == nil {
-		return addr.IsLoopback()
-	}
-	return strings.HasSuffix("."+strings.TrimSuffix(host, "."), ".localhost")
 }
 
 // noteHappenings keeps for the reply what has happened in the call's tab.

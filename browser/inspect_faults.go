@@ -109,7 +109,7 @@ func inspectPage[R any](ctx context.Context, b *Browser, request ListRequest, wo
 	})
 }
 
-// brief redacts what names a part of a page, in which a colon follows no credential's name.
+// brief redacts and shortens a selector, a style or a name. Unlike censor.text, it does not look for "password: value" and the like.
 func (z *censor) brief(text string, chars int) string {
 	return snapshot.Shorten(z.scrub(z.usable(text)), chars)
 }

@@ -16,8 +16,8 @@ const maxProperties = 40
 
 var (
 	// hidingProperties are those by which an ancestor can hide an element.
-	hidingProperties  = strings.Fields("display visibility opacity overflow width height max-width max-height clip clip-path transform scale")
-	tellingProperties = slices.Concat(hidingProperties, strings.Fields("min-width position inset z-index margin padding flex color background-color font-size pointer-events"))
+	hidingProperties = strings.Fields("display visibility opacity overflow width height max-width max-height clip clip-path transform scale")
+	usualProperties  = slices.Concat(hidingProperties, strings.Fields("min-width position inset z-index margin padding flex color background-color font-size pointer-events"))
 )
 
 // StylesRequest names an element as a Step's target does. The element may be hidden.
@@ -89,7 +89,7 @@ func (b *Browser) Styles(ctx context.Context, request StylesRequest) (*Styles, e
 		if err != nil {
 			return nil, err
 		}
-		found, hider, err := c.styles(ctx, hide, node, names, tellingProperties)
+		found, hider, err := c.styles(ctx, hide, node, names, usualProperties)
 		if err == nil && !hider.IsZero() {
 			found.HiddenBy, _, err = c.styles(ctx, hide, hider, nil, hidingProperties)
 		}

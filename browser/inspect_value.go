@@ -32,8 +32,8 @@ type Value struct {
 	Untrusted bool `json:"untrusted"`
 }
 
-// insteadOf says what to write for the harmless calls that V8 does not know to be so.
-var insteadOf = [][2]string{
+// sideEffectFree pairs each harmless call that V8 takes for a side effect with what to write in its place.
+var sideEffectFree = [][2]string{
 	{"getElementById", "querySelector('#id')"},
 	{"getItem", "localStorage['key']"},
 	{"getPropertyValue", "getComputedStyle(e).color, or kind styles"},
@@ -94,7 +94,7 @@ func explainEvaluation(err error, expression string) error {
 		return err
 	}
 	advice := "to act, use a step such as click or navigate; to read, use fields and querySelector in place of a function that caches, logs or waits"
-	for _, row := range insteadOf {
+	for _, row := range sideEffectFree {
 		if strings.Contains(expression, row[0]) {
 			advice = "in place of " + strings.Trim(row[0], ".(") + ", use " + row[1]
 			break

@@ -23,8 +23,6 @@ const (
 	maxJarName = 130
 )
 
-func checkNewTab(s Step) error { return cmp.Or(checkJarName(s.As), needsURL(s)) }
-
 func checkJarName(name string) error {
 	if len(name) > maxJarName || name != fold.Spaces(snapshot.Clean(name)) {
 		return fail(code.InvalidParams, "as must be a short name, such as buyer")
@@ -62,7 +60,7 @@ func (b *Browser) latestTab(jar string) (latest *tab) {
 func (b *Browser) enterFor(ctx context.Context, request BatchRequest, first *Step, reuse bool) (context.Context, *call, func(), error) {
 	tabID, unnamed := request.TabID, request.TabID == "" && request.SnapshotID == ""
 	if first.kind().OpensTab && unnamed {
-		tabID = order.Fresh
+		tabID = order.NewTab
 	}
 	if reuse && unnamed {
 		// Its place in the queue is behind the calls on that tab.

@@ -23,8 +23,8 @@ import (
 
 var (
 	testHome string
-	// idle holds the browsers that tests with plain options share, since each start costs a second.
-	idle struct {
+	// spare holds the browsers that tests with plain options share, since each start costs a second.
+	spare struct {
 		sync.Mutex
 		browsers []*Browser
 	}
@@ -44,7 +44,7 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	code := m.Run()
-	for _, b := range idle.browsers {
+	for _, b := range spare.browsers {
 		b.Close()
 	}
 	_ = os.RemoveAll(testHome)
@@ -84,13 +84,13 @@ type driver struct {
 // drive borrows a shared browser.
 func drive(t *testing.T) *driver {
 	t.Parallel()
-	idle.Lock()
-	defer idle.Unlock()
-	if len(idle.browsers) == 0 {
-		idle.browsers = append(idle.browsers, mustLaunch(Options{}))
+	spare.Lock()
+	defer spare.Unlock()
+	if len(spare.browsers) == 0 {
+		spare.browsers = append(spare.browsers, mustLaunch(Options{}))
 	}
-	b := idle.browsers[0]
-	idle.browsers = idle.browsers[1:]
+	b := spare.browsers[0]
+	spare.browsers = spare.browsers[1:]
 	d := &driver{T: t, site: newSite(t), b: b}
 	t.Cleanup(func() {
 		list, _ := b.Tabs(context.Background())
@@ -100,9 +100,9 @@ func drive(t *testing.T) *driver {
 		b.mu.Lock()
 		b.notices, b.blocked = nil, blockedList{}
 		b.mu.Unlock()
-		idle.Lock()
-		defer idle.Unlock()
-		idle.browsers = append(idle.browsers, b)
+		spare.Lock()
+		defer spare.Unlock()
+		spare.browsers = append(spare.browsers, b)
 	})
 	return d
 }

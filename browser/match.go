@@ -64,18 +64,18 @@ func best(candidates []chrome.Candidate, target Step, suits suitability) []chrom
 		return c.Match == chrome.Similar || (len(roles) > 0 && !slices.Contains(roles, c.Role) && !slices.Contains(roles, c.Tag)) || (target.Near != "" && c.Near == 0)
 	})
 	for _, rate := range []suitability{
-		func(c chrome.Candidate) int { return flag(!c.Hidden) },
-		func(c chrome.Candidate) int { return flag(!c.Covered) },
-		func(c chrome.Candidate) int { return flag(c.Word == nil) },
+		func(c chrome.Candidate) int { return oneIf(!c.Hidden) },
+		func(c chrome.Candidate) int { return oneIf(!c.Covered) },
+		func(c chrome.Candidate) int { return oneIf(c.Word == nil) },
 		// What is in the very row that was named beats a control that is merely close to it.
-		func(c chrome.Candidate) int { return flag(c.Near >= chrome.InRow) },
-		func(c chrome.Candidate) int { return flag(suits(c) > 0) },
-		func(c chrome.Candidate) int { return flag(c.Match != chrome.Loose) },
+		func(c chrome.Candidate) int { return oneIf(c.Near >= chrome.InRow) },
+		func(c chrome.Candidate) int { return oneIf(suits(c) > 0) },
+		func(c chrome.Candidate) int { return oneIf(c.Match != chrome.Loose) },
 		suits,
 		func(c chrome.Candidate) int { return c.Near },
 		func(c chrome.Candidate) int { return matchRanks[c.Match] },
 		// A value is given to a group, and not to its caption.
-		func(c chrome.Candidate) int { return flag(target.kind().Fills && strings.HasSuffix(c.Tag, "group")) },
+		func(c chrome.Candidate) int { return oneIf(target.kind().Fills && strings.HasSuffix(c.Tag, "group")) },
 	} {
 		top := 0
 		for _, c := range left {
@@ -98,7 +98,7 @@ func best(candidates []chrome.Candidate, target Step, suits suitability) []chrom
 	return left
 }
 
-func flag(set bool) int {
+func oneIf(set bool) int {
 	if set {
 		return 1
 	}

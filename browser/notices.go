@@ -67,7 +67,7 @@ func (b *Browser) noteBlocked(host string, port int, err error) {
 // takeNotices returns all that the reply has to tell.
 func (c *call) takeNotices() []Notice {
 	c.noteHappenings()
-	c.noteStandIns()
+	c.noteMocks()
 	c.notePerson()
 	c.mu.Lock()
 	c.syncTabs()
@@ -124,8 +124,8 @@ func (c *call) takeNotices() []Notice {
 // withPopups tells of each popup once. The Browser's lock is held.
 func withPopups(notices []Notice, tabs []*tab) []Notice {
 	for _, t := range tabs {
-		if t.untold {
-			t.untold, notices = false, addNotice(notices, notice("new_tab", "the page opened tab %s", t.id))
+		if t.unreported {
+			t.unreported, notices = false, addNotice(notices, notice("new_tab", "the page opened tab %s", t.id))
 		}
 	}
 	return notices

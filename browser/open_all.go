@@ -67,7 +67,7 @@ func (b *Browser) OpenAll(ctx context.Context, request OpenAllRequest) (*Pages, 
 	defer cancel()
 	var result *Pages
 	err := b.Exclusively(ctx, func(ctx context.Context) error {
-		ctx, c, leave, err := b.enter(ctx, order.Fresh, "")
+		ctx, c, leave, err := b.enter(ctx, order.NewTab, "")
 		defer leave()
 		if err == nil {
 			result, err = c.openAll(ctx, request)
@@ -114,8 +114,8 @@ func (c *call) openAll(ctx context.Context, request OpenAllRequest) (_ *Pages, e
 	var loading sync.WaitGroup
 	var asking sync.Mutex
 	for i, url := range request.URLs {
-		visit := &attempt{call: &call{Browser: c.Browser, jar: c.jar, deadline: c.deadline, aside: true, askingAddress: &asking}, step: Step{Kind: "navigate", URL: url, TimeoutMS: request.TimeoutMS}}
-		loading.Go(func() { pages[i] = visit.visit(loadCtx, s, request.Query) })
+		visit := &attempt{call: &call{Browser: c.Browser, jar: c.jar, deadline: c.deadline, inOpenAll: true, askingAddress: &asking}, step: Step{Kind: "navigate", URL: url, TimeoutMS: request.TimeoutMS}}
+		loading.Go(func() { pages[i] = visit.loadAndRead(loadCtx, s, request.Query) })
 	}
 	loading.Wait()
 	if errors.Is(ctx.Err(), context.Canceled) {
@@ -159,8 +159,8 @@ func shareBudget(pages []Page, budget int) {
 	}
 }
 
-// visit loads the step's URL in a tab of its own, reads it, and closes the tab.
-func (a *attempt) visit(ctx context.Context, s *session, query string) (page Page) {
+// loadAndRead loads the step's URL in a tab of its own, reads it, and closes the tab.
+func (a *attempt) loadAndRead(ctx context.Context, s *session, query string) (page Page) {
 	var err error
 	defer func() {
 		// No door's recovery reaches this goroutine.
@@ -176,7 +176,7 @@ func (a *attempt) visit(ctx context.Context, s *session, query string) (page Pag
 			page.Notices = append(page.Notices, Notice{n.Kind, a.safe(n.Text)})
 		}
 	}()
-	if err = a.arrive(ctx); err == nil {
+	if err = a.loadPastDialogs(ctx); err == nil {
 		page, err = a.readVisited(ctx, query)
 	}
 	return page
@@ -195,8 +195,8 @@ func forClosedTab(err error) error {
 	return err
 }
 
-// arrive navigates, and dismisses the dialogs on the way.
-func (a *attempt) arrive(ctx context.Context) error {
+// loadPastDialogs navigates, and dismisses the dialogs on the way.
+func (a *attempt) loadPastDialogs(ctx context.Context) error {
 	err := a.navigate(ctx)
 	for errors.Is(err, errInterrupted) && a.tab.State().Dialog != nil {
 		dialog := a.tab.State().Dialog

@@ -53,7 +53,7 @@ func pageOfTables(tables []Table, from, budget int) (page []Table, next int) {
 			if y < len(table.Rows) {
 				row = table.Rows[y]
 			}
-			if extract.Cost(row...)+flag(!begun)*extract.Cost(table.Headers...) > budget && len(page) > 0 {
+			if extract.Cost(row...)+oneIf(!begun)*extract.Cost(table.Headers...) > budget && len(page) > 0 {
 				return page, item - 1
 			}
 			if !begun {

@@ -1,10 +1,7 @@
 package browser
 
 import (
-	"net"
-	"net/url"
 	"regexp"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -53,27 +50,4 @@ func (b *Browser) describeResponse(r *chrome.Response) *Response {
 		}
 	}
 	return out
-}
-
-// destinationOf is the host and port that a URL of Chrome's connects to.
-func destinationOf(address string) (host string, port int) {
-	address, _, _ = strings.Cut(address, "#")
-	scheme, rest, _ := strings.Cut(address, "://")
-	authority, _, _ := strings.Cut(rest, "/")
-	u, err := url.Parse(scheme + "://" + authority)
-	if err != nil {
-		return "", 0
-	}
-	if port, err = strconv.Atoi(u.Port()); err != nil {
-		if port = 443; scheme == "http" || scheme == "ws" {
-			port = 80
-		}
-	}
-	return u.Hostname(), port
-}
-
-// destinationName is a URL's host and port as one text.
-func destinationName(address string) string {
-	host, port := destinationOf(address)
-	return net.JoinHostPort(host, strconv.Itoa(port))
 }

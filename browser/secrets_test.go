@@ -147,7 +147,7 @@ func TestAPictureCoversSecrets(t *testing.T) {
 		for y := range picture.Bounds().Dy() {
 			for x := range picture.Bounds().Dx() {
 				r, g, b, _ := picture.At(x, y).RGBA()
-				red, blue = red+flag(r > 0xf000 && g+b < 0x2000), blue+flag(b > 0xf000 && r+g < 0x2000)
+				red, blue = red+oneIf(r > 0xf000 && g+b < 0x2000), blue+oneIf(b > 0xf000 && r+g < 0x2000)
 			}
 		}
 		return red, blue

@@ -28,7 +28,7 @@ func splitAmong(text string, segments []chrome.Segment) (texts []*string, ok boo
 	}
 	count := func(unit string) (n int) {
 		for _, segment := range segments {
-			n += flag(segment.Unit == unit)
+			n += oneIf(segment.Unit == unit)
 		}
 		return n
 	}
@@ -59,7 +59,7 @@ func unitsIn(text string, twelveHourClock bool) (byUnit map[string]string, compl
 	if clock := clockIn.FindStringSubmatch(text); clock != nil {
 		hour, _ := strconv.Atoi(clock[1])
 		if clock[4] != "" && hour <= 12 {
-			hour = hour%12 + 12*flag(strings.EqualFold(clock[4], "p"))
+			hour = hour%12 + 12*oneIf(strings.EqualFold(clock[4], "p"))
 		}
 		if twelveHourClock && hour < 24 {
 			hour, byUnit["period"] = (hour+11)%12+1, []string{"AM", "PM"}[hour/12]

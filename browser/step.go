@@ -206,7 +206,7 @@ func (s Step) lacksTarget() error {
 }
 
 func (s *Step) checkTarget(k kind.Kind) error {
-	ways := flag(s.Ref != "") + flag(s.Name != "") + flag(s.CSS != "") + flag(s.Pick != nil)
+	ways := oneIf(s.Ref != "") + oneIf(s.Name != "") + oneIf(s.CSS != "") + oneIf(s.Pick != nil)
 	searches := s.Name != "" || s.CSS != "" || (s.Role != "" && ways == 0)
 	ref, isRef := fold.Ref(s.Ref)
 	switch {

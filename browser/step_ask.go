@@ -30,7 +30,7 @@ func (a *attempt) askForHelp(ctx context.Context) error {
 	}
 	front := a.tab
 	err := a.handOver(ctx, &handover{first: a.tab, asked: true}, func(h *handover) (err error) {
-		front, err = a.attend(ctx, h)
+		front, err = a.awaitPerson(ctx, h)
 		return err
 	})
 	cutOff := context.Cause(ctx)
@@ -55,8 +55,8 @@ func (a *attempt) askForHelp(ctx context.Context) error {
 	return err
 }
 
-// attend waits for the person, and then for what they last set off. It returns the tab that they ended in, if one is left.
-func (a *attempt) attend(ctx context.Context, h *handover) (*tab, error) {
+// awaitPerson waits for the person, and then for what they last set off. It returns the tab that they ended in, if one is left.
+func (a *attempt) awaitPerson(ctx context.Context, h *handover) (*tab, error) {
 	before := a.tab.State()
 	a.commit(ctx)
 	a.changed()

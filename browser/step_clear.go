@@ -19,7 +19,7 @@ func (a *attempt) clearSite(ctx context.Context) error {
 		return errOwnersJar
 	}
 	origin := page.Scheme + "://" + page.Host
-	if err := a.arrange(ctx, func(ctx context.Context) error { return a.tab.ClearSite(ctx, origin) }); err != nil {
+	if err := a.configureTab(ctx, func(ctx context.Context) error { return a.tab.ClearSite(ctx, origin) }); err != nil {
 		return err
 	}
 	a.note("hint", "the cookies and storage of %s are gone; the page keeps what it has read of them until a reload", a.quote(origin))

@@ -52,7 +52,7 @@ func (a *attempt) mock(ctx context.Context) error {
 			return fail(code.NotPermitted, "a mock may have a status here, but no text: %s", classify(err).Message)
 		}
 	}
-	return a.arrange(ctx, func(ctx context.Context) error {
+	return a.configureTab(ctx, func(ctx context.Context) error {
 		if s.Gone {
 			return a.tab.RemoveMock(ctx, s.URL)
 		}
@@ -60,8 +60,8 @@ func (a *attempt) mock(ctx context.Context) error {
 	})
 }
 
-// noteStandIns tells what keeps the call's tab from its servers, for as long as it does.
-func (c *call) noteStandIns() {
+// noteMocks reminds each reply of the tab's mocks, and of its being offline.
+func (c *call) noteMocks() {
 	if c.tab == nil {
 		return
 	}

@@ -197,3 +197,5 @@ func planURL(b *Browser, s Step, planned *receipts.PlannedStep) {
 	planned.Policy = b.verdict(err)
 	planned.Policy.URL = b.safeURL(url)
 }
+
+func checkNewTab(s Step) error { return cmp.Or(checkJarName(s.As), needsURL(s)) }

@@ -112,7 +112,7 @@ func (a *attempt) noSuchOption(value string, options []string) error {
 	// Those that resemble the value come first.
 	resembles := func(option string) int {
 		option, value := strings.ToLower(option), strings.ToLower(value)
-		return flag(option != "" && (strings.Contains(option, value) || strings.Contains(value, option)))
+		return oneIf(option != "" && (strings.Contains(option, value) || strings.Contains(value, option)))
 	}
 	slices.SortStableFunc(options, func(x, y string) int { return resembles(y) - resembles(x) })
 	return fail(code.NotFound, "%s has no option %s; it offers %s", a.label(a.step), a.quote(value), a.listOptions(options))

@@ -40,7 +40,7 @@ func (a *attempt) stepTo(ctx context.Context, node chrome.Node, text string) err
 	for _, keys := range [][2]string{{"ArrowDown", "ArrowUp"}, {"ArrowLeft", "ArrowRight"}} {
 		for presses := 0; err == nil && now != want && presses < maxArrowPresses; presses++ {
 			was := now
-			if err = a.tab.Press(ctx, chrome.MustChord(keys[flag(want > now)])); err == nil {
+			if err = a.tab.Press(ctx, chrome.MustChord(keys[oneIf(want > now)])); err == nil {
 				now, err = read()
 			}
 			if err == nil && now == was {

@@ -16,18 +16,18 @@ import (
 )
 
 // tab is a Chrome tab and what the agent has been told of it. The call whose
-// turn it is owns the fields, but for snapshots, usedBy and untold, which the Browser's lock guards.
+// turn it is owns the fields, but for snapshots, usedBy and unreported, which the Browser's lock guards.
 type tab struct {
 	*chrome.Tab
 	id string
 	// jar is the name of its cookie jar, and usedBy the ticket of the last call on it.
 	jar    string
 	usedBy int64
-	// untold marks a popup that no reply in its jar has told of yet.
-	untold    bool
-	snapshots []kept
-	refs      refTable
-	shown     shownView
+	// unreported marks a popup that no reply in its jar has told of yet.
+	unreported bool
+	snapshots  []kept
+	refs       refTable
+	shown      shownView
 	// areas are the navigation bars and footers that have been shown, and in which document.
 	areas      map[string]int
 	toolbars   toolbars
@@ -69,7 +69,7 @@ func (b *Browser) syncTabs() {
 	for _, page := range open {
 		if b.tabOf(page) == nil {
 			b.lastTab++
-			b.tabs = append(b.tabs, &tab{Tab: page, id: fmt.Sprintf("t%d", b.lastTab), jar: b.session.jarName(page), untold: page.Opener != nil, areas: map[string]int{}, toolbars: toolbars{}})
+			b.tabs = append(b.tabs, &tab{Tab: page, id: fmt.Sprintf("t%d", b.lastTab), jar: b.session.jarName(page), unreported: page.Opener != nil, areas: map[string]int{}, toolbars: toolbars{}})
 		}
 	}
 	b.tabs = slices.DeleteFunc(b.tabs, func(t *tab) bool { return !slices.Contains(open, t.Tab) })
@@ -204,7 +204,7 @@ type Tab struct {
 
 // Tabs lists the open tabs. It asks no page, so a hung one does not hold it.
 func (b *Browser) Tabs(ctx context.Context) (*TabList, error) {
-	ctx, _, leave, err := b.enter(ctx, order.Fresh, "")
+	ctx, _, leave, err := b.enter(ctx, order.NewTab, "")
 	defer leave()
 	if err == nil {
 		err = b.checkSharedTabs(ctx)

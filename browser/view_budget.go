@@ -28,7 +28,7 @@ func viewBudget(lines []snapshot.Line) int {
 		}
 		if run++; now != class || run >= now {
 			// A space joins the token after it, unless that is a number.
-			tokens += flag(now > 0) + flag(class == 0 && unicode.IsDigit(r))
+			tokens += oneIf(now > 0) + oneIf(class == 0 && unicode.IsDigit(r))
 			run, class = 0, now
 		}
 		if chars++; tokens > viewTokens {

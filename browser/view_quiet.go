@@ -129,7 +129,7 @@ func foldCalendars(lines []snapshot.Line) (out []snapshot.Line) {
 		}
 		next := 1
 		for _, day := range controlsIn(lines[:end]...) {
-			next += flag(dayOf(day) == next)
+			next += oneIf(dayOf(day) == next)
 		}
 		if end = max(end, 1); next > 28 && next <= 32 {
 			out = append(out, snapshot.Note("a calendar's days are left out"))

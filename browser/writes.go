@@ -27,7 +27,7 @@ type stepWrites struct {
 	settled time.Time
 }
 
-// writeRule is chrome.Config.WriteRule.
+// writeRule returns the value for chrome.Config.WriteRule, which is nil if no destination has a rule.
 func (b *Browser) writeRule() func(url string) (policy.WriteRule, bool) {
 	if !b.policy.GuardsWrites() {
 		return nil
@@ -82,7 +82,7 @@ func (a *attempt) runGuarded(ctx context.Context) error {
 	return failure
 }
 
-// claimWrites takes the writes from now on for the step's.
+// claimWrites counts the tab's writes from now on as the step's.
 func (a *attempt) claimWrites() {
 	if a.writes.begin != nil {
 		a.writes.begin()

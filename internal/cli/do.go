@@ -2,10 +2,8 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -16,7 +14,6 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lines"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/serve/shell"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/config"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
 
@@ -73,57 +70,10 @@ func readSteps(ctx context.Context) (string, error) {
 	if term.IsTerminal(int(os.Stdin.Fd())) {
 		return "", nil
 	}
-	var text []byte
-	// A read of standard input cannot be cancelled; after an interrupt it ends with the process.
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		text, err = io.ReadAll(io.LimitReader(lines.UTF8(os.Stdin), lines.MaxBytes+1))
-		done <- err
-	}()
-	select {
-	case <-ctx.Done():
-		return "", errInterrupted
-	case err := <-done:
-		return string(text), err
-	}
-}
-
-// givenSettings are those of the line's flags and of the variables, with paths in full. The config file is each server's to read.
-func givenSettings(line *kong.Context) (shell.Settings, error) {
-	given := shell.Settings{}
-	for _, flag := range settingsOf(line.Model) {
-		values := map[string]string{}
-		if inEnvironment(flag) {
-			values[flag.Envs[0]] = os.Getenv(flag.Envs[0])
-		}
-		if source(line, flag.Name) == config.FromFlag {
-			values["--"+flag.Name] = asOneValue(flag)
-		}
-		for name, value := range values {
-			if isPath(flag, value) {
-				full, err := filepath.Abs(app.ExpandHome(value))
-				if err != nil {
-					return nil, err
-				}
-				value = full
-			}
-			given[name] = value
-		}
-	}
-	return given, nil
-}
-
-// asOneValue writes a flag's value, or all of a repeated one's, as one use of the flag would give it.
-func asOneValue(flag *kong.Flag) string {
-	list, isList := flag.Target.Interface().([]string)
-	switch {
-	case !isList:
-		return fmt.Sprint(flag.Target.Interface())
-	case flag.Tag.Sep == -1:
-		return strings.Join(list, "\n")
-	}
-	return kong.JoinEscaped(list, flag.Tag.Sep)
+	text, err := readUnlessInterrupted(ctx, func() ([]byte, error) {
+		return io.ReadAll(io.LimitReader(lines.UTF8(os.Stdin), lines.MaxBytes+1))
+	})
+	return string(text), err
 }
 
 // flagsLast moves the flags of a do line behind its words, since kong takes a list in one piece.

@@ -3,14 +3,11 @@ package cli
 import (
 	"context"
 	"encoding/json"
-	"slices"
-	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/reader"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools/reply"
 )
 
 type extractCommand struct {
@@ -56,18 +53,5 @@ func (c extractCommand) Run(ctx context.Context, a *app.App) error {
 	if c.CSV || c.MaxPages != 0 || len(c.Param) > 0 {
 		tell("--csv, --max-pages and --param count only with --example or --fields")
 	}
-	return c.printPages(ctx, a, c.URLs, c.Concurrency, func(b *browser.Browser, tabID string, maxChars int, cursor string) (app.Part, error) {
-		taken, err := b.Extract(ctx, browser.ExtractRequest{TabID: tabID, Format: c.Format, CSS: c.CSS, MaxChars: maxChars, Cursor: cursor})
-		if err != nil {
-			return app.Part{}, err
-		}
-		part := app.Part{Value: taken, Text: reply.Content(taken), Cursor: taken.Cursor, Notices: slices.Clone(taken.Notices)}
-		if cursor == "" && strings.TrimSpace(part.Text) == "" {
-			part.Notices = append(part.Notices, browser.Notice{Kind: "hint", Text: "nothing was found in the format " + c.Format})
-		}
-		if taken.Truncated && taken.Cursor == "" {
-			part.Notices = append(part.Notices, browser.Notice{Kind: "limit", Text: "some of the page could not be read"})
-		}
-		return part, nil
-	})
+	return c.printPages(ctx, a, c.URLs, c.Concurrency, app.Extracting(ctx, c.Format, c.CSS))
 }

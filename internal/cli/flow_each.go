@@ -22,7 +22,7 @@ func (c flowRun) runEach(ctx context.Context, workers flow.Workers, source *flow
 	for _, note := range job.Notes {
 		tell("%s", note)
 	}
-	counts, skipped, progress := noCounts(), 0, newMeter("row")
+	counts, skipped, progress := noCounts(), 0, newProgressMeter("row")
 	report := func(row flow.RowReport, run *flow.Run) {
 		if counts[row.Status]++; row.Skipped {
 			skipped++

@@ -10,11 +10,12 @@ import (
 	"golang.org/x/term"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
-// meter keeps a line on standard error, if that is a terminal, with how far some runs have come and the time left.
-type meter struct {
+// progressMeter keeps a line on standard error, if that is a terminal, with how far some runs have come and the time left.
+type progressMeter struct {
 	// noun is what is run.
 	noun  string
 	began time.Time
@@ -23,7 +24,9 @@ type meter struct {
 	shown bool
 }
 
-func newMeter(noun string) *meter { return &meter{noun: noun, began: time.Now(), width: errorWidth()} }
+func newProgressMeter(noun string) *progressMeter {
+	return &progressMeter{noun: noun, began: time.Now(), width: errorWidth()}
+}
 
 // errorWidth is that of standard error, or zero if it is no terminal.
 func errorWidth() int {
@@ -34,14 +37,14 @@ func errorWidth() int {
 	return max(width, 0)
 }
 
-func (m *meter) show(ended, total int) {
+func (m *progressMeter) show(ended, total int) {
 	if m.clear(); m.width > 0 && ended < total {
 		fmt.Fprint(os.Stderr, snapshot.Shorten(progressLine(m.noun, ended, total, time.Since(m.began)), m.width-1))
 		m.shown = true
 	}
 }
 
-func (m *meter) clear() {
+func (m *progressMeter) clear() {
 	if m.shown {
 		fmt.Fprint(os.Stderr, "\r"+strings.Repeat(" ", m.width-1)+"\r")
 	}
@@ -49,7 +52,7 @@ func (m *meter) clear() {
 }
 
 // print puts text on standard output, which may be the same terminal.
-func (m *meter) print(text string) {
+func (m *progressMeter) print(text string) {
 	m.clear()
 	_, _ = io.WriteString(stdout, text)
 }
@@ -66,4 +69,19 @@ func progressLine(noun string, ended, total int, spent time.Duration) string {
 		about = figures.Counted(int(left.Seconds())+1, "second")
 	}
 	return fmt.Sprintf("%s, %s a minute, about %s left", line, figures.Count(60/each.Seconds()), about)
+}
+
+// terminalProgress shows each step as it begins and ends, if standard error is a terminal.
+func terminalProgress() func(index, total int, step flow.StepRun) {
+	width := errorWidth()
+	if width == 0 {
+		return nil
+	}
+	return func(index, total int, step flow.StepRun) {
+		if line := stepLine(index, total, step); step.Status == "" {
+			fmt.Fprint(os.Stderr, snapshot.Shorten(line, width-1))
+		} else {
+			fmt.Fprintln(os.Stderr, "\r"+strings.Repeat(" ", width-1)+"\r"+line)
+		}
+	}
 }

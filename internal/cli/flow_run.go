@@ -11,7 +11,6 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/report"
 )
@@ -88,7 +87,10 @@ func (c flowRun) run(ctx context.Context, a *app.App) error {
 	if err = cmp.Or(c.checkFlags(), err); err != nil {
 		return app.Usage(err)
 	}
-	sources, inputs, err := c.read(a)
+	sources, inputs, err := a.ReadFlows(c.Flows)
+	if c.Each != "" {
+		inputs = append([]string{app.ExpandHome(c.Each)}, inputs...)
+	}
 	if err := c.reports().Check(inputs...); err != nil {
 		return app.Usage(err)
 	}
@@ -103,37 +105,6 @@ func (c flowRun) run(ctx context.Context, a *app.App) error {
 		}
 		return c.runOnce(ctx, workers, sources, options)
 	})
-}
-
-// read returns the flows, and the paths of all that the command reads.
-func (c flowRun) read(a *app.App) (sources []*flow.Source, inputs []string, failure error) {
-	if c.Each != "" {
-		inputs = append(inputs, app.ExpandHome(c.Each))
-	}
-	for _, name := range c.Flows {
-		source, err := a.Flows().Locate(app.ExpandHome(name))
-		if err == nil {
-			err = source.Read()
-			sources, inputs = append(sources, source), append(inputs, source.Paths()...)
-		}
-		failure = cmp.Or(failure, err)
-	}
-	return sources, inputs, failure
-}
-
-func noCounts() map[string]int {
-	return map[string]int{flow.Passed: 0, flow.Failed: 0, flow.Unknown: 0, flow.NotRun: 0}
-}
-
-// tally words the counts of some rows or flows.
-func tally(counts map[string]int, total int, noun string) string {
-	var parts []string
-	for _, status := range []string{flow.Passed, flow.Failed, flow.Unknown, flow.NotRun} {
-		if counts[status] > 0 {
-			parts = append(parts, fmt.Sprint(counts[status], " ", strings.ReplaceAll(status, "_", " ")))
-		}
-	}
-	return figures.Counted(total, noun) + ": " + strings.Join(parts, ", ")
 }
 
 // conclude prints the summary of some rows or flows. err is what kept some from running, or a report from being written.

@@ -2,27 +2,12 @@ package cli
 
 import (
 	"fmt"
-	"os"
 	"strings"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
-
-// terminalProgress shows each step as it begins and ends, if standard error is a terminal.
-func terminalProgress() func(index, total int, step flow.StepRun) {
-	width := errorWidth()
-	if width == 0 {
-		return nil
-	}
-	return func(index, total int, step flow.StepRun) {
-		if line := stepLine(index, total, step); step.Status == "" {
-			fmt.Fprint(os.Stderr, snapshot.Shorten(line, width-1))
-		} else {
-			fmt.Fprintln(os.Stderr, "\r"+strings.Repeat(" ", width-1)+"\r"+line)
-		}
-	}
-}
 
 func stepLine(index, total int, step flow.StepRun) string {
 	line := fmt.Sprintf("%d/%d %s", index+1, total, step.Step)
@@ -74,4 +59,19 @@ func runDetails(run *flow.Run) string {
 		text.WriteString("  " + line + "\n")
 	}
 	return text.String()
+}
+
+func noCounts() map[string]int {
+	return map[string]int{flow.Passed: 0, flow.Failed: 0, flow.Unknown: 0, flow.NotRun: 0}
+}
+
+// tally words the counts of some rows or flows.
+func tally(counts map[string]int, total int, noun string) string {
+	var parts []string
+	for _, status := range []string{flow.Passed, flow.Failed, flow.Unknown, flow.NotRun} {
+		if counts[status] > 0 {
+			parts = append(parts, fmt.Sprint(counts[status], " ", strings.ReplaceAll(status, "_", " ")))
+		}
+	}
+	return figures.Counted(total, noun) + ": " + strings.Join(parts, ", ")
 }

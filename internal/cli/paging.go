@@ -2,10 +2,8 @@ package cli
 
 import (
 	"context"
-	"slices"
 	"strings"
 
-	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 )
@@ -23,12 +21,12 @@ func (p paging) printPages(ctx context.Context, a *app.App, urls []string, concu
 		return err
 	}
 	if len(pages) == 1 {
-		a.Warn(noticesOf(pages[0])...)
+		a.Warn(pages[0].AllNotices()...)
 		return p.printPage(pages[0], "")
 	}
 	var failed error
 	for _, page := range pages {
-		for _, notice := range noticesOf(page) {
+		for _, notice := range page.AllNotices() {
 			tell("%s: %s: %s", page.URL, notice.Kind, notice.Text)
 		}
 		if page.Err == nil {
@@ -42,22 +40,6 @@ func (p paging) printPages(ctx context.Context, a *app.App, urls []string, concu
 		}
 	}
 	return failed
-}
-
-// noticesOf returns each of a page's notices once.
-func noticesOf(page app.Page) []browser.Notice {
-	notices := page.Notices
-	for i, part := range page.Parts {
-		for _, notice := range part.Notices {
-			if !slices.Contains(notices, notice) {
-				notices = append(notices, notice)
-			}
-		}
-		if i == len(page.Parts)-1 && part.Cursor != "" {
-			notices = append(notices, browser.Notice{Kind: "limit", Text: "there is more than --max-chars allows"})
-		}
-	}
-	return notices
 }
 
 // printPage prints all the parts of a page, or none.

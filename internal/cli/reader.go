@@ -9,14 +9,14 @@ import (
 )
 
 type readerCommand struct {
-	List readerListCommand   `cmd:"" help:"List the saved readers." example:"reader list"`
-	Show readerShowCommand   `cmd:"" help:"Print a reader's address, parameters, fields and examples." example:"reader show issues"`
-	Rm   readerRemoveCommand `cmd:"" help:"Remove a reader." example:"reader rm issues"`
+	List readerList   `cmd:"" help:"List the saved readers." example:"reader list"`
+	Show readerShow   `cmd:"" help:"Print a reader's address, parameters, fields and examples." example:"reader show issues"`
+	Rm   readerRemove `cmd:"" help:"Remove a reader." example:"reader rm issues"`
 }
 
-type readerListCommand struct{ output }
+type readerList struct{ output }
 
-func (c readerListCommand) Run(a *app.App) error {
+func (c readerList) Run(a *app.App) error {
 	names, err := a.Readers().Names()
 	if err != nil {
 		return err
@@ -37,12 +37,12 @@ func (c readerListCommand) Run(a *app.App) error {
 	return c.print(map[string]any{"readers": list}, figures.Table(rows))
 }
 
-type readerShowCommand struct {
+type readerShow struct {
 	Name string `arg:"" predictor:"reader" help:"The reader's name."`
 	output
 }
 
-func (c readerShowCommand) Run(a *app.App) error {
+func (c readerShow) Run(a *app.App) error {
 	overview, err := a.Readers().Overview(c.Name)
 	if err != nil {
 		return readerError(err)
@@ -50,8 +50,8 @@ func (c readerShowCommand) Run(a *app.App) error {
 	return c.print(overview, overview.Text())
 }
 
-type readerRemoveCommand struct {
+type readerRemove struct {
 	Name string `arg:"" predictor:"reader" help:"The reader's name."`
 }
 
-func (c readerRemoveCommand) Run(a *app.App) error { return readerError(a.Readers().Remove(c.Name)) }
+func (c readerRemove) Run(a *app.App) error { return readerError(a.Readers().Remove(c.Name)) }

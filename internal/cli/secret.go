@@ -66,21 +66,8 @@ func readSecret(ctx context.Context, name string) (string, error) {
 			return []byte(line), err
 		}
 	}
-	var data []byte
-	// A read of standard input cannot be cancelled; after an interrupt it ends with the process.
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		data, err = read()
-		done <- err
-	}()
-	var err error
-	select {
-	case <-ctx.Done():
-		err = io.EOF
-	case err = <-done:
-	}
-	if errors.Is(err, io.EOF) {
+	data, err := readUnlessInterrupted(ctx, read)
+	if errors.Is(err, errInterrupted) || errors.Is(err, io.EOF) {
 		return "", errors.New("interrupted; nothing was stored")
 	} else if err != nil {
 		return "", err

@@ -1,65 +1,17 @@
 package debug
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools/reply"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
-
-// request is the arguments of browser_inspect.
-type request struct {
-	browser.InspectRequest
-	target
-}
-
-// target is the element that the kind styles tells of.
-type target struct {
-	Ref  string `json:"ref,omitempty"`
-	Name string `json:"name,omitempty"`
-	Role string `json:"role,omitempty"`
-	Near string `json:"near,omitempty"`
-	CSS  string `json:"css,omitempty"`
-	Nth  int    `json:"nth,omitempty"`
-}
-
-// inspect gives each kind to its method.
-func inspect(ctx context.Context, b *browser.Browser, r request) (any, error) {
-	if r.target != (target{}) && r.Kind != "styles" {
-		return nil, code.Fail(code.InvalidParams, "only kind styles takes a target; query narrows the others")
-	}
-	if (r.HAR || r.Body) && !slices.Contains([]string{"", "errors", "console", "requests"}, r.Kind) {
-		return nil, code.Fail(code.InvalidParams, "body and har go with kind requests")
-	}
-	list := browser.ListRequest{TabID: r.TabID, Query: r.Query, Limit: r.Limit}
-	switch r.Kind {
-	case "styles":
-		found, err := b.Styles(ctx, browser.StylesRequest{TabID: r.TabID, Ref: r.Ref, Name: r.Name, Role: r.Role, Near: r.Near, CSS: r.CSS, Nth: r.Nth, Query: r.Query})
-		return (*styles)(found), err
-	case "layout":
-		found, err := b.Layout(ctx, list)
-		return (*faults)(found), err
-	case "a11y":
-		found, err := b.Accessibility(ctx, list)
-		return (*faults)(found), err
-	case "storage":
-		found, err := b.StoredData(ctx, list)
-		return (*storedData)(found), err
-	case "value":
-		found, err := b.Value(ctx, browser.ValueRequest{TabID: r.TabID, Expression: r.Query})
-		return (*value)(found), err
-	}
-	found, err := b.Inspect(ctx, r.InspectRequest)
-	return (*inspection)(found), err
-}
 
 // fenced adds what a page says, an entry to a line so that none can pass for another.
 func fenced(r *reply.Builder, lines []string) {

@@ -2,18 +2,12 @@
 package debug
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/tools/reply"
-	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
 // Tool is browser_inspect.
@@ -34,77 +28,48 @@ func Tool() tools.Tool {
 	})
 }
 
-type inspection browser.Inspection
-
-func (found *inspection) Word(r *reply.Builder) {
-	var earlier, current []string
-	add := func(line string, earlierPage bool) {
-		if earlierPage {
-			earlier = append(earlier, "earlier page: "+line)
-		} else {
-			current = append(current, line)
-		}
-	}
-	for _, m := range found.Messages {
-		// A message stays on its line, so it cannot pass for a request.
-		line := m.Level + " " + fold.Spaces(strings.ReplaceAll(m.Text, "\n", " | "))
-		line += placeOf(m)
-		if m.Count > 1 {
-			line += fmt.Sprintf(" (%d times)", m.Count)
-		}
-		add(line, m.EarlierPage)
-	}
-	for _, request := range found.Requests {
-		add(requestLine(request), request.EarlierPage)
-	}
-	lines := slices.Concat(earlier, current)
-	if r.Line("%s: %s", found.TabID, counted(browser.EntryCounts{Messages: len(found.Messages), Requests: len(found.Requests)})); lines != nil {
-		r.Untrusted(strings.Join(lines, "\n"))
-	}
-	if found.Omitted != (browser.EntryCounts{}) {
-		r.Line("limit: %s more matched; ask with all, and a query or a higher limit", counted(found.Omitted))
-	}
-	if found.Dropped != (browser.EntryCounts{}) {
-		r.Line("limit: %s were dropped unseen", counted(found.Dropped))
-	}
-	if found.HARPath != "" {
-		r.Line("har: %s", snapshot.Escape(found.HARPath))
-	}
+// request is the arguments of browser_inspect.
+type request struct {
+	browser.InspectRequest
+	target
 }
 
-// placeOf says where an error or a warning arose, unless its text does.
-func placeOf(m browser.ConsoleMessage) string {
-	switch {
-	case m.URL == "" || (m.Level != "error" && m.Level != "warning") || strings.Contains(m.Text, cmp.Or(m.Original, m.URL)):
-		return ""
-	case m.Original != "":
-		return " (" + fold.Spaces(m.Original) + ")"
-	}
-	return fmt.Sprintf(" (%s:%d)", m.URL, m.Line)
+// target is the element that the kind styles tells of.
+type target struct {
+	Ref  string `json:"ref,omitempty"`
+	Name string `json:"name,omitempty"`
+	Role string `json:"role,omitempty"`
+	Near string `json:"near,omitempty"`
+	CSS  string `json:"css,omitempty"`
+	Nth  int    `json:"nth,omitempty"`
 }
 
-func counted(n browser.EntryCounts) string {
-	return figures.Counted(n.Messages, "message") + ", " + figures.Counted(n.Requests, "request")
-}
-
-func requestLine(r browser.NetworkRequest) string {
-	line := r.Method + " " + r.URL + " " + r.Type
-	switch {
-	case r.Pending:
-		line += " pending"
-	case r.Cached:
-		line += fmt.Sprintf(" %d cached", r.Status)
-	case r.Status != 0:
-		line += fmt.Sprintf(" %d %s %d ms", r.Status, figures.Bytes(r.Bytes), r.DurationMS)
+// inspect gives each kind to its method.
+func inspect(ctx context.Context, b *browser.Browser, r request) (any, error) {
+	if r.target != (target{}) && r.Kind != "styles" {
+		return nil, code.Invalid("only kind styles takes a target; query narrows the others")
 	}
-	if r.Error != "" {
-		line += " failed: " + r.Error
+	if (r.HAR || r.Body) && !slices.Contains([]string{"", "errors", "console", "requests"}, r.Kind) {
+		return nil, code.Invalid("body and har go with kind requests")
 	}
-	if r.Payload != "" {
-		line += "\n  sent " + r.Payload
+	list := browser.ListRequest{TabID: r.TabID, Query: r.Query, Limit: r.Limit}
+	switch r.Kind {
+	case "styles":
+		found, err := b.Styles(ctx, browser.StylesRequest{TabID: r.TabID, Ref: r.Ref, Name: r.Name, Role: r.Role, Near: r.Near, CSS: r.CSS, Nth: r.Nth, Query: r.Query})
+		return (*styles)(found), err
+	case "layout":
+		found, err := b.Layout(ctx, list)
+		return (*faults)(found), err
+	case "a11y":
+		found, err := b.Accessibility(ctx, list)
+		return (*faults)(found), err
+	case "storage":
+		found, err := b.StoredData(ctx, list)
+		return (*storedData)(found), err
+	case "value":
+		found, err := b.Value(ctx, browser.ValueRequest{TabID: r.TabID, Expression: r.Query})
+		return (*value)(found), err
 	}
-	if r.Reply != "" {
-		line += "\n  got " + r.Reply
-	}
-	return line
+	found, err := b.Inspect(ctx, r.InspectRequest)
+	return (*inspection)(found), err
 }

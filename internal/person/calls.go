@@ -101,7 +101,7 @@ func (d *Desk) Resumable(tool tools.Tool) tools.Tool {
 		if tool.Name == "browser_close" {
 			d.calls = slices.DeleteFunc(d.calls, func(c *call) bool { return !c.attended() })
 		}
-		c := d.left(tool.Name, arguments, host.Returned)
+		c := d.resumedBy(tool.Name, arguments, host.Returned)
 		switch {
 		case c != nil:
 			order.Signal(ctx)
@@ -120,8 +120,8 @@ func (d *Desk) Resumable(tool tools.Tool) tools.Tool {
 	return tool
 }
 
-// left finds the call that a request takes up, if any. Among equal calls, a host that returns has just answered its own.
-func (d *Desk) left(tool string, arguments json.RawMessage, returned bool) *call {
+// resumedBy finds the call that a request takes up, if any. Among equal calls, a Returned request takes one whose question is answered.
+func (d *Desk) resumedBy(tool string, arguments json.RawMessage, returned bool) *call {
 	var found *call
 	for _, c := range d.calls {
 		if !c.attended() && c.tool.Name == tool && sameJSON(c.arguments, arguments) && (found == nil || (returned && !c.asked.isOpen())) {

@@ -13,8 +13,8 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/idle"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/order"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/base/unused"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 )
 
@@ -96,7 +96,7 @@ func (r *rig) slowHost(after time.Duration) context.Context {
 func TestACallWaitsForAWatcherAndIsTakenUp(t *testing.T) {
 	inRig(t, func(r *rig) {
 		var idled atomic.Bool
-		r.env.Idle = unused.After(time.Minute, func() { idled.Store(true) })
+		r.env.Idle = idle.After(time.Minute, func() { idled.Store(true) })
 		began := time.Now()
 		r.want(r.Context(), "pay", first, "leanbrowser-mcp watch", 1, 0)
 		if time.Since(began) > 0 {
@@ -110,7 +110,7 @@ func TestACallWaitsForAWatcherAndIsTakenUp(t *testing.T) {
 		r.want(r.Context(), "click", second, "done", 1, 0)
 		id := r.desk.Questions()[0].ID
 		r.agree()
-		if err := r.desk.Answer(id, browser.Answer{}); !errors.Is(err, ErrNotOpen) {
+		if err := r.desk.Answer(id, browser.Answer{}); !errors.Is(err, errNotOpen) {
 			r.Errorf("a second answer gave %v", err)
 		}
 		if time.Sleep(10 * time.Minute); r.paid.Load() != 0 || idled.Load() {

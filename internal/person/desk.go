@@ -52,7 +52,7 @@ type question struct {
 	Open
 	// call is nil for a command's question.
 	call *call
-	// open ends when the question no longer is.
+	// open is cancelled once the question is answered or withdrawn.
 	open  context.Context
 	close context.CancelFunc
 	// answer and err are what Ask returns.
@@ -70,8 +70,8 @@ var (
 	errNoHost    = code.Fail(code.NotPermitted, "this host cannot ask its user")
 	errNoAnswer  = code.Fail(code.NotPermitted, "no person answered in %.0f minutes, which counts as no", patience.Minutes())
 	errUnwatched = code.Fail(code.NotPermitted, "no person answered, which counts as no; run the command in a terminal, or have `leanbrowser-mcp watch` open")
-	// ErrNotOpen is for an answer that comes second, or after its question was withdrawn.
-	ErrNotOpen = errors.New("that question is no longer open")
+	// errNotOpen is for an answer that comes second, or after its question was withdrawn.
+	errNotOpen = errors.New("that question is no longer open")
 )
 
 // Ask is a browser's Options.Ask. A door's call gets its answer only while a request is there for the outcome,
@@ -178,7 +178,7 @@ func (d *Desk) Answer(id string, answer browser.Answer) error {
 	defer d.mu.Unlock()
 	i := slices.IndexFunc(d.questions, func(q *question) bool { return q.ID == id && q.isOpen() })
 	if i < 0 {
-		return ErrNotOpen
+		return errNotOpen
 	}
 	if !answer.Fits(d.questions[i].Question) {
 		return errors.New("a yes to that question needs one of its choices")

@@ -27,7 +27,7 @@ type Overview struct {
 
 // Overview describes the reader of a name.
 func (s Store) Overview(name string) (Overview, error) {
-	saved, err := s.Load(name)
+	saved, err := s.load(name)
 	if err != nil {
 		return Overview{}, err
 	}

@@ -128,7 +128,7 @@ const samplePage = `<ul><li class="item"><b>Cup</b> <span class="price">$2.00</s
 
 func TestFormatVersion1(t *testing.T) {
 	readers := Store{filepath.Join("..", "..", "testdata", "formats")}
-	saved, err := readers.Load("reader-1")
+	saved, err := readers.load("reader-1")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -168,15 +168,15 @@ func TestADamagedReaderIsRefusedAndKept(t *testing.T) {
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := readers.Load("r"); code.Of(err) != code.ReaderBroken || !strings.Contains(err.Error(), c.want) {
+		if _, err := readers.load("r"); code.Of(err) != code.ReaderBroken || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: %v", c.with, err)
 		}
-		_, err := readers.save("r", &Saved{})
+		_, err := readers.save("r", &savedReader{})
 		if kept, _ := os.ReadFile(path); err == nil || string(kept) != text {
 			t.Errorf("%s was overwritten", c.with)
 		}
 	}
-	if _, err := readers.Load("../r"); code.Of(err) != "invalid_params" {
+	if _, err := readers.load("../r"); code.Of(err) != "invalid_params" {
 		t.Error(err)
 	}
 }

@@ -21,7 +21,7 @@ import (
 type run struct {
 	browser *browser.Browser
 	// reader is the one in use, whether or not it is ever stored.
-	reader *Saved
+	reader *savedReader
 	part   browser.ExtractRequest
 	limit  int
 
@@ -161,7 +161,7 @@ func (r *run) learn(ctx context.Context, request Request) error {
 	} else if err != nil {
 		return err
 	}
-	r.reader = &Saved{CSS: request.CSS, Next: request.Next, MaxPages: request.MaxPages, SavedAt: now(), Recipe: *recipe, Profile: records.Describe(v.page, v.reading)}
+	r.reader = &savedReader{CSS: request.CSS, Next: request.Next, MaxPages: request.MaxPages, SavedAt: now(), Recipe: *recipe, Profile: records.Describe(v.page, v.reading)}
 	r.limit = cmp.Or(request.MaxPages, defaultPages)
 	r.take(v, 0)
 	return nil

@@ -169,7 +169,7 @@ func (s *Service) save(r *run, name string) error {
 }
 
 func (s *Service) reuse(ctx context.Context, r *run, request Request, params map[string]string) (err error) {
-	if r.reader, err = s.readers.Load(request.Reader); err != nil {
+	if r.reader, err = s.readers.load(request.Reader); err != nil {
 		return err
 	}
 	r.Reader, r.reader.Next = request.Reader, cmp.Or(request.Next, r.reader.Next)

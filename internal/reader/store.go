@@ -17,8 +17,8 @@ import (
 
 var format = store.Format{Name: "reader", Version: 1}
 
-// Saved is a reader as its file holds it.
-type Saved struct {
+// savedReader is a reader as its file holds it.
+type savedReader struct {
 	Template
 	CSS       string          `json:"css,omitempty"`
 	Next      string          `json:"next,omitempty"`
@@ -46,13 +46,13 @@ func (s Store) path(name string) (string, error) {
 // Names lists the readers.
 func (s Store) Names() ([]string, error) { return store.Names(s.dir, ".json") }
 
-// Load reads a reader.
-func (s Store) Load(name string) (*Saved, error) {
+// load reads a reader.
+func (s Store) load(name string) (*savedReader, error) {
 	path, err := s.path(name)
 	if err != nil {
 		return nil, err
 	}
-	var saved Saved
+	var saved savedReader
 	if err = format.Load(path, &saved); errors.Is(err, fs.ErrNotExist) {
 		return nil, s.missing(name)
 	}
@@ -67,7 +67,7 @@ func (s Store) Load(name string) (*Saved, error) {
 	return &saved, nil
 }
 
-func (saved *Saved) check() error {
+func (saved *savedReader) check() error {
 	if origin, _ := split(saved.URL); !strings.Contains(origin, "://") || strings.Contains(origin, "$") {
 		return errors.New("its url must start with a scheme and a host, and no parameter may stand in those")
 	}
@@ -94,8 +94,8 @@ func (s Store) missing(name string) error {
 }
 
 // save stores a reader, and tells whether it replaces another.
-func (s Store) save(name string, saved *Saved) (replaced bool, err error) {
-	err = s.update(name, func(stored *Saved) error {
+func (s Store) save(name string, saved *savedReader) (replaced bool, err error) {
+	err = s.update(name, func(stored *savedReader) error {
 		if replaced = !stored.SavedAt.IsZero() || stored.URL != ""; replaced {
 			if why := stored.check(); why != nil {
 				return store.Damaged(filepath.Join(s.dir, name+".json"), why)
@@ -110,8 +110,8 @@ func (s Store) save(name string, saved *Saved) (replaced bool, err error) {
 var errChanged = errors.New("it has been saved again or removed meanwhile")
 
 // saveRebuilt stores a rebuilt recipe, unless the reader is no longer the one that was read.
-func (s Store) saveRebuilt(name string, rebuilt *Saved) error {
-	return s.update(name, func(stored *Saved) error {
+func (s Store) saveRebuilt(name string, rebuilt *savedReader) error {
+	return s.update(name, func(stored *savedReader) error {
 		if !stored.SavedAt.Equal(rebuilt.SavedAt) {
 			return errChanged
 		}
@@ -120,7 +120,7 @@ func (s Store) saveRebuilt(name string, rebuilt *Saved) error {
 	})
 }
 
-func (s Store) update(name string, change func(*Saved) error) error {
+func (s Store) update(name string, change func(*savedReader) error) error {
 	path, err := s.path(name)
 	if err != nil {
 		return err

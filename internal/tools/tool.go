@@ -15,8 +15,8 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/idle"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/spell"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/base/unused"
 )
 
 // Tool is one row of the table.
@@ -55,7 +55,7 @@ type Env struct {
 	// ForModel means that results are shown to a model, so a picture needs no file.
 	ForModel bool
 	// Idle, if the door has one, is what a call holds off that outlives its request.
-	Idle *unused.Timer
+	Idle *idle.Timer
 }
 
 // Define ties a tool to the struct that its arguments fill. Result is a pointer, or an interface that holds one.

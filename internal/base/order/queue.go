@@ -34,8 +34,8 @@ type Ticket struct {
 const (
 	// Current is whichever tab is current once all earlier calls are done.
 	Current = ""
-	// Fresh is a new tab.
-	Fresh = "new"
+	// NewTab is one that the call will open.
+	NewTab = "new"
 	// None is no tab, for a call that only needs a number.
 	None = "none"
 	// All is every tab: no other call runs beside it.
@@ -111,8 +111,8 @@ func (q *Queue) await(ctx context.Context, done func() bool) error {
 
 func (t *Ticket) waitsFor(earlier *Ticket) bool {
 	// An earlier call that has no tab yet may turn out to use any, or to make the one that is wanted.
-	unbound := len(earlier.tabs) == 0 || slices.Equal(earlier.tabs, []string{Fresh})
-	return t.wants == Current || t.wants == All || earlier.wants == All || unbound || (t.wants != Fresh && slices.Contains(earlier.tabs, t.wants))
+	unbound := len(earlier.tabs) == 0 || slices.Equal(earlier.tabs, []string{NewTab})
+	return t.wants == Current || t.wants == All || earlier.wants == All || unbound || (t.wants != NewTab && slices.Contains(earlier.tabs, t.wants))
 }
 
 // Bind moves the call to a tab, so that calls on the others need not wait for it.

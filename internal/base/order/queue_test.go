@@ -44,17 +44,17 @@ func TestWhoWaitsForWhom(t *testing.T) {
 	}{
 		{"t1", "", "t1", true},
 		{"t1", "", "t2", false},
-		{"t1", "", Fresh, false},
+		{"t1", "", NewTab, false},
 		{"t1", "", Current, true},
 		{"t1", "t2", "t2", true},
 		{Current, "", "t2", true},
 		{Current, "t1", "t1", true},
 		{Current, "t1", "t2", false},
-		{Fresh, "", "t2", true},
-		{Fresh, "", Fresh, true},
-		{Fresh, "t2", "t2", true},
-		{Fresh, "t2", "t1", false},
-		{Fresh, "t2", Fresh, false},
+		{NewTab, "", "t2", true},
+		{NewTab, "", NewTab, true},
+		{NewTab, "t2", "t2", true},
+		{NewTab, "t2", "t1", false},
+		{NewTab, "t2", NewTab, false},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			var q Queue

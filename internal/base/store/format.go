@@ -22,7 +22,7 @@ const maxStored = 64 << 20
 
 // Why a file cannot be used. One that is absent gives fs.ErrNotExist.
 var (
-	ErrDamaged = errors.New("damaged")
+	errDamaged = errors.New("damaged")
 	ErrNewer   = errors.New("from a newer leanbrowser-mcp")
 )
 
@@ -36,7 +36,7 @@ func (f Format) String() string { return fmt.Sprintf("leanbrowser-%s/%d", f.Name
 
 // Damaged is the error for a file that cannot be understood.
 func Damaged(path string, why any) error {
-	return fmt.Errorf("%s is %w (%v), and was left as it is; mend it, or move it away", path, ErrDamaged, why)
+	return fmt.Errorf("%s is %w (%v), and was left as it is; mend it, or move it away", path, errDamaged, why)
 }
 
 // Check tells whether a file that names this schema can be read.

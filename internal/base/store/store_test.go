@@ -47,12 +47,12 @@ func TestAFileThatCannotBeReadIsLeftAlone(t *testing.T) {
 		says string
 	}{
 		`{"schema":"leanbrowser-tally/3","count":"new shape"}`:   {ErrNewer, "version 3"},
-		"{\"schema\":\"leanbrowser-tally/2\",\n\"count\":\"x\"}": {ErrDamaged, "line 2"},
-		"{\n\n\"schema\": hunter2}":                              {ErrDamaged, "line 3"},
-		`{"schema":"leanbrowser-other/1"}`:                       {ErrDamaged, "leanbrowser-tally/2"},
-		`{"count":1}`:                                            {ErrDamaged, "schema"},
-		"":                                                       {ErrDamaged, "line 1"},
-		"\x00\x00\x00":                                           {ErrDamaged, "not text"},
+		"{\"schema\":\"leanbrowser-tally/2\",\n\"count\":\"x\"}": {errDamaged, "line 2"},
+		"{\n\n\"schema\": hunter2}":                              {errDamaged, "line 3"},
+		`{"schema":"leanbrowser-other/1"}`:                       {errDamaged, "leanbrowser-tally/2"},
+		`{"count":1}`:                                            {errDamaged, "schema"},
+		"":                                                       {errDamaged, "line 1"},
+		"\x00\x00\x00":                                           {errDamaged, "not text"},
 	} {
 		path := filepath.Join(t.TempDir(), "a.json")
 		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {

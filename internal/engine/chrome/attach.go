@@ -144,7 +144,7 @@ func (b *Browser) ownTargets() []target.ID {
 }
 
 func (b *Browser) closeTargets(ctx context.Context, ids []target.ID) {
-	b.silence(ctx, ids...)
+	b.stopScripts(ctx, ids...)
 	var sent cdp.Pending
 	for _, id := range ids {
 		sent.Add(cdp.Send(ctx, b.root, target.CloseTarget, target.CloseTargetParams{TargetID: id}))

@@ -83,16 +83,16 @@ func (t *Tab) checkRequest(s cdp.Session, e pausedEvent, onward fetch.ContinueRe
 	}
 	b.wg.Go(func() {
 		if (scheme == "http" || scheme == "https") && b.attachment.Admit(b.life, e.Request.URL) == nil {
-			b.update(func() { b.sendOn(t, s, e, onward) })
+			b.update(func() { b.forward(t, s, e, onward) })
 		} else {
 			e.fail(s, network.ErrorReasonBlockedByClient)
 		}
 	})
 }
 
-// silence stops the scripts of tabs that are about to close, under Config.WriteRule.
+// stopScripts stops the scripts of tabs that are about to close, under Config.WriteRule.
 // An attached Chrome would send what they post as they go, since their interception ends with them.
-func (b *Browser) silence(ctx context.Context, ids ...target.ID) {
+func (b *Browser) stopScripts(ctx context.Context, ids ...target.ID) {
 	if b.attachment == nil || b.config.WriteRule == nil {
 		return
 	}

@@ -234,7 +234,7 @@ func (h *Handover) End() {
 		}
 		if h.claim != nil {
 			for _, w := range h.claim.stopped {
-				h.browser.guard.untold = keepWrite(h.browser.guard.untold, w)
+				h.browser.guard.unreported = keepWrite(h.browser.guard.unreported, w)
 			}
 		}
 	})

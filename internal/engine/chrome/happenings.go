@@ -55,8 +55,8 @@ type Happening struct {
 // happened keeps a happening for the next reply. The lock is held.
 func (t *Tab) happened(kind HappeningKind, text string) { t.keep(Happening{Kind: kind, Text: text}) }
 
-// gist is the same for a happening and its repetition.
-func (h Happening) gist() string {
+// key is the same for a happening and its repetition.
+func (h Happening) key() string {
 	top, _, _ := strings.Cut(h.Stack, "\n")
 	return h.Text + top
 }
@@ -74,7 +74,7 @@ func (t *Tab) keep(h Happening) {
 	holder.act.answered = holder.act.answered || h.Kind != PageError
 	var alike []int
 	for i, other := range holder.happenings {
-		if other.Kind == h.Kind && other.gist() == h.gist() {
+		if other.Kind == h.Kind && other.key() == h.key() {
 			return
 		} else if other.Kind == h.Kind {
 			alike = append(alike, i)
@@ -97,13 +97,13 @@ func (t *Tab) pageHookCalled(payload string) {
 	case downloadAsked:
 		t.expectDownload()
 	case PageError:
-		if slices.Contains(t.doc.backgroundErrors, h.gist()) {
+		if slices.Contains(t.doc.backgroundErrors, h.key()) {
 			return
 		}
 		if t.traffic.armed {
 			t.keep(h)
 		} else if len(t.doc.backgroundErrors) < maxBackgroundErrors {
-			t.doc.backgroundErrors = append(t.doc.backgroundErrors, h.gist())
+			t.doc.backgroundErrors = append(t.doc.backgroundErrors, h.key())
 		}
 	case OtherScheme, PopupBlocked, Prompt, Copied, CopiedFile:
 		t.happened(h.Kind, h.Text)

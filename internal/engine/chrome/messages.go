@@ -3,7 +3,7 @@ package chrome
 // maxMissed is how many missed messages a tab keeps; the latest stay.
 const maxMissed = 4
 
-// messagesRead follows a reading of the screen, which shows all of the unread messages but those that it missed.
+// messagesRead is called after a reading of the screen. missed are the unread messages that had gone by then.
 func (w *world) messagesRead(missed []string) {
 	w.tab.browser.update(func() {
 		w.unread = nil

@@ -25,8 +25,8 @@ type screencast struct {
 	width, height float64
 }
 
-// Film has Chrome send a picture whenever the tab's screen changes, until each caller has stopped.
-func (t *Tab) Film() (stop func()) {
+// Screencast has Chrome send a picture whenever the tab's screen changes, until each caller has stopped.
+func (t *Tab) Screencast() (stop func()) {
 	t.browser.update(func() {
 		if t.cast.viewers++; t.cast.viewers == 1 {
 			// PNG keeps text sharp, and lets a recording tell exactly which pixels have changed.
@@ -54,12 +54,12 @@ func (t *Tab) pictureCame(e page.EventScreencastFrame) {
 	})
 }
 
-// Picture is the latest that Film has brought, or nil.
+// Picture is the latest that Screencast has brought, or nil.
 func (t *Tab) Picture() *live.Picture {
 	return locked(t.browser, func() *live.Picture { return t.cast.latest })
 }
 
-// CaptureScreen makes a picture like those of Film now.
+// CaptureScreen makes a picture like those of Screencast now.
 func (t *Tab) CaptureScreen(ctx context.Context) (*live.Picture, error) {
 	ctx, done := t.unblocked(ctx)
 	defer done()

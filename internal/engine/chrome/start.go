@@ -14,7 +14,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/launch"
 )
 
-var errPastGate = errors.New("it does not send its connections through the gate, so no page was loaded; a policy, an extension or a wrapper script sets its proxy or its --host-resolver-rules")
+var errBypassesGate = errors.New("it does not send its connections through the gate, so no page was loaded; a policy, an extension or a wrapper script sets its proxy or its --host-resolver-rules")
 
 // identify learns which Chrome this is, before it has a tab of ours, and refuses one that is too old.
 func (b *Browser) identify(ctx context.Context) error {
@@ -49,7 +49,7 @@ func (b *Browser) proveGate(ctx context.Context) error {
 			FrameID: cdp.FrameID(t.id), URL: url, Options: &network.LoadNetworkResourceOptions{DisableCache: true}})
 	})
 	if err == nil && !proven {
-		return errPastGate
+		return errBypassesGate
 	}
 	return err
 }

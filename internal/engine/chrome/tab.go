@@ -144,7 +144,7 @@ func (t *Tab) Title(ctx context.Context) (string, error) {
 // Close closes the tab, even a hung one, with no leave-page warning.
 func (t *Tab) Close(ctx context.Context) error {
 	b := t.browser
-	b.silence(ctx, t.id)
+	b.stopScripts(ctx, t.id)
 	if err := cdp.Do(ctx, b.root, target.CloseTarget, target.CloseTargetParams{TargetID: t.id}); err != nil && slices.Contains(b.Tabs(), t) {
 		return err
 	}

@@ -28,7 +28,7 @@ type Claim struct {
 	// held wait for an answer, the first of them since heldSince.
 	held      []pausedWrite
 	heldSince time.Time
-	// answered is when a person last did.
+	// answered is when a person last answered.
 	answered time.Time
 	// agreed are the chains of the writes that were let go.
 	agreed  map[string]bool
@@ -54,7 +54,7 @@ func (w pausedWrite) chain() string {
 // covers tells whether a write needs no question of its own. The lock is held.
 func (c *Claim) covers(w pausedWrite) bool { return c.byPerson || c.agreed[w.chain()] }
 
-// isOpen is false for what a page sends while a person thinks. The lock is held.
+// isOpen tells whether the claim takes more writes. Those that a page sends while a person decides are not the step's. The lock is held.
 func (c *Claim) isOpen() bool { return len(c.held) == 0 || time.Since(c.heldSince) < claimedAfter }
 
 // hold keeps a write for an answer, if it may get one. The lock is held.
@@ -93,7 +93,7 @@ func (c *Claim) Send(ctx context.Context, n int) {
 		going = slices.Clone(c.held[:min(n, len(c.held))]) // closing the tab may have refused them
 		for _, w := range going {
 			c.agreed[w.chain()] = true
-			sent = append(sent, cdp.Send(ctx, w.session, fetch.ContinueRequest, b.leaving(w)))
+			sent = append(sent, cdp.Send(ctx, w.session, fetch.ContinueRequest, b.continueParams(w)))
 		}
 		// What their answers set off is the step's too.
 		c.heldSince = time.Now()

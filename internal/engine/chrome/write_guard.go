@@ -17,8 +17,8 @@ import (
 )
 
 // Under Config.WriteRule every request of the browser is paused, after its tab's mocks and logins and before the gate.
-// A write that has a rule goes on only through a Claim. Whose doing it is decides what is told, and whether
-// a person is asked: a wrong guess at that never lets one go.
+// A write that has a rule goes on only through a Claim. Which step sent it is a guess. That decides what is
+// reported and whether a person is asked, but a wrong guess never lets a write go.
 
 const (
 	// maxStopped bounds each list of stopped writes, and maxKnownWrites each map of what is known about writes.
@@ -55,8 +55,8 @@ const (
 
 // writeGuard is what a Browser knows of the writes that it has stopped. The Browser's lock guards it.
 type writeGuard struct {
-	// untold are those that no Claim has.
-	untold []Write
+	// unreported are those that no Claim has.
+	unreported []Write
 	// lost is the first of them, for TakeLostWrite, that was neither a poll nor a report.
 	lost *Write
 	// unsent are the network ids of all.
@@ -75,8 +75,8 @@ func onlyReads(method string) bool {
 	return method == http.MethodGet || method == http.MethodHead || method == http.MethodOptions
 }
 
-// sendOn lets a paused request go, unless it is a write that has a rule. The lock is held.
-func (b *Browser) sendOn(t *Tab, s cdp.Session, e pausedEvent, onward fetch.ContinueRequestParams) {
+// forward lets a paused request go, unless it is a write that has a rule. The lock is held.
+func (b *Browser) forward(t *Tab, s cdp.Session, e pausedEvent, onward fetch.ContinueRequestParams) {
 	w := pausedWrite{Write{Method: e.Request.Method, URL: e.Request.URL}, s, e, onward}
 	guarded := false
 	if b.config.WriteRule != nil && !onlyReads(w.Method) {
@@ -85,12 +85,12 @@ func (b *Browser) sendOn(t *Tab, s cdp.Session, e pausedEvent, onward fetch.Cont
 	if guarded {
 		b.judge(t, w)
 	} else {
-		cdp.Post(s, fetch.ContinueRequest, b.leaving(w))
+		cdp.Post(s, fetch.ContinueRequest, b.continueParams(w))
 	}
 }
 
-// leaving is how a request goes on, which is noted for TakeWrites. The lock is held.
-func (b *Browser) leaving(w pausedWrite) fetch.ContinueRequestParams {
+// continueParams returns what lets a paused request go on, and notes a write for TakeWrites. The lock is held.
+func (b *Browser) continueParams(w pausedWrite) fetch.ContinueRequestParams {
 	if e := w.event; w.session == b.root && b.writeBegan(string(e.RequestID), e.Type, e.sent()) {
 		w.onward.InterceptResponse = new(true)
 	}
@@ -122,7 +122,7 @@ func (b *Browser) judge(t *Tab, w pausedWrite) {
 		c := t.claim
 		if mayGo && c != nil && c.covers(w) {
 			c.agreed[w.chain()] = true
-			cdp.Post(w.session, fetch.ContinueRequest, b.leaving(w))
+			cdp.Post(w.session, fetch.ContinueRequest, b.continueParams(w))
 			return
 		}
 		own := t.claims(w)
@@ -152,7 +152,7 @@ func (t *Tab) claims(w pausedWrite) bool {
 	return t.claim != nil && t.claim.isOpen() && (t.claim.byPerson || w.event.Type == "Document" || atRest)
 }
 
-// isReport tells what a page only tells of itself. A host that the operator has named is no third party.
+// isReport tells whether the write is analytics or the like, sent to a third party. A host that the operator has named is no third party.
 func (w pausedWrite) isReport(tabs []*Tab) bool {
 	r := w.event.sent()
 	pages := []string{r.Headers.Origin}
@@ -228,7 +228,7 @@ func (b *Browser) stopWrite(w pausedWrite, claims ...*Claim) {
 		c.stopped = keepWrite(c.stopped, w.Write)
 	}
 	if claims == nil {
-		b.guard.untold = keepWrite(b.guard.untold, w.Write)
+		b.guard.unreported = keepWrite(b.guard.unreported, w.Write)
 	}
 }
 
@@ -239,7 +239,7 @@ func keepWrite(list []Write, w Write) []Write {
 	return append(list, w)
 }
 
-// formStopped takes back the news that a form was sent again, and closes a popup that was opened for its answer. The lock is held.
+// formStopped drops the FormResent happening of a form that was stopped, and closes a popup that was opened for its answer. The lock is held.
 func (b *Browser) formStopped(e pausedEvent) {
 	t := b.tabByID(target.ID(e.FrameID))
 	if t == nil {
@@ -262,7 +262,7 @@ func (b *Browser) anySent(writes map[string]bool) bool {
 }
 
 // TakeStoppedWrites returns those that were no step's, since the last call.
-func (b *Browser) TakeStoppedWrites() []Write { return take(b, &b.guard.untold) }
+func (b *Browser) TakeStoppedWrites() []Write { return take(b, &b.guard.unreported) }
 
 // TakeLostWrite returns the first of them since its own last call that was neither a poll nor a report, or nil.
 func (b *Browser) TakeLostWrite() *Write { return take(b, &b.guard.lost) }

@@ -29,12 +29,12 @@ func (e pausedEvent) sent() sentRequest {
 	return r
 }
 
-// isWrite judges a request of a kind, made by one of some pages.
+// isWrite tells whether the request may change something. kind is its resource type, and pages are those that may have sent it.
 func (r sentRequest) isWrite(kind string, pages ...string) bool {
 	return !onlyReads(r.Method) && !r.isReport(kind, pages...)
 }
 
-// isReport tells what a page only tells a third party: a POST to another site, unless it is a form's or holds JSON.
+// isReport tells whether a request is analytics or the like: a CSP report, or a POST to another site, unless it is a form's or holds JSON.
 func (r sentRequest) isReport(kind string, pages ...string) bool {
 	own := slices.ContainsFunc(pages, func(page string) bool { return sameSite(r.URL, page) })
 	return kind == "CSPViolationReport" || (r.Method == http.MethodPost && kind != "Document" && !own && !strings.Contains(r.Headers.ContentType, "json"))
@@ -60,7 +60,7 @@ func (t *Tab) countWrite(e requestEvent) {
 func (b *Browser) anyRequestPaused(_ *Tab, s cdp.Session, e pausedEvent) {
 	onward := fetch.ContinueRequestParams{RequestID: e.RequestID}
 	if e.Status == 0 && e.Failure == "" {
-		b.sendOn(nil, s, e, onward)
+		b.forward(nil, s, e, onward)
 		return
 	}
 	b.writeAnswered(string(e.RequestID), e.Status)

@@ -113,7 +113,7 @@ func (c *candidate) read(f *Field, isRow func(*node) bool) {
 		value.other = value.otherAmount(found.nodes[0])
 	}
 	if value.unsure = found.unsure; f.Heading == nil && value.isFilled() {
-		c.filled, c.exact = c.filled+1, c.exact+flag(found.exact)
+		c.filled, c.exact = c.filled+1, c.exact+oneIf(found.exact)
 	}
 	c.cells = append(c.cells, value)
 }

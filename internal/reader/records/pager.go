@@ -57,11 +57,11 @@ const (
 )
 
 var pagerRanks = rules[pagerOption, int]{
-	{"a pager's name, and a link to a later page", func(o pagerOption) int { return rankLaterPage * flag(o.named && o.laterPage) }},
-	{"shows more on this page", func(o pagerOption) int { return rankMore * flag(o.more && !o.page.leadsAway(o.node)) }},
-	{"the number after the current page's", func(o pagerOption) int { return rankNumber * flag((o.near || o.laterPage) && o.followsCurrentPage()) }},
+	{"a pager's name, and a link to a later page", func(o pagerOption) int { return rankLaterPage * oneIf(o.named && o.laterPage) }},
+	{"shows more on this page", func(o pagerOption) int { return rankMore * oneIf(o.more && !o.page.leadsAway(o.node)) }},
+	{"the number after the current page's", func(o pagerOption) int { return rankNumber * oneIf((o.near || o.laterPage) && o.followsCurrentPage()) }},
 	{"a pager's name, near the rows", func(o pagerOption) int {
-		return rankNamed * flag(o.near && o.named && !slices.Contains([]string{"more", "view more", "see more"}, phraseOf(o.text)))
+		return rankNamed * oneIf(o.near && o.named && !slices.Contains([]string{"more", "view more", "see more"}, phraseOf(o.text)))
 	}},
 }
 
@@ -212,7 +212,7 @@ func (p *Page) MoreRowsHint(reading *Reading, read int) (words string) {
 	head := reading.rows[0].head
 	for at := range head.upward() {
 		for _, name := range []string{"aria-rowcount", "aria-setsize"} {
-			if all, _ := strconv.Atoi(at.attr(name)); all > read+2*flag(name == "aria-rowcount") {
+			if all, _ := strconv.Atoi(at.attr(name)); all > read+2*oneIf(name == "aria-rowcount") {
 				return name + "=" + strconv.Itoa(all)
 			}
 		}

@@ -76,7 +76,7 @@ func (p piece) score(pattern string, label, named bool) int {
 		return -1
 	}
 	found := count(p.others, re.MatchString)
-	return max(2*flag(label), flag(named && found*2 > len(p.others)))*(len(p.others)+1) + found
+	return max(2*oneIf(label), oneIf(named && found*2 > len(p.others)))*(len(p.others)+1) + found
 }
 
 var (

@@ -88,8 +88,8 @@ func (reading *Reading) describeField(x int) (f FieldProfile) {
 	for y, record := range reading.Records {
 		if text := reading.cells[y][x].text; isFilled(record[x].Value) {
 			filled, f.Length = filled+1, f.Length+float64(len(text))
-			f.Marked += float64(flag(decimalPlaces().MatchString(text)))
-			f.Unsure += float64(flag(reading.cells[y][x].unsure))
+			f.Marked += float64(oneIf(decimalPlaces().MatchString(text)))
+			f.Unsure += float64(oneIf(reading.cells[y][x].unsure))
 			shapes[coarseShape(text)]++
 		}
 	}

@@ -42,7 +42,7 @@ type Reading struct {
 
 // Check tells whether a recipe that was stored can be applied.
 func (r *Recipe) Check() (err error) {
-	if flag(r.Rows != nil)+flag(r.Data != nil)+flag(r.Manual != nil) != 1 || len(r.Fields) == 0 {
+	if oneIf(r.Rows != nil)+oneIf(r.Data != nil)+oneIf(r.Manual != nil) != 1 || len(r.Fields) == 0 {
 		return errors.New("its recipe needs fields, and one of rows, data and manual")
 	}
 	if r.Rows != nil && min(r.Rows.Period, r.Rows.Offset) < 0 {

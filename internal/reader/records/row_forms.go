@@ -94,7 +94,7 @@ var partSigns = rules[[]*node, bool]{
 		pairs, unlike := 0, 0
 		for y, n := range heads[1:] {
 			if before := heads[y]; before.parent == n.parent {
-				pairs, unlike = pairs+1, unlike+flag(shapeOf(before.text) != shapeOf(n.text) || overlap(before.classes, n.classes) == 0)
+				pairs, unlike = pairs+1, unlike+oneIf(shapeOf(before.text) != shapeOf(n.text) || overlap(before.classes, n.classes) == 0)
 			}
 		}
 		return len(heads[0].texts()) <= 1 && unlike*2 > pairs
@@ -146,7 +146,7 @@ func (in holding) asRuns() *draft {
 	whole := 0
 	for y, r := range d.reading.rows {
 		values := count(d.reading.Records[y], hasValue)
-		whole += flag(r.head.parent == in.holder && values*2 > len(in.set))
+		whole += oneIf(r.head.parent == in.holder && values*2 > len(in.set))
 	}
 	if whole < 2 {
 		return nil
@@ -169,10 +169,10 @@ func (in holding) asPeriods() *draft {
 			continue
 		}
 		// The first row may be a header.
-		from, same, signs := period*flag(len(kids) > 2*period), 0, map[string]bool{}
+		from, same, signs := period*oneIf(len(kids) > 2*period), 0, map[string]bool{}
 		for at := from; at < len(kids); at++ {
 			signs[sign(kids[at])] = true
-			same += flag(kids[at].text == "" || sign(kids[at]) == sign(kids[first/period*period+at%period]))
+			same += oneIf(kids[at].text == "" || sign(kids[at]) == sign(kids[first/period*period+at%period]))
 		}
 		if len(signs) > 1 && same*10 >= (len(kids)-from)*9 {
 			head := kids[first/period*period]
@@ -187,7 +187,7 @@ func (in holding) asOneRow() *draft {
 	if branches := in.branches(in.holder); len(branches) > 1 {
 		// Values of two runs have the start of the later between them.
 		first, last := branches[0], branches[len(branches)-1]
-		if between := count(in.holder.kids[first.index+1:last.index], kindOf(first).isUsual); between > 3*flag(first.tag == last.tag) && count(in.holder.kids, kindOf(last).isUsual) > 1 {
+		if between := count(in.holder.kids[first.index+1:last.index], kindOf(first).isUsual); between > 3*oneIf(first.tag == last.tag) && count(in.holder.kids, kindOf(last).isUsual) > 1 {
 			return nil
 		}
 	}

@@ -228,7 +228,7 @@ func runOf(siblings []*node) row {
 func (r *Rows) hiddenAmong(parents []*node) (hidden int) {
 	for _, parent := range parents {
 		for child := range parent.src.ChildNodes() {
-			hidden += flag(child.Data == r.Kind.Tag && extract.Attr(child, "hidden") == "text")
+			hidden += oneIf(child.Data == r.Kind.Tag && extract.Attr(child, "hidden") == "text")
 		}
 	}
 	return hidden

@@ -24,4 +24,4 @@ func sum[In any](table rules[In, float64], in In) (total float64) {
 	return total
 }
 
-func pointsIf(points float64, earned bool) float64 { return points * float64(flag(earned)) }
+func pointsIf(points float64, earned bool) float64 { return points * float64(oneIf(earned)) }

@@ -13,7 +13,7 @@ func filter[T any](all []T, keep func(T) bool) (kept []T) {
 
 func count[T any](all []T, test func(T) bool) (n int) {
 	for _, each := range all {
-		n += flag(test(each))
+		n += oneIf(test(each))
 	}
 	return n
 }
@@ -37,7 +37,7 @@ func setOf[T comparable](all []T) func(T) bool {
 // distinct returns the items in order, each once.
 func distinct(all []string) []string { return slices.Compact(slices.Sorted(slices.Values(all))) }
 
-func flag(set bool) int {
+func oneIf(set bool) int {
 	if set {
 		return 1
 	}

@@ -102,7 +102,7 @@ func classesOf(n *html.Node) (classes []string) {
 		}
 	}
 	// Of classes that serve equally, the first is chosen.
-	slices.SortStableFunc(classes, func(a, b string) int { return flag(isHash(a)) - flag(isHash(b)) })
+	slices.SortStableFunc(classes, func(a, b string) int { return oneIf(isHash(a)) - oneIf(isHash(b)) })
 	return classes
 }
 

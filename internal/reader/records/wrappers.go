@@ -64,7 +64,7 @@ func (r *Recipe) unwrapped(p *Page, parents []*node) (all []*node, candidates []
 	// A wrapper is no row and no part of one, so the siblings on its two sides are read apart.
 	var stretches []*node
 	for _, parent := range all {
-		from := flag(r.Rows.Period > 0 && wrappers[parent] && parent.kids[0].isHeading() && len(parent.kids)%r.Rows.Period == 1)
+		from := oneIf(r.Rows.Period > 0 && wrappers[parent] && parent.kids[0].isHeading() && len(parent.kids)%r.Rows.Period == 1)
 		for at := range len(parent.kids) + 1 {
 			if at == len(parent.kids) || wrappers[parent.kids[at]] {
 				stretches, from = append(stretches, &node{kids: parent.kids[min(from, at):at]}), at+1

@@ -93,7 +93,7 @@ func PrepareEach(ctx context.Context, b *browser.Browser, source *Source, option
 		err = j.read(each.CSV)
 	}
 	if err != nil {
-		return nil, code.Fail(code.InvalidParams, "%v", err)
+		return nil, code.Invalid("%v", err)
 	}
 	var identities []map[string]string
 	for _, row := range j.table.Rows {
@@ -109,7 +109,7 @@ func PrepareEach(ctx context.Context, b *browser.Browser, source *Source, option
 		err = fmt.Errorf("--redo %d: the rows are numbered from 1 to %d", each.Redo[at], len(identities))
 	}
 	if err != nil {
-		return nil, code.Fail(code.InvalidParams, "%v", err)
+		return nil, code.Invalid("%v", err)
 	}
 	if j.ledger, err = rows.Open(source.rowsPath(withoutLinks(path)), !each.Preview); err != nil {
 		return nil, err
@@ -156,7 +156,7 @@ func (j *Job) refuseOtherVars(identities []map[string]string, each Each) error {
 			if len(columns) > 0 {
 				skip = "--key " + strings.Join(columns, ",") + " to skip such rows, or "
 			}
-			return code.Fail(code.InvalidParams, "row %d (line %d) was run earlier with another --var %s, so no row was run now. Add %s--key %s to run them once for each value",
+			return code.Invalid("row %d (line %d) was run earlier with another --var %s, so no row was run now. Add %s--key %s to run them once for each value",
 				row.Number, row.Line, strings.Join(changed, " and "), skip, strings.Join(slices.Sorted(maps.Keys(identities[0])), ","))
 		}
 	}

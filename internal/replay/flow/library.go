@@ -59,7 +59,7 @@ func (l Library) dir() string { return filepath.Join(l.Home, "flows") }
 
 func (l Library) source(name string) (*Source, error) {
 	if err := store.CheckName("flow", name); err != nil {
-		return nil, code.Fail(code.InvalidParams, "%v", err)
+		return nil, code.Invalid("%v", err)
 	}
 	return &Source{Name: name, Path: filepath.Join(l.dir(), name+suffix), Saved: true, History: History{filepath.Join(l.Home, "flow-runs", name)}, library: l}, nil
 }
@@ -156,7 +156,7 @@ func (s *Source) Read() error {
 	if err := s.parse(); err != nil {
 		return err
 	} else if err := s.include(nil); err != nil {
-		return code.Fail(code.InvalidParams, "%v", err)
+		return code.Invalid("%v", err)
 	}
 	return nil
 }
@@ -167,7 +167,7 @@ func (s *Source) parse() (err error) {
 		s.Flow, err = flowfile.Parse(s.Path, s.Text)
 	}
 	if err != nil {
-		return code.Fail(code.InvalidParams, "%v", err)
+		return code.Invalid("%v", err)
 	}
 	return nil
 }
@@ -223,7 +223,7 @@ func (l Library) Save(name string, f *flowfile.Flow) (s *Source, backup string, 
 // setText gives a flow a new text, which is not stored yet.
 func (s *Source) setText(text string) (err error) {
 	if len(text) > flowfile.MaxBytes {
-		return code.Fail(code.InvalidParams, "the flow would pass the limit of %d MiB; record the task in parts", flowfile.MaxBytes>>20)
+		return code.Invalid("the flow would pass the limit of %d MiB; record the task in parts", flowfile.MaxBytes>>20)
 	}
 	s.Text = text
 	if s.Flow, err = flowfile.Parse(s.Path, text); err != nil {
@@ -238,7 +238,7 @@ func (s *Source) store() (backup string, err error) {
 		if _, err := os.Stat(s.Path); err == nil {
 			old := *s
 			if err := old.parse(); err != nil {
-				return code.Fail(code.InvalidParams, "%s. It was not replaced; mend or delete it, or choose another name", code.Message(err))
+				return code.Invalid("%s. It was not replaced; mend or delete it, or choose another name", code.Message(err))
 			}
 			backup = s.Path + ".bak"
 			if err := store.Replace(backup, []byte(old.Text), 0o600); err != nil {

@@ -39,8 +39,8 @@ func (l *Login) current() (state *browser.StorageState, lapsed bool) {
 	return l.State, l.Lapsed
 }
 
-// served notes that a run has passed with a state.
-func (l *Login) served(state *browser.StorageState) {
+// notePassed notes that a run has passed with a state.
+func (l *Login) notePassed(state *browser.StorageState) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.untried = l.untried && state != l.State
@@ -56,8 +56,8 @@ func (l *Login) err() error {
 	return l.failure
 }
 
-// forgive allows one more sign-in, as a new command would.
-func (l *Login) forgive() {
+// allowSignIn allows one more sign-in, as a new command would.
+func (l *Login) allowSignIn() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.untried, l.failure = false, nil
@@ -146,7 +146,7 @@ func (l Library) LoginFlow(name string) (*Source, error) {
 		given[accountVar] = ""
 	}
 	if _, err := source.Values(given); err != nil {
-		return nil, code.Fail(code.InvalidParams, "%s: %v, and a login flow is given none; store a password with 'secret set', and write secret: NAME in place of text", source.Path, err)
+		return nil, code.Invalid("%s: %v, and a login flow is given none; store a password with 'secret set', and write secret: NAME in place of text", source.Path, err)
 	}
 	return source, nil
 }

@@ -33,8 +33,8 @@ type queue struct {
 	// wanted ends once no run is waiting, and with it the wait of a worker that has no browser yet.
 	wanted    context.Context
 	endWanted func()
-	// unserved is why a worker got no browser.
-	unserved error
+	// browserErr is why a worker got no browser.
+	browserErr error
 	// over says which runs can be told of, and told is how many have been.
 	over         []bool
 	told         int
@@ -67,7 +67,7 @@ func (q *queue) run(ctx context.Context, workers Workers, count int, skipped fun
 	}
 	working.Wait()
 	if q.endWanted(); len(q.waiting) > 0 {
-		q.err = cmp.Or(q.err, q.unserved)
+		q.err = cmp.Or(q.err, q.browserErr)
 	}
 	for ; q.told < count; q.told++ {
 		q.tell(q.told)
@@ -75,20 +75,20 @@ func (q *queue) run(ctx context.Context, workers Workers, count int, skipped fun
 	return q.err
 }
 
-// stage is a Fresh browser, or why there is none.
-type stage struct {
+// runBrowser is a Fresh browser, or why there is none.
+type runBrowser struct {
 	b      *browser.Browser
 	err    error
 	cancel func()
 }
 
-func newStage(ctx context.Context, parent *browser.Browser) *stage {
+func newRunBrowser(ctx context.Context, parent *browser.Browser) *runBrowser {
 	ctx, cancel := context.WithCancel(ctx)
 	b, err := parent.Fresh(ctx)
-	return &stage{b, err, cancel}
+	return &runBrowser{b, err, cancel}
 }
 
-func (s *stage) close() {
+func (s *runBrowser) close() {
 	if s.b != nil {
 		s.b.Close()
 	}
@@ -97,15 +97,15 @@ func (s *stage) close() {
 
 // work makes one run after another. Meanwhile the next one's browser opens, and the last one's closes.
 func (q *queue) work(ctx context.Context, parent *browser.Browser, workers int) {
-	var next *stage
+	var next *runBrowser
 	var closing sync.WaitGroup
 	defer closing.Wait()
 	for wanted := q.stillWanted(); wanted.Err() == nil; wanted = q.stillWanted() {
 		if next == nil {
-			next = newStage(ctx, parent)
+			next = newRunBrowser(ctx, parent)
 		}
 		// No run is held by a worker that stands in a Grid's queue.
-		if next.err == nil && !q.served(wanted, next.b.AwaitGrid(wanted)) {
+		if next.err == nil && !q.gotBrowser(wanted, next.b.AwaitGrid(wanted)) {
 			break
 		}
 		i, left, ok := q.take(ctx)
@@ -115,7 +115,7 @@ func (q *queue) work(ctx context.Context, parent *browser.Browser, workers int) 
 		now := next
 		next = nil
 		if left >= workers {
-			next = newStage(ctx, parent)
+			next = newRunBrowser(ctx, parent)
 		}
 		err := now.err
 		if err == nil {
@@ -136,12 +136,12 @@ func (q *queue) stillWanted() context.Context {
 	return q.wanted
 }
 
-// served takes the end of a worker's wait for a browser. One that gets none leaves the runs to the others.
-func (q *queue) served(wanted context.Context, err error) bool {
+// gotBrowser records how a worker's wait for a browser ended. One that gets none leaves the runs to the others.
+func (q *queue) gotBrowser(wanted context.Context, err error) bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if wanted.Err() == nil {
-		q.unserved = cmp.Or(q.unserved, err)
+		q.browserErr = cmp.Or(q.browserErr, err)
 	}
 	return err == nil
 }

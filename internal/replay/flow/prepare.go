@@ -49,7 +49,7 @@ type Planned struct {
 func Prepare(ctx context.Context, b *browser.Browser, source *Source, options Options) (*Replay, error) {
 	values, err := source.Values(options.Vars)
 	if err != nil {
-		return nil, code.Fail(code.InvalidParams, "%v", err)
+		return nil, code.Invalid("%v", err)
 	}
 	r := newReplay(b, source, options, values)
 	for i, step := range source.Steps {

@@ -4,14 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/countdown"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/kind"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/private"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/underway"
@@ -135,32 +132,6 @@ func (r *Replay) Play(ctx context.Context) (*Run, error) {
 	return &r.run, nil
 }
 
-// defaultsUsed names the vars that were not given. Their defaults are the recorded values, so the run may overwrite what was recorded.
-func (r *Replay) defaultsUsed() []string {
-	names := notGiven(r.source, r.options.Vars)
-	for _, o := range r.source.origins {
-		for _, through := range o.through {
-			for _, name := range notGiven(through.flow, through.step.Gives) {
-				if name += " of " + through.flow.Name; !slices.Contains(names, name) {
-					names = append(names, name)
-				}
-			}
-		}
-	}
-	if len(names) == 0 {
-		return []string{}
-	}
-	return []string{"not given, so the flow's default was used: " + strings.Join(names, ", ")}
-}
-
-func notGiven(flow *Source, values map[string]string) []string {
-	names := flow.VarNames()
-	for given := range values {
-		names = slices.DeleteFunc(names, func(name string) bool { return fold.Letters(name) == fold.Letters(given) })
-	}
-	return names
-}
-
 func (r *Replay) playSteps(ctx context.Context) error {
 	deadline, bounded := ctx.Deadline()
 	if bounded {
@@ -205,7 +176,7 @@ func (r *Replay) end(ctx context.Context, err error) {
 		r.run.Status = Passed
 		r.storeHealedTargets()
 		if r.login.state != nil {
-			r.options.Login.served(r.login.state)
+			r.options.Login.notePassed(r.login.state)
 		}
 	case failure == nil:
 		r.run.Status = Paused
@@ -252,25 +223,4 @@ func (r *Replay) checkStoppedWrites() error {
 	r.run.Steps[r.next].Status = Failed
 	r.progress(r.run.Steps[r.next])
 	return err
-}
-
-// storeHealedTargets writes the healed targets into the flows that hold them, once a run has passed.
-func (r *Replay) storeHealedTargets() {
-	for _, m := range r.source.mendsOf(r.healed) {
-		name := "the file"
-		if m.file != r.source {
-			name = m.file.Path
-		}
-		if !m.file.Saved && !r.options.Update {
-			r.run.Notes = append(r.run.Notes, name+" is as it was; --update writes the healed targets into it")
-		} else if err := m.file.update(m.steps); err != nil {
-			r.run.Notes = append(r.run.Notes, "the healed targets were not written: "+err.Error())
-		} else {
-			r.run.Updated = true
-		}
-	}
-	// Further rows need not heal again.
-	for index, step := range r.healed {
-		r.source.Steps[index] = step
-	}
 }

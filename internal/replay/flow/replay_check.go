@@ -35,9 +35,9 @@ func (r *Replay) wanted(attempt browser.Attempt) flowfile.Check {
 	return want
 }
 
-// excused lets pass the status with which a site says that it has a thing already, as when a page creates a tag or else takes the one there is.
-// The step must add that on the way to a result that is checked, and the page must still show it, and no error.
-func (r *Replay) excused(attempt browser.Attempt) browser.Attempt {
+// ignoringDuplicate clears the 4xx status with which a site says "exists already", as when a page creates a tag or else takes the one there is.
+// It does so only if the step's check wants something added, and a later step checks the result.
+func (r *Replay) ignoringDuplicate(attempt browser.Attempt) browser.Attempt {
 	goesOn := slices.ContainsFunc(r.source.Steps[r.next+1:], func(s flowfile.Step) bool { return s.Check.Compares() || s.Check.Text+s.Arg("expect") != "" })
 	if goesOn && r.steps[r.next].Check.Added != "" && slices.Contains([]int{http.StatusBadRequest, http.StatusConflict, http.StatusUnprocessableEntity}, attempt.Status) {
 		attempt.Status = 0
@@ -49,7 +49,7 @@ func (r *Replay) excused(attempt browser.Attempt) browser.Attempt {
 func (r *Replay) until() func(browser.Attempt) bool {
 	if r.steps[r.next].Check.Compares() {
 		return func(attempt browser.Attempt) bool {
-			want, attempt := r.wanted(attempt), r.excused(attempt)
+			want, attempt := r.wanted(attempt), r.ignoringDuplicate(attempt)
 			return checks.Unmet(want, attempt) == "" || (want.NoError && checks.ErrorShown(attempt, r.values, want.Despite...) != "")
 		}
 	}
@@ -65,7 +65,7 @@ func (r *Replay) until() func(browser.Attempt) bool {
 
 // check judges a step that has been done. before is how often the page showed the check's text.
 func (r *Replay) check(ctx context.Context, attempt browser.Attempt, before int, kept *StepRun) error {
-	want, attempt := r.wanted(attempt), r.excused(attempt)
+	want, attempt := r.wanted(attempt), r.ignoringDuplicate(attempt)
 	if want.NoPageError && attempt.PageError != "" {
 		return checkFailed("the page threw %s", attempt.PageError)
 	}

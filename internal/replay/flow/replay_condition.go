@@ -29,7 +29,7 @@ func (r *Replay) admit(ctx context.Context, tab string, kept *StepRun) (skipped 
 		return 0, err
 	}
 	if r.steps[r.next], err = r.bind(step); err != nil {
-		return 0, code.Fail(code.InvalidParams, "%v", err)
+		return 0, code.Invalid("%v", err)
 	}
 	return 0, nil
 }
@@ -43,7 +43,7 @@ func (r *Replay) holds(ctx context.Context, tab string, step flowfile.Step, kept
 	}
 	want, err := step.Wanted(r.values)
 	if err != nil {
-		return false, code.Fail(code.InvalidParams, "%v", err)
+		return false, code.Invalid("%v", err)
 	}
 	if tab, err = r.tabOf(step, tab); err != nil {
 		return false, err

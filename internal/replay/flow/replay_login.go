@@ -105,7 +105,7 @@ func (r *Replay) afterLapse(ctx context.Context, err error) (restarted bool, _ e
 	return false, code.Fail(failure.Code, "%s. Also, %s; %s", failure.Message, sign, outcome)
 }
 
-// signOfLapse asks more of a step that has passed, and trusts one that was checked by what it led to.
+// signOfLapse names the sign that the login has run out, if any. A step that passed needs a stronger sign, and one that passed a check of its result has none.
 func (r *Replay) signOfLapse(ctx context.Context) string {
 	switch bound := r.steps[r.next]; r.run.Steps[r.next].Status {
 	case Failed:

@@ -11,7 +11,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
 
-// sendPastObstacles is send for a browser that is not as the recording found it.
+// sendPastObstacles sends the next step, and deals with what the recording did not meet: a late dialog, a cover, or a panel left open.
 func (r *Replay) sendPastObstacles(ctx context.Context, tab string, kept *StepRun) (browser.Attempt, error) {
 	step := r.source.Steps[r.next]
 	if r.sendsKeys(r.next) || (r.next > 0 && r.sendsKeys(r.next-1)) {
@@ -33,7 +33,7 @@ func (r *Replay) sendPastObstacles(ctx context.Context, tab string, kept *StepRu
 		}
 	case err != nil:
 	case r.next == 0 && step.Kind().Loads && attempt.Receipt.Effect != receipts.Navigated:
-		attempt, err = r.leave(ctx, attempt, kept)
+		attempt, err = r.acceptUnload(ctx, attempt, kept)
 	case checks.Hid(attempt, flowfile.Fill(step.Opens, r.values)):
 		// The site remembered that it was open. How the target looked then is no reason to heal the flow.
 		delete(r.healed, r.next)
@@ -64,11 +64,11 @@ func (r *Replay) escape(ctx context.Context, tab string, kept *StepRun) bool {
 		return false
 	}
 	acted := slices.ContainsFunc(r.source.Steps[r.arrived:r.next], func(s flowfile.Step) bool { return !s.Optional && !s.Kind().Waits && !s.Kind().Reads })
-	return !acted && r.aside(ctx, tab, browser.Step{Kind: "press", Key: "Escape"}, kept, "Escape was pressed, as the page came with something in the way")
+	return !acted && r.runExtraStep(ctx, tab, browser.Step{Kind: "press", Key: "Escape"}, kept, "Escape was pressed, as the page came with something in the way")
 }
 
-// leave accepts the warning of the page that the run found, which no step of the flow is there to answer.
-func (r *Replay) leave(ctx context.Context, load browser.Attempt, kept *StepRun) (browser.Attempt, error) {
+// acceptUnload answers the beforeunload dialog of the page that was open before the run, since the flow has no step for it.
+func (r *Replay) acceptUnload(ctx context.Context, load browser.Attempt, kept *StepRun) (browser.Attempt, error) {
 	if len(r.steps) > 1 && r.source.Steps[1].Kind().Answers && !r.source.Steps[1].Optional {
 		return load, nil
 	}
@@ -84,8 +84,8 @@ func (r *Replay) leave(ctx context.Context, load browser.Attempt, kept *StepRun)
 	return left, err
 }
 
-// aside does a step that is not the flow's next, and says so.
-func (r *Replay) aside(ctx context.Context, tab string, step browser.Step, kept *StepRun, notice string) bool {
+// runExtraStep does a step that is not the flow's next, and says so.
+func (r *Replay) runExtraStep(ctx context.Context, tab string, step browser.Step, kept *StepRun, notice string) bool {
 	_, attempt, err := r.runAlone(ctx, tab, step)
 	if err != nil || attempt.Receipt.Effect == receipts.None {
 		return false

@@ -44,7 +44,7 @@ func (r *Replay) needOf(ctx context.Context, tab string) (need, error) {
 	switch {
 	case step.Kind().Answers, afterSkip && !step.Kind().Waits:
 		patience = 0
-	case r.landmark() < 0:
+	case r.nextRequired() < 0:
 		patience = min(patience, r.late())
 	}
 	if deadline, bounded := ctx.Deadline(); bounded {
@@ -59,8 +59,8 @@ func (r *Replay) needOf(ctx context.Context, tab string) (need, error) {
 	return unneeded, nil
 }
 
-// landmark is the index of the first step ahead that is not optional, or -1 if this page cannot show that it is ready for one.
-func (r *Replay) landmark() int {
+// nextRequired is the index of the first step ahead that is not optional, or -1 if this page cannot show that it is ready for one.
+func (r *Replay) nextRequired() int {
 	ahead := r.next + slices.IndexFunc(r.source.Steps[r.next:], func(s flowfile.Step) bool { return !s.Optional })
 	if ahead > r.next && r.hasSign(ahead) && r.source.Steps[ahead].Tab == 0 {
 		return ahead
@@ -76,19 +76,19 @@ func (r *Replay) late() time.Duration {
 	return lateness
 }
 
-// watchFor watches the page until what the next step is for is there, or the page is ready for the landmark.
+// watchFor waits until the page shows what the next step needs, or is ready for the next required step.
 func (r *Replay) watchFor(ctx context.Context, tab string, patience time.Duration) (there, ready bool, err error) {
-	began, landmark := time.Now(), r.landmark()
+	began, required := time.Now(), r.nextRequired()
 	for ends := began.Add(patience); ; {
 		if there, err = r.finds(ctx, tab, r.next); there || err != nil {
 			return there, ready, err
 		}
-		if landmark >= 0 && !ready {
+		if required >= 0 && !ready {
 			var grace time.Duration
 			if r.source.Steps[r.next].Kind().Waits {
 				grace = r.late() + time.Since(began)
 			}
-			if ready, _ = r.finds(ctx, tab, landmark); ready && time.Until(ends) > grace {
+			if ready, _ = r.finds(ctx, tab, required); ready && time.Until(ends) > grace {
 				ends = time.Now().Add(grace)
 			}
 		}
@@ -136,8 +136,8 @@ func (r *Replay) isOnPageOf(step flowfile.Step) bool {
 	return err == nil && address.Path == step.Fingerprint.Page
 }
 
-// passOver skips the next step, unless that would lose a value that the run was given: another user's name is no use to a browser that is signed in.
-func (r *Replay) passOver(ctx context.Context, tab string) error {
+// skipOptional skips the next step, unless that would lose a value that the run was given: another user's name is no use to a browser that is signed in.
+func (r *Replay) skipOptional(ctx context.Context, tab string) error {
 	for _, name := range r.source.Steps[r.next].Vars("text", "values", "files") {
 		v, _ := r.flow.Var(name)
 		if value := r.values[name]; v.Default != nil && !v.Sensitive() && value != *v.Default {
@@ -163,7 +163,7 @@ func (r *Replay) catchUp(ctx context.Context, tab string, kept *StepRun) (done b
 		if last := r.next - 1; r.sendsKeys(last) && r.run.Steps[last].Status != Skipped {
 			return false, code.Fail(code.NotActionable, "what %s is for came late, and may have taken the keys of the step before; see what they did", step)
 		}
-		if r.aside(ctx, tab, r.steps[index].Step, kept, step.String()+" was done now, as what it is for came late") {
+		if r.runExtraStep(ctx, tab, r.steps[index].Step, kept, step.String()+" was done now, as what it is for came late") {
 			r.caughtUp, done = append(r.caughtUp, index), true
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/flowfile"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools/reply"
 )
@@ -123,7 +124,7 @@ func (r *Replay) keepResult(result *browser.BatchResult) error {
 		r.conceal(value)
 	}
 	if read.Truncated {
-		return code.Fail(code.InvalidParams, "%s would hold only the start of the text; narrow it with css, or raise max_chars", name)
+		return code.Invalid("%s would hold only the start of the text; narrow it with css, or raise max_chars", name)
 	}
 	r.setResult(name, value)
 	return nil
@@ -138,4 +139,30 @@ func (r *Replay) results() map[string]string {
 		}
 	}
 	return shown
+}
+
+// defaultsUsed names the vars that were not given. Their defaults are the recorded values, so the run may overwrite what was recorded.
+func (r *Replay) defaultsUsed() []string {
+	names := notGiven(r.source, r.options.Vars)
+	for _, o := range r.source.origins {
+		for _, through := range o.through {
+			for _, name := range notGiven(through.flow, through.step.Gives) {
+				if name += " of " + through.flow.Name; !slices.Contains(names, name) {
+					names = append(names, name)
+				}
+			}
+		}
+	}
+	if len(names) == 0 {
+		return []string{}
+	}
+	return []string{"not given, so the flow's default was used: " + strings.Join(names, ", ")}
+}
+
+func notGiven(flow *Source, values map[string]string) []string {
+	names := flow.VarNames()
+	for given := range values {
+		names = slices.DeleteFunc(names, func(name string) bool { return fold.Letters(name) == fold.Letters(given) })
+	}
+	return names
 }

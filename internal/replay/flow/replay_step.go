@@ -105,7 +105,7 @@ func (r *Replay) sendAndCheck(ctx context.Context, tab string, kept *StepRun) er
 		if need, err = r.needOf(ctx, tab); err != nil {
 			return err
 		} else if need == unneeded {
-			return r.passOver(ctx, tab)
+			return r.skipOptional(ctx, tab)
 		}
 	}
 	// Text that is there already cannot show that the step did something. A page that cannot be read has none.
@@ -116,7 +116,7 @@ func (r *Replay) sendAndCheck(ctx context.Context, tab string, kept *StepRun) er
 	attempt, err := r.sendPastObstacles(ctx, tab, kept)
 	if need == perhaps && rejected(attempt) && code.Of(err) == code.NotFound {
 		kept.Notices = append(kept.Notices, browser.Notice{Kind: "unverified", Text: r.hide("it was skipped as optional, since " + code.Message(err))})
-		return r.passOver(ctx, tab)
+		return r.skipOptional(ctx, tab)
 	} else if err != nil {
 		return err
 	}

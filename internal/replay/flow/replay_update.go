@@ -12,25 +12,25 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/flowfile"
 )
 
-// mend is the healed steps of one file, by their index in it.
-type mend struct {
+// fileUpdate is the healed steps of one file, by their index in it.
+type fileUpdate struct {
 	file  *Source
 	steps map[int]change
 }
 
 type change struct{ old, now flowfile.Step }
 
-// mendsOf sorts healed steps by the file that they are written in. Of a flow that ran twice, the later healing counts.
-func (s *Source) mendsOf(healed map[int]flowfile.Step) (mends []mend) {
+// updatesOf sorts healed steps by the file that they are written in. Of a flow that ran twice, the later healing counts.
+func (s *Source) updatesOf(healed map[int]flowfile.Step) (updates []fileUpdate) {
 	for _, index := range slices.Sorted(maps.Keys(healed)) {
 		file := s.origins[index].file(s)
-		at := slices.IndexFunc(mends, func(m mend) bool { return m.file.Path == file.Path })
+		at := slices.IndexFunc(updates, func(m fileUpdate) bool { return m.file.Path == file.Path })
 		if at < 0 {
-			at, mends = len(mends), append(mends, mend{file, map[int]change{}})
+			at, updates = len(updates), append(updates, fileUpdate{file, map[int]change{}})
 		}
-		mends[at].steps[s.origins[index].index] = change{s.Steps[index], healed[index]}
+		updates[at].steps[s.origins[index].index] = change{s.Steps[index], healed[index]}
 	}
-	return mends
+	return updates
 }
 
 // update writes healed steps, by their index, into the file as it now is. It keeps the file's mode, line endings and UTF-8 mark.
@@ -66,4 +66,25 @@ func (s *Source) update(healed map[int]change) error {
 		}
 		return store.Replace(s.Path, []byte(text), info.Mode().Perm())
 	})
+}
+
+// storeHealedTargets writes the healed targets into the flows that hold them, once a run has passed.
+func (r *Replay) storeHealedTargets() {
+	for _, m := range r.source.updatesOf(r.healed) {
+		name := "the file"
+		if m.file != r.source {
+			name = m.file.Path
+		}
+		if !m.file.Saved && !r.options.Update {
+			r.run.Notes = append(r.run.Notes, name+" is as it was; --update writes the healed targets into it")
+		} else if err := m.file.update(m.steps); err != nil {
+			r.run.Notes = append(r.run.Notes, "the healed targets were not written: "+err.Error())
+		} else {
+			r.run.Updated = true
+		}
+	}
+	// Further rows need not heal again.
+	for index, step := range r.healed {
+		r.source.Steps[index] = step
+	}
 }

@@ -86,7 +86,7 @@ func (s *Server) call(ctx context.Context, b *browser.Browser, r request) (*Resu
 	case err != nil:
 		return nil, err
 	case r.YAML != "" && r.Op != "edit":
-		return nil, code.Fail(code.InvalidParams, "yaml goes with op edit")
+		return nil, code.Invalid("yaml goes with op edit")
 	case r.Op == "list":
 		flows, err := s.Library.List()
 		return &Result{Flows: flows}, err
@@ -96,9 +96,9 @@ func (s *Server) call(ctx context.Context, b *browser.Browser, r request) (*Resu
 		}
 		return s.play(ctx)
 	case !slices.Contains(ops, r.Op):
-		return nil, code.Fail(code.InvalidParams, "op must be save, run, resume, list, show, edit or delete")
+		return nil, code.Invalid("op must be save, run, resume, list, show, edit or delete")
 	case r.Name == "":
-		return nil, code.Fail(code.InvalidParams, "%s needs the flow's name", r.Op)
+		return nil, code.Invalid("%s needs the flow's name", r.Op)
 	case r.Op == "save":
 		return s.save(b, r, vars)
 	case r.Op == "edit":
@@ -129,7 +129,7 @@ func (s *Server) save(b *browser.Browser, r request, values map[string]string) (
 	}
 	f, notes, err := s.recorder.Flow(vars, record.Options{Redact: redact, PageErrors: b.Capabilities().Diagnostics})
 	if err != nil {
-		return nil, code.Fail(code.InvalidParams, "%v", err)
+		return nil, code.Invalid("%v", err)
 	}
 	source, backup, err := s.Library.Save(r.Name, f)
 	if err != nil {
@@ -169,7 +169,7 @@ func (s *Server) run(ctx context.Context, b *browser.Browser, source *Source, va
 		s.recorder.Reset()
 	}
 	if s.last = replay; s.Login != nil {
-		s.Login.forgive()
+		s.Login.allowSignIn()
 	}
 	return s.play(ctx)
 }

@@ -18,9 +18,9 @@ func (s *Server) edit(ctx context.Context, b *browser.Browser, r request) (*Resu
 	case err != nil:
 		return nil, err
 	case strings.TrimSpace(r.YAML) == "":
-		return nil, code.Fail(code.InvalidParams, "edit needs yaml: the whole flow, as op show gives it, with your changes")
+		return nil, code.Invalid("edit needs yaml: the whole flow, as op show gives it, with your changes")
 	case len(r.YAML) > flowfile.MaxBytes:
-		return nil, code.Fail(code.InvalidParams, "yaml is over the limit of %d MiB", flowfile.MaxBytes>>20)
+		return nil, code.Invalid("yaml is over the limit of %d MiB", flowfile.MaxBytes>>20)
 	}
 	var old []flowfile.Step
 	if source.parse() == nil {

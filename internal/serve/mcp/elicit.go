@@ -29,8 +29,8 @@ type elicitations struct {
 
 	mu      sync.Mutex
 	pending map[string]func(*protocol.ElicitationResult)
-	// deaf means that input has ended, so no answer can come.
-	deaf bool
+	// inputEnded means that no answer can come.
+	inputEnded bool
 }
 
 // client is what a client has said of itself, in its handshake or with a request.
@@ -83,15 +83,15 @@ func (e *elicitations) host(ctx context.Context, from client, params protocol.Mu
 // expect reports whether the client has yet to be sent the question.
 func (e *elicitations) expect(id string, answered func(*protocol.ElicitationResult)) bool {
 	e.mu.Lock()
-	deaf, known := e.deaf, e.pending[id] != nil
-	if !deaf {
+	ended, known := e.inputEnded, e.pending[id] != nil
+	if !ended {
 		e.pending[id] = answered
 	}
 	e.mu.Unlock()
-	if deaf {
+	if ended {
 		answered(nil)
 	}
-	return !deaf && !known
+	return !ended && !known
 }
 
 func (e *elicitations) take(id string) func(*protocol.ElicitationResult) {
@@ -124,7 +124,7 @@ func (e *elicitations) receive(rawID, rawResult json.RawMessage) {
 func (e *elicitations) endInput() {
 	e.mu.Lock()
 	pending := e.pending
-	e.pending, e.deaf = nil, true
+	e.pending, e.inputEnded = nil, true
 	e.mu.Unlock()
 	for _, answered := range pending {
 		answered(nil)

@@ -32,7 +32,7 @@ func (s Session) joinOrStart(given Settings) (net.Conn, error) {
 	if conn != nil || err != nil {
 		return conn, err
 	}
-	start := Start{CloseCommand: s.CloseCommand, Lost: s.fate(record)}
+	start := Start{CloseCommand: s.CloseCommand, Lost: s.whyLost(record)}
 	if err := s.stop(); err != nil {
 		return nil, err
 	}
@@ -52,8 +52,8 @@ func (s Session) joinOrStart(given Settings) (net.Conn, error) {
 	return conn, err
 }
 
-// fate says why a session has no server that can be used.
-func (s Session) fate(record *Record) string {
+// whyLost says why a session has no server that can be used.
+func (s Session) whyLost(record *Record) string {
 	ended, _ := os.ReadFile(s.path(endedFile))
 	switch {
 	case record == nil:
@@ -87,7 +87,7 @@ func (s Session) start(record *Record, start Start) (net.Conn, error) {
 			server.Env = append(server.Env, name+"="+value)
 		}
 	}
-	if err := handOver(server, start); err != nil {
+	if err := startAndAwait(server, start); err != nil {
 		said, _ := os.ReadFile(log.Name())
 		if why, _, _ := strings.Cut(strings.TrimPrefix(string(said), "leanbrowser-mcp: "), "\n"); why != "" {
 			return nil, code.Invalid("%s", why)
@@ -105,8 +105,8 @@ func (s Session) start(record *Record, start Start) (net.Conn, error) {
 	return nil, err
 }
 
-// handOver starts a server, and waits until it listens.
-func handOver(server *exec.Cmd, start Start) error {
+// startAndAwait starts a server, and waits until it listens.
+func startAndAwait(server *exec.Cmd, start Start) error {
 	in, inErr := server.StdinPipe()
 	out, outErr := server.StdoutPipe()
 	if err := cmp.Or(inErr, outErr, server.Start()); err != nil {

@@ -12,9 +12,9 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/idle"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/private"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/socket"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/base/unused"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/serve/jsonl"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools/reply"
@@ -63,7 +63,7 @@ func (s *Server) Serve(ctx context.Context, b *browser.Browser, table []tools.To
 	defer stop()
 	context.AfterFunc(ctx, func() { listener.Close() })
 	workers.Go(func() { s.whileReachable(ctx); stop() })
-	timer := unused.After(idleTime, func() {
+	timer := idle.After(idleTime, func() {
 		_ = os.WriteFile(s.session.path(endedFile), fmt.Appendf(nil, "the session ended after %s without a call (--idle)", idleTime), 0o600)
 		stop()
 	})

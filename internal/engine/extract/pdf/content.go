@@ -43,7 +43,7 @@ func (c Content) Count() int {
 // Gap says why the content is not all of the file's words, or is empty.
 func (c Content) Gap() string {
 	why := c.Failure
-	if known := []error{ErrLocked, ErrBroken, ErrTooLarge, ErrTooLong, ErrSlow, ErrNoFile}; why != nil && !slices.ContainsFunc(known, func(e error) bool { return errors.Is(why, e) }) {
+	if known := []error{ErrLocked, ErrBroken, ErrTooLarge, errTooLong, ErrSlow, ErrNoFile}; why != nil && !slices.ContainsFunc(known, func(e error) bool { return errors.Is(why, e) }) {
 		why = fmt.Errorf("could not be taken from the browser (%w)", why)
 	}
 	scans := len(slices.DeleteFunc(slices.Clone(c.Pages), func(p Page) bool { return !p.Scanned }))

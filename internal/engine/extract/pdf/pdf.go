@@ -29,7 +29,7 @@ var (
 	ErrLocked   = errors.New("is locked with a password")
 	ErrBroken   = errors.New("is broken, or is not a PDF")
 	ErrTooLarge = fmt.Errorf("is larger than the limit of %d MiB", MaxBytes>>20)
-	ErrTooLong  = fmt.Errorf("has more than the limit of %d million characters", maxText/1_000_000)
+	errTooLong  = fmt.Errorf("has more than the limit of %d million characters", maxText/1_000_000)
 )
 
 // Page is what one page holds.
@@ -96,7 +96,7 @@ func (f *file) read(data []byte, each func(Page)) error {
 	}
 	for i, size := 0, 0; i < count.PageCount; i++ {
 		if size > maxText {
-			return ErrTooLong
+			return errTooLong
 		}
 		page, err := f.page(requests.Page{ByIndex: &requests.PageByIndex{Document: f.document, Index: i}})
 		page.Title, page.Count, page.Broken = title, count.PageCount, err != nil

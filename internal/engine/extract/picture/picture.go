@@ -17,7 +17,7 @@ import (
 // One picture past these limits makes every later request of a host fail.
 const (
 	MaxEdge  = 1568
-	MaxBytes = 700_000
+	maxBytes = 700_000
 )
 
 // Label is a box to outline, and the text to put at its corner.
@@ -29,7 +29,7 @@ type Label struct {
 // Finish draws labels on a PNG, and turns it into a JPEG if it is too large.
 func Finish(shot []byte, labels []Label) (data []byte, mediaType string, err error) {
 	// The limit is held against the base64 form, which is a third larger.
-	const limit = MaxBytes * 3 / 4
+	const limit = maxBytes * 3 / 4
 	if len(labels) == 0 && len(shot) <= limit {
 		return shot, "image/png", nil
 	}

@@ -27,7 +27,7 @@ func finished(t *testing.T, shot []byte, wantFormat string, labels ...Label) ima
 		t.Fatal(err)
 	}
 	picture, format, err := image.Decode(bytes.NewReader(data))
-	if size := base64.StdEncoding.EncodedLen(len(data)); err != nil || format != wantFormat || mediaType != "image/"+format || size > MaxBytes {
+	if size := base64.StdEncoding.EncodedLen(len(data)); err != nil || format != wantFormat || mediaType != "image/"+format || size > maxBytes {
 		t.Fatalf("%d bytes of %s, as %s: %v", size, format, mediaType, err)
 	}
 	return picture

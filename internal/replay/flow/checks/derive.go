@@ -219,3 +219,25 @@ const (
 		"monday tuesday wednesday thursday friday saturday sunday mon tue wed thu fri sat sun today yesterday tomorrow now ago am pm utc " +
 		"morning afternoon evening second seconds minute minutes hour hours"
 )
+
+// Caption picks from the lines of a dialog some words by which to know it on another day, as a template, or returns "".
+func Caption(phrases, elsewhere []browser.Phrase) string {
+	for _, headings := range []bool{true, false} {
+		for _, p := range phrases {
+			if p.Kind == "control" || (p.Kind == "heading") != headings {
+				continue
+			}
+			for _, run := range stableClauses(words(flowfile.Literal(p.Text))) {
+				if text := strings.TrimRightFunc(strings.Join(run[:min(len(run), 8)], " "), isPunctuation); len(fold.Letters(text)) >= 6 && !Shows(elsewhere, text) {
+					return text
+				}
+			}
+		}
+	}
+	return ""
+}
+
+// TellsOfSuccess tells whether a text has a word such as "saved".
+func TellsOfSuccess(template string) bool {
+	return slices.ContainsFunc(words(template), func(word string) bool { return isAmong(successWords, word) })
+}

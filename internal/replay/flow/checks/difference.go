@@ -2,11 +2,9 @@ package checks
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/flowfile"
 )
 
 // Difference is the lines that a step took from its page, and those that it brought. Both are empty if it went to another page.
@@ -37,26 +35,4 @@ func Hid(attempt browser.Attempt, name string) bool {
 func hasLine(phrases []browser.Phrase, name string) bool {
 	name = fold.Letters(name)
 	return name != "" && slices.ContainsFunc(phrases, func(p browser.Phrase) bool { return fold.Letters(p.Text) == name })
-}
-
-// Caption picks from the lines of a dialog some words by which to know it on another day, as a template, or returns "".
-func Caption(phrases, elsewhere []browser.Phrase) string {
-	for _, headings := range []bool{true, false} {
-		for _, p := range phrases {
-			if p.Kind == "control" || (p.Kind == "heading") != headings {
-				continue
-			}
-			for _, run := range stableClauses(words(flowfile.Literal(p.Text))) {
-				if text := strings.TrimRightFunc(strings.Join(run[:min(len(run), 8)], " "), isPunctuation); len(fold.Letters(text)) >= 6 && !Shows(elsewhere, text) {
-					return text
-				}
-			}
-		}
-	}
-	return ""
-}
-
-// TellsOfSuccess tells whether a text has a word such as "saved".
-func TellsOfSuccess(template string) bool {
-	return slices.ContainsFunc(words(template), func(word string) bool { return isAmong(successWords, word) })
 }

@@ -37,5 +37,5 @@ func AnnounceDashboard(home string, port int) (withdraw func(), _ error) {
 	return Announce(portLock(home, port))
 }
 
-// IsDashboard tells whether a port of loopback is one that is shut so.
+// IsDashboard tells whether a dashboard has announced a port of loopback.
 func IsDashboard(home string, port int) bool { return socket.Held(portLock(home, port)) }

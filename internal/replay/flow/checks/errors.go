@@ -9,22 +9,9 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/base/urlid"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow/flowfile"
 	"github.com/leanbrowser/leanbrowser-mcp/receipts"
 )
-
-// Matches tells whether a step has reached an address that fits a check's url.
-// A pattern with * needs the step to have left its page, which a refused form does not, unless the step has a url.
-func Matches(pattern string, attempt browser.Attempt, address string) bool {
-	wanted, got := strings.Split(route("://"+pattern), "/"), strings.Split(route(address), "/")
-	if slices.Contains(wanted, "*") && attempt.Step.URL == "" && route(attempt.URL) == route(address) {
-		return false
-	}
-	return slices.EqualFunc(wanted, got, func(want, segment string) bool {
-		return (want == "*" && segment != "") || (want == ":id" && urlid.Of(segment) != urlid.Word) || unescaped(want) == unescaped(segment)
-	})
-}
 
 // ErrorShown says what error, other than those in despite, a step has brought onto the page, or returns "".
 func ErrorShown(attempt browser.Attempt, values map[string]string, despite ...string) string {
@@ -48,15 +35,6 @@ func errorSummary(text string, values map[string]string) string {
 	text = flowfile.Fill(flowfile.Templater{Values: values, AnyCase: true}.Text(text), nil)
 	words := strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) })
 	return strings.Join(words[:min(len(words), 12)], " ")
-}
-
-// Count tells how often a page's words hold a text. Only letters and digits count, and of a long text its start, since pages format and cut what they are given.
-func Count(words, text string) int {
-	want := []rune(fold.Letters(text))
-	if len(want) == 0 {
-		return strings.Count(words, text)
-	}
-	return strings.Count(fold.Letters(words), string(want[:min(len(want), 60)]))
 }
 
 // errorsOf returns the errors that a step brought. If a write loaded the page again, the few lines that differ are searched too.

@@ -1,4 +1,4 @@
-package unused
+package idle
 
 import (
 	"sync/atomic"

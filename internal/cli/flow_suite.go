@@ -33,7 +33,7 @@ func (c flowRun) runOnce(ctx context.Context, workers flow.Workers, sources []*f
 	if alone {
 		return c.playAlone(ctx, workers, suite)
 	}
-	counts, progress := noCounts(), newMeter("flow")
+	counts, progress := noCounts(), newProgressMeter("flow")
 	var runs []any
 	err = suite.Play(ctx, workers, func(source *flow.Source, run *flow.Run) {
 		status, text := flow.NotRun, snapshot.Clean(source.Name)+" not run\n"

@@ -1,5 +1,5 @@
-// Package unused tells when something has gone unused for a while.
-package unused
+// Package idle tells when something has gone unused for a while.
+package idle
 
 import (
 	"sync"
