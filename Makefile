@@ -11,7 +11,7 @@ ACTIONLINT := .cache/actionlint-$(ACTIONLINT_VERSION)/actionlint
 TAGS := apps,widgets
 PORT := 3000
 
-.PHONY: build dist demo shop test test-long test-tokens test-widgets test-apps bench docs lint lint-go lint-js lint-sh lint-workflows lint-cross
+.PHONY: build dist demo shop test test-long test-tokens test-widgets test-apps bench docs recording lint lint-go lint-js lint-sh lint-workflows lint-cross
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o $(BIN) ./cmd/leanbrowser-mcp
@@ -76,6 +76,12 @@ bench: build
 
 docs:
 	go test ./internal/tools -run TestToolDocs -update
+
+# --record overwrites nothing, so the old one goes first.
+recording: build
+	@scripts/ensure.sh chrome
+	rm -f docs/demo.gif
+	go run ./internal/dev/demo -record docs/demo.gif $(BIN)
 
 lint: lint-go lint-js lint-sh lint-workflows
 

@@ -13,7 +13,9 @@ import (
 
 // agent stands in for a model: its calls are scripted.
 type agent struct {
-	session     *sdk.ClientSession
+	session *sdk.ClientSession
+	// slow puts pauses around each step of a batch, so that a recording can be followed.
+	slow        bool
 	calls, read int
 }
 
@@ -27,7 +29,7 @@ func (a *agent) buyTeapot(ctx context.Context, url string) (string, error) {
 	if _, err := a.call(ctx, "browser_open", `{"url":%q}`, url+"/sign-in"); err != nil {
 		return "", err
 	}
-	products, err := a.call(ctx, "browser_batch", `{"do":%q}`, fmt.Sprintf("type Email %s\ntype Password %s submit expect=Products", customer, password))
+	products, err := a.batch(ctx, "type Email "+customer, "type Password "+password, "click role=button name='Sign in' expect=Products")
 	if err != nil {
 		return "", err
 	}
@@ -38,11 +40,15 @@ func (a *agent) buyTeapot(ctx context.Context, url string) (string, error) {
 	if _, err := a.call(ctx, "browser_act", `{"kind":"click","ref":%q,"snapshot_id":%q}`, button[1], snapshot[1]); err != nil {
 		return "", err
 	}
-	return a.call(ctx, "browser_batch", `{"do":%q}`, `click Checkout
-type Address '12 Mill Lane'
-select Delivery Express
-check 'Gift wrap'
-click 'Place order' expect='Order confirmed'`)
+	return a.batch(ctx, "click Checkout", "type Address '12 Mill Lane'", "select Delivery Express", "check 'Gift wrap'", "click 'Place order' expect='Order confirmed'")
+}
+
+func (a *agent) batch(ctx context.Context, steps ...string) (string, error) {
+	if a.slow {
+		const pause = "wait ms=900"
+		steps = []string{pause, strings.Join(steps, "\n"+pause+"\n"), pause}
+	}
+	return a.call(ctx, "browser_batch", `{"do":%q}`, strings.Join(steps, "\n"))
 }
 
 // call prints a call and its reply, and returns the reply's text.

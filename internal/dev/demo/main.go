@@ -1,6 +1,6 @@
 // Command demo buys a teapot from a small shop on loopback, as an agent would:
 // it is an MCP client of the leanbrowser-mcp binary that its argument names.
-// With -shop it only serves the shop, for the examples in the docs.
+// With -record it makes the README's recording of that. With -shop it only serves the shop, for the examples in the docs.
 package main
 
 import (
@@ -22,11 +22,13 @@ func main() {
 	var err error
 	switch args := os.Args[1:]; {
 	case len(args) == 1:
-		err = run(args[0])
+		err = run(args[0], "")
+	case len(args) == 3 && args[0] == "-record":
+		err = run(args[2], args[1])
 	case len(args) == 2 && args[0] == "-shop":
 		err = serveShop(args[1])
 	default:
-		fmt.Fprintln(os.Stderr, "usage: demo BINARY, or demo -shop 127.0.0.1:PORT")
+		fmt.Fprintln(os.Stderr, "usage: demo [-record FILE] BINARY, or demo -shop 127.0.0.1:PORT")
 		os.Exit(2)
 	}
 	if err != nil {
@@ -44,7 +46,7 @@ func serveShop(address string) error {
 	return http.Serve(listener, newShop())
 }
 
-func run(binary string) error {
+func run(binary, recording string) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	state, err := os.MkdirTemp("", "leanbrowser-demo")
@@ -59,13 +61,16 @@ func run(binary string) error {
 	// Loopback is shut by default. --allow opens the shop, and --only shuts the rest of the web.
 	host := site.Listener.Addr().String()
 	server := exec.Command(binary, "mcp", "--allow", host, "--only", host)
+	if recording != "" {
+		server.Args = append(server.Args, "--record", recording, "--viewport", "480x350")
+	}
 	server.Env, server.Stderr = append(os.Environ(), "LEANBROWSER_HOME="+state), os.Stderr
 	fmt.Println("$", strings.Join(server.Args, " "))
 	session, err := sdk.NewClient(&sdk.Implementation{Name: "demo", Version: "1"}, nil).Connect(ctx, &sdk.CommandTransport{Command: server}, nil)
 	if err != nil {
 		return fmt.Errorf("starting %s: %w", binary, err)
 	}
-	a := &agent{session: session}
+	a := &agent{session: session, slow: recording != ""}
 	confirmation, err := a.buyTeapot(ctx, site.URL)
 	if err = errors.Join(err, session.Close()); err != nil {
 		return err
