@@ -7,7 +7,8 @@
 //     any lines, or none. A run of spaces matches any other.
 //   - A command must exit with 0, unless its first line ends in a comment such as "# exits 1".
 //   - A page's blocks run in order, in one shell, with one HOME and one working folder. Sessions are closed at its end.
-//   - localhost:3000 is the shop of `make shop` (internal/dev/demo), new for each page. Reach nothing else.
+//   - localhost:3000 is the shop of `make shop` (internal/dev/demo), new for each page. Open no other host: the
+//     test is the proxy for all but loopback, and fails if it is asked.
 //   - Any other fenced block whose first line is a comment that holds only a file's name ("# rows.csv", "// step.json",
 //     "<!-- site/index.html -->") makes that file, without that line.
 //   - The programs are those of examplePrograms, and the shell's own. claude is a stand-in. Name the hosts of `install`,
