@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math"
 	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
@@ -21,54 +22,10 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/dev/gguf"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/model"
 )
-
-// ggufWriter writes version 3 of llama.cpp's model format.
-type ggufWriter struct {
-	keys, infos, data bytes.Buffer
-	keyCount, tensors uint64
-}
-
-func ggufPut(to *bytes.Buffer, values ...any) {
-	for _, value := range values {
-		if text, ok := value.(string); ok {
-			ggufPut(to, uint64(len(text)), []byte(text))
-		} else if err := byteorder.Write(to, byteorder.LittleEndian, value); err != nil {
-			panic(err)
-		}
-	}
-}
-
-func ggufType(value any) uint32 {
-	return map[string]uint32{"uint32": 4, "int32": 5, "float32": 6, "string": 8}[fmt.Sprintf("%T", value)]
-}
-
-func (g *ggufWriter) set(key string, value any) {
-	g.keyCount++
-	if list, ok := value.([]any); ok {
-		ggufPut(&g.keys, key, uint32(9), ggufType(list[0]), uint64(len(list)))
-		ggufPut(&g.keys, list...)
-	} else {
-		ggufPut(&g.keys, key, ggufType(value), value)
-	}
-}
-
-// tensor's width must keep its data aligned to 32 bytes.
-func (g *ggufWriter) tensor(name string, width, rows int, at func(row, column int) float64) {
-	g.tensors++
-	ggufPut(&g.infos, name+".weight", uint32(2), uint64(width), uint64(rows), uint32(0), uint64(g.data.Len()))
-	for i := range width * rows {
-		ggufPut(&g.data, float32(at(i/width, i%width)))
-	}
-}
-
-func (g *ggufWriter) bytes() []byte {
-	var out bytes.Buffer
-	ggufPut(&out, []byte("GGUF"), uint32(3), g.tensors, g.keyCount, g.keys.Bytes(), g.infos.Bytes())
-	ggufPut(&out, make([]byte, -out.Len()&31), g.data.Bytes())
-	return out.Bytes()
-}
 
 // tinyModel is a llama of one layer and random weights. Its label C is two tokens.
 // On top of the noise it favours each label of leaning by that much, whatever it is asked.
@@ -91,17 +48,24 @@ func tinyModel(leaning map[string]float64) []byte {
 			token("▁"+letter, 1)
 		}
 	}
-	g := &ggufWriter{}
-	g.set("general.architecture", "llama")
-	for key, value := range map[string]uint32{"context_length": 8192, "embedding_length": width, "block_count": 1, "feed_forward_length": width, "attention.head_count": 1} {
-		g.set("llama."+key, value)
+	var g gguf.Model
+	tensor := func(name string, rows int, at func(row, column int) float64) {
+		var data []byte
+		for i := range width * rows {
+			data = byteorder.LittleEndian.AppendUint32(data, math.Float32bits(float32(at(i/width, i%width))))
+		}
+		g.Tensor(name, width, rows, gguf.F32, data)
 	}
-	g.set("llama.attention.layer_norm_rms_epsilon", float32(1e-5))
-	g.set("tokenizer.ggml.model", "llama")
-	g.set("tokenizer.ggml.tokens", tokens)
-	g.set("tokenizer.ggml.scores", scores)
-	g.set("tokenizer.ggml.token_type", types)
-	g.set("tokenizer.chat_template", "{% for m in messages %}<|im_start|>{{ m.role }}\n{{ m.content }}<|im_end|>\n{% endfor %}"+
+	g.Set("general.architecture", "llama")
+	for key, value := range map[string]uint32{"context_length": 8192, "embedding_length": width, "block_count": 1, "feed_forward_length": width, "attention.head_count": 1} {
+		g.Set("llama."+key, value)
+	}
+	g.Set("llama.attention.layer_norm_rms_epsilon", float32(1e-5))
+	g.Set("tokenizer.ggml.model", "llama")
+	g.Set("tokenizer.ggml.tokens", tokens)
+	g.Set("tokenizer.ggml.scores", scores)
+	g.Set("tokenizer.ggml.token_type", types)
+	g.Set("tokenizer.chat_template", "{% for m in messages %}<|im_start|>{{ m.role }}\n{{ m.content }}<|im_end|>\n{% endfor %}"+
 		"{% if add_generation_prompt %}<|im_start|>assistant\n{% if enable_thinking is defined and not enable_thinking %}(no thinking){% endif %}{% endif %}")
 
 	random := rand.New(rand.NewPCG(1, 2))
@@ -115,26 +79,28 @@ func tinyModel(leaning map[string]float64) []byte {
 			return noise(row, column)
 		}
 	}
-	g.tensor("token_embd", width, len(tokens), first(func(int) float64 { return 1 }))
-	g.tensor("output", width, len(tokens), first(func(row int) float64 { return leaning[tokens[row].(string)] / 8 }))
+	tensor("token_embd", len(tokens), first(func(int) float64 { return 1 }))
+	tensor("output", len(tokens), first(func(row int) float64 { return leaning[tokens[row].(string)] / 8 }))
 	for _, name := range []string{"output_norm", "blk.0.attn_norm", "blk.0.ffn_norm"} {
-		g.tensor(name, width, 1, func(int, int) float64 { return 1 })
+		tensor(name, 1, func(int, int) float64 { return 1 })
 	}
 	for _, name := range strings.Fields("attn_q attn_k attn_v attn_output ffn_gate ffn_up ffn_down") {
-		g.tensor("blk.0."+name, width, width, noise)
+		tensor("blk.0."+name, width, noise)
 	}
-	return g.bytes()
+	var file bytes.Buffer
+	_ = g.Write(&file)
+	return file.Bytes()
 }
 
 // startLlama returns the address of a proxy before a real llama-server, and what has passed through it.
-func startLlama(t *testing.T, model []byte) (address string, traffic func() string) {
+func startLlama(t *testing.T, weights []byte) (address string, traffic func() string) {
 	program := must(filepath.Abs("../.cache/llama/bin/llama-server")).in(t)
 	if _, err := os.Stat(program); err != nil {
 		t.Fatal("llama-server is not installed: run scripts/install-llama.sh")
 	}
 	s := newSandbox(t)
 	path := filepath.Join(s.work, "tiny.gguf")
-	check(t, os.WriteFile(path, model, 0o600))
+	check(t, os.WriteFile(path, weights, 0o600))
 	cmd := s.command(t.Context(), program, "-m", path, "--host", "127.0.0.1", "--port", "0", "--offline", "--threads", "1", "--parallel", "1", "--ctx-size", "8192")
 	log := must(cmd.StderrPipe()).in(t)
 	cmd.Stdout = cmd.Stderr
@@ -218,4 +184,11 @@ func TestAppGoalLoopWithLlamaServer(t *testing.T) {
 	}
 	// This model's tokens are so short that the first request overflows its context, and is trimmed.
 	wantText(t, traffic(), "/props 200", "/completion 400")
+}
+
+// withLlamaServer returns a sandbox with a real llama-server on its PATH: the machine's own, if it has one.
+func withLlamaServer(t *testing.T) *sandbox {
+	s := newSandbox(t, "PATH="+os.Getenv("PATH")+string(os.PathListSeparator)+must(filepath.Abs("../.cache/llama/bin")).in(t))
+	t.Cleanup(func() { must(model.In(s.state).Stop()).in(t) })
+	return s
 }

@@ -8,6 +8,7 @@ import (
 	"runtime"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/model"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/doctor"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/install"
 )
@@ -43,7 +44,7 @@ func (a *App) Diagnose(ctx context.Context, checkArgs func(ctx context.Context, 
 
 	// Only settings that cannot work are a failure. A judge that does not answer now may be running later.
 	switch j, err := a.Judge(); {
-	case errors.Is(err, judge.ErrNone):
+	case errors.Is(err, judge.ErrNone), errors.Is(err, model.ErrStopped):
 		report.Add("judge", "only goals need one, and "+err.Error(), nil)
 	case err != nil:
 		report.Add("judge", "", err)

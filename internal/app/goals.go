@@ -9,6 +9,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/goal"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/model"
 )
 
 func (a *App) Goals() goal.Journal { return goal.NewJournal(a.Home) }
@@ -50,7 +51,7 @@ func (a *App) RunGoal(ctx context.Context, task goal.Task, saveAs string, progre
 // FirstRequest returns what a task's run would first send to the judge, of which there need be none.
 func (a *App) FirstRequest(ctx context.Context, task goal.Task) (body any, err error) {
 	j, err := a.Judge()
-	if err != nil && !errors.Is(err, judge.ErrNone) {
+	if err != nil && !errors.Is(err, judge.ErrNone) && !errors.Is(err, model.ErrStopped) {
 		return nil, err
 	}
 	err = a.withRun(ctx, goal.Runner{Judge: j}, task, false, func(run *goal.Run) error {

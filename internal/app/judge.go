@@ -13,6 +13,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/goal"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/model"
 )
 
 // Judge is the one that the operator has set. It contacts nothing, and without one gives judge.ErrNone.
@@ -22,8 +23,20 @@ func (a *App) Judge() (*judge.Judge, error) {
 	if err := cmp.Or(priceErr, barErr); err != nil {
 		return nil, Usage(err)
 	}
-	chosen, err := judge.New(judge.Config{URL: a.JudgeURL, LlamaURL: a.LlamaURL, Model: a.JudgeModel, Price: price, Bar: bar, Proxy: a.Proxy,
-		Key: os.Getenv("LEANBROWSER_JUDGE_KEY"), HostedKey: os.Getenv("TYPESAFE_API_KEY"), HostedURL: os.Getenv("TYPESAFE_BASE_URL")})
+	c := judge.Config{URL: a.JudgeURL, LlamaURL: a.LlamaURL, Model: a.JudgeModel, Price: price, Bar: bar, Proxy: a.Proxy,
+		Key: os.Getenv("LEANBROWSER_JUDGE_KEY"), HostedKey: os.Getenv("TYPESAFE_API_KEY"), HostedURL: os.Getenv("TYPESAFE_BASE_URL")}
+	if a.LlamaURL != "" {
+		switch ours, err := a.Models().Server(); {
+		case err != nil:
+			return nil, err
+		case ours.URL == a.LlamaURL && !ours.Running:
+			// Another program may have its port by now, and must not be sent a page.
+			return nil, model.ErrStopped
+		case ours.URL == a.LlamaURL:
+			c.Key, c.Fitted = ours.Key, ours.Bar
+		}
+	}
+	chosen, err := judge.New(c)
 	if err != nil && !errors.Is(err, judge.ErrNone) {
 		err = Usage(err)
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/model"
 )
 
 const (
@@ -71,7 +72,7 @@ func failureOf(err error) *code.Error {
 		return nil
 	case hasCode:
 		return &code.Error{Code: known.Code, Message: strings.Replace(err.Error(), known.Code+": ", "", 1), Step: known.Step}
-	case errors.Is(err, judge.ErrNone):
+	case errors.Is(err, judge.ErrNone), errors.Is(err, model.ErrStopped):
 		return code.Fail(code.NoJudge, "%v", err)
 	case errors.Is(err, errInterrupted):
 		return code.Fail(code.Interrupted, "%v", err)

@@ -44,6 +44,7 @@ type commands struct {
 	Secret secretCommand `cmd:"" group:"Sign in" help:"Store passwords that an agent can type but never see."`
 
 	Goal  runCommand   `cmd:"" group:"Reach a goal with a small model" name:"run" example:"run --goal \"Start a trial of the Team plan\" --url example.com --input email=ada@example.com" help:"Reach a goal: a small judge chooses each step, and code keeps control."`
+	Model modelCommand `cmd:"" group:"Reach a goal with a small model" help:"Run a judge on this machine."`
 	Judge judgeCommand `cmd:"" group:"Reach a goal with a small model" example:"judge \"Is this about billing?\" --state \"I was charged twice\"" help:"Put a yes-or-no question, a scale or a whole request to the judge."`
 	Pick  pickCommand  `cmd:"" group:"Reach a goal with a small model" example:"pick \"Which team?\" billing support --state \"I was charged twice\"" help:"Have the judge choose one of some options."`
 	Check checkCommand `cmd:"" group:"Reach a goal with a small model" example:"check \"The Team plan has a free trial\" --url example.com/pricing" help:"Ask the judge whether a page's text supports a claim."`

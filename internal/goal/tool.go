@@ -40,9 +40,9 @@ type Service struct {
 	runs []*Run
 }
 
-// NewService calls judge when a run first needs one.
+// NewService calls judge for each run, since a local model may have been started or changed meanwhile.
 func NewService(judge func() (*judge.Judge, error), journal Journal) *Service {
-	return &Service{judge: sync.OnceValues(judge), journal: journal,
+	return &Service{judge: judge, journal: journal,
 		pauseAfter: func(ctx context.Context) (context.Context, context.CancelFunc) {
 			return context.WithTimeout(ctx, pauseAfter)
 		}}

@@ -94,8 +94,10 @@ func Bytes[N int64 | float64](n N) string {
 		return Count(n) + " B"
 	case n < 1e6:
 		return fmt.Sprintf("%.1f kB", float64(n)/1e3)
+	case n < 1e9:
+		return fmt.Sprintf("%.1f MB", float64(n)/1e6)
 	}
-	return fmt.Sprintf("%.1f MB", float64(n)/1e6)
+	return fmt.Sprintf("%.1f GB", float64(n)/1e9)
 }
 
 // Table lines rows up in columns.

@@ -3,6 +3,7 @@
 package testapps
 
 import (
+	"bytes"
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
@@ -77,6 +78,22 @@ func (a *GiteaApp) API(path string, v any) error {
 		return err
 	}
 	return json.Unmarshal(body, v)
+}
+
+// Create posts JSON to a path of the API as the user.
+func (a *GiteaApp) Create(path string, v any) error {
+	body, err := json.Marshal(v)
+	if err != nil {
+		return err
+	}
+	req, err := http.NewRequest(http.MethodPost, a.URL+path, bytes.NewReader(body))
+	if err != nil {
+		return err
+	}
+	req.SetBasicAuth(a.User, a.Password)
+	req.Header.Set("Content-Type", "application/json")
+	_, err = fetch(req)
+	return err
 }
 
 // runAs makes the named user own the site's folder and run its commands.

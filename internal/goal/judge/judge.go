@@ -25,8 +25,8 @@ const (
 )
 
 // ErrNone means that no judge is set.
-var ErrNone = errors.New("no judge is set. Set TYPESAFE_API_KEY for the hosted System One; or run a System One server such as Kev, and give --judge-url; " +
-	"or run `llama-server -m MODEL.gguf`, and give --llama-url http://127.0.0.1:8080")
+var ErrNone = errors.New("no judge is set. 'leanbrowser-mcp model setup' runs one on this machine. Or set TYPESAFE_API_KEY for the hosted System One, " +
+	"or give --judge-url for a System One server such as Kev, or --llama-url for a llama-server of your own")
 
 // Config is the operator's choice of a judge.
 type Config struct {
@@ -37,6 +37,8 @@ type Config struct {
 	Model                string
 	// Price, in USD per million input tokens, and Bar, for goal_done, replace the judge's own.
 	Price, Bar *float64
+	// Fitted is a bar that was fitted to the model at LlamaURL, or 0.
+	Fitted float64
 	// Proxy is for a judge that is not on loopback. It defaults to HTTPS_PROXY.
 	Proxy string
 	// Dial is a seam for tests.
@@ -51,6 +53,7 @@ type Judge struct {
 	model   string
 	price   float64
 	bar     *float64
+	fitted  float64
 
 	mu sync.Mutex
 	// known is the profile, once the judge has told what it is.
@@ -75,7 +78,7 @@ func New(c Config) (*Judge, error) {
 	if err != nil {
 		return nil, err
 	}
-	j := &Judge{server: s, model: cmp.Or(c.Model, defaultModel), bar: c.Bar}
+	j := &Judge{server: s, model: cmp.Or(c.Model, defaultModel), bar: c.Bar, fitted: c.Fitted}
 	if c.LlamaURL != "" {
 		j.readout = &readout{}
 	} else if !s.local {

@@ -68,6 +68,8 @@ func (j *Judge) Limits() Limits {
 // assume is the profile as far as the settings tell it.
 func (j *Judge) assume() Profile {
 	switch {
+	case j.fitted > 0:
+		return j.profile("readout", j.fitted, j.fitted, "'model setup' fitted that bar to the model")
 	case j.readout != nil:
 		return j.profile("readout", readoutBar, readoutBar, "--llama-url reads one token of a GGUF model, and that bar was fitted on 15 runs of Qwen3.5-4B")
 	case !j.Local():

@@ -54,22 +54,28 @@ func newServer(base *url.URL, key, keyName string, c Config) (*server, error) {
 	}
 	s.client = &http.Client{Transport: transport, Timeout: remoteTimeout,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	switch {
-	case s.local:
+	var err error
+	if s.local {
 		s.client.Timeout = localTimeout
-	case c.Proxy != "":
-		if !strings.Contains(c.Proxy, "://") {
-			c.Proxy = "http://" + c.Proxy
-		}
-		proxy, err := url.Parse(c.Proxy)
-		if err != nil {
-			return nil, errors.New("--proxy is not a URL")
-		}
-		transport.Proxy = http.ProxyURL(proxy)
-	case c.Dial == nil:
-		transport.Proxy = http.ProxyFromEnvironment
+	} else if c.Proxy != "" || c.Dial == nil {
+		transport.Proxy, err = Proxy(c.Proxy)
 	}
-	return s, nil
+	return s, err
+}
+
+// Proxy is the one that --proxy names, or else the environment's.
+func Proxy(setting string) (func(*http.Request) (*url.URL, error), error) {
+	if setting == "" {
+		return http.ProxyFromEnvironment, nil
+	}
+	if !strings.Contains(setting, "://") {
+		setting = "http://" + setting
+	}
+	proxy, err := url.Parse(setting)
+	if err != nil {
+		return nil, errors.New("--proxy is not a URL")
+	}
+	return http.ProxyURL(proxy), nil
 }
 
 // dial asks no resolver about a localhost name, so a judge that counts as local is.
