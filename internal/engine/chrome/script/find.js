@@ -41,7 +41,7 @@ function actionOf(el) {
 }
 
 /** @param {Found} found @param {number} [near] */
-export function candidate({node, role, name, match, covered, hidden, word}, near) {
+function candidate({node, role, name, match, covered, hidden, word}, near) {
   const el = node instanceof Element ? node : null;
   return {
     id: role === 'text' ? anyId(node) : idOf(node, role, name), role, name: name.slice(0, 200), match, covered, hidden, near, word,
@@ -235,7 +235,7 @@ function followsDirectly(heading, child) {
 }
 
 /** @param {Element} el @returns {Found} */
-export function asFound(el) {
+function asFound(el) {
   const role = roleOf(el);
   return {node: el, role: role || 'text', name: role ? nameOf(el, role) : contentText(el).slice(0, 80), match: 'exact'};
 }

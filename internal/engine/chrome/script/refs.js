@@ -59,7 +59,7 @@ function rowPieces(el) {
 
 /** The row or card that node is in: the nearest ancestor with words that are not a control's.
  * @param {Node} node */
-export function rowOf(node) {
+function rowOf(node) {
   let found = null;
   const own = node instanceof Element ? rowPieces(node).length : 1;
   for (let el = parentOf(node), level = 0; el && el !== document.body && level < 8; el = parentOf(el), level++) {

@@ -38,7 +38,7 @@ export function textsIn(el) {
 
 /** Where words stand in a text, whatever their spacing. Whole words in the same case come before any others.
  * @param {string} text @param {string} words @param {boolean} [partly] take parts of words too @returns {[number, number][]} */
-export function placesOf(text, words, partly) {
+function placesOf(text, words, partly) {
   const pattern = squeeze(words).replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&').replaceAll(' ', '\\s*');
   const whole = `(?<![\\p{L}\\p{N}])${pattern}(?![\\p{L}\\p{N}])`;
   const tries = [new RegExp(whole, 'gu'), new RegExp(whole, 'giu'), ...partly ? [new RegExp(pattern, 'gu')] : []];
