@@ -131,20 +131,10 @@ func viewFlowRun(name string, run *flow.Run) *runView {
 		v.fact("Note", note)
 	}
 	for i, step := range run.Steps {
-		shown := stepView{Text: redacted(step.Step), Status: step.Status, URL: step.URL, Notes: []string{}, Content: step.Content, Picture: flowPicturePath(name, step.Picture)}
-		if cutShort := v.Status == underway.Stopped || (v.Status == running && step.Status == flow.Unknown); step.Status == "" || (cutShort && i == len(run.Steps)-1) {
+		shown := viewFlowStep(name, step)
+		// The record has the last step as unknown until it ends, and as failed if a stop kept it from being sent.
+		if i == len(run.Steps)-1 && (v.Status == underway.Stopped || (v.Status == running && step.Status == flow.Unknown)) {
 			shown.Status = v.Status
-		} else if step.Receipt != nil {
-			shown.Notes = append(shown.Notes, strings.TrimSuffix(figures.Millis(step.MS)+"; "+string(step.Receipt.Outcome)+"; "+string(step.Receipt.Effect), "; "))
-		}
-		if step.Healed != "" {
-			shown.Notes = append(shown.Notes, "Healed: "+step.Healed)
-		}
-		if len(step.Appeared) > 0 {
-			shown.Notes = append(shown.Notes, "Appeared: "+strings.Join(step.Appeared, " · "))
-		}
-		for _, notice := range step.Notices {
-			shown.Notes = append(shown.Notes, notice.Kind+": "+notice.Text)
 		}
 		v.Steps = append(v.Steps, shown)
 	}
@@ -152,6 +142,25 @@ func viewFlowRun(name string, run *flow.Run) *runView {
 		v.Steps = append(v.Steps, stepView{Text: ending, URL: run.Page.URL, Notes: []string{}, Content: run.Page.Text})
 	}
 	return v
+}
+
+func viewFlowStep(name string, step flow.StepRun) stepView {
+	shown := stepView{Text: redacted(step.Step), Status: step.Status, URL: step.URL, Notes: []string{}, Content: step.Content, Picture: flowPicturePath(name, step.Picture)}
+	if step.Status == "" {
+		shown.Status = running
+	} else if step.Receipt != nil {
+		shown.Notes = append(shown.Notes, strings.TrimSuffix(figures.Millis(step.MS)+"; "+string(step.Receipt.Outcome)+"; "+string(step.Receipt.Effect), "; "))
+	}
+	if step.Healed != "" {
+		shown.Notes = append(shown.Notes, "Healed: "+step.Healed)
+	}
+	if len(step.Appeared) > 0 {
+		shown.Notes = append(shown.Notes, "Appeared: "+strings.Join(step.Appeared, " · "))
+	}
+	for _, notice := range step.Notices {
+		shown.Notes = append(shown.Notes, notice.Kind+": "+notice.Text)
+	}
+	return shown
 }
 
 func (s *server) flowRun(r *http.Request) (*flow.Run, error) {
