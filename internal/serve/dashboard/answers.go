@@ -11,6 +11,7 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/goal"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/model"
 )
 
 // answerView is an answer with its options, the likeliest first. It is made of lists, since a key may be any name, such as __proto__.
@@ -63,7 +64,7 @@ func wordsOf(request judge.Request) goal.Options {
 	return words
 }
 
-// judgeProfile is null when there is no judge.
+// judgeProfile is null when there is no judge, and says only stopped of a local model that is.
 func (s *server) judgeProfile(r *http.Request) (any, error) {
 	a, err := s.App.Reloaded()
 	if err != nil {
@@ -73,6 +74,8 @@ func (s *server) judgeProfile(r *http.Request) (any, error) {
 	switch {
 	case errors.Is(err, judge.ErrNone):
 		return nil, nil
+	case errors.Is(err, model.ErrStopped):
+		return map[string]bool{"stopped": true}, nil
 	case err != nil:
 		return nil, err
 	}

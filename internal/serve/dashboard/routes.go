@@ -30,6 +30,11 @@ func (s *server) routes() http.Handler {
 		"GET /api/judge":       s.judgeProfile,
 		"POST /api/judge":      s.askJudge,
 
+		"GET /api/models":         s.listModels,
+		"POST /api/models/setup":  s.setUpModel,
+		"POST /api/models/cancel": s.cancelSetup,
+		"POST /api/models/stop":   s.stopModel,
+
 		"GET /api/settings":                 s.listSettings,
 		"POST /api/settings/{name}/preview": s.previewSetting,
 		"POST /api/settings/{name}":         s.saveSetting,

@@ -41,6 +41,7 @@ type server struct {
 	Config
 	token, port string
 	jobs        jobs
+	setups      setups
 	// measuring is held while transcripts are read, so that reloads do not multiply the memory.
 	measuring sync.Mutex
 }
@@ -60,7 +61,7 @@ func Serve(ctx context.Context, port int, started Config, ready func(address str
 	defer withdraw()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	s := &server{Config: started, token: rand.Text(), port: strconv.Itoa(port), jobs: jobs{serving: ctx}}
+	s := &server{Config: started, token: rand.Text(), port: strconv.Itoa(port), jobs: jobs{serving: ctx}, setups: setups{serving: ctx}}
 	if err := ready("http://" + listener.Addr().String() + "/?token=" + s.token); err != nil {
 		return err
 	}
@@ -79,6 +80,7 @@ func Serve(ctx context.Context, port int, started Config, ready func(address str
 	}
 	serving.Wait()
 	s.jobs.wait()
+	s.setups.wait()
 	if errors.Is(err, http.ErrServerClosed) {
 		return nil
 	}

@@ -17,6 +17,19 @@ const nodes = content => (Array.isArray(content) ? content.flatMap(nodes) : cont
 export const fill = (element, ...content) => element.replaceChildren(...nodes(content));
 
 /**
+ * Returns a way to fill an element that leaves it alone, with its focus, while the value is the same.
+ * @param {Element} element
+ */
+export function updater(element) {
+  let shown = "";
+  return (/** @type {unknown} */ value, /** @type {() => Content} */ content) => {
+    const now = JSON.stringify([value]);
+    if (now !== shown) fill(element, content());
+    shown = now;
+  };
+}
+
+/**
  * @template {Element} E
  * @param {E} element
  * @param {Record<string, string | number>} attributes

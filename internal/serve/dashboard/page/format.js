@@ -24,7 +24,8 @@ export function millis(ms) {
 /** @param {number} n */
 export function bytes(n) {
   if (n < 1000) return `${count(n)} B`;
-  return n < 1e6 ? `${(n / 1e3).toFixed(1)} kB` : `${(n / 1e6).toFixed(1)} MB`;
+  if (n < 1e6) return `${(n / 1e3).toFixed(1)} kB`;
+  return n < 1e9 ? `${(n / 1e6).toFixed(1)} MB` : `${(n / 1e9).toFixed(1)} GB`;
 }
 
 /** @param {number} usd */

@@ -4,21 +4,29 @@ import { answerTable } from "./answers.js";
 import { get, post } from "./api.js";
 import { card, code, empty, facts, field, fill, form, h, heading, later, linesOf, link, quiet } from "./dom.js";
 import { counted, money, percent } from "./format.js";
+import { localModels } from "./models.js";
 
 /** @import { Answer, Judge, Reply } from "./types" */
 
 const kinds = [["noul", "Yes or no"], ["choice", "One of some options"], ["score", "A level on a scale"], ["request", "A whole request, as JSON"]];
 
 export function judge() {
-  return [heading("Judge"), later(get("judge"), (/** @type {Judge | null} */ profile) => {
-    if (!profile) {
-      return empty("No judge is set", "In ", link("Settings", "settings"), ", give ", code("judge-url"), " for a System One server or ", code("llama-url"), " for a llama-server; or start the dashboard with ", code("TYPESAFE_API_KEY"), " set.");
-    }
-    const result = h("div", { class: "stack", role: "status" }, empty("Nothing has been asked", "The answer and its probabilities show here."));
-    const about = facts([["Kind", profile.kind], ["Address", profile.url], ["goal_done bar", String(profile.bar)], ["Why", profile.why]]);
-    const where = quiet(profile.local ? "It is on this machine." : "It is not on this machine: what you ask is sent to it, and is paid for.");
-    return h("div", "split", card("Ask", questionForm(result)), h("div", "stack", card("Answer", result), card("The judge", about, where)));
-  })];
+  const place = h("div", "stack"), show = () => fill(place, later(get("judge"), asking));
+  show();
+  return [heading("Judge"), place, card("Local models", localModels(show))];
+}
+
+/** @param {Judge | null} profile */
+function asking(profile) {
+  if (!profile) {
+    return empty("No judge is set", "Set up a local model below. For a server of your own, give ", code("judge-url"), " or ", code("llama-url"), " in ", link("Settings", "settings"),
+      "; for the hosted one, start the dashboard with ", code("TYPESAFE_API_KEY"), " set.");
+  }
+  if (profile.stopped) return empty("The local model is not running", "Start it below.");
+  const result = h("div", { class: "stack", role: "status" }, empty("Nothing has been asked", "The answer and its probabilities show here."));
+  const about = facts([["Kind", profile.kind], ["Address", profile.url], ["goal_done bar", String(profile.bar)], ["Why", profile.why]]);
+  const where = quiet(profile.local ? "It is on this machine." : "It is not on this machine: what you ask is sent to it, and is paid for.");
+  return h("div", "split", card("Ask", questionForm(result)), h("div", "stack", card("Answer", result), card("The judge", about, where)));
 }
 
 /** @param {Element} result */
@@ -50,7 +58,7 @@ function questionForm(result) {
     /** @type {Reply} */
     const reply = await post("judge", kind.value === "request" ? request.value : `{"state":${JSON.stringify(state.value)},"questions":{"yours":${asked}}}`).finally(() => fill(result));
     fill(result, reply.worded.map(answer => h("p", "verdict", kind.value === "request" && `${answer.question}: `, inWords(answer))), answerTable(reply.worded),
-      quiet(`${reply.model}; ${counted(reply.usage.input_tokens, "input token")}; ${money(reply.cost_usd)}`));
+      quiet([reply.model, counted(reply.usage.input_tokens, "input token"), money(reply.cost_usd)].filter(Boolean).join("; ")));
   });
 }
 

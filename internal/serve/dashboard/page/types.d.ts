@@ -37,7 +37,10 @@ export interface Measure {
 export interface Option { key: string; words: string; p: number | null }
 export interface Answer { question: string; type: string; noul?: number; choice?: string; score?: number; options: Option[] }
 export interface Reply { model: string; worded: Answer[]; usage: { input_tokens: number }; cost_usd: number }
-export interface Judge { kind: string; url: string; local: boolean; bar: number; why: string }
+export interface Model { name: string; about: string; file: string; bytes: number; to_download: number; present: boolean; running: boolean }
+export interface Setup { model: string; running: boolean; stage: string; done: number; total: number; note: string; error: string }
+export interface Models { models: Model[]; setup: Setup }
+export interface Judge { stopped?: boolean; kind: string; url: string; local: boolean; bar: number; why: string }
 
 export interface RunHead { kind: "flow" | "goal"; id: string; title: string; status: string; reason: string; began: string; ms: number; step_count: number; cost_usd: number }
 export interface Run extends RunHead { facts: [string, string][]; total_steps: number; steps: Step[] }

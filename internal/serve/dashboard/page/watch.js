@@ -1,27 +1,14 @@
 // The running sessions, and one of them live: its tab, its steps and its questions.
 
 import { get, stream, viewSignal } from "./api.js";
-import { badge, button, code, empty, fill, h, heading, problem } from "./dom.js";
+import { badge, button, code, empty, fill, h, heading, problem, updater } from "./dom.js";
 import { counted, moment } from "./format.js";
 import { dialogCard, questionCard } from "./watch_cards.js";
 import { tabScreen } from "./watch_screen.js";
 
-/** @import { Content, Input, LiveStep, Session, State, Update } from "./types" */
+/** @import { Input, LiveStep, Session, State, Update } from "./types" */
 
 const listMS = 1000;
-
-/**
- * Returns a way to fill an element that leaves it alone, with its focus, while the value is the same.
- * @param {Element} element
- */
-function updater(element) {
-  let shown = "";
-  return (/** @type {unknown} */ value, /** @type {() => Content} */ content) => {
-    const now = JSON.stringify([value]);
-    if (now !== shown) fill(element, content());
-    shown = now;
-  };
-}
 
 /** @param {Session} session */
 const nameOf = session => `${session.command} in ${session.folder.split(/[\\/]/).pop() || session.folder}`;
