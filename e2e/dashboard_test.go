@@ -92,7 +92,7 @@ func TestDashboardAnswersOnlyItsOwnPage(t *testing.T) {
 	web, box := newSite(t, nil), newSandbox(t, "TYPESAFE_API_KEY=SECRET1", "LEANBROWSER_JUDGE_KEY=SECRET2", "LEANBROWSER_PROXY=http://ann:SECRET3@127.0.0.1:1")
 	box.savedFlow("in", fmt.Sprintf("vars:\n  password: SECRET4\nsteps:\n  - {kind: navigate, url: '%s/?key=SECRET5'}\n  - {kind: type, name: Pin, text: SECRET6}\n", web.url))
 	check(t, os.WriteFile(filepath.Join(box.state, "out.yaml"), []byte("steps:\n  - {kind: back}\n"), 0o600))
-	d := box.dashboard("--judge-url", dashboardJudge(t))
+	d := box.dashboard("--judge-url", dashboardJudge(t)+"/SECRET7aB3dE5fG7hJ9kL1mN3pQ5rS7tU9vW")
 	_, port, _ := strings.Cut(d.host, ":")
 	for _, c := range []struct {
 		want       int

@@ -79,7 +79,9 @@ func (s *server) judgeProfile(r *http.Request) (any, error) {
 	case err != nil:
 		return nil, err
 	}
-	return j.Describe(r.Context()), nil
+	profile := j.Describe(r.Context())
+	profile.URL = redacted(profile.URL)
+	return profile, nil
 }
 
 func (s *server) askJudge(r *http.Request) (any, error) {

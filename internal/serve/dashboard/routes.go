@@ -171,5 +171,12 @@ func (s *server) doctor(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return a.Diagnose(r.Context(), s.CheckArgs)
+	found, err := a.Diagnose(r.Context(), s.CheckArgs)
+	if err != nil {
+		return nil, err
+	}
+	for i, check := range found.Checks {
+		found.Checks[i].Detail = redacted(check.Detail)
+	}
+	return found, nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/underway"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/goal"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/replay/flow"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/config"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
@@ -80,8 +81,10 @@ func (l *runList) problem(err error) {
 	}
 }
 
-// redacted is for what a person wrote, in a flow's file say, where an address may have a key in it.
-func redacted(text string) string { return policy.RedactText(snapshot.Clean(text), policy.RedactURL) }
+// redacted is for what a person wrote, in a flow's file or a setting, where an address may have a key in it.
+func redacted(text string) string {
+	return policy.RedactText(snapshot.Clean(text), config.RedactServer)
+}
 
 func apiPath(parts ...string) string {
 	for i, part := range parts {

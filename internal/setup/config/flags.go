@@ -86,14 +86,18 @@ func Shown(flag *kong.Flag, value string) string {
 		}
 		value = scheme + value[at+1:]
 	}
-	// A private server's token may be a folder of its path.
-	parts := strings.Split(policy.RedactURL(value), "/")
+	return snapshot.Clean(RedactServer(value))
+}
+
+// RedactServer is policy.RedactURL for an address that may be a private server's, whose token can be a folder of its path.
+func RedactServer(address string) string {
+	parts := strings.Split(policy.RedactURL(address), "/")
 	for i := 3; i < len(parts); i++ {
 		if folder, _, _ := strings.Cut(parts[i], "?"); policy.LooksSecret("", folder) {
 			parts[i] = Elided + parts[i][len(folder):]
 		}
 	}
-	return snapshot.Clean(strings.Join(parts, "/"))
+	return strings.Join(parts, "/")
 }
 
 // AllShown is Shown for each value. It is nil only for nil.
