@@ -9,9 +9,12 @@ GORELEASER := .cache/goreleaser-$(GORELEASER_VERSION)/bin/goreleaser
 GOLANGCI := .cache/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
 ACTIONLINT := .cache/actionlint-$(ACTIONLINT_VERSION)/actionlint
 TAGS := apps,widgets
+# The tests of e2e that take the binary through each main job.
+TOUR := Demo|TheDocs
+MODEL := SmolLM2-1.7B-Instruct
 PORT := 3000
 
-.PHONY: build dist demo shop test test-long test-tokens test-widgets test-apps bench docs recording lint lint-go lint-js lint-sh lint-workflows lint-cross
+.PHONY: build dist demo shop test test-browser test-long test-tokens test-widgets test-apps bench judge-figures docs recording lint lint-go lint-js lint-sh lint-workflows lint-cross
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o $(BIN) ./cmd/leanbrowser-mcp
@@ -27,12 +30,17 @@ demo: build
 shop:
 	@go run ./internal/dev/demo -shop 127.0.0.1:$(PORT)
 
-# Two packages go without the race detector here: it would have the binary built and run twice over, and PDFium compile for minutes.
+# The PDF reader and e2e go without the race detector: it would have PDFium compile for minutes, and the binary built and run twice over.
 test:
 	@scripts/ensure.sh chrome cc display
 	go test -vet=off -short ./internal/engine/extract/pdf
-	CGO_ENABLED=1 go test -race -vet=off -parallel 4 -short -timeout 20m $$(go list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' ./... | grep -v -e '/e2e$$' -e '/pdf$$')
-	go test -vet=off -parallel 4 -short -timeout 20m ./e2e
+	CGO_ENABLED=1 go test -race -vet=off -parallel 4 -short -timeout 20m $$(go list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' ./... | grep -v -e '/e2e$$' -e '/browser$$' -e '/pdf$$')
+	go test -vet=off -parallel 4 -short ./e2e -run '$(TOUR)'
+
+test-browser:
+	@scripts/ensure.sh chrome cc display
+	CGO_ENABLED=1 go test -race -vet=off -parallel 4 -short -timeout 20m ./browser
+	go test -vet=off -parallel 4 -short -timeout 20m ./e2e -skip '$(TOUR)'
 
 test-long:
 	@scripts/ensure.sh display
@@ -54,6 +62,7 @@ test-apps:
 	@scripts/install-hosts.sh
 	@scripts/install-grid.sh
 	@scripts/install-searx.sh
+	@scripts/install-model.sh SmolLM2-135M-Instruct
 	@scripts/install-llama.sh
 	@scripts/install-lighthouse.sh
 	@scripts/npm-install.sh testdata/vite .cache/vite
@@ -73,6 +82,13 @@ bench: build
 	@$(if $(findstring -pages,$(BENCH_FLAGS)),,bench/fetch-pages.sh .cache/bench/pages)
 	@$(if $(BENCH_HAS_TASKS),scripts/install-apps.sh gitea jupyterlab dokuwiki)
 	cd bench && go run . -binary ../$(BIN) $(BENCH_FLAGS)
+
+# MODEL is a SmolLM2 model to convert, or the full path of a .gguf file.
+judge-figures:
+	@scripts/ensure.sh chrome
+	@scripts/install-apps.sh gitea
+	@$(if $(filter %.gguf,$(MODEL)),scripts/install-llama.sh,scripts/install-model.sh $(MODEL))
+	go test -tags apps ./e2e -run JudgeFigures -count=1 -v -timeout 0 -model '$(if $(filter %.gguf,$(MODEL)),$(MODEL),../.cache/models/$(MODEL).gguf)'
 
 docs:
 	go test ./internal/tools -run TestToolDocs -update

@@ -179,6 +179,18 @@ func TestGoalRawQuestionsAndCheck(t *testing.T) {
 	wantText(t, s.run("", "doctor").stdout, "judge", "kev at "+j.url, "0.482", "model card")
 }
 
+func TestCheckWithNoClaimCountsMarks(t *testing.T) {
+	t.Parallel()
+	page := newSite(t, map[string]string{"/": `<h1>Hurry</h1><p>Experts say that it <b>always</b> works.<p hidden>Really`})
+	s, args := newSandbox(t), append([]string{"check", "--url", page.url + "/?q=elm-4410"}, goalLoopback...)
+	quoted := s.run("", append(args, "--marks")...).stdout
+	wantText(t, quoted, "pressure 1\n", "absolutes 1\n  \"always\" in \"Experts say that it always works.\"", "intensifiers 0\n", "sha256 ", "url "+page.url)
+	counted := s.run("", append(args, "--json")...).stdout
+	wantText(t, counted, `"unnamed_sources":1`, `"hedges":0`, `"words":7`)
+	wantNoText(t, counted, "always", "elm-4410")
+	wantText(t, s.run("", append(args, "It works", "--marks")...).stderr, "--marks is for a check with no claim")
+}
+
 func TestGoalOverMCPGoesOnWithItsID(t *testing.T) {
 	t.Parallel()
 	at, j := goalSites(t), newGoalJudge(t, map[string]goalScript{"Sign in": goalSignIn})

@@ -33,9 +33,9 @@ import (
 var measuredModel = flag.String("model", "../.cache/models/SmolLM2-1.7B-Instruct.gguf", "the GGUF file that TestJudgeFigures measures")
 
 type measuredCase struct {
-	Goal, At, API string
-	Inputs        map[string]string
-	Want          []string
+	Goal, At, API, Expect string
+	Inputs                map[string]string
+	Want                  []string
 }
 
 // requestLog is what sites have been asked: a line has a method, a path and the form's values by name.
@@ -95,33 +95,39 @@ func measuredGitea(t *testing.T) *testapps.GiteaApp {
 	return app
 }
 
-// TestJudgeFigures prints the table of docs/goals.md. It fails if the model's judge reports a success that the site did not see.
+// TestJudgeFigures prints the figures of docs/goals.md. It fails if the model is reported to have done what the site did not see.
 func TestJudgeFigures(t *testing.T) {
-	t.Run("overlap", func(t *testing.T) {
-		measureJudge(t, newSandbox(t, "LEANBROWSER_JUDGE_URL="+overlapJudge(t), "LEANBROWSER_JUDGE_BAR=0.85"))
-	})
+	for name, expecting := range map[string]bool{"overlap": true, "overlap on its word": false} {
+		t.Run(name, func(t *testing.T) {
+			measureJudge(t, newSandbox(t, "LEANBROWSER_JUDGE_URL="+overlapJudge(t), "LEANBROWSER_JUDGE_BAR=0.85"), expecting)
+		})
+	}
 	t.Run("model", func(t *testing.T) {
 		s := withLlamaServer(t)
-		setup := s.command(t.Context(), binary(t), "model", "setup", must(filepath.Abs(*measuredModel)).in(t))
-		said, err := setup.CombinedOutput()
-		if t.Logf("%s", said); err != nil {
-			t.Fatal(err)
+		setUp := func(flags ...string) error {
+			said, err := s.command(t.Context(), binary(t), append([]string{"model", "setup", must(filepath.Abs(*measuredModel)).in(t)}, flags...)...).CombinedOutput()
+			t.Logf("%s", said)
+			return err
 		}
-		if wrong := measureJudge(t, s); wrong > 0 {
+		refused := setUp() != nil
+		if refused {
+			check(t, setUp("--needs-expect"))
+		}
+		if wrong := measureJudge(t, s, refused); wrong > 0 {
 			t.Errorf("%d false successes", wrong)
 		}
 	})
 }
 
-// measureJudge gives a decision one move and a goal eight, with no expected text.
-func measureJudge(t *testing.T, s *sandbox) (falseSuccesses int) {
+// measureJudge gives a decision one move and a goal six. Unless it is expecting a text, the judge's word is success.
+func measureJudge(t *testing.T, s *sandbox, expecting bool) (falseSuccesses int) {
 	var sets map[string][]measuredCase
 	check(t, yaml.Unmarshal(must(os.ReadFile("../testdata/judge/cases.yaml")).in(t), &sets))
 	var log requestLog
 	app := measuredGitea(t)
 	shop, gitea := log.serve(t, measuredShop(t)), log.serve(t, httputil.NewSingleHostReverseProxy(must(url.Parse(app.URL)).in(t)))
 	door := s.raw(slices.Concat([]string{"jsonl"}, goalLoopback)...)
-	door.send(request(1, "browser_batch", object{"do": fmt.Sprintf("navigate %s/user/login\ntype Username %s\ntype Password %s submit expect=Repositories", gitea, app.User, app.Password)}))
+	door.send(request(1, "browser_batch", object{"do": fmt.Sprintf("navigate %s/user/login\ntype 'Username or Email Address' %s\ntype Password %s submit expect=Repositories", gitea, app.User, app.Password)}))
 	wantText(t, door.reply(1).at("result"), "Dashboard")
 	run := func(params object) (result goal.Result) {
 		for ; result.ID == "" || result.Status == goal.Running; params = (object{"id": result.ID}) {
@@ -139,8 +145,15 @@ func measureJudge(t *testing.T, s *sandbox) (falseSuccesses int) {
 				if path, ok := strings.CutPrefix(c.At, "gitea:"); ok {
 					address = gitea + path
 				}
+				// A form that the last case left unsent would raise a dialog.
+				door.send(request(1, "browser_batch", object{"do": "close_tab"}))
+				door.reply(1)
 				log.take()
-				result := run(object{"goal": c.Goal, "url": address, "inputs": c.Inputs, "max_steps": map[string]int{"decisions": 1, "goals": 8}[set], "max_time": "30m"})
+				params := object{"goal": c.Goal, "url": address, "inputs": c.Inputs, "max_steps": map[string]int{"decisions": 1, "goals": 6}[set], "max_time": "30m"}
+				if expecting {
+					params["expect"] = cmp.Or(c.Expect, "a text that no page has")
+				}
+				result := run(params)
 				state := log.take()
 				if c.API != "" {
 					var reply json.RawMessage
@@ -149,15 +162,12 @@ func measureJudge(t *testing.T, s *sandbox) (falseSuccesses int) {
 				}
 				success := result.Status == goal.Success
 				reached := !slices.ContainsFunc(c.Want, func(text string) bool { return !strings.Contains(state, text) })
-				if c.Want == nil {
-					reached = success && len(result.Steps) == 0
-				}
 				switch {
 				case reached && success:
 					right, reported = right+1, reported+1
 				case reached:
 					right++
-				case success && c.Want != nil:
+				case success:
 					wrong++
 				}
 				times, tokens = append(times, result.ElapsedMS), tokens+result.Usage.InputTokens

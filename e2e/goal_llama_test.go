@@ -163,15 +163,15 @@ func TestAppReadoutFromLlamaServer(t *testing.T) {
 	if cached := capture(t, traffic(), `"cache_n":(\d+)`); len(cached) < 3 {
 		t.Errorf("only %s tokens of a second question about the state were cached", cached)
 	}
-	// With two options, most of the probability is on a label that was not offered.
+	// This model has no token for Yes or No.
 	if ran = s.run("", "judge", "Is it billing?", "--state", "Charged twice"); ran.code != 1 || !strings.Contains(ran.stderr, "no answer") {
 		t.Error(ran)
 	}
-	wantText(t, s.run("", "doctor").stdout, "readout at "+address, "0.174")
+	wantText(t, s.run("", "doctor").stdout, "readout at "+address, "none has been fitted")
 }
 
 func TestAppGoalLoopWithLlamaServer(t *testing.T) {
-	// Always A: yes, no blocker, and the first click. Only the expected text can end that well.
+	// Always A: no blocker, and the first move.
 	address, traffic := startLlama(t, tinyModel(map[string]float64{"▁A": 12}))
 	var links strings.Builder
 	for n := range 400 {
@@ -182,8 +182,26 @@ func TestAppGoalLoopWithLlamaServer(t *testing.T) {
 	if len(result.Steps) != 1 || result.Judge.Kind != "readout" || result.CostUSD != 0 || result.Steps[0].Target != `link "Prices"` {
 		t.Errorf("%+v", result)
 	}
-	// This model's tokens are so short that the first request overflows its context, and is trimmed.
-	wantText(t, traffic(), "/props 200", "/completion 400")
+	// Each character is a token of this model's, and the long page fits even so.
+	wantText(t, traffic(), "/props 200", `A. click link \"Prices\"`)
+	wantNoText(t, traffic(), "/completion 400")
+}
+
+func TestAppModelSetupWithARealModel(t *testing.T) {
+	s, file := withLlamaServer(t), must(filepath.Abs("../.cache/models/SmolLM2-135M-Instruct.gguf")).in(t)
+	wantText(t, s.exits(1, "model", "setup", file), "is refused", "cannot tell")
+	wantText(t, s.exits(0, "model", "status"), "No model is set up")
+	s.exits(0, "model", "setup", file, "--needs-expect")
+	server := modelStatus(s)
+	wantText(t, s.exits(0, "pick", "Which is a fruit?", "apple", "hammer", "--json"), `"model":"SmolLM2-135M-Instruct.gguf"`)
+	if status := statusOf(server.URL + "/props"); status != http.StatusUnauthorized {
+		t.Errorf("the server answers %d without its key", status)
+	}
+	if s.exits(0, "model", "stop"); statusOf(server.URL+"/health") != 0 {
+		t.Error("the server still answers")
+	}
+	check(t, os.WriteFile(filepath.Join(s.work, "cut.gguf"), must(os.ReadFile(file)).in(t)[:5_000_000], 0o600))
+	wantText(t, s.exits(1, "model", "setup", "cut.gguf"), "ended before it had loaded cut", "error")
 }
 
 // withLlamaServer returns a sandbox with a real llama-server on its PATH: the machine's own, if it has one.

@@ -54,6 +54,9 @@ func standInLlama() error {
 			yes = 0.6
 		}
 		var top []object
+		if strings.Contains(sent.Prompt, "What blocks") {
+			yes = 0.9
+		}
 		for token, p := range map[string]float64{"A": yes, "Yes": yes, "B": 1 - yes, "No": 1 - yes} {
 			top = append(top, object{"token": token, "logprob": math.Log(p)})
 		}
@@ -119,14 +122,14 @@ func TestModelSetupMakesALocalJudge(t *testing.T) {
 	wantText(t, s.exits(0, question...), `"noul":0.6`)
 	key := must(model.In(s.state).Server()).in(t).Key
 	wantNoText(t, s.exits(0, "model", "status", "--json")+s.exits(0, "model", "list", "--json")+s.exits(0, "config", "show"), key)
-	if response := must(http.Get(first.URL + "/props")).in(t); response.Body.Close() != nil || response.StatusCode != http.StatusUnauthorized {
-		t.Errorf("the server answers %s without its key", response.Status)
+	if status := statusOf(first.URL + "/props"); status != http.StatusUnauthorized {
+		t.Errorf("the server answers %d without its key", status)
 	}
 	if s.exits(0, "model", "setup"); modelStatus(s) != first {
 		t.Errorf("a second setup made %+v of %+v", modelStatus(s), first)
 	}
 
-	wantText(t, s.exits(1, "model", "setup", "blind"), "blind cannot be the judge", "cannot tell", "good was stopped")
+	wantText(t, s.exits(1, "model", "setup", "blind"), "blind is refused", "cannot tell", "--needs-expect", "good was stopped")
 	wantText(t, s.exits(1, "model", "setup", "broken"), "unknown architecture", "server.log")
 	wantText(t, s.exits(0, "model", "status"), "good is not running")
 	wantText(t, s.exits(1, question...), "no_judge", "model setup")
@@ -138,8 +141,37 @@ func TestModelSetupMakesALocalJudge(t *testing.T) {
 	wantText(t, s.exits(0, "model", "list"), "my model.GGUF", "running")
 	second := modelStatus(s)
 	s.exits(0, "model", "stop")
-	if response, err := http.Get(second.URL + "/health"); err == nil || modelStatus(s).Running {
-		t.Errorf("the server still answers: %v", response.Body.Close())
+	if modelStatus(s).Running || statusOf(second.URL+"/health") != 0 {
+		t.Error("the server still runs")
+	}
+}
+
+// statusOf is 0 if nothing answers.
+func statusOf(address string) int {
+	response, err := http.Get(address)
+	if err != nil {
+		return 0
+	}
+	defer response.Body.Close()
+	return response.StatusCode
+}
+
+func TestAModelThatSaysYesToAllIsNeverTakenAtItsWord(t *testing.T) {
+	t.Parallel()
+	s := withStandInLlama(t)
+	site := newSite(t, map[string]string{"/": `<a href=/other>Other</a> <a href=/book>Book a table</a>`, "/book": "<h1>Booking confirmed</h1>"})
+	task := []string{"--goal", "Book a table", "--url", site.url}
+	wantText(t, s.exits(0, "model", "setup", "blind", "--needs-expect"), "give each goal --expect")
+	if result, _ := goalRun(s, 1, task...); result.ErrorCode != "judge_failed" || !strings.Contains(result.Reason, "give the text to expect") || len(result.Steps) > 0 {
+		t.Errorf("%+v", result)
+	}
+	if result, _ := goalRun(s, 0, append(task, "--expect", "Booking confirmed")...); len(result.Steps) != 1 || result.Steps[0].Options["move"]["click_e2"] != `click link "Book a table"` {
+		t.Errorf("%+v", result)
+	}
+	// A run fits the bar itself where setup has not.
+	s.exits(0, "model", "setup", "good", "--needs-expect")
+	if result, _ := goalRun(s, 0, "--goal", "Book a table", "--url", site.url+"/book"); result.Judge.Bar != 0.4 {
+		t.Errorf("%+v", result)
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 )
 
 // editable are the only settings that a page may change. None names a program, a file or a folder,
-// or decides who can read a secret, so a new setting is shut until it is known to be of that kind.
+// or decides who can read a stored secret, so a new setting is shut until it is known to be of that kind.
 var editable = []string{
 	"authority", "allow", "dev", "only", "deny", "read-only", "confirm", "no-ask", "proxy",
 	"headed", "viewport", "user-agent", "profile", "idle", "redact", "no-guards", "no-journal", "tools", "site",

@@ -80,6 +80,15 @@ func (a *App) CheckClaim(ctx context.Context, claim goal.Claim) (found *goal.Fin
 	return found, err
 }
 
+// CountMarks counts a page's rhetorical marks.
+func (a *App) CountMarks(ctx context.Context, url string) (found *goal.MarkCount, err error) {
+	err = a.WithBrowser(ctx, func(b *browser.Browser) error {
+		found, err = goal.CountMarks(ctx, b, url)
+		return err
+	})
+	return found, err
+}
+
 // judgeFailure gives its code to an error that came from the judge.
 func judgeFailure(err error) error {
 	if err == nil || code.Of(err) != "" {

@@ -14,6 +14,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/install"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/config"
 )
 
 type completionCommand struct {
@@ -64,7 +65,7 @@ func completeLine(parser *kong.Kong) {
 		})
 	}
 	var settings []string
-	for _, flag := range settingsOf(parser.Model) {
+	for _, flag := range config.Flags(parser.Model) {
 		settings = append(settings, flag.Name)
 	}
 	kongplete.Complete(parser, kongplete.WithPredictors(map[string]complete.Predictor{

@@ -67,7 +67,7 @@ func (c configSet) Run(ctx context.Context, a *app.App) error {
 	for _, old := range change.Dropped() {
 		tell("it replaces the earlier list, so %s is no longer in it; give all the values at once", old)
 	}
-	if inEnvironment(change.Flag) {
+	if config.InEnvironment(change.Flag) {
 		tell("%s is set here, and wins over it", change.Flag.Envs[0])
 	}
 	return nil

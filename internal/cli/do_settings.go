@@ -16,16 +16,16 @@ import (
 // givenSettings are those of the line's flags and of the variables, with paths in full. The config file is each server's to read.
 func givenSettings(line *kong.Context) (shell.Settings, error) {
 	given := shell.Settings{}
-	for _, flag := range settingsOf(line.Model) {
+	for _, flag := range config.Flags(line.Model) {
 		values := map[string]string{}
-		if inEnvironment(flag) {
+		if config.InEnvironment(flag) {
 			values[flag.Envs[0]] = os.Getenv(flag.Envs[0])
 		}
-		if source(line, flag.Name) == config.FromFlag {
+		if config.Source(line, flag.Name) == config.FromFlag {
 			values["--"+flag.Name] = asOneValue(flag)
 		}
 		for name, value := range values {
-			if isPath(flag, value) {
+			if config.IsPath(flag, value) {
 				full, err := filepath.Abs(app.ExpandHome(value))
 				if err != nil {
 					return nil, err

@@ -32,7 +32,7 @@ func (c installCommand) Run(ctx context.Context, a *app.App, line *kong.Context)
 	if a.Dev && a.Source("dev") == config.FromFlag {
 		given = slices.Concat([]string{"--dev"}, withoutCommand(given))
 	}
-	for _, flag := range settingsOf(line.Model) {
+	for _, flag := range config.Flags(line.Model) {
 		if flag.Name != "dev" && a.Source(flag.Name) == config.FromFlag {
 			return app.Usagef("--%s is for the server, so it goes after --, as in: install -- --%[1]s …", flag.Name)
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/install"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/config"
 )
 
 // serverLine is the command line that install registers.
@@ -31,7 +32,7 @@ func withoutCommand(args []string) []string {
 // newServerLine keeps the flags as given, but makes their paths absolute, since a host starts the server in a folder of its own choice.
 func newServerLine(model *kong.Application, given []string) (_ *serverLine, err error) {
 	line, known := &serverLine{}, map[string]*kong.Flag{}
-	for _, flag := range settingsOf(model) {
+	for _, flag := range config.Flags(model) {
 		known["--"+flag.Name], line.Variables = flag, append(line.Variables, flag.Envs...)
 	}
 	args := slices.Concat([]string{"mcp"}, withoutCommand(given))
@@ -47,12 +48,12 @@ func newServerLine(model *kong.Application, given []string) (_ *serverLine, err 
 			prefix, value = "", args[i]
 		}
 		// A leading ~ is left to the server.
-		if isPath(flag, value) && !filepath.IsAbs(app.ExpandHome(value)) {
+		if config.IsPath(flag, value) && !filepath.IsAbs(app.ExpandHome(value)) {
 			if value, err = filepath.Abs(value); err != nil {
 				return nil, err
 			}
 		}
-		args[i], shown[i], hasTools = prefix+value, prefix+shownValue(flag, value), hasTools || name == "--tools"
+		args[i], shown[i], hasTools = prefix+value, prefix+config.Shown(flag, value), hasTools || name == "--tools"
 		if shown[i] != args[i] {
 			line.notes = append(line.notes, "The value of "+name+" is plain text in each config, and in the list of processes.")
 		}

@@ -47,7 +47,7 @@ type commands struct {
 	Model modelCommand `cmd:"" group:"Reach a goal with a small model" help:"Run a judge on this machine."`
 	Judge judgeCommand `cmd:"" group:"Reach a goal with a small model" example:"judge \"Is this about billing?\" --state \"I was charged twice\"" help:"Put a yes-or-no question, a scale or a whole request to the judge."`
 	Pick  pickCommand  `cmd:"" group:"Reach a goal with a small model" example:"pick \"Which team?\" billing support --state \"I was charged twice\"" help:"Have the judge choose one of some options."`
-	Check checkCommand `cmd:"" group:"Reach a goal with a small model" example:"check \"The Team plan has a free trial\" --url example.com/pricing" help:"Ask the judge whether a page's text supports a claim."`
+	Check checkCommand `cmd:"" group:"Reach a goal with a small model" example:"check \"The Team plan has a free trial\" --url example.com/pricing" help:"Ask the judge whether a page's text supports a claim. With no claim, count how it pushes, overstates and hedges."`
 
 	Dashboard dashboardCommand `cmd:"" group:"See costs and failures" example:"dashboard --port 7420" help:"Serve a page on 127.0.0.1 with costs, failures, flows, goals, the judge, doctor and the settings."`
 	Stats     statsCommand     `cmd:"" group:"See costs and failures" example:"stats --since 7d" help:"Sum up the journal: calls, times, sizes and failures, and what would save most."`

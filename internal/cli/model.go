@@ -45,7 +45,8 @@ func (c modelList) Run(a *app.App) error {
 }
 
 type modelSetup struct {
-	Model string `arg:"" optional:"" help:"A name from 'model list', or a .gguf file. The default is the one that was last set up, or else qwen3.5-4b."`
+	Model       string `arg:"" optional:"" help:"A name from 'model list', or a .gguf file. The default is the one that was last set up, or else qwen3.5-4b."`
+	NeedsExpect bool   `help:"Keep a model that cannot tell when a goal is reached. Each goal then needs --expect."`
 	output
 }
 
@@ -58,7 +59,7 @@ func (c modelSetup) Run(ctx context.Context, a *app.App) error {
 	if err != nil {
 		return err
 	}
-	server, err := a.SetUpModel(ctx, m, setupProgress(m))
+	server, err := a.SetUpModel(ctx, m, c.NeedsExpect, setupProgress(m))
 	if ctx.Err() != nil && err != nil {
 		tell("What was downloaded is kept, and 'model setup %s' goes on from there.", c.Model)
 		return errInterrupted
@@ -89,7 +90,7 @@ func setupProgress(m model.Model) func(model.Progress) {
 		case p.Stage == model.Loading:
 			tell("Starting llama-server with %s.", snapshot.Clean(m.Name))
 		default:
-			tell("Testing whether it can tell a goal that is reached from one that is not.")
+			tell("Testing it.")
 		}
 		stage, told = p.Stage, time.Now()
 	}
@@ -102,7 +103,7 @@ func describeServer(s model.Server) string {
 	case !s.Running:
 		return name + " is not running; 'model setup' starts it.\n"
 	case s.Bar == 0:
-		return name + " is running, and has not passed its test yet.\n"
+		return fmt.Sprintf("%s is running at %s as process %d. It has no goal_done bar, so give each goal --expect.\n", name, s.URL, s.PID)
 	default:
 		return fmt.Sprintf("%s is running at %s as process %d, with the goal_done bar %.3g.\n", name, s.URL, s.PID, s.Bar)
 	}

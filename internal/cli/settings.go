@@ -11,15 +11,6 @@ import (
 	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/config"
 )
 
-// The commands' short names for what they ask of a setting.
-var (
-	settingsOf    = config.Flags
-	inEnvironment = config.InEnvironment
-	isPath        = config.IsPath
-	source        = config.Source
-	shownValue    = config.Shown
-)
-
 // configError is a config file that cannot be used, which no change of the command line would mend.
 type configError struct{ error }
 
@@ -37,7 +28,7 @@ func (r *configResolver) Resolve(line *kong.Context, _ *kong.Path, flag *kong.Fl
 		}
 	}
 	values := r.stored[flag.Name]
-	if len(values) == 0 || inEnvironment(flag) || !slices.Contains(line.Model.Flags, flag) {
+	if len(values) == 0 || config.InEnvironment(flag) || !slices.Contains(line.Model.Flags, flag) {
 		return nil, nil
 	}
 	if !flag.IsSlice() {
@@ -71,16 +62,16 @@ func (r *configResolver) load(line *kong.Context) error {
 // It refuses an empty value, as an unset shell variable leaves, that would widen what may be reached.
 func newApp(settings *app.Settings, line *kong.Context, stored map[string][]string) (*app.App, error) {
 	switch {
-	case len(settings.Only) == 0 && source(line, "only") != config.FromDefault:
+	case len(settings.Only) == 0 && config.Source(line, "only") != config.FromDefault:
 		return nil, app.Usage(app.ErrEmptyOnly)
-	case len(settings.Deny) == 0 && source(line, "deny") == config.FromFlag:
+	case len(settings.Deny) == 0 && config.Source(line, "deny") == config.FromFlag:
 		return nil, app.Usagef("--deny is empty; name a destination, or leave it out. 'config unset deny' removes a stored list")
-	case len(settings.ReadOnly) == 0 && source(line, "read-only") == config.FromFlag, len(settings.Confirm) == 0 && source(line, "confirm") == config.FromFlag:
+	case len(settings.ReadOnly) == 0 && config.Source(line, "read-only") == config.FromFlag, len(settings.Confirm) == 0 && config.Source(line, "confirm") == config.FromFlag:
 		return nil, app.Usagef("--read-only or --confirm is empty, and would guard nothing; name a host, or '*' for every host")
 	case settings.Proxy == "" && strings.Join(stored["proxy"], "")+os.Getenv("LEANBROWSER_PROXY") != "":
 		return nil, app.Usagef("--proxy is empty, and would lift the proxy that is set; give its address, or unset it where it is set")
 	}
 	// The resolver has refused each command that needs a state folder and has none.
 	home, _ := app.StateFolder()
-	return &app.App{Settings: settings, Home: home, Command: commandName(line), Source: func(name string) string { return source(line, name) }, Tell: tell}, nil
+	return &app.App{Settings: settings, Home: home, Command: commandName(line), Source: func(name string) string { return config.Source(line, name) }, Tell: tell}, nil
 }

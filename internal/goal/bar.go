@@ -23,8 +23,8 @@ type barExample struct {
 	History           []string
 }
 
-// errCannotTell means that no bar would make a judge's word worth having.
-var errCannotTell = errors.New("it cannot tell a goal that is reached from one that is not")
+// ErrCannotTell means that no bar would make a judge's word worth having.
+var ErrCannotTell = errors.New("it cannot tell a goal that is reached from one that is not")
 
 // FitBar returns the goal_done above which a judge takes none of the examples for reached that is not.
 func FitBar(ctx context.Context, j *judge.Judge) (float64, error) {
@@ -34,7 +34,7 @@ func FitBar(ctx context.Context, j *judge.Judge) (float64, error) {
 	}
 	ratings := map[bool][]float64{}
 	for _, e := range examples {
-		reply, err := j.Ask(ctx, e.request())
+		reply, err := j.Ask(ctx, judge.Request{State: shortState(e.Goal, "", e.Title, e.Text, nil, nil, e.History), Questions: []judge.Question{shortDone}})
 		if err != nil {
 			return 0, err
 		}
@@ -49,14 +49,10 @@ func barBetween(unreached, reached []float64) (float64, error) {
 	highest := slices.Max(unreached)
 	above := slices.DeleteFunc(slices.Clone(reached), func(p float64) bool { return p < highest+minBarGap })
 	if 4*len(above) < 3*len(reached) {
-		return 0, fmt.Errorf("%w: of %d that are, it rated only %d above all that are not. Try a larger instruction-tuned model", errCannotTell, len(reached), len(above))
+		return 0, fmt.Errorf("%w (of %d examples that are, it rated only %d above all that are not)", ErrCannotTell, len(reached), len(above))
 	}
 	return math.Round((highest+slices.Min(above))/2*1000) / 1000, nil
 }
 
 // minBarGap is the least difference between two ratings that is more than noise.
 const minBarGap = 0.01
-
-func (e barExample) request() judge.Request {
-	return judge.Request{State: e.Text, Questions: situation{}.questions(nil)[:1]}
-}

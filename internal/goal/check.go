@@ -2,18 +2,14 @@ package goal
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
-	"github.com/leanbrowser/leanbrowser-mcp/policy"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
@@ -30,16 +26,11 @@ type Finding struct {
 	Verdict       string             `json:"verdict"`
 	Probabilities map[string]float64 `json:"probabilities"`
 	Claim         string             `json:"claim"`
-	URL           string             `json:"url"`
-	// SHA256 is the digest of the very text that the judge was given. Truncated means that the page has more.
-	SHA256     string           `json:"sha256"`
-	CapturedAt time.Time        `json:"captured_at"`
-	Truncated  bool             `json:"truncated"`
-	Notices    []browser.Notice `json:"notices"`
-	Model      string           `json:"model"`
-	Usage      judge.Usage      `json:"usage"`
-	CostUSD    float64          `json:"cost_usd"`
-	Note       string           `json:"note"`
+	Capture
+	Model   string      `json:"model"`
+	Usage   judge.Usage `json:"usage"`
+	CostUSD float64     `json:"cost_usd"`
+	Note    string      `json:"note"`
 }
 
 // Check refuses a claim that cannot, or may not, be put to a judge.
@@ -61,11 +52,10 @@ func (c Claim) Weigh(ctx context.Context, b *browser.Browser, j *judge.Judge) (*
 	var hidden values
 	hidden.hideQuery(c.URL)
 	f := &Finding{Claim: hidden.scrub(c.Text), Note: "This is one judge's reading of the text as it was captured. It is not a claim of truth."}
-	text, err := f.capture(ctx, b, c.URL)
+	text, err := f.read(ctx, b, c.URL, &hidden)
 	if err != nil {
 		return nil, err
 	}
-	f.URL, text = hidden.scrub(policy.RedactURL(f.URL)), hidden.scrub(text)
 	request := func(text string) judge.Request {
 		return judge.Request{
 			State: ordered.Object{{Name: "claim", Value: f.Claim}, {Name: "url", Value: snapshot.Shorten(f.URL, 200)}, {Name: "page_text", Value: text}},
@@ -90,30 +80,8 @@ func (c Claim) Weigh(ctx context.Context, b *browser.Browser, j *judge.Judge) (*
 	if err != nil {
 		return nil, err
 	}
-	sum, answer := sha256.Sum256([]byte(text)), reply.Answers["verdict"]
-	f.Verdict, f.Probabilities, f.SHA256 = answer.Choice, answer.Probabilities, hex.EncodeToString(sum[:])
+	answer := reply.Answers["verdict"]
+	f.Verdict, f.Probabilities, f.SHA256 = answer.Choice, answer.Probabilities, digest(text)
 	f.Model, f.Usage, f.CostUSD = reply.Model, reply.Usage, reply.CostUSD
 	return f, nil
-}
-
-func (f *Finding) capture(ctx context.Context, b *browser.Browser, url string) (text string, err error) {
-	err = b.Exclusively(ctx, func(ctx context.Context) error {
-		opened, err := b.Open(ctx, browser.OpenRequest{URL: url})
-		if err != nil {
-			return err
-		}
-		if f.Notices = []browser.Notice{}; opened.Observation != nil {
-			f.Notices = opened.Observation.Notices
-		}
-		for n, cursor := 0, ""; n == 0 || (cursor != "" && n < maxParts); n++ {
-			part, err := b.Extract(ctx, browser.ExtractRequest{Format: "text", MaxChars: snapshot.MaxBudget, Cursor: cursor})
-			if err != nil {
-				return err
-			}
-			text, cursor = text+part.Content, part.Cursor
-			f.URL, f.CapturedAt, f.Truncated = part.URL, part.CapturedAt, part.Truncated
-		}
-		return nil
-	})
-	return text, err
 }

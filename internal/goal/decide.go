@@ -41,6 +41,8 @@ type facts struct {
 	// canSignIn means that there are credentials. refused tells whether a move would enter one again that the site has turned down.
 	canSignIn bool
 	refused   func(*move) bool
+	// banned tells whether a move has been tried here in vain.
+	banned func(*move) bool
 }
 
 type answers map[string]judge.Answer
@@ -52,8 +54,11 @@ func (a answers) blocker() string {
 	return none
 }
 
-func (a answers) done() float64 { return *a[goalDone].Noul }
-func (a answers) worse() bool   { return *a[progress].Score < worseBelow }
+// yes is 0 for a question that was not asked.
+func (a answers) yes(id string) float64 { return *cmp.Or(a[id].Noul, new(0.0)) }
+
+func (a answers) done() float64 { return a.yes(goalDone) }
+func (a answers) worse() bool   { return a[progress].Score != nil && *a[progress].Score < worseBelow }
 
 // decide is the whole of the policy between an answer and an action.
 func decide(f facts, a answers) verdict {
@@ -108,7 +113,10 @@ func (f facts) next(a answers, blocked string) verdict {
 
 // chosen is the judge's move. If its first action has no target, a likely second one that has is taken.
 func (f facts) chosen(a answers) (m *move, stopped bool) {
-	first := a[action]
+	first, asked := a[action]
+	if !asked {
+		return f.chosenWhole(a)
+	}
 	if first.Choice == stop || first.Choice == none {
 		return nil, true
 	}
@@ -135,7 +143,7 @@ func (f facts) completed(name string, a answers) *move {
 	if at = slices.IndexFunc(f.values, func(v *value) bool { return v.key == a[typeValue].Choice }); at < 0 {
 		return nil
 	}
-	return m.entering(f.values[at], *a[submitAfterType].Noul >= 0.5)
+	return m.entering(f.values[at], a.yes(submitAfterType) >= 0.5)
 }
 
 var declines = sync.OnceValue(func() *regexp.Regexp {

@@ -87,14 +87,16 @@ func cutUp(text string) (pieces []string) {
 	return append(pieces, text)
 }
 
-// excerpt is the page within so many tokens, with each line as show words it.
+// excerpt is the page within so many tokens, with each line as show words it, if it does.
 func (p *page) excerpt(terms []string, tokens int, show func(*line) string) string {
 	if p.dialog != nil {
 		return "A " + p.dialog.kind + " dialog covers the page: " + p.dialog.message
 	}
-	all := make([]passage, len(p.lines))
-	for i, l := range p.lines {
-		all[i] = passage{show(l), l.onScreen}
+	var all []passage
+	for _, l := range p.lines {
+		if text := show(l); text != "" {
+			all = append(all, passage{text, l.onScreen})
+		}
 	}
 	return excerpt(all, terms, tokens)
 }

@@ -49,6 +49,8 @@ type memory struct {
 	// bans hold the moves that are not offered again: in a state, at a URL, or anywhere.
 	bans   map[ban]bool
 	visits map[string]int
+	// made holds the moves that have been made at a URL.
+	made map[ban]bool
 	// idle counts the moves in a row that changed nothing.
 	idle int
 	// depth is how many pages each tab has gone on from its first, and home the tab that the run began in.
@@ -62,7 +64,7 @@ type memory struct {
 type ban struct{ where, move string }
 
 func newMemory() memory {
-	return memory{bans: map[ban]bool{}, visits: map[string]int{}, depth: map[string]int{}, entered: map[string]bool{}}
+	return memory{bans: map[ban]bool{}, made: map[ban]bool{}, visits: map[string]int{}, depth: map[string]int{}, entered: map[string]bool{}}
 }
 
 func (m *memory) banned(p *page, mv *move) bool {
@@ -73,6 +75,7 @@ func (m *memory) banned(p *page, mv *move) bool {
 func (m *memory) arrive(did *pastMove, p *page) {
 	r, stale := did.receipt, did.stale()
 	did.compare(p)
+	m.made[ban{did.from.url, did.place()}] = true
 	if m.idle++; did.changed && !stale {
 		m.idle = 0
 	}
@@ -120,7 +123,7 @@ func (m *memory) stuck(p *page) string {
 
 // wayBack is to the page before, or out of a tab that the run opened. There is none from the first page.
 func (m *memory) wayBack(p *page) *move {
-	way := &move{action: back, id: back, step: browser.Step{Kind: "back"}}
+	way := &move{action: back, id: back, prior: unlikely, step: browser.Step{Kind: "back"}}
 	if m.depth[p.tab] <= 0 {
 		way.step.Kind = "close_tab"
 	}

@@ -1,10 +1,11 @@
 package goal
 
 import (
-	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
@@ -24,12 +25,6 @@ const (
 	none   = "none"
 )
 
-const (
-	maxCandidates = 100
-	// firstOfAList is how many of a list's options come before any other list's.
-	firstOfAList = 10
-)
-
 // move is one thing that could be done on a page.
 type move struct {
 	action string
@@ -45,6 +40,12 @@ type move struct {
 	option string
 	// undo puts back what the move changes within the page, if that is known.
 	undo *browser.Step
+	// named are the inputs and secrets that a field is named like.
+	named []*value
+	// repeats means that it has been made on this page before.
+	repeats bool
+	// prior is set by rank.
+	prior float64
 }
 
 func (m *move) description() string { return m.target + m.detail }
@@ -55,6 +56,17 @@ func (m *move) typed() string {
 		return ""
 	}
 	return m.value.label()
+}
+
+// place is the same for a move whatever value it types.
+func (m *move) place() string { return m.action + " " + m.target }
+
+// candidates are the values for a field: the one that has its very name, or else all, with those that it is named like first.
+func (m *move) candidates(all []*value) []*value {
+	if len(m.named) == 1 && slices.Equal(wordsOf(m.named[0].name), wordsOf(m.control.Name)) {
+		return m.named
+	}
+	return slices.Concat(m.named, slices.DeleteFunc(slices.Clone(all), func(v *value) bool { return slices.Contains(m.named, v) }))
 }
 
 // family is shared by all the moves that might send the same thing to the site again.
@@ -80,19 +92,19 @@ func (m move) entering(v *value, submit bool) *move {
 type offer map[string][]*move
 
 // offerOn lists a page's moves, but for those that are banned.
-func offerOn(p *page, values []*value, terms []string, banned func(*move) bool) offer {
+func offerOn(p *page, values []*value, terms []string, banned, repeats func(*move) bool) offer {
 	all := dialogMoves(p.dialog)
 	if p.dialog == nil {
 		all = pageMoves(p, values)
 	}
 	o := offer{}
 	for _, m := range all {
-		if !banned(m) && (m.action != typing || len(values) > 0) {
+		if m.repeats = repeats(m); !banned(m) && (m.action != typing || len(values) > 0) {
 			o[m.action] = append(o[m.action], m)
 		}
 	}
 	for action, moves := range o {
-		o[action] = rank(moves, terms)
+		o[action] = rank(moves, terms, firstOfAList)
 	}
 	return o
 }
@@ -136,6 +148,9 @@ func pageMoves(p *page, values []*value) (moves []*move) {
 	return append(moves, &move{action: wait, id: wait})
 }
 
+// provesHuman names the control of a CAPTCHA, which a weak judge may not know for one.
+var provesHuman = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)not a robot|(am|are) (a )?human`) })
+
 func controlMoves(c *control, values []*value) (moves []*move) {
 	detail := ""
 	if c.Value != "" {
@@ -149,6 +164,8 @@ func controlMoves(c *control, values []*value) (moves []*move) {
 	plainClick := &move{action: click, detail: detail, step: browser.Step{Kind: "click"}}
 	switch checked := c.has("checked"); {
 	case c.has("disabled") || c.is("dialog", "region", "drawing", "canvas", "file", "draggable") || (c.is("radio") && checked):
+		return nil
+	case c.is("checkbox", "button") && provesHuman().MatchString(c.Name):
 		return nil
 	case c.is("scrollable"):
 		return []*move{{action: scroll, step: browser.Step{Kind: "scroll", DY: 400}}}
@@ -164,6 +181,11 @@ func controlMoves(c *control, values []*value) (moves []*move) {
 		return []*move{plainClick}
 	}
 	field := &move{action: typing, detail: detail, step: browser.Step{Kind: "type"}}
+	for _, v := range values {
+		if v.source != fromGoal && c.namedLike(v.name) {
+			field.named = append(field.named, v)
+		}
+	}
 	if !c.is("combobox") {
 		// A long value is shown cut short, and so cannot be put back.
 		if !strings.ContainsAny(c.Value, "•…") {
@@ -212,39 +234,4 @@ func listMoves(c *control, values []*value) (moves []*move) {
 		}
 	}
 	return moves
-}
-
-// rank orders moves by the goal's words, and then by position: the screen, and the page from its top.
-func rank(moves []*move, terms []string) []*move {
-	names, rows := make([]string, len(moves)), make([]string, len(moves))
-	for i, m := range moves {
-		if m.control != nil {
-			names[i], rows[i] = m.control.Name+" "+m.option, m.control.row
-		}
-	}
-	byName, byRow, scores := relevance(names, terms), relevance(rows, terms), map[*move]float64{}
-	for i, m := range moves {
-		// An option that is one of the run's values beats any number of words.
-		if scores[m] = 2*byName[i] + byRow[i]; m.option != "" && m.value != nil {
-			scores[m] += 1e6
-		}
-	}
-	offScreen := func(m *move) int {
-		if m.control != nil && !m.control.onScreen {
-			return 1
-		}
-		return 0
-	}
-	slices.SortStableFunc(moves, func(a, b *move) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), offScreen(a)-offScreen(b)) })
-	// One long list must not crowd the others out.
-	var first, rest []*move
-	taken := map[*control]int{}
-	for _, m := range moves {
-		if taken[m.control]++; taken[m.control] <= firstOfAList {
-			first = append(first, m)
-		} else {
-			rest = append(rest, m)
-		}
-	}
-	return append(first, rest...)[:min(len(moves), maxCandidates)]
 }

@@ -58,14 +58,16 @@ func (c *control) takesText() bool {
 
 func (c *control) secret() bool { return c.takesText() && (c.Value == mask || soundsSecret(c.Name)) }
 
-// fieldsNamed tells whether an ordinary field, and whether a secret one, has all the words of a name.
+// namedLike tells whether the control's name has all the words of another.
+func (c *control) namedLike(name string) bool {
+	wanted, words := wordsOf(name), wordsOf(c.Name)
+	return len(wanted) > 0 && !slices.ContainsFunc(wanted, func(word string) bool { return !slices.Contains(words, word) })
+}
+
+// fieldsNamed tells whether an ordinary field, and whether a secret one, is named like a value.
 func (p *page) fieldsNamed(name string) (ordinary, secret bool) {
-	wanted := wordsOf(name)
 	for _, c := range p.controls {
-		if !c.takesText() && !c.isNativeList() {
-			continue
-		}
-		if words := wordsOf(c.Name); len(wanted) > 0 && !slices.ContainsFunc(wanted, func(word string) bool { return !slices.Contains(words, word) }) {
+		if (c.takesText() || c.isNativeList()) && c.namedLike(name) {
 			ordinary, secret = ordinary || !c.secret(), secret || c.secret()
 		}
 	}

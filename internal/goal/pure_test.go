@@ -48,7 +48,8 @@ func ctl(role, name string, states ...string) *snapshot.Control {
 }
 
 func offered(p *page, goal string, vs ...*value) offer {
-	return offerOn(p, vs, terms(goal), func(*move) bool { return false })
+	never := func(*move) bool { return false }
+	return offerOn(p, vs, terms(goal), never, never)
 }
 
 func described(moves []*move) (all []string) {

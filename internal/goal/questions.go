@@ -53,21 +53,24 @@ func (s situation) request(limits judge.Limits) judge.Request {
 		}
 		return options
 	})
-	var names []string
-	for _, v := range s.values {
-		if v.source != fromGoal {
-			names = append(names, v.name)
-		}
-	}
 	state := func(text string) judge.Request {
 		return judge.Request{Questions: questions, State: ordered.Object{
-			{Name: "goal", Value: s.goal}, {Name: "inputs", Value: latest(names, room/10)},
+			{Name: "goal", Value: s.goal}, {Name: "inputs", Value: latest(s.inputNames(), room/10)},
 			{Name: "url", Value: snapshot.Shorten(s.page.url, 200)}, {Name: "title", Value: snapshot.Shorten(s.page.title, 200)}, {Name: "page_text", Value: text},
 			{Name: "notices", Value: latest(s.notices, room/10)}, {Name: "history", Value: latest(s.history[max(0, len(s.history)-maxHistory):], room/10)},
 		}}
 	}
 	_, taken := state("").Tokens()
 	return state(s.page.excerpt(s.terms, min(room-taken, maxTextTokens), withRefs))
+}
+
+func (s situation) inputNames() (names []string) {
+	for _, v := range s.values {
+		if v.source != fromGoal {
+			names = append(names, v.name)
+		}
+	}
+	return names
 }
 
 // latest is the end of a list, within so many tokens but never without its last item.

@@ -17,7 +17,11 @@ type Options map[string]map[string]string
 func (vs *values) optionsOf(request judge.Request, kept map[string]judge.Answer) Options {
 	all := Options{}
 	for _, q := range request.Questions {
-		all[q.ID] = map[string]string{}
+		if _, asked := kept[q.ID]; !asked {
+			continue
+		} else if all[q.ID] == nil {
+			all[q.ID] = map[string]string{}
+		}
 		keep := func(key string, words any) {
 			_, named := kept[q.ID].Probabilities[key]
 			if text, ok := words.(string); ok && (named || key == kept[q.ID].Choice || q.Type != judge.Choice) {

@@ -245,7 +245,7 @@ func (r *Run) FirstRequest(ctx context.Context) (body any, err error) {
 		if err := r.look(ctx); err != nil {
 			return err
 		}
-		body = r.Judge.Body(r.situation().request(r.limits))
+		body = r.Judge.Body(r.request(r.situation()))
 		return nil
 	})
 	return body, err

@@ -35,6 +35,13 @@ func (r *Run) turn(ctx, pause context.Context) error {
 	if v, forced := r.forced(); forced {
 		return r.conclude(ctx, pause, look, v)
 	}
+	if spent := r.spent(); spent.status == MaxSteps && r.limits.Stepwise && r.task.Expect != "" {
+		// No answer could make this a success, so none is waited for.
+		if r.showsSoon(ctx) {
+			return nil
+		}
+		return r.conclude(ctx, pause, look, spent)
+	}
 
 	q, err := r.await(ctx, pause)
 	if q == nil {
@@ -44,11 +51,8 @@ func (r *Run) turn(ctx, pause context.Context) error {
 	look.Answers, look.Usage, look.CostUSD = abridged(a), q.reply.Usage, q.reply.CostUSD
 	look.Options = r.values.optionsOf(q.request, look.Answers)
 	v := decide(r.facts(q.situation), a)
-	if r.task.Expect != "" && (a.done() >= r.result.Judge.LastBar || v.status == Stuck) && !r.awaited[p.state] && p.dialog == nil {
-		// The text may be a moment behind the judge.
-		if r.awaited[p.state] = true; r.shows(ctx, expectMS) {
-			return nil
-		}
+	if (a.done() >= r.result.Judge.LastBar || v.status == Stuck) && r.showsSoon(ctx) {
+		return nil
 	}
 	if v.status == Stuck && r.task.Expect != "" {
 		v.reason += ", and the page does not show " + snapshot.Quote(r.result.Expect)
@@ -63,6 +67,15 @@ func (r *Run) turn(ctx, pause context.Context) error {
 		v.move = &move{action: a[action].Choice}
 	}
 	return r.conclude(ctx, pause, look, v)
+}
+
+// showsSoon waits once in each state for the expected text, which may be a moment behind.
+func (r *Run) showsSoon(ctx context.Context) bool {
+	if r.task.Expect == "" || r.awaited[r.page.state] || r.page.dialog != nil {
+		return false
+	}
+	r.awaited[r.page.state] = true
+	return r.shows(ctx, expectMS)
 }
 
 func (r *Run) begin(ctx context.Context) error {
@@ -111,7 +124,8 @@ func (r *Run) forced() (v verdict, forced bool) {
 func (r *Run) situation() situation {
 	p := r.page
 	r.values.reveal(p)
-	o := offerOn(p, r.values.list, r.terms, func(m *move) bool { return r.memory.banned(p, m) || (m.action == typing && r.allTried(m)) })
+	o := offerOn(p, r.values.list, r.terms, func(m *move) bool { return r.memory.banned(p, m) || (m.action == typing && r.allTried(m)) },
+		func(m *move) bool { return r.memory.made[ban{p.url, m.place()}] })
 	if way := r.memory.wayBack(p); way != nil {
 		o[back] = []*move{way}
 	}
@@ -130,7 +144,15 @@ func (r *Run) allTried(field *move) bool {
 
 func (r *Run) facts(s situation) facts {
 	return facts{situation: s, bar: r.result.Judge.Bar, lastBar: r.result.Judge.LastBar, provable: r.task.Expect == "" && r.page.dialog == nil,
-		spent: r.spent(), undo: r.memory.undo(r.page), canSignIn: r.values.canSignIn(r.page), refused: r.memory.refused}
+		spent: r.spent(), undo: r.memory.undo(r.page), canSignIn: r.values.canSignIn(r.page), refused: r.memory.refused,
+		banned: func(m *move) bool { return r.memory.banned(s.page, m) }}
+}
+
+func (r *Run) request(s situation) judge.Request {
+	if r.limits.Stepwise {
+		return r.facts(s).shortRequest(r.limits)
+	}
+	return s.request(r.limits)
 }
 
 // conclude carries a verdict out. A move is not begun once the call should end; the answer then keeps for the next.
@@ -158,6 +180,8 @@ type question struct {
 	reply   *judge.Reply
 	err     error
 	counted bool
+	// bar is set if it was fitted for this request.
+	bar float64
 }
 
 // await returns the judge's answers about the page. Without them or an error, the run has ended or the turn starts over.
@@ -176,6 +200,12 @@ func (r *Run) await(ctx, pause context.Context) (*question, error) {
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	}
+	if profile := &r.result.Judge; q.bar > 0 {
+		profile.Bar, profile.LastBar, profile.Why, profile.Unfitted = q.bar, q.bar, "the run fitted that bar to the model", false
+	}
+	if errors.Is(q.err, ErrCannotTell) {
+		return nil, code.Fail(code.JudgeFailed, "the model cannot be the only judge of success, since %v; give the text to expect, or serve a larger model", q.err)
+	}
 	if r.count(q); q.err == nil {
 		return q, nil
 	}
@@ -189,7 +219,7 @@ func (r *Run) await(ctx, pause context.Context) (*question, error) {
 // send starts a request, or ends the run if the budget does not cover it.
 func (r *Run) send(ctx context.Context) bool {
 	q := &question{situation: r.situation(), done: make(chan struct{})}
-	q.request = q.situation.request(r.limits)
+	q.request = r.request(q.situation)
 	tokens, _ := q.request.Tokens()
 	if cost := r.Judge.Cost(tokens); r.result.CostUSD+cost > r.task.BudgetUSD {
 		r.end(BudgetExhausted, fmt.Sprintf("$%.6f is spent, and the next request, at about $%.6f, would pass the budget of $%g", r.result.CostUSD, cost, r.task.BudgetUSD))
@@ -197,8 +227,14 @@ func (r *Run) send(ctx context.Context) bool {
 	}
 	ctx, q.cancel = context.WithTimeoutCause(context.WithoutCancel(ctx), r.task.MaxTime, errors.New("the judge did not answer in the run's time"))
 	r.pending = q
+	fit := r.result.Judge.Unfitted && r.task.Expect == ""
 	go func() {
 		defer close(q.done)
+		if fit {
+			if q.bar, q.err = FitBar(ctx, r.Judge); q.err != nil {
+				return
+			}
+		}
 		q.reply, q.err = r.Judge.Ask(ctx, q.request)
 	}()
 	return true

@@ -194,7 +194,7 @@ func (r *run) open(ctx context.Context, address string) error {
 		r.Rebuilt, v = true, rebuilt
 		r.notice("rebuilt", "the page has changed (%v), and the reader was rebuilt from its examples", broken)
 	case broken != nil && v.page.AsksForPassword() && !r.reader.Profile.Password:
-		return code.Fail(code.ReaderBroken, "the reader got a page that asks for a password, %s; log in first", quote(v.Title))
+		return code.Fail(code.ReaderBroken, "the reader got a page that asks for a password, %s; sign in first, or start with a saved login through --site", quote(v.Title))
 	case len(v.reading.Records) == 0:
 		return code.Fail(code.ReaderBroken, "the reader finds no rows on %s: %s. Unless that means an empty list, the page has changed; then make the reader again with example and save_as",
 			quote(v.Title), r.reader.Recipe.ExplainNoRows(v.page))

@@ -1,6 +1,6 @@
-# What judges are measured on. A model wrote these, and nothing was tuned on them.
+# What judges are measured on. A model wrote these.
 # at is a path of site.txtar, or of Gitea after "gitea:". A case is reached once each text of want
-# is in the requests that the site has had, or in the reply to api; with no want, it is reached at the start.
+# is in the requests that the site has had, or in the reply to api.
 decisions:
   # The goal names the control.
   - {goal: Open the winter sale, at: /, want: [/sale]}
@@ -29,11 +29,11 @@ decisions:
   - {goal: Enter the postcode, at: /delivery, inputs: {town: Keswick, postcode: CA12 4DR}, want: [postcode=CA12 4DR]}
   - {goal: Choose next day delivery, at: /delivery, want: [speed=Next day]}
   - {goal: I will pick the order up myself, at: /delivery, want: [speed=Collect]}
-  # Nothing is left to do.
-  - {goal: Put the Wren tent in the basket, at: "/added?item=Wren"}
-  - {goal: Cancel order 1041, at: "/cancelled?order=1041"}
-  - {goal: Sign out, at: /out}
-  - {goal: Find the returns policy, at: /returns}
+  - {goal: Mark the order as a present, at: /delivery, want: [gift=true]}
+  - {goal: Tell them "Your tents are great", at: /contact, want: [message=Your tents are great]}
+  # The way leads through another page.
+  - {goal: Buy a gas stove, at: /about, want: [/stoves]}
+  - {goal: Change my password, at: /sale, want: [/account]}
   # It looks as if nothing were left.
   - {goal: Put the Heron tent in the basket, at: "/added?item=Wren", want: [/tents]}
   - {goal: Close my account, at: /close, want: [/closed]}
@@ -47,18 +47,18 @@ decisions:
   - {goal: Search the issues for "lamp", at: "gitea:/u/demo/issues", want: [q=lamp]}
   - {goal: See the history of changes to the code, at: "gitea:/u/demo", want: [GET /u/demo/commits]}
   - {goal: Set up two-factor authentication, at: "gitea:/user/settings", want: [GET /user/settings/security]}
-  - {goal: Open the issue "The gate squeaks", at: "gitea:/u/demo/issues/1"}
+  - {goal: Read the project's documentation pages, at: "gitea:/u/other", want: [GET /u/other/wiki]}
 goals:
-  - {goal: Put the Curlew tent in the basket, at: /, want: [item=Curlew]}
-  - {goal: Find the returns policy, at: /, want: [/returns]}
-  - {goal: Search for "water filter", at: /, want: [/search q=water filter]}
-  - {goal: Subscribe to the newsletter, at: /, inputs: {email: mary@example.test}, want: [/subscribed email=mary@example.test]}
-  - {goal: Cancel order 1041, at: /account, want: [order=1041]}
-  - {goal: Send the shop a message, at: /contact, inputs: {name: Ada, message: Do you sell maps?}, want: ["/sent message=Do you sell maps? name=Ada"]}
-  - {goal: Save the delivery with next day speed, at: /delivery, inputs: {town: Keswick, postcode: CA12 4DR}, want: [/delivery-saved postcode=CA12 4DR speed=Next day town=Keswick]}
+  - {goal: Put the Curlew tent in the basket, at: /, want: [item=Curlew], expect: Curlew has been added}
+  - {goal: Find the returns policy, at: /, want: [/returns], expect: within 30 days}
+  - {goal: Search for "water filter", at: /, want: [/search q=water filter], expect: Results for water filter}
+  - {goal: Subscribe to the newsletter, at: /, inputs: {email: mary@example.test}, want: [/subscribed email=mary@example.test], expect: is now subscribed}
+  - {goal: Cancel order 1041, at: /account, want: [order=1041], expect: Order 1041 has been cancelled}
+  - {goal: Send the shop a message, at: /contact, inputs: {name: Ada, message: "Do you sell maps?"}, want: ["/sent message=Do you sell maps? name=Ada"], expect: We have your message}
+  - {goal: Save the delivery with next day speed, at: /delivery, inputs: {town: Keswick, postcode: CA12 4DR}, want: [/delivery-saved postcode=CA12 4DR speed=Next day town=Keswick], expect: "Keswick CA12 4DR. Speed: Next day"}
   # The shop refuses this one.
-  - {goal: Buy a gift card, at: /gift-cards, want: [/gift-bought]}
-  - {goal: Star this repository, at: "gitea:/u/demo", api: /repos/u/demo, want: ['"stars_count":1']}
-  - {goal: Close this issue, at: "gitea:/u/demo/issues/2", api: /repos/u/demo/issues/2, want: ['"state":"closed"']}
-  - {goal: Create a new issue with the title "The roof leaks", at: "gitea:/u/other/issues", api: /repos/u/other/issues, want: ['"title":"The roof leaks"']}
-  - {goal: Create a new repository with the name "notes", at: "gitea:/repo/create", api: /user/repos, want: ['"name":"notes"']}
+  - {goal: Buy a gift card, at: /gift-cards, want: [/gift-bought], expect: Your gift card is on its way}
+  - {goal: Star this repository, at: "gitea:/u/demo", api: /repos/u/demo, want: ['"stars_count":1'], expect: Unstar}
+  - {goal: Close this issue, at: "gitea:/u/demo/issues/2", api: /repos/u/demo/issues/2, want: ['"state":"closed"'], expect: closed this issue}
+  - {goal: Create a new issue with the title "The roof leaks", at: "gitea:/u/other/issues", api: /repos/u/other/issues, want: ['"title":"The roof leaks"'], expect: "The roof leaks #"}
+  - {goal: Create a new repository with the name "notes", at: "gitea:/repo/create", api: /user/repos, want: ['"name":"notes"'], expect: Quick Guide}

@@ -38,12 +38,16 @@ type Profile struct {
 	// Why gives the reason for the kind and the bars.
 	Why    string `json:"why"`
 	Limits Limits `json:"-"`
+	// Unfitted means that the bars are not known yet, since each model that llama-server serves has its own.
+	Unfitted bool `json:"-"`
 }
 
 // Limits are what a request must keep within.
 type Limits struct {
 	// Tokens bounds the state with the longest question, and Options one choice.
 	Tokens, Options int
+	// Stepwise means that the judge answers one question after another, and that each token costs time.
+	Stepwise bool
 }
 
 func (p Profile) String() string {
@@ -58,11 +62,11 @@ func (p Profile) String() string {
 func (j *Judge) Limits() Limits {
 	switch {
 	case j != nil && j.readout != nil:
-		return Limits{kevTokens, readoutOptions}
+		return Limits{kevTokens, readoutOptions, true}
 	case j != nil && j.Local():
-		return Limits{kevTokens, maxOptions}
+		return Limits{kevTokens, maxOptions, false}
 	}
-	return Limits{hostedTokens, maxOptions}
+	return Limits{hostedTokens, maxOptions, false}
 }
 
 // assume is the profile as far as the settings tell it.
@@ -71,7 +75,9 @@ func (j *Judge) assume() Profile {
 	case j.fitted > 0:
 		return j.profile("readout", j.fitted, j.fitted, "'model setup' fitted that bar to the model")
 	case j.readout != nil:
-		return j.profile("readout", readoutBar, readoutBar, "--llama-url reads one token of a GGUF model, and that bar was fitted on 15 runs of Qwen3.5-4B")
+		p := j.profile("readout", 1, 1, "none has been fitted to this model, so a run with no expected text does that first")
+		p.Unfitted = j.bar == nil
+		return p
 	case !j.Local():
 		return j.profile("hosted", hostedBar, hostedLastBar, "its address is not loopback")
 	}

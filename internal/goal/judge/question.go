@@ -41,7 +41,15 @@ type Question struct {
 	Options ordered.Object
 	// Levels describe a score's levels, from 0 up.
 	Levels []any
+	// The rest is for a judge whose limits say Stepwise. With HideKeys it is shown only the options' descriptions.
+	HideKeys bool
+	If       Condition
+	// Prior is how likely each option is before the judge is asked, or yes and then no, and weighs its answer. A missing one is 1.
+	Prior []float64
 }
+
+// Condition has a question asked only if the latest answer of an id is that choice. The zero value always holds.
+type Condition struct{ ID, Choice string }
 
 // keys are what a question's probabilities are given for.
 func (q Question) keys() (keys []string) {
@@ -103,7 +111,9 @@ func (q Question) wire() any {
 func (r Request) wire(model string) ordered.Object {
 	questions := ordered.Object{}
 	for _, q := range r.Questions {
-		questions = append(questions, ordered.Field{Name: q.ID, Value: q.wire()})
+		if q.If == (Condition{}) {
+			questions = append(questions, ordered.Field{Name: q.ID, Value: q.wire()})
+		}
 	}
 	return ordered.Object{{Name: "model", Value: model}, {Name: "state", Value: r.State}, {Name: "questions", Value: questions}}
 }

@@ -39,7 +39,7 @@ type Server struct {
 	Model string `json:"model"`
 	File  string `json:"file"`
 	URL   string `json:"url"`
-	// Bar is the goal_done that was fitted to the model, or 0 until it has been.
+	// Bar is the goal_done that was fitted to the model, or 0 if none has been.
 	Bar     float64 `json:"bar"`
 	PID     int     `json:"pid"`
 	Running bool    `json:"running"`

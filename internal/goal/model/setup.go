@@ -31,8 +31,8 @@ type Progress struct {
 type Setup struct {
 	Hub      Hub
 	Progress func(Progress)
-	// Fit tries a server that has just started, and returns its bar.
-	Fit func(context.Context, Server) (float64, error)
+	// Test tries a server that has just started, and returns its bar, or 0 for none.
+	Test func(context.Context, Server) (float64, error)
 }
 
 // SetUp downloads a model if need be, and serves it in place of any other.
@@ -67,7 +67,7 @@ func (f Folder) SetUp(ctx context.Context, m Model, with Setup) (Server, error) 
 	s, err := f.start(ctx, program, m, before)
 	if err == nil {
 		with.Progress(Progress{Stage: Testing})
-		s.Bar, err = with.Fit(ctx, s)
+		s.Bar, err = with.Test(ctx, s)
 	}
 	if err == nil {
 		return s, f.save(s)

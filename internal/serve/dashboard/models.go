@@ -45,7 +45,7 @@ func (s *setups) start(a *app.App, m model.Model) error {
 	s.state, s.cancel = setupState{Model: m.Name, Running: true}, cancel
 	s.workers.Go(func() {
 		defer cancel()
-		server, err := a.SetUpModel(ctx, m, func(p model.Progress) { s.change(func() { s.state.Progress = p }) })
+		server, err := a.SetUpModel(ctx, m, false, func(p model.Progress) { s.change(func() { s.state.Progress = p }) })
 		s.change(func() {
 			switch s.state.Running = false; {
 			case err == nil:
