@@ -37,7 +37,7 @@ func TestAShortRequestRanksWholeMoves(t *testing.T) {
 			}
 		}
 	}
-	want := []string{"goal_done", "blocker", "move", `8.0 type into textbox "Town", empty`, `8.0 type into textbox "Your name", empty`, `2.7 click button "Send"`,
+	want := []string{"goal_done", "blocker", "move", `8.0 type into textbox "Town", empty`, `8.0 type into textbox "Your name", empty`, `4.0 click button "Send"`,
 		`1.0 type into textbox "Phone", showing "555"`, `1.0 click link "Home"`, `0.3 click link "Send later"`, `0.3 click button "" in "Write to us | Send it all"`, "0.3 wait", "0.3 None of these",
 		"type_value type_e7", "name", "phone", "town"}
 	if err := request.Check(); err != nil || !slices.Equal(got, want) {

@@ -110,7 +110,7 @@ func TestAKeyGoesOnlyToItsOwnJudge(t *testing.T) {
 		{Config{URL: "https://API.typesafe.ai/"}, "api.typesafe.ai:443 Bearer hosted /v1/systemone 0.084"},
 		{Config{URL: "http://api.typesafe.ai"}, "api.typesafe.ai:80  /v1/systemone 0.084"},
 		{Config{URL: "[::1]:8009", Price: new(1.0)}, "[::1]:8009  /v1/systemone 2"},
-		{Config{LlamaURL: "http://box.example:8080"}, "box.example:8080  /tokenize 0"},
+		{Config{LlamaURL: "http://box.example:8080"}, "box.example:8080  /apply-template 0"},
 	} {
 		c.config.HostedKey = "hosted"
 		r := newRig(t, c.config, says(goodReply))
