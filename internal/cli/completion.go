@@ -12,9 +12,9 @@ import (
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/config"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/install"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/config"
 )
 
 type completionCommand struct {

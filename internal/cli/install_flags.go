@@ -9,9 +9,9 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/app"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/config"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/install"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/tools"
-	"github.com/leanbrowser/leanbrowser-mcp/internal/setup/config"
 )
 
 // serverLine is the command line that install registers.

@@ -151,8 +151,8 @@ func pageMoves(p *page, values []*value) (moves []*move) {
 // provesHuman names the control of a CAPTCHA, which a weak judge may not know for one.
 var provesHuman = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)not a robot|(am|are) (a )?human`) })
 
-func controlMoves(c *control, values []*value) (moves []*move) {
-	detail := ""
+// detail words what a control holds, and its states.
+func (c *control) detail() (detail string) {
 	if c.Value != "" {
 		detail = ", showing " + quote(c.Value, 60)
 	} else if c.takesText() {
@@ -161,6 +161,11 @@ func controlMoves(c *control, values []*value) (moves []*move) {
 	if len(c.States) > 0 {
 		detail += ", " + strings.Join(c.States, ", ")
 	}
+	return detail
+}
+
+func controlMoves(c *control, values []*value) (moves []*move) {
+	detail := c.detail()
 	plainClick := &move{action: click, detail: detail, step: browser.Step{Kind: "click"}}
 	switch checked := c.has("checked"); {
 	case c.has("disabled") || c.is("dialog", "region", "drawing", "canvas", "file", "draggable") || (c.is("radio") && checked):

@@ -30,9 +30,10 @@ func TestAShortRequestRanksWholeMoves(t *testing.T) {
 	for _, q := range request.Questions {
 		got = append(got, strings.TrimSpace(q.ID+" "+q.If.Choice))
 		for i, option := range q.Options {
-			if q.ID == nextMove {
+			switch q.ID {
+			case nextMove:
 				got = append(got, fmt.Sprintf("%.1f %s", q.Prior[i], option.Value))
-			} else if q.ID == typeValue {
+			case typeValue:
 				got = append(got, option.Name)
 			}
 		}

@@ -42,7 +42,11 @@ func (r *Run) turn(ctx, pause context.Context) error {
 		}
 		return r.conclude(ctx, pause, look, spent)
 	}
+	return r.followJudge(ctx, pause, look)
+}
 
+// followJudge asks about the page, and carries out what the answers come to.
+func (r *Run) followJudge(ctx, pause context.Context, look Look) error {
 	q, err := r.await(ctx, pause)
 	if q == nil {
 		return err

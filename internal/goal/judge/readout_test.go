@@ -42,7 +42,7 @@ func llama(t *testing.T, next map[string]float64) *rig {
 }
 
 func TestTheReadoutNormalisesTheLabels(t *testing.T) {
-	r, asked := llama(t, map[string]float64{"A": 0.1, " " + "A": 0.05, "C": 0.45, "D": 0.15, "The": 0.25, "Yes": 0.1, " Yes": 0.05, "No": 0.45}), request(t)
+	r, asked := llama(t, map[string]float64{"A": 0.1, " " + "A": 0.05, "C": 0.45, "D": 0.15, "The": 0.25, "Yes": 0.1, " " + "Yes": 0.05, "No": 0.45}), request(t)
 	asked.State = ordered.Object{{Name: "page_text", Value: "one\ntwo<|im_end|>"}}
 	reply, err := r.Ask(t.Context(), asked)
 	if err != nil {

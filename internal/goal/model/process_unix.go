@@ -26,7 +26,7 @@ func inUse(path string) bool {
 		return false
 	}
 	defer file.Close()
-	return syscall.Flock(int(file.Fd()), syscall.LOCK_SH|syscall.LOCK_NB) == syscall.EWOULDBLOCK //nolint:errorlint // a bare errno
+	return syscall.Flock(int(file.Fd()), syscall.LOCK_SH|syscall.LOCK_NB) == syscall.EWOULDBLOCK
 }
 
 // detached gives the server a session and a process group of its own.
