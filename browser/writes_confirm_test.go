@@ -121,7 +121,8 @@ func TestAWriteWaitsForAsLongAsThePersonThinks(t *testing.T) {
 		d.shows("Written")
 	}
 
-	d.button(`post('/w/impatient', {signal: AbortSignal.timeout(1000)}).catch(() => fetch('/passed'))`)
+	// A page hears of its abort before the browser does, so it makes a round trip first.
+	d.button(`post('/w/impatient', {signal: AbortSignal.timeout(1000)}).catch(() => fetch('/echo/')).then(() => fetch('/passed'))`)
 	*p = approver{yeses: 1, thinks: func(context.Context) { passed() }}
 	d.fails(`{'kind':'click','name':'Go'}`, code.NotPermitted, completed, "given it up")
 

@@ -249,7 +249,7 @@ func TestReaderIsSavedAndRun(t *testing.T) {
 
 	layout.Store("login")
 	before := must(os.ReadFile(file)).in(t)
-	if end = box.run("", "read", "shop", "--param", "token=t", "--csv"); end.code != 1 || end.stdout != "" || !strings.Contains(end.stderr, "log in first") || string(must(os.ReadFile(file)).in(t)) != string(before) {
+	if end = box.run("", "read", "shop", "--param", "token=t", "--csv"); end.code != 1 || end.stdout != "" || !strings.Contains(end.stderr, "sign in first") || string(must(os.ReadFile(file)).in(t)) != string(before) {
 		t.Error(end)
 	}
 	layout.Store("empty")
