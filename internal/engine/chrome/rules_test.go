@@ -1,6 +1,7 @@
 package chrome
 
 import (
+	"io/fs"
 	"net/http"
 	"net/http/httptest"
 	"regexp"
@@ -53,8 +54,14 @@ func TestEachRuleHasACaseThatFailsWithoutIt(t *testing.T) {
 
 	source := bundle("script")
 	var tables []string
-	for _, match := range regexp.MustCompile(`\.Rules<.*\nconst (\w+)`).FindAllStringSubmatch(source, -1) {
-		tables = append(tables, match[1])
+	paths, err := fs.Glob(modules, "script/*.js")
+	must(t, err)
+	for _, path := range paths {
+		module, err := modules.ReadFile(path)
+		must(t, err)
+		for _, match := range regexp.MustCompile(`\.Rules<.*\n(?:export )?const (\w+)`).FindAllSubmatch(module, -1) {
+			tables = append(tables, string(match[1]))
+		}
 	}
 	if len(tables) == 0 {
 		t.Fatal("no table was found")

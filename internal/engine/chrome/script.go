@@ -38,11 +38,22 @@ func bundle(folder string) string {
 			out = &entry
 		}
 		source, _ := modules.ReadFile(path)
-		for line := range strings.Lines(string(source)) {
-			if line = strings.TrimLeft(line, " "); !strings.HasPrefix(line, "import ") && !strings.HasPrefix(line, "export {") && !strings.HasPrefix(line, "//") {
-				out.WriteString(strings.TrimPrefix(line, "export "))
-			}
-		}
+		writeCode(out, string(source))
 	}
 	return parts.String() + entry.String()
+}
+
+// writeCode leaves out a module's imports and exports, and the comments that begin a line, since each document is sent the script anew.
+func writeCode(out *strings.Builder, source string) {
+	for source != "" {
+		if source = strings.TrimLeft(source, " \n"); strings.HasPrefix(source, "/**") {
+			_, source, _ = strings.Cut(source, "*/")
+			continue
+		}
+		var line string
+		if line, source, _ = strings.Cut(source, "\n"); !strings.HasPrefix(line, "import ") && !strings.HasPrefix(line, "export {") && !strings.HasPrefix(line, "//") {
+			out.WriteString(strings.TrimPrefix(line, "export "))
+			out.WriteByte('\n')
+		}
+	}
 }
