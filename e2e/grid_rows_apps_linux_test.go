@@ -80,7 +80,7 @@ func TestAppGridRowsSpreadAndOutliveNodes(t *testing.T) {
 			Steps  []any
 		}
 		_ = json.Unmarshal([]byte(s.flow(0, "show", note, "--run", "last", "--json").stdout), &run)
-		return run.Status == "unknown" && len(run.Steps) == 2
+		return run.Status == "running" && len(run.Steps) == 2
 	})
 	ready.Store(true)
 	grid.KillNode(slices.Index(grid.Await(1, 0), 1))
