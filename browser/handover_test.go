@@ -11,6 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto"
+
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/live"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
@@ -215,6 +217,20 @@ func TestTheStepAsk(t *testing.T) {
 	if _, err := w.b.Batch(t.Context(), BatchRequest{TabID: w.seen.TabID, Steps: w.parse(`{'kind':'mock','url':'*/x','text':'1'},{'kind':'ask','text':'Help'}`)}); err == nil || !strings.Contains(err.Error(), "a mock has had a text") {
 		t.Errorf("an ask after a mock's text gives %v", err)
 	}
+}
+
+// Chrome refuses so for a moment of each navigation.
+func TestAWatcherWhoComesBetweenTwoDocumentsGetsPictures(t *testing.T) {
+	w := driveWatched(t, Options{})
+	var starts atomic.Int32
+	w.b.fault = func(method string) error {
+		if method == "Page.startScreencast" && starts.Add(1) <= 3 {
+			return &cdproto.Error{Code: -32000, Message: "Not attached to an active page"}
+		}
+		return nil
+	}
+	w.show("Start")
+	w.sees(func(live.Scene) bool { return starts.Load() > 3 })
 }
 
 func TestAPersonTakesOverBetweenTwoSteps(t *testing.T) {

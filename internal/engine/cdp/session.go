@@ -105,7 +105,7 @@ func Do[P, R any](ctx context.Context, s Session, command Command[P, R], params 
 	return err
 }
 
-// Post sends a command, and waits for nothing.
+// Post sends a command, and waits for nothing. One that Chrome can refuse between two documents needs Do.
 func Post[P, R any](s Session, command Command[P, R], params P) {
 	_, _ = s.conn.queue(s.ID, command.Method, params, nil)
 }

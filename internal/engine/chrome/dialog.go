@@ -22,7 +22,9 @@ type Dialog struct {
 func (t *Tab) dialogOpened(dialog Dialog) {
 	if t.dialogs++; t.dialogs > MaxDialogs {
 		t.act.TooManyDialogs = true
-		cdp.Post(t.session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: dialog.Type == "beforeunload"})
+		t.browser.wg.Go(func() {
+			_ = cdp.Do(t.life, t.session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: dialog.Type == "beforeunload"})
+		})
 		return
 	}
 	t.dialog = &dialog

@@ -2,6 +2,7 @@ package chrome
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"github.com/chromedp/cdproto/page"
@@ -20,6 +21,7 @@ const (
 // screencast is a tab's pictures. The browser's lock guards it.
 type screencast struct {
 	viewers int
+	stop    func()
 	latest  *live.Picture
 	// width and height are those of the screen in the latest picture, before any zoom.
 	width, height float64
@@ -29,18 +31,39 @@ type screencast struct {
 func (t *Tab) Screencast() (stop func()) {
 	t.browser.update(func() {
 		if t.cast.viewers++; t.cast.viewers == 1 {
-			// PNG keeps text sharp, and lets a recording tell exactly which pixels have changed.
-			cdp.Post(t.session, page.StartScreencast, page.StartScreencastParams{Format: page.StartScreencastFormatPng,
-				MaxWidth: maxPictureSide, MaxHeight: maxPictureSide, MaxFramesInFlight: 1, SendLastFrame: new(true)})
+			t.cast.stop = t.startScreencast()
 		}
 	})
 	return func() {
 		t.browser.update(func() {
 			if t.cast.viewers--; t.cast.viewers == 0 {
 				t.cast.latest = nil
-				cdp.Post(t.session, page.StopScreencast, cdp.Empty{})
+				t.cast.stop()
 			}
 		})
+	}
+}
+
+// startScreencast asks until Chrome agrees, which it does not while the tab changes documents.
+func (t *Tab) startScreencast() (stop func()) {
+	// PNG keeps text sharp, and lets a recording tell exactly which pixels have changed.
+	params := page.StartScreencastParams{Format: page.StartScreencastFormatPng,
+		MaxWidth: maxPictureSide, MaxHeight: maxPictureSide, MaxFramesInFlight: 1, SendLastFrame: new(true)}
+	ctx, cancel := context.WithCancel(t.life)
+	var asking sync.WaitGroup
+	asking.Go(func() {
+		for ctx.Err() == nil && cdp.Do(ctx, t.session, page.StartScreencast, params) != nil {
+			select {
+			case <-time.After(pictureGap):
+			case <-ctx.Done():
+			}
+		}
+	})
+	return func() {
+		cancel()
+		// No start may follow the stop.
+		asking.Wait()
+		cdp.Post(t.session, page.StopScreencast, cdp.Empty{})
 	}
 }
 
