@@ -14,7 +14,7 @@ TOUR := Demo|TheDocs
 MODEL := SmolLM2-1.7B-Instruct
 PORT := 3000
 
-.PHONY: build dist demo shop test test-browser test-long test-tokens test-widgets test-apps bench judge-figures docs recording lint lint-go lint-js lint-sh lint-workflows lint-cross
+.PHONY: build dist demo shop test test-browser test-e2e test-long test-tokens test-widgets test-apps bench judge-figures docs recording lint lint-go lint-js lint-sh lint-workflows lint-cross
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o $(BIN) ./cmd/leanbrowser-mcp
@@ -40,6 +40,9 @@ test:
 test-browser:
 	@scripts/ensure.sh chrome cc display
 	CGO_ENABLED=1 go test -race -vet=off -parallel 4 -short -timeout 20m ./browser
+
+test-e2e:
+	@scripts/ensure.sh chrome display
 	go test -vet=off -parallel 4 -short -timeout 20m ./e2e -skip '$(TOUR)'
 
 test-long:

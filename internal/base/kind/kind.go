@@ -47,6 +47,8 @@ type Kind struct {
 	Debug bool
 	// Prepares sets its tab up for the pages to come, and opens an empty one if there is none.
 	Prepares bool
+	// Unseen changes what stands behind the page, such as its storage, and nothing in it.
+	Unseen bool
 
 	// Effects and RepeatSafe are what a plan says of it.
 	Effects    string
@@ -79,8 +81,8 @@ var table = []Kind{
 	{Name: "wait", Target: MayTarget, Fields: "text url gone ms", Standalone: true, Waits: true, RepeatSafe: true},
 	{Name: "ask", Fields: "text", Values: "text", Standalone: true, Effects: anything},
 	{Name: "emulate", Fields: "values", Values: "values", Debug: true, Prepares: true, Effects: "page_change request", RepeatSafe: true},
-	{Name: "mock", Fields: "url status text ms gone", Main: "url", Debug: true, Prepares: true, EntersText: true, Effects: "page_change"},
-	{Name: "clear", Debug: true, Effects: "clears_storage", RepeatSafe: true},
+	{Name: "mock", Fields: "url status text ms gone", Main: "url", Debug: true, Prepares: true, Unseen: true, EntersText: true, Effects: "page_change"},
+	{Name: "clear", Debug: true, Unseen: true, Effects: "clears_storage", RepeatSafe: true},
 	{Name: "call", Fields: "name text", Main: "name", Values: "text", Debug: true, Triggers: true, EntersText: true, Effects: "sends_text " + anything},
 	{Name: "observe", Fields: "scope query within max_chars cursor", Main: "query", Reads: true, RepeatSafe: true},
 	{Name: "extract", Fields: "format within css max_chars cursor", Main: "format", Reads: true, RepeatSafe: true},

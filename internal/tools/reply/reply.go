@@ -121,7 +121,7 @@ func (r *Builder) outcome(receipt *receipts.Receipt) (what string) {
 		what += ", then failed"
 	}
 	r.navigated = r.navigated || receipt.Effect == receipts.Navigated
-	r.changed = r.changed || receipt.Effect == receipts.Changed
+	r.changed = r.changed || (receipt.Effect == receipts.Changed && !kind.Of(receipt.Kind).Unseen)
 	return what
 }
 

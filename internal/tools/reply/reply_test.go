@@ -31,6 +31,7 @@ func TestText(t *testing.T) {
 				"page b%20c\nerror invalid_url: no\npage http://c.test/\nnone found"},
 		{&browser.ActResult{Receipt: did("click", receipts.Changed), Observation: diff("Saved")}, nil, "click: changed\ns2 t1 (changes only)\n<untrusted>\nSaved\n</untrusted>"},
 		{&browser.ActResult{Receipt: did("click", receipts.Changed), Observation: diff("")}, nil, "click: changed\ns2 t1 (in looks only, or off the screen)"},
+		{&browser.ActResult{Receipt: did("mock", receipts.Changed), Observation: diff("")}, nil, "mock: changed\ns2 t1 (same on screen)"},
 		{&browser.ActResult{Receipt: did("click", receipts.None), Observation: diff("")}, nil, "click: done, no effect seen\ns2 t1 (same on screen)"},
 		{&browser.ActResult{Receipt: did("click", receipts.Navigated), Observation: diff("")}, nil, "click: navigated\ns2 t1 http://a.test/ (same on screen)"},
 		{&browser.ActResult{Receipt: &receipts.Receipt{Kind: "click", Outcome: receipts.Unknown}}, &code.Error{Code: "timeout", Message: "slow"},
