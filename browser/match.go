@@ -74,7 +74,8 @@ func best(candidates []chrome.Candidate, target Step, suits suitability) []chrom
 		suits,
 		func(c chrome.Candidate) int { return c.Near },
 		func(c chrome.Candidate) int { return matchRanks[c.Match] },
-		// A value is given to a group, and not to its caption.
+		// A value is given to a group, and not to its caption or to a link that leads there.
+		func(c chrome.Candidate) int { return oneIf(target.kind().Fills && c.Role != "link") },
 		func(c chrome.Candidate) int { return oneIf(target.kind().Fills && strings.HasSuffix(c.Tag, "group")) },
 	} {
 		top := 0

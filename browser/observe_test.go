@@ -59,7 +59,7 @@ func TestARunOfNamelessControlsIsCut(t *testing.T) {
 	d := drive(t)
 	screen := d.show(strings.Repeat(`<i style="float:left;width:9px;height:9px;cursor:pointer"></i>`, 40)).Text
 	for got, want := range map[string]string{
-		screen:   strings.Repeat("[e clickable] ", 3) + "(more such, listed by scope page)",
+		screen:   strings.Repeat("[e clickable] ", 5) + "(more such, listed by scope page)",
 		d.page(): strings.Repeat("[e clickable] ", 10) + "(more such, reached by x and y)",
 	} {
 		if anyRef.ReplaceAllString(got, "[e") != want {

@@ -114,3 +114,59 @@ func TestSelectInAGroupOfButtonsClicksOnlyTheOption(t *testing.T) {
 	d.has(d.page(), "pressed Month")
 	d.lacks(d.page(), "pressed Week")
 }
+
+// plainDropdown has no ARIA. Its list is drawn by rows(), at the end of the page.
+func plainDropdown(script string) string {
+	return `<div><label>Team</label><div><div id=b style="cursor:pointer;width:300px;min-height:24px">Choose</div></div></div>
+		<div id=l hidden style="position:absolute;top:80px;background:white"></div><script>
+		b.onclick = () => { l.hidden = false; l.innerHTML = rows() };
+		onkeydown = () => l.hidden = true;` + script + `</script>`
+}
+
+func TestSelectInADropdownWithoutARIA(t *testing.T) {
+	const tags = `const chosen = [], rows = () => ['Sales', 'Yard', 'Works'].map(name => '<div style="cursor:pointer">' + name + '</div>').join('');
+		l.onclick = ({target}) => { chosen.push(target.textContent); b.innerHTML = chosen.map(name => '<span>' + name + ' <button>×</button></span>').join(''); say(chosen.join('+') + '.');`
+	d := drive(t)
+	for _, then := range []string{"}", "l.hidden = true }"} {
+		d.show(plainDropdown(tags + then))
+		d.do(`{'kind':'select','name':'Team','values':['Works','Sales']}`)
+		d.lacks(d.notices("hint"), "still open")
+		d.has(d.page(), "Works+Sales.")
+	}
+
+	d.show(plainDropdown(`let open = '';
+		const row = (name, arrow) => '<div style="display:flex"><i class="' + arrow + '" style="padding:8px"></i><div style="cursor:pointer">' + name + '</div></div>';
+		const rows = () => Object.entries({North: 'Yard', South: 'Docks'}).map(([name, leaf]) => name == open ? row(name, 'switcher expanded') + row(leaf, '') : row(name, 'switcher')).join('');
+		l.onclick = ({target}) => {
+			if (target.localName == 'i') { open = open == target.nextSibling.textContent ? '' : target.nextSibling.textContent; l.innerHTML = rows() }
+			else { b.textContent = target.textContent; l.hidden = true; say('chose ' + b.textContent + '.') }
+		}`))
+	for _, values := range []string{`'South','Docks'`, `'South','Docks'`, `'North','Yard'`} {
+		d.do(`{'kind':'select','name':'Team','values':[` + values + `]}`)
+	}
+	d.has(d.page(), "chose Yard.")
+	d.lacks(d.page(), "chose South", "chose North")
+}
+
+func TestSelectByALabelPressesNoButtonAfterIt(t *testing.T) {
+	d := drive(t)
+	d.show(`<label>Team</label><div><button style="cursor:pointer" onclick="say('deleted')">Delete</button></div>`)
+	d.fails(`{'kind':'select','name':'Team','values':['Sales'],'timeout_ms':50}`, code.NotFound, completed)
+	d.lacks(d.page(), "deleted")
+}
+
+func TestSelectPeopleWhoHaveAvatars(t *testing.T) {
+	d := drive(t)
+	d.show(`<div style="border:1px solid;display:flex;flex-wrap:wrap"><div id=tags role=listbox></div><input id=b role=combobox aria-label=People aria-expanded=false aria-controls=l style="border:0"></div>
+		<div id=l role=listbox hidden></div><script>
+		const avatar = name => '<div role=img aria-hidden=true>' + name[0] + '</div>';
+		l.innerHTML = ['Ada King', 'Grace Hopper'].map(name => '<div role=option data-name="' + name + '">' + avatar(name) + '<div>' + name + '</div><div>Staff</div></div>').join('');
+		b.onclick = () => { l.hidden = false; b.ariaExpanded = true };
+		l.onclick = ({target}) => {
+			const option = target.closest('[role=option]'), {name} = option.dataset;
+			tags.innerHTML += '<button role=option style="display:inline-flex">' + avatar(name) + '<div>' + name + '</div></button>';
+			option.remove(); l.hidden = true; b.ariaExpanded = false;
+		}</script>`)
+	d.do(`{'kind':'select','name':'People','values':['Grace Hopper','Ada King']}`)
+	d.shows(`People = "Grace Hopper, Ada King"`)
+}

@@ -1,6 +1,8 @@
 package browser
 
 import (
+	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -168,13 +170,16 @@ func TestADateInSeparateFields(t *testing.T) {
 
 func TestPickingADateInACalendar(t *testing.T) {
 	t.Parallel()
-	for name, opener := range map[string]string{
-		"a button":          `<label for=o>Arrival</label><button id=o aria-haspopup=dialog>Choose</button>`,
-		"a read-only field": `<label>Arrival <input id=o readonly></label>`,
+	const button, arrow = `<label for=o>Arrival</label><button id=o aria-haspopup=dialog>Choose</button>`, `<button style="padding:9px" onclick="draw(%d)"></button>`
+	const named = `<button onclick="draw(-1)">‹</button><b id=h></b><button onclick="draw(1)">›</button>`
+	for name, c := range map[string]struct{ opener, header string }{
+		"a button":             {button, named},
+		"a read-only field":    {`<label>Arrival <input id=o readonly></label>`, named},
+		"four nameless arrows": {button, fmt.Sprintf(arrow+arrow+`<b id=h></b>`+arrow+arrow, -12, -1, 1, 12)},
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := drive(t)
-			d.show(opener + `<div id=p hidden style="position:absolute;background:white"><button onclick="draw(-1)">‹</button><b id=h></b><button onclick="draw(1)">›</button>
+			d.show(c.opener + `<div id=p hidden style="position:absolute;background:white">` + c.header + `
 				<div id=g style="display:grid;grid-template-columns:repeat(7,40px)"></div></div><script>
 				let month = new Date(2031, 0, 1);
 				function draw(by) {
@@ -217,4 +222,32 @@ func TestASelectionInAFieldThatWasLeftIsNotShown(t *testing.T) {
 	d.show(`<input aria-label="API key" id=k value=kestrel-77><button onmousedown="event.preventDefault()" onclick="k.focus(); k.select(); k.blur(); say('done')">Mark</button>`)
 	d.do(`{'kind':'click','name':'Mark','expect':'done'}`)
 	d.lacks(d.observe(ObserveRequest{}).Text, "kestrel")
+}
+
+func TestTheTwoEndsOfARangeInOneFrame(t *testing.T) {
+	d := drive(t)
+	d.show(`<div id=f style="border:1px solid;display:flex"><div><input aria-label=From style="border:0"></div><div><input aria-label=To style="border:0"></div></div><script>
+		f.addEventListener('focusout', ({relatedTarget}) => {
+			const [from, to] = f.querySelectorAll('input');
+			if (f.contains(relatedTarget)) return;
+			if (to.value) say(from.value + ' to ' + to.value); else from.value = '';
+		})</script>`)
+	d.do(`{'kind':'type','name':'From','text':'2031-03-09'},{'kind':'type','name':'To','text':'2031-03-20'}`)
+	d.shows("2031-03-09 to 2031-03-20")
+}
+
+func TestAnEditorKeepsItsRefWhenItsPlaceholderGoes(t *testing.T) {
+	d := drive(t)
+	const editor = `<div><div>Write your text here.</div><div contenteditable oninput="previousSibling?.remove()" style="min-height:40px"></div></div>`
+	d.show(`<div>` + editor + `<hr></div><div>` + editor + `</div>`)
+	ref := regexp.MustCompile(`\[(e\d+) textbox`).FindStringSubmatch(d.seen.Text)[1]
+	d.do(`{'kind':'type','ref':'` + ref + `','text':'We ship today.'},{'kind':'select','ref':'` + ref + `','text':'ship'}`)
+	d.shows(`[` + ref + ` textbox = "We ship today."`)
+}
+
+func TestTypingByTheNameOfASectionThatALinkLeadsTo(t *testing.T) {
+	d := drive(t)
+	d.show(`<a href=#s>Tags</a><section id=s aria-labelledby=h><h2 id=h>Tags</h2><p>Part them by commas.</p><input aria-label="New tag"></section>`)
+	d.do(`{'kind':'type','name':'Tags','text':'news'}`)
+	d.shows(`New tag = "news"`)
 }

@@ -1,9 +1,11 @@
 package browser
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 )
 
@@ -148,6 +150,7 @@ func TestAFieldWithoutALabelOfItsOwn(t *testing.T) {
 		"after instructions":       {`<h1>Quiz</h1><p>Enter the word and press Go.</p><input>`, "# Quiz\nEnter the word and press Go.\n[e textbox]"},
 		"past a line of help":      {`<label>Town</label><p>As it stands on the bill.</p><input>`, "Town\nAs it stands on the bill.\n[e textbox Town]"},
 		"under a dialog's title":   {`<div class=dialog-header>Save File As…</div><input>`, "[e textbox Save File As…]"},
+		"alone in a section":       {`<section aria-labelledby=h><h2 id=h>Tags</h2><p>Part them by commas.</p><input></section>`, "## Tags\nPart them by commas.\n[e textbox Tags]"},
 		"past an error":            {`<div>Town</div><div class=field-error>Required</div><input>`, "Town\nRequired\n[e textbox Town]"},
 		"two in a row":             {`<table><tr><th>Day<th>Opens<th>Closes<tr><td>Monday<td><input><td><input></table>`, "| Day | Opens | Closes\n| Monday | [e textbox Opens] | [e textbox Closes]"},
 	})
@@ -209,4 +212,46 @@ func TestADialogsNameIsNotRepeatedByItsParts(t *testing.T) {
 	if want := "dialog Unsaved work Keep it?]\nUnsaved since noon"; !strings.HasSuffix(seen.Text, want) {
 		t.Errorf("got %q, want %q", seen.Text, want)
 	}
+}
+
+func TestAMenuThatHangsOutOfABoxThatClips(t *testing.T) {
+	const menu = `<div style="position:%s;overflow:hidden;height:40px"><button onclick="m.hidden = false">More</button>
+		<div id=m hidden style="position:absolute;top:30px"><p style="margin:0 0 60px">Actions</p><div><button>Delete</button></div></div></div>`
+	d := drive(t)
+	d.show(`<div style="position:relative">` + fmt.Sprintf(menu, "static") + `</div>`)
+	d.do(`{'kind':'click','name':'More'}`)
+	d.lacks(d.seen.Text, "off the screen")
+	d.has(d.observe(ObserveRequest{}).Text, "button Delete")
+
+	d.show(fmt.Sprintf(menu, "relative"))
+	d.do(`{'kind':'click','name':'More'}`)
+	d.lacks(d.observe(ObserveRequest{}).Text, "button Delete")
+}
+
+func TestARowBelowTheScreenIsNotShownForWhatFloatsInIt(t *testing.T) {
+	d := drive(t)
+	d.show(`Top<div style="cursor:pointer;margin-top:2000px">Notes<input type=checkbox aria-label=Pick><i style="position:fixed;top:0;width:1px;height:1px"></i></div>`)
+	d.lacks(d.seen.Text, "Notes")
+}
+
+func TestAClassThatAllIconsHaveNamesNone(t *testing.T) {
+	icon := func(class, path string) string {
+		return `<button><svg class="` + class + `" width=16 height=16><path d="` + path + `"/></svg></button>`
+	}
+	readsAs(t, map[string][2]string{
+		"two shapes": {icon("acme-icon", "M0 0h9v9z") + icon("acme-icon", "M0 0v9h9z"), "[e button] [e button]"},
+		"one shape":  {icon("trash-icon", "M0 0h9v9z") + icon("trash-icon", "M0 0h9v9z"), "[e button trash] [e button trash]"},
+	})
+}
+
+func TestAQueryFindsItsPassageInALongField(t *testing.T) {
+	d := drive(t)
+	d.show(`<textarea aria-label=Rules>` + strings.Repeat("Keep the door shut. ", 400) + `Feed the cat. Mind the step.</textarea>`)
+	d.has(d.observe(ObserveRequest{Query: "cat"}).Text, `Rules = "…Feed the cat. …"`)
+}
+
+func TestAPopupThatCoversIsToldByItsWords(t *testing.T) {
+	d := drive(t)
+	d.show(`<button>Save</button><div style="position:absolute;top:0;left:0;width:300px"><div style="height:90px;background:red"></div>Colour</div>`)
+	d.fails(`{'kind':'click','name':'Save','timeout_ms':50}`, code.NotActionable, rejected, `"Colour"`)
 }

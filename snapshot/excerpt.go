@@ -45,11 +45,19 @@ func barExcerpt(line Line, phrase string, terms []string, names map[string]int) 
 	return line
 }
 
-// excerpt cuts a long line down to the sentences around its best match.
+// excerpt cuts a long line, or a field's long value, down to the sentences around its best match.
 // names counts the controls of each name that were found.
 func excerpt(line Line, phrase string, terms []string, names map[string]int) Line {
 	if isBar(line) {
 		return barExcerpt(line, phrase, terms, names)
+	}
+	line.Spans = slices.Clone(line.Spans)
+	for i, span := range line.Spans {
+		if span.Control != nil && utf8.RuneCountInString(span.Control.Value) > 3*excerptChars && worth(Span{Text: span.Control.Value}, phrase, terms) > 0 {
+			field := *span.Control
+			field.Value = excerpt(Line{Spans: []Span{{Text: field.Value}}}, phrase, terms, nil).words()
+			line.Spans[i].Control = &field
+		}
 	}
 	if utf8.RuneCountInString(line.words()) <= 3*excerptChars {
 		return line

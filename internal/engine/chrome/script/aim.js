@@ -115,7 +115,8 @@ export function outOfReach(hit, where = '') {
 
 /** Says what a covering element is, in words that help to get rid of it. @param {Element} hit */
 function describeCover(hit) {
-  const el = climb(hit, each => isDialog(each) || roleOf(each) || /^(fixed|sticky)$/.test(getComputedStyle(each).position)) ?? hit;
+  const el = climb(hit, each => isDialog(each) || roleOf(each) || /^(fixed|sticky)$/.test(getComputedStyle(each).position))
+    ?? climb(hit, each => getComputedStyle(each).position === 'absolute' && contentText(each)) ?? hit;
   const role = roleOf(el), words = (role ? nameOf(el, role) : attr(el, 'aria-label') || contentText(el)).slice(0, 60);
   return `${role || (isDialog(el) ? 'dialog' : `<${el.localName}>`)}${words && ' ' + JSON.stringify(words)}`;
 }

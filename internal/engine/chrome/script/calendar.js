@@ -79,9 +79,10 @@ function pageButton(sheet, months) {
   const way = months > 0 ? /next|forward|right|[›»>→]/i : /prev|back|left|last|[‹«<←]/i, byYear = /year|double|super|[«»]/i;
   const words = (/** @type {Element} */ el) => `${nameOf(el, roleOf(el) || 'clickable')} ${attr(el, 'class').split(' ').filter(name => /prev|next/i.test(name)).join(' ')}`;
   const buttons = buttonsAround(sheet.popup, sheet.days).filter(el => boxOf(el).bottom <= boxOf(sheet.days[0]).top + 1 && !isDisabled(el)), named = buttons.filter(el => way.test(words(el)));
-  // Arrows without a name stand back and on, in that order.
-  const arrows = buttons.filter(el => !/[\p{L}\p{N}]/u.test(el.textContent ?? ''));
-  return (Math.abs(months) >= 12 ? named.find(el => byYear.test(words(el))) : null) ?? named.find(el => !byYear.test(words(el))) ?? (arrows.length === 2 && !named.length ? arrows[Number(months > 0)] : null);
+  // Arrows without a name stand back and on, in that order. Of four, the outer two turn the year.
+  const arrows = buttons.filter(el => !/[\p{L}\p{N}]/u.test(el.textContent ?? '')), on = Number(months > 0);
+  const byPlace = arrows.length === 2 ? arrows[on] : arrows.length % 4 ? null : arrows[Math.abs(months) >= 12 ? on * 3 : on + 1];
+  return (Math.abs(months) >= 12 ? named.find(el => byYear.test(words(el))) : null) ?? named.find(el => !byYear.test(words(el))) ?? (named.length ? null : byPlace);
 }
 
 /** A native field in which a calendar takes its year. @param {Sheet} sheet @param {number} year */

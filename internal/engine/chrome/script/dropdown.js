@@ -55,7 +55,8 @@ export function inspectChoice({id}) {
   if (isExpanded(el)) for (const {node} of open) seenClosed.delete(node);
   const widget = widgetOf(el), box = choice.box = widget && widget !== el ? widget : boxAround(el);
   choice.shownBefore = [buttonName(el), ...choicesOn(box, el), ...[box, ...box.querySelectorAll('input')].filter(isTextField).map(field => field.value)].map(fold);
-  return {id: el === target ? id : role ? idOf(el, role, nameOf(el, role)) : anyId(el), open: open.length > 0, inPlace: choice.inPlace, link: leadsAway(el)};
+  // A box without a role is named by its value, and stays the same dropdown when that changes.
+  return {id: !role ? anyId(el) : el === target ? id : idOf(el, role, nameOf(el, role)), open: open.length > 0, inPlace: choice.inPlace, link: leadsAway(el)};
 }
 
 /** @param {Element} el */
@@ -71,7 +72,8 @@ function isOptionGroup(el) {
 /** @param {Element} box */
 const offersChoice = box => box.matches(`${DROPDOWNS},${RADIOS}`) || !!box.querySelector(DROPDOWNS) || isOptionGroup(box);
 
-/** @type {import('./rules.js').Rules<[el: Element, next: Element | null], Element>} What a target is the caption of. next is the box after it, if that offers a choice. */
+/** @type {import('./rules.js').Rules<[el: Element, next: Element | null, after: Element | null], Element>} What a target is the caption of.
+ * after is the box after it, and next the same if its markup offers a choice. */
 const CAPTIONED_CHOICES = {
   byMarkup: el => captioned(el) !== el && captioned(el),
   itself: el => (!!roleOf(el) || offersChoice(el)) && el,
@@ -80,6 +82,8 @@ const CAPTIONED_CHOICES = {
   pressableWords: (el, next) => !next?.querySelector(RADIOS) && getComputedStyle(el).cursor === 'pointer' && el,
   dropdownInNext: (_, next) => !next?.querySelector(RADIOS) && next?.querySelector(DROPDOWNS),
   next: (_, next) => next,
+  // A label is for a field, so the one box after it that takes the pointer is no button.
+  pressableAfterLabel: (el, _, after) => !!el.closest('label') && !!after && solePressable(after),
 };
 
 /** @type {import('./rules.js').Rules<[el: Element], Element>} What a control is a part of. */
@@ -101,8 +105,14 @@ function holdsOneRadioGroup(box) {
 
 /** @param {Element} el */
 function controlFor(el) {
-  const next = climb(el, outer => outer.nextElementSibling || parentOf(outer)?.textContent?.trim() !== el.textContent?.trim())?.nextElementSibling;
-  return firstOf(CAPTIONED_CHOICES, el, next && offersChoice(next) ? next : null) ?? el;
+  const next = climb(el, outer => outer.nextElementSibling || parentOf(outer)?.textContent?.trim() !== el.textContent?.trim())?.nextElementSibling ?? null;
+  return firstOf(CAPTIONED_CHOICES, el, next && offersChoice(next) ? next : null, next) ?? el;
+}
+
+/** The part of a box that has a pointer cursor and no role, if all that has that cursor lies in it. @param {Element} box */
+function solePressable(box) {
+  const [first, ...rest] = [box, ...box.querySelectorAll('*')].filter(el => getComputedStyle(el).cursor === 'pointer' && isVisible(el));
+  return first && !roleOf(first) && rest.every(el => holds(first, el)) ? first : null;
 }
 
 /** The largest box around a control that is still about its height and holds no other field. @param {Element} el */

@@ -1,12 +1,12 @@
 // Tells how text gets into a target.
 import {isDatePicker} from './calendar.js';
-import {attr, climb, focused, holds, isVisible, parentOf, shadowOf, stackedOn} from './dom.js';
+import {attr, boxOf, climb, focused, holds, isVisible, parentOf, shadowOf, stackedOn} from './dom.js';
 import {codeBoxes, isReadOnly, isSecret, isTextField, rawValue} from './fields.js';
 import {anyId, idOf, nodeOf} from './refs.js';
 import {isEditor, listening, roleOf} from './roles.js';
 import {firstOf} from './rules.js';
 import {describeSegments, segmentsOf} from './segments.js';
-import {hasEditContext, isKeySink, linesOn, widgetOf} from './widgets.js';
+import {hasEditContext, isFramed, isKeySink, linesOn, widgetOf} from './widgets.js';
 
 /** More text than this does not fit a screen. */
 const SCREEN = {lines: 30, chars: 2000};
@@ -111,6 +111,7 @@ function describeField(el) {
 
 /** Whether a field shares one frame with an empty one after it, as the ends of a range do. @param {Element} field */
 function startsRange(field) {
-  const frame = parentOf(field), [first, second, third] = frame?.querySelectorAll('input') ?? [];
-  return first === field && !!second && !third && !second.value && [first, second].every(end => end.hasAttribute('aria-haspopup'));
+  const frame = field.hasAttribute('aria-haspopup') ? parentOf(field) : climb(field, isFramed), [first, second, third] = frame?.querySelectorAll('input') ?? [];
+  if (!frame || first !== field || !second || third || second.value) return false;
+  return [first, second].every(end => end.hasAttribute('aria-haspopup')) || (!isFramed(field) && boxOf(frame).height < boxOf(field).height * 2);
 }

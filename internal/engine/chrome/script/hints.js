@@ -112,7 +112,8 @@ const isPort = el => !el.firstChild && PORT_CURSOR.test(getComputedStyle(el).cur
 export function isList(el) {
   const first = el.firstElementChild;
   if (!first?.textContent?.trim() || el.childElementCount < (first.localName === 'li' ? 2 : 3)) return false;
-  return (first.localName === 'li' || first.classList.length > 0) && [...el.children].slice(1, 3).every(item => isAlike(first, item)) && getComputedStyle(first).display !== 'inline';
+  const isItem = first.localName === 'li' || first.classList.length > 0 || (getComputedStyle(first).cursor === 'pointer' && getComputedStyle(el).cursor !== 'pointer');
+  return isItem && [...el.children].slice(1, 3).every(item => isAlike(first, item)) && getComputedStyle(first).display !== 'inline';
 }
 
 /** @param {Element} el */
@@ -133,9 +134,9 @@ const wrapperTitle = wrapper => wrapper?.childElementCount === 1 && (tidy(attr(w
 /** The label of the nearest box that holds this field and no other. @param {Element} el */
 function enclosingName(el) {
   let level = 0;
-  const box = climb(parentOf(el), outer => ++level > 10 || outer.hasAttribute('aria-label'));
-  const fields = box && level <= 10 ? [...box.querySelectorAll('input,select,textarea,[contenteditable=true]')].filter(each => each !== el && each.checkVisibility()) : [el];
-  return box && !fields.length ? tidy(attr(box, 'aria-label')) : '';
+  const box = climb(parentOf(el), outer => ++level > 14 || outer.matches('[aria-label],section[aria-labelledby],[role=group][aria-labelledby]'));
+  const fields = box && level <= 14 ? [...box.querySelectorAll('input,select,textarea,[contenteditable=true]')].filter(each => each !== el && each.checkVisibility()) : [el];
+  return box && !fields.length ? ariaName(box) : '';
 }
 
 /** The text that CSS draws before or after el. @param {Element} el */

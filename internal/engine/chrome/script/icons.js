@@ -26,9 +26,19 @@ function fileStem(address) {
   return /sprite/i.test(stem) ? '' : stem;
 }
 
+/** @param {Element} icon */
+const outlineOf = icon => icon.querySelector('path')?.getAttribute('d');
+
+/** Whether a class is also on icons of another shape, as the one is that a library gives to all. @param {string} name @param {Element} icon */
+function isOnOtherPictures(name, icon) {
+  const own = ICON_CLASS.test(name) && outlineOf(icon), others = own ? document.getElementsByClassName(name) : [];
+  for (let i = 0; i < 20 && others[i]; i++) if ((outlineOf(others[i]) ?? own) !== own) return true;
+  return false;
+}
+
 /** The class that names el's icon: what follows "icon" in one, such as "ag-icon-filter", or else the last that has the word. @param {Element} el */
 function iconClass(el) {
-  const classes = [...el.classList];
+  const classes = [...el.classList].filter(name => !isOnOtherPictures(name, el));
   return classes.map(name => /icons?[-_]+(.+)/i.exec(name)?.[1] ?? '').findLast(identifierWords) ?? classes.findLast(name => ICON_CLASS.test(name));
 }
 

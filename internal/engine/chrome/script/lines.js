@@ -21,8 +21,8 @@ import {awaitsDocument} from './walk.js';
  *   places: list every shape of a drawing, and where it is
  */
 
-/** A longer run of boxes with no name, such as a chart's cells, tells a reader nothing more. */
-const MAX_NAMELESS = 10, MAX_NAMELESS_IN_VIEW = 3;
+/** A longer run of boxes with no name, such as a chart's cells, tells a reader nothing more. A rating has five. */
+const MAX_NAMELESS_IN_VIEW = 5, MAX_NAMELESS = 10;
 const SORTED_CLASS = /(?:sort(?:ed|ing)?[-_ ]*|\b(?=\w+ending))(asc|desc)/i;
 
 /** @param {Element} el @param {string} role @param {Detail} detail @returns {Control} */

@@ -1,5 +1,5 @@
 // Finds an option in the list of a dropdown, and unfolds a tree of them.
-import {attr, climb, focused, fold, holds, isVisible, parentOf, referenced, squeeze} from './dom.js';
+import {attr, climb, focused, fold, hasPhrase, holds, isVisible, parentOf, referenced, squeeze} from './dom.js';
 import {choice, dropdownNow, isExpanded} from './dropdown.js';
 import {checkedState, isDisabled, isReadOnly, isTextField} from './fields.js';
 import {nameKey} from './find.js';
@@ -21,13 +21,14 @@ export function optionsOf(el) {
   const owners = el ? [el, ...[el, ...el.querySelectorAll('[aria-controls],[aria-owns]')].flatMap(each => [...referenced(each, 'aria-controls'), ...referenced(each, 'aria-owns')])] : [];
   /** @type {Option[]} */
   const options = [];
-  const widget = el && widgetOf(el), {seenClosed, inPlace} = choice;
+  const widget = el && widgetOf(el), {seenClosed, inPlace, box, list} = choice;
+  const isBesideList = (/** @type {Element} */ each) => !!box && !!list && holds(box, each) && !holds(box, list) && !holds(list, box);
   // A choice that was just made is new on the widget, with its button to remove it, and is no option.
-  const isValue = (/** @type {Element} */ each) => !!el && !!widget && isOnWidget(widget, el, parentOf(each) ?? each) && !isPopup(each, widget);
+  const isValue = (/** @type {Element} */ each) => (el && widget ? isOnWidget(widget, el, parentOf(each) ?? each) && !isPopup(each, widget) : isBesideList(each));
   walk(document.documentElement, {
     text(node) {
       const parent = parentOf(node);
-      if (!parent || seenClosed.has(node) || !node.data.trim() || parent.closest('[aria-live],[role=status],[role=alert]')) return;
+      if (!parent || seenClosed.has(node) || !node.data.trim() || isBesideList(parent) || parent.closest('[aria-live],[role=status],[role=alert]')) return;
       const item = climb(parent, each => getComputedStyle(each).display !== 'inline') ?? parent;
       if (options.at(-1)?.node !== item) options.push({node: item, role: 'text', name: contentText(item), declared: false});
     },
@@ -39,11 +40,14 @@ export function optionsOf(el) {
     },
     frame() {},
   });
-  return options.some(option => option.declared) ? options.filter(option => option.declared) : options.filter(option => option.name);
+  return options.some(option => option.declared) ? options.filter(option => option.declared) : options.filter(option => option.name && !isArrow(option.node));
 }
 
-/** The first line of an option, which may carry a description under it. @param {Element} option */
-export const titleOf = option => (option instanceof HTMLElement ? squeeze(option.innerText.trim().split('\n')[0]) : '');
+/** The first line of an option, which may carry a description under it, and before it an avatar's initials. @param {Element} option */
+export function titleOf(option) {
+  const lines = option instanceof HTMLElement ? option.innerText.trim().split('\n').map(squeeze) : [];
+  return (lines.length > 1 && lines.find(line => hasPhrase(fold(contentText(option)), fold(line)))) || (lines[0] ?? '');
+}
 
 /** @type {import('./rules.js').Rules<[option: Option], string>} What an option may be asked for by. The first that finds any counts. */
 const OPTION_NAMES = {
@@ -92,7 +96,7 @@ export function findOption({id, value}) {
     label: titleOf(node) || name,
     selected: isMarkedChosen(node) || (highlighted && onWidget(name)),
     disabled: isDisabled(node),
-    branch: (!!unfolderOf(row) || row.hasAttribute('aria-expanded')) && !climb(node, isMultiple),
+    branch: (!!unfolderOf(row) || isUnfolded(row) || row.hasAttribute('aria-expanded')) && !climb(node, isMultiple),
     marked: isMarkedChosen(node) || (highlighted && node !== options[0].node),
     stateless: role === 'menuitem' || (choice.inPlace && !checkedState(node, role) && !node.hasAttribute('aria-selected')),
   };
@@ -115,7 +119,13 @@ export function isMarkedChosen(option) {
 }
 
 /** @param {Element} el */
-const isTreeRow = el => roleOf(el) === 'treeitem' || el.hasAttribute('aria-level');
+const isTreeRow = el => roleOf(el) === 'treeitem' || el.hasAttribute('aria-level') || isArrow(el.previousElementSibling);
+
+/** Whether el is the icon before an option that folds it, in a tree that markup does not tell. @param {Element | null} el */
+const isArrow = el => !!el && !el.previousElementSibling?.textContent?.trim() && !!el.nextElementSibling && !el.textContent?.trim() && !roleOf(el) && ARROW.test(attr(el, 'class')) && isVisible(el);
+
+/** @param {Element} option */
+const isUnfolded = option => isExpanded(option) || (isArrow(option.previousElementSibling) && /expanded|open/i.test(attr(option.previousElementSibling ?? option, 'class')));
 
 /** @param {Element} option */
 const treeRowOf = option => (isTreeRow(option) ? option : option.closest('[role=treeitem]') ?? option);
@@ -125,12 +135,13 @@ const UNFOLDERS = {
   submenu: option => !isTreeRow(option) && option.matches('[aria-expanded],[aria-haspopup]:not([aria-haspopup=false])') && option,
   submenuByClass: option => !isTreeRow(option) && /(^|[-_ ])(expand|has-children|submenu)($| )/.test(attr(option, 'class')) && option,
   arrow: (option, icons) => icons.find(icon => [icon, parentOf(icon) ?? icon].some(each => each !== option && ARROW.test(attr(each, 'class') + attr(each, 'aria-label')))),
+  arrowBefore: ({previousElementSibling: before}) => isArrow(before) && before,
   button: (option, icons) => option.hasAttribute('aria-expanded') && icons.find(icon => icon.matches('button,[role=button]')),
 };
 
 /** @param {Element} option */
 function unfolderOf(option) {
-  if (isDisabled(option) || isExpanded(option)) return null;
+  if (isDisabled(option) || isUnfolded(option)) return null;
   const isOwnIcon = (/** @type {Element} */ part) => (treeRowOf(part) === treeRowOf(option) || !isTreeRow(treeRowOf(part))) && isVisible(part) && !/[\p{L}\p{N}]/u.test(part.textContent ?? '');
   return firstOf(UNFOLDERS, option, isTreeRow(option) ? [...option.querySelectorAll('button,[role=button],svg,i,[class*=icon]')].filter(isOwnIcon) : []);
 }
@@ -138,7 +149,7 @@ function unfolderOf(option) {
 /** What unfolds an option. One that has no arrow is clicked itself. @param {{id: number}} target */
 export function findUnfolder({id}) {
   const option = climb(nodeOf(id), () => true), row = option && treeRowOf(option);
-  if (!row || isExpanded(row)) return 0;
+  if (!row || isUnfolded(row)) return 0;
   choice.unfolded.add(row);
   return anyId(unfolderOf(row) ?? option);
 }

@@ -9,6 +9,7 @@ import {isEditor} from './roles.js';
 import {bestRows} from './rows.js';
 import {mainScroller} from './scroll.js';
 import {selectedText} from './selection.js';
+import {clipAround} from './sight.js';
 import {walk} from './walk.js';
 import {touched} from './watch.js';
 import {widgetsIn} from './widgets.js';
@@ -28,7 +29,7 @@ export function read({view, clip, within, boxes, query}) {
   if (!(root instanceof Element)) return {url: location.href, lines: [], gone: !!within};
   const screen = !view ? null : clip ? intersect(viewport(), {left: clip[0], top: clip[1], right: clip[2], bottom: clip[3]}) : viewport();
   const layer = within ? null : blockingLayer();
-  const detail = {valueChars: within ? 20_000 : view ? 200 : 2000, options: within ? 1000 : view ? 8 : 30, boxes, view, places: root.matches('svg,svg *,canvas')};
+  const detail = {valueChars: within || query ? 20_000 : view ? 200 : 2000, options: within ? 1000 : view ? 8 : 30, boxes, view, places: root.matches('svg,svg *,canvas')};
   const best = query ? bestRows(query) : null;
   /** @param {Element | null} top */
   const readUnder = top => {
@@ -74,14 +75,7 @@ function elsewhere(shown, layer) {
 }
 
 /** Whether some of el is on the screen, and not scrolled out of a pane. @param {Element} el */
-function isInSight(el) {
-  let seen = intersect(boxOf(el), viewport());
-  climb(parentOf(el), outer => {
-    if (outer !== document.body && getComputedStyle(outer).overflow !== 'visible') seen = intersect(seen, outer.getBoundingClientRect());
-    return outer === document.body;
-  });
-  return area(seen) > 0;
-}
+const isInSight = el => area(intersect(boxOf(el), clipAround(el, viewport()))) > 0;
 
 /** Forgets the changes that a reading has now reported. */
 export function reported() {

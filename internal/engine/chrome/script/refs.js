@@ -5,7 +5,7 @@ import {isShape, spokenName, wordedGroup} from './drawings.js';
 import {isTextField} from './fields.js';
 import {nameOf} from './hints.js';
 import {bareName, contentText} from './names.js';
-import {CONTAINER_ROLES, isAlike, isRow, roleOf} from './roles.js';
+import {CONTAINER_ROLES, isAlike, isEditor, isRow, roleOf} from './roles.js';
 
 /**
  * @typedef {object} Meaning
@@ -140,11 +140,14 @@ function twinsOf(node, {role, steady}) {
   return (byName.get(steady) ?? []).filter(el => el !== node && el.checkVisibility());
 }
 
+/** An editor's text and its placeholder are words of its row, so typing changes those. @param {Node} node */
+const isEditedEditor = node => edited.has(node) && node instanceof Element && isEditor(node);
+
 /** @param {Node} node @param {Entry} was @param {Meaning} now */
 function meansTheSame(node, was, now) {
   if (was.role !== now.role || was.steady !== now.steady) return false;
   if (was.name === now.name && was.row === now.row) return true;
-  if (CONTAINER_ROLES.has(now.role) || now.role === 'frame') return true;
+  if (CONTAINER_ROLES.has(now.role) || now.role === 'frame' || isEditedEditor(node)) return true;
   const twins = twinsOf(node, now);
   if (!was.twin && !twins.length) return !was.listed || was.key === now.key;
   // Among twins the row tells which is which. Its other cells may change if its start is unique.
@@ -163,6 +166,7 @@ export function idOf(node, role, name) {
     entryByNode.set(node, entry);
     entryById.set(entry.id, entry);
   }
+  if (isEditedEditor(node)) edited.delete(node);
   const label = `${role} ${now.steady}`, other = namesMet.get(label);
   if (other && other !== entry) other.twin = entry.twin = true;
   const rival = namesMet.get(`${label}\n${now.key}`);

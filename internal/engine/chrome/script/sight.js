@@ -1,5 +1,5 @@
 // The ways in which an element that is in the page is kept from a person's sight.
-import {area, isClippedAway, isOffCanvas, overlaps, parentOf, viewport} from './dom.js';
+import {area, intersect, isClippedAway, isOffCanvas, overlaps, parentOf, viewport} from './dom.js';
 
 /** @typedef {import('./dom.js').Box} Box */
 
@@ -81,6 +81,13 @@ export function overflowClip(el, style, box) {
   if (display === 'inline' || display === 'contents' || style.overflow === 'visible' || isPageScroller(el)) return null;
   const cutsX = style.overflowX !== 'visible' && box.width > 1, cutsY = style.overflowY !== 'visible' && box.height > 1;
   return {left: cutsX ? box.left : -Infinity, right: cutsX ? box.right : Infinity, top: cutsY ? box.top : -Infinity, bottom: cutsY ? box.bottom : Infinity};
+}
+
+/** The part of clip that the boxes around el leave it. What is positioned escapes those between it and the box that it is placed in.
+ * @param {Element} el @param {Box} clip @returns {Box} */
+export function clipAround(el, clip) {
+  const outer = isFloating(getComputedStyle(el)) && el instanceof HTMLElement ? el.offsetParent : parentOf(el);
+  return outer ? clipAround(outer, intersect(clip, overflowClip(outer, getComputedStyle(outer), outer.getBoundingClientRect()) ?? clip)) : clip;
 }
 
 /** Whether el's overflow applies to the viewport and not to its own box. @param {Element} el */

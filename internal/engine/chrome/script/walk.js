@@ -9,7 +9,7 @@ import {floatingPaths, isAboveLayer, isOnTop} from './layers.js';
 import {considerDrawing, considerHost} from './probe.js';
 import {CHECK_ROLES, CONTROL_SELECTOR, FIELD_ROLES, impliedRole, isDialog, isEditor, listening, roleOf} from './roles.js';
 import {isLongRun, rowsNear} from './rows.js';
-import {concealment, isFloating, overflowClip, spillsInto} from './sight.js';
+import {clipAround, concealment, isFloating, overflowClip, spillsInto} from './sight.js';
 import {holdsBlankParts, paintedParts, soleField, standsForDrawn, wrapperOf} from './unseen.js';
 import {watchRoot} from './watch.js';
 import {isDisplay, isPopup, widgetsIn} from './widgets.js';
@@ -135,7 +135,10 @@ class Walker {
   /** Frees what floats from the layer, the clip and the dropdown that its parent is in. @param {Visit} visit */
   followFloat({el, style, box, scope}) {
     if (scope.covered && this.layer && isAboveLayer(el, style, this.layer)) scope.covered = false;
-    if (this.paths.has(el) && isFloating(style) && (style.position === 'fixed' || (!isWanted(box, scope) && isOnTop(el)))) scope.clip = this.clip;
+    if (this.paths.has(el) && isFloating(style)) {
+      if (style.position === 'fixed' || (!isWanted(box, scope) && isOnTop(el))) scope.clip = this.clip;
+      else if (this.clip && scope.clip && isWanted(box, scope) && area(intersect(box, scope.clip)) < area(box)) scope.clip = clipAround(el, this.clip);
+    }
     if (scope.widget && isPopup(el, scope.widget)) { scope.muted = false; scope.widget = null; }
   }
 
@@ -224,7 +227,7 @@ class Walker {
 
     if (/^(menu|group|tree)$/.test(attr(el, 'role')) && !scope.hover) scope.muted = false;
     const free = area(box) > 4 && !scope.muted && !scrolls, picture = free && pictureRole(el, style, box);
-    const implied = free && !picture && impliedRole(el, cursor);
+    const implied = free && !picture && isWanted(box, scope) && impliedRole(el, cursor);
     if (implied && !isCaption(el) && !isDialog(el) && !wrapsControl(el)) return this.visitImplied(visit, implied, cursor);
     if (picture) scope.delegated = cursor === 'pointer';
     const container = picture || (isDialog(el) ? 'dialog' : scrolls ? 'scrollable' : '');

@@ -42,6 +42,9 @@ function hasFrame(el) {
   return style.borderBottomWidth !== '0px' && isVisible(el);
 }
 
+/** Whether a box has a frame: its own, or one that a child draws over all of it. @param {Element} box */
+export const isFramed = box => [box, ...box.children].some(each => hasFrame(each) && area(each.getBoundingClientRect()) >= area(box.getBoundingClientRect()) * 0.9);
+
 /** The box that passes for a dropdown's bare input. @param {HTMLInputElement} input */
 function frameAround(input) {
   if (hasFrame(input) || !input.checkVisibility({visibilityProperty: true})) return null;
@@ -53,8 +56,7 @@ function frameAround(input) {
     // Only rows of choices make a dropdown much taller than its input.
     if (rect.height > (wraps ? 300 : height + 36) || roleOf(box) || box instanceof HTMLLabelElement) break;
     if ([...box.querySelectorAll('input,select,textarea,[role=combobox]')].some(other => other !== input && isVisible(other))) break;
-    // The frame may be drawn by a child that lies over the whole box.
-    if ([box, ...box.children].some(each => hasFrame(each) && area(each.getBoundingClientRect()) >= area(rect) * 0.9)) return box;
+    if (isFramed(box)) return box;
     if (box.querySelector('label')) break;
     if (/^(text|pointer)$/.test(style.cursor) || listening.has(box) || (wraps && level < 2)) widget = box;
     height = Math.max(height, rect.height);
@@ -103,7 +105,7 @@ function blocksOf(widget, skip, counts) {
  * @param {Element} widget @param {Element} field @param {(el: Element) => boolean} [except] */
 export function choicesOn(widget, field, except) {
   const frame = widget.getBoundingClientRect(), captions = referenced(field, 'aria-labelledby').filter(caption => !holds(field, caption));
-  const skip = (/** @type {Element} */ el) => (el.matches('label,legend,button,kbd,[aria-live]') && !holds(el, field)) || captions.includes(el) || isPopup(el, widget) || !!except?.(el);
+  const skip = (/** @type {Element} */ el) => (el.matches('label,legend,button:not([role=option]),kbd,[aria-live],[role=img][aria-hidden=true]') && !holds(el, field)) || captions.includes(el) || isPopup(el, widget) || !!except?.(el);
   const blocks = blocksOf(widget, skip, node => !node.data.trim() || (!ORNAMENT.test(node.data) && overlaps(boxOf(node), frame)));
   return [...blocks].filter(([block]) => isVisible(block)).map(([, text]) => squeeze(text)).filter(Boolean);
 }
