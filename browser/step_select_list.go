@@ -29,8 +29,7 @@ type chooser struct {
 }
 
 func (a *attempt) chooseCustom(ctx context.Context, dropdown chrome.Dropdown) error {
-	control := dropdown.Node
-	c := &chooser{attempt: a, control: control, inPlace: dropdown.InPlace}
+	c := &chooser{attempt: a, control: dropdown.Node, inPlace: dropdown.InPlace}
 	var picked []chrome.Option
 	for i, value := range a.step.Values {
 		option, err := c.pick(ctx, value, a.step.Values[i+1:])
@@ -43,10 +42,10 @@ func (a *attempt) chooseCustom(ctx context.Context, dropdown chrome.Dropdown) er
 	}
 	// A list that stays open marks its choices, while its control may only count them.
 	picked = slices.DeleteFunc(picked, func(option chrome.Option) bool {
-		open, _ := asked(ctx, a, control.ListOpen)
+		open, _ := asked(ctx, a, c.control.ListOpen)
 		return open && c.isMarked(ctx, option.Label, false)
 	})
-	if err := a.closeList(ctx, control); err != nil {
+	if err := a.closeList(ctx, c.control); err != nil {
 		return err
 	}
 	for _, option := range picked {
@@ -87,6 +86,9 @@ func (c *chooser) pick(ctx context.Context, value string, rest []string) (chrome
 // look tells whether the list now shows the value.
 func (c *chooser) look(ctx context.Context) (found bool, err error) {
 	c.option, err = c.control.FindOption(ctx, c.value)
+	if !c.option.Control.IsZero() {
+		c.control = c.option.Control
+	}
 	c.offered = append(c.offered, c.option.Options...)
 	return c.found(), err
 }

@@ -119,8 +119,7 @@ func TestSelectInAGroupOfButtonsClicksOnlyTheOption(t *testing.T) {
 func plainDropdown(script string) string {
 	return `<div><label>Team</label><div><div id=b style="cursor:pointer;width:300px;min-height:24px">Choose</div></div></div>
 		<div id=l hidden style="position:absolute;top:80px;background:white"></div><script>
-		b.onclick = () => { l.hidden = false; l.innerHTML = rows() };
-		onkeydown = () => l.hidden = true;` + script + `</script>`
+		b.onclick = () => { l.hidden = !l.hidden; l.innerHTML = rows() };` + script + `</script>`
 }
 
 func TestSelectInADropdownWithoutARIA(t *testing.T) {

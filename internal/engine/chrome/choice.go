@@ -58,6 +58,8 @@ func (n Node) Chosen(ctx context.Context) (labels []string, known bool, err erro
 
 // Option is what a look for one value in a custom dropdown found.
 type Option struct {
+	// Control is the dropdown as it is now: one that is named by its value is another node after a choice.
+	Control Node `json:"control"`
 	// Node is the option, if exactly one matches. Search is a field that filters the list, and Last its last option.
 	Node   Node `json:"id"`
 	Search Node `json:"search"`

@@ -33,6 +33,8 @@ const newChoice = () => ({
   option: null,
   /** @type {Element | null} The box that holds the options. */
   list: null,
+  /** That box floats, and no markup tells its options from the rest of the page. */
+  floats: false,
   /** @type {WeakSet<Node>} The options of a tree that have been unfolded. */
   unfolded: new WeakSet(),
 });

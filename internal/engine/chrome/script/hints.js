@@ -111,10 +111,14 @@ const isPort = el => !el.firstChild && PORT_CURSOR.test(getComputedStyle(el).cur
 /** Whether el's children are a run of items. @param {Element} el */
 export function isList(el) {
   const first = el.firstElementChild;
-  if (!first?.textContent?.trim() || el.childElementCount < (first.localName === 'li' ? 2 : 3)) return false;
-  const isItem = first.localName === 'li' || first.classList.length > 0 || (getComputedStyle(first).cursor === 'pointer' && getComputedStyle(el).cursor !== 'pointer');
-  return isItem && [...el.children].slice(1, 3).every(item => isAlike(first, item)) && getComputedStyle(first).display !== 'inline';
+  if (!first?.textContent?.trim() || el.childElementCount < 2 || getComputedStyle(first).display === 'inline') return false;
+  const items = [...el.children].slice(0, 3);
+  if (getComputedStyle(el).cursor === 'auto' && attr(el, 'draggable') !== 'true' && items.every(hasPressableWords)) return true;
+  return (first.localName === 'li' || (first.classList.length > 0 && items.length === 3)) && items.slice(1).every(item => isAlike(first, item));
 }
+
+/** Whether a row, or a part of it, has words with a pointer cursor and no role. @param {Element} row */
+const hasPressableWords = row => [row, ...row.children].some(part => !roleOf(part) && part.textContent?.trim() && getComputedStyle(part).cursor === 'pointer');
 
 /** @param {Element} el */
 function looseName(el) {

@@ -8,6 +8,7 @@ import {bareName, contentText} from './names.js';
 import {anyId, beginPass, idOf, nodeOf} from './refs.js';
 import {FIELD_ROLES, roleOf} from './roles.js';
 import {firstOf} from './rules.js';
+import {isFloating} from './sight.js';
 import {walk} from './walk.js';
 import {choicesOn, isOnWidget, isPopup, widgetOf} from './widgets.js';
 
@@ -21,8 +22,7 @@ export function optionsOf(el) {
   const owners = el ? [el, ...[el, ...el.querySelectorAll('[aria-controls],[aria-owns]')].flatMap(each => [...referenced(each, 'aria-controls'), ...referenced(each, 'aria-owns')])] : [];
   /** @type {Option[]} */
   const options = [];
-  const widget = el && widgetOf(el), {seenClosed, inPlace, box, list} = choice;
-  const isBesideList = (/** @type {Element} */ each) => !!box && !!list && holds(box, each) && !holds(box, list) && !holds(list, box);
+  const widget = el && widgetOf(el), {seenClosed, inPlace} = choice;
   // A choice that was just made is new on the widget, with its button to remove it, and is no option.
   const isValue = (/** @type {Element} */ each) => (el && widget ? isOnWidget(widget, el, parentOf(each) ?? each) && !isPopup(each, widget) : isBesideList(each));
   walk(document.documentElement, {
@@ -42,6 +42,15 @@ export function optionsOf(el) {
   });
   return options.some(option => option.declared) ? options.filter(option => option.declared) : options.filter(option => option.name && !isArrow(option.node));
 }
+
+/** Whether el came with a choice and is outside the list: a tag in the dropdown's box, or a message on the page. @param {Element} el */
+function isBesideList(el) {
+  const {box, list, floats} = choice;
+  return !!box && !!list && (holds(box, el) ? !holds(box, list) && !holds(list, box) : floats && !floatsApart(el));
+}
+
+/** Whether el is in a floating box that the dropdown is not in. @param {Element} el */
+const floatsApart = el => !!climb(el, outer => !!choice.box && !holds(outer, choice.box) && isFloating(getComputedStyle(outer)));
 
 /** The first line of an option, which may carry a description under it, and before it an avatar's initials. @param {Element} option */
 export function titleOf(option) {
@@ -68,7 +77,10 @@ function optionsNamed(options, value) {
 export function findOption({id, value}) {
   beginPass();
   const el = dropdownNow(id), widget = el && widgetOf(el), options = optionsOf(el), matches = optionsNamed(options, value), search = searchField();
-  if (options.length > 1) choice.list = climb(options[0].node, outer => holds(outer, options[options.length - 1].node));
+  if (options.length > 1) {
+    choice.list = climb(options[0].node, outer => holds(outer, options[options.length - 1].node));
+    choice.floats = options.every(({node, declared}) => !declared && floatsApart(node));
+  }
   for (const {name} of options) choice.labelsMet.add(fold(name));
   // The last is the deepest, where the options of each level stand in a column.
   const folded = options.findLast(({node}) => !choice.unfolded.has(node) && unfolderOf(node))?.node;
@@ -76,6 +88,7 @@ export function findOption({id, value}) {
   const isOffered = (/** @type {Option} */ {node, declared}) => (declared ? !isDisabled(node) : !(search?.value && search.matches('[aria-controls],[role=combobox]')));
   const onWidget = (/** @type {string} */ label) => !!el && !!widget && choicesOn(widget, el).some(shown => nameKey(shown) === nameKey(label));
   const list = {
+    control: el ? anyId(el) : 0,
     label: value,
     several: matches.length > 1,
     // Many lists drop what is chosen.
