@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/live"
@@ -109,7 +110,7 @@ type Options struct {
 // minSide and maxSide bound a page's size.
 const minSide, maxSide = 100, 8000
 
-var profileName = regexp.MustCompile(`^\w[\w-]{0,63}$`)
+var profileName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\w[\w-]{0,63}$`) })
 
 // resolved returns the options with defaults filled in and paths made absolute.
 func (o Options) resolved() (Options, error) {
@@ -117,7 +118,7 @@ func (o Options) resolved() (Options, error) {
 	if min(o.Width, o.Height) < minSide || max(o.Width, o.Height) > maxSide {
 		return o, fmt.Errorf("--viewport %dx%d: each side must be from %d to %d, as in 1280x720", o.Width, o.Height, minSide, maxSide)
 	}
-	if o.Profile != "" && !profileName.MatchString(o.Profile) {
+	if o.Profile != "" && !profileName().MatchString(o.Profile) {
 		return o, fmt.Errorf("--profile %q: give a name of letters, digits, - and _, not a path; the profile is kept in the state folder", o.Profile)
 	}
 	if o.Home = cmp.Or(o.Home, os.Getenv("LEANBROWSER_HOME")); o.Home == "" {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/language"
 
@@ -40,7 +41,7 @@ var emulations = map[string]func(*chrome.Emulation){
 
 var (
 	sizeValue     = regexp.MustCompile(`^(\d+)x(\d+)$`)
-	timeZoneValue = regexp.MustCompile(`^[\w/+-]{1,64}$`)
+	timeZoneValue = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w/+-]{1,64}$`) })
 )
 
 func errNoEmulation(what string) error {
@@ -63,7 +64,7 @@ func emulated(e chrome.Emulation, values []string) (_ chrome.Emulation, err erro
 			e.Width, e.Height, err = sizeOf(name)
 		case name == "locale":
 			e.Locale, err = localeOf(argument)
-		case name == "tz" && timeZoneValue.MatchString(argument):
+		case name == "tz" && timeZoneValue().MatchString(argument):
 			e.TimeZone = argument
 		case name == "geo":
 			e.Place, err = placeOf(argument)

@@ -3,6 +3,7 @@ package snapshot
 import (
 	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -31,10 +32,15 @@ const (
 	blank  = `[\s\p{Z}\p{Cf}\p{Mn}\x{2800}]`
 )
 
+// These take 100 KB, so they are compiled when they are first needed.
 var (
-	refLike     = regexp.MustCompile(`\[` + blank + `*e` + unseen + `\d`)
-	fenceLike   = regexp.MustCompile(`(?i)<((?:` + blank + `|/)*` + spelled("untrusted") + `)`)
-	ownLineLike = regexp.MustCompile(`^(` + blank + `*)(~(?:` + blank + `|$)|` + spelled("more:") + blank + `*` + spelled("cursor=") + `)`)
+	refLike   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[` + blank + `*e` + unseen + `\d`) })
+	fenceLike = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)<((?:` + blank + `|/)*` + spelled("untrusted") + `)`)
+	})
+	ownLineLike = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(` + blank + `*)(~(?:` + blank + `|$)|` + spelled("more:") + blank + `*` + spelled("cursor=") + `)`)
+	})
 )
 
 func spelled(word string) string {
@@ -45,10 +51,10 @@ func spelled(word string) string {
 // text as untrusted.
 func Escape(text string) string {
 	if strings.Contains(text, "[") {
-		text = refLike.ReplaceAllString(text, `\$0`)
+		text = refLike().ReplaceAllString(text, `\$0`)
 	}
 	if strings.Contains(text, "<") {
-		text = fenceLike.ReplaceAllString(text, `<\$1`)
+		text = fenceLike().ReplaceAllString(text, `<\$1`)
 	}
 	return text
 }
@@ -62,7 +68,7 @@ func EscapeLines(text string) string {
 	}
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
-		lines[i] = ownLineLike.ReplaceAllString(line, `$1\$2`)
+		lines[i] = ownLineLike().ReplaceAllString(line, `$1\$2`)
 	}
 	return strings.Join(lines, "\n")
 }

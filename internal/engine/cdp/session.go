@@ -47,29 +47,38 @@ func Lean[L, P, R any](command Command[P, R]) Command[P, L] { return Command[P, 
 // Begin sends a command and returns the wait for its answer, so that several
 // can be on their way at once. Nothing is sent once ctx has ended.
 func Begin[P, R any](ctx context.Context, s Session, command Command[P, R], params P) func() (R, error) {
+	var result R
+	wait := s.begin(ctx, command.Method, params, &result)
+	return func() (R, error) {
+		err := wait()
+		return result, err
+	}
+}
+
+// begin and call are not generic, or the binary would hold a copy of them for each command.
+func (s Session) begin(ctx context.Context, method string, params, result any) (wait func() error) {
 	reply := make(chan *cdproto.Message, 1)
 	var id int64
 	err := context.Cause(ctx)
 	if err == nil {
-		id, err = s.conn.queue(s.ID, command.Method, params, reply)
+		id, err = s.conn.queue(s.ID, method, params, reply)
 	}
-	return func() (result R, _ error) {
+	return func() error {
 		if err != nil {
-			return result, err
+			return err
 		}
 		select {
 		case msg := <-reply:
 			if msg.Error != nil {
-				return result, fmt.Errorf("%s: %w", command.Method, msg.Error)
+				return fmt.Errorf("%s: %w", method, msg.Error)
 			}
-			err = Decode(msg.Result, &result)
-			return result, err
+			return Decode(msg.Result, result)
 		case <-ctx.Done():
 			s.conn.forget(id)
-			return result, context.Cause(ctx)
+			return context.Cause(ctx)
 		case <-s.conn.Done():
 			s.conn.forget(id)
-			return result, s.conn.Err()
+			return s.conn.Err()
 		}
 	}
 }
@@ -82,11 +91,16 @@ const (
 )
 
 // Call sends a command and waits for its result. One that is refused between two documents is sent again.
-func Call[P, R any](ctx context.Context, s Session, command Command[P, R], params P) (R, error) {
+func Call[P, R any](ctx context.Context, s Session, command Command[P, R], params P) (result R, err error) {
+	err = s.call(ctx, command.Method, params, &result)
+	return result, err
+}
+
+func (s Session) call(ctx context.Context, method string, params, result any) error {
 	for try := 1; ; try++ {
-		result, err := Begin(ctx, s, command, params)()
+		err := s.begin(ctx, method, params, result)()
 		if refusal, ok := errors.AsType[*cdproto.Error](err); !ok || refusal.Message != inactivePage || try == inactiveTries {
-			return result, err
+			return err
 		}
 		time.Sleep(inactivePause)
 	}
@@ -101,8 +115,7 @@ func SessionGone(err error) bool {
 
 // Do is Call for a command whose result does not matter.
 func Do[P, R any](ctx context.Context, s Session, command Command[P, R], params P) error {
-	_, err := Call(ctx, s, Lean[Empty](command), params)
-	return err
+	return s.call(ctx, command.Method, params, new(Empty))
 }
 
 // Post sends a command, and waits for nothing. One that Chrome can refuse between two documents needs Do.
@@ -115,8 +128,7 @@ type Pending []func() error
 
 // Send is Begin for a command whose result does not matter.
 func Send[P, R any](ctx context.Context, s Session, command Command[P, R], params P) Pending {
-	wait := Begin(ctx, s, Lean[Empty](command), params)
-	return Pending{func() error { _, err := wait(); return err }}
+	return Pending{s.begin(ctx, command.Method, params, new(Empty))}
 }
 
 // Add takes on more.

@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/chromedp/chromedp"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/cdp"
 )
 
 // Options say which Chrome to start, and how.
@@ -40,7 +42,7 @@ type Options struct {
 
 // Process is a running Chrome and the pipe to it.
 type Process struct {
-	Pipe   *chromedp.PipeConn
+	Pipe   chromedp.Transport
 	cmd    *exec.Cmd
 	output tail
 	exited chan struct{}
@@ -63,7 +65,7 @@ func Start(o Options, w *Workspace) (*Process, error) {
 	}
 	defer func() { _, _ = childIn.Close(), childOut.Close() }()
 
-	p := &Process{cmd: exec.Command(o.Executable, arguments(o, w.profile, runtime.GOOS)...), Pipe: chromedp.NewPipeConn(fromChild, toChild), exited: make(chan struct{})}
+	p := &Process{cmd: exec.Command(o.Executable, arguments(o, w.profile, runtime.GOOS)...), Pipe: cdp.NewPipe(fromChild, toChild), exited: make(chan struct{})}
 	p.cmd.Stderr, p.cmd.WaitDelay = &p.output, 200*time.Millisecond
 	p.cmd.Env = append(os.Environ(), "BREAKPAD_DUMP_LOCATION="+filepath.Join(w.Dir, "crashes"), "GSETTINGS_BACKEND=memory")
 	attachPipes(p.cmd, childIn, childOut)

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 )
@@ -25,7 +26,7 @@ var (
 	otherRecord  = refuse("its row has another address or number")
 	mailAddress  = regexp.MustCompile(`^[^\s@]+@[^\s@]+$`)
 	cardNumber   = regexp.MustCompile(`^[•*·xX ]{2,}\d{4}$`)
-	recordNumber = regexp.MustCompile(`^(#|\pL+-?)\d+$`)
+	recordNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(#|\pL+-?)\d+$`) })
 )
 
 // recordRules ask whether a row that has the key is that of a namesake.
@@ -33,7 +34,7 @@ var recordRules = []rule[*pair, verdict]{
 	{"another mail address", otherRecord, func(p *pair) bool { return p.rowHasOther(mailAddress) }},
 	{"another card", otherRecord, func(p *pair) bool { return p.rowHasOther(cardNumber) }},
 	// Where no money moves, the number may be new on each run, as for a row that the flow has made.
-	{"a payment for another record", otherRecord, func(p *pair) bool { return p.rowHasOther(recordNumber) && isPayment(p.f.Name) }},
+	{"a payment for another record", otherRecord, func(p *pair) bool { return p.rowHasOther(recordNumber()) && isPayment(p.f.Name) }},
 }
 
 func (p *pair) rowHasOther(pattern *regexp.Regexp) bool {
