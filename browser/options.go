@@ -7,11 +7,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"sync"
 	"time"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lazy"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/live"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/files"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
@@ -110,7 +109,7 @@ type Options struct {
 // minSide and maxSide bound a page's size.
 const minSide, maxSide = 100, 8000
 
-var profileName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\w[\w-]{0,63}$`) })
+var profileName = lazy.Regexp(`^\w[\w-]{0,63}$`)
 
 // resolved returns the options with defaults filled in and paths made absolute.
 func (o Options) resolved() (Options, error) {

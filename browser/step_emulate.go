@@ -10,11 +10,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"golang.org/x/text/language"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lazy"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/chrome"
 )
 
@@ -41,7 +41,7 @@ var emulations = map[string]func(*chrome.Emulation){
 
 var (
 	sizeValue     = regexp.MustCompile(`^(\d+)x(\d+)$`)
-	timeZoneValue = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w/+-]{1,64}$`) })
+	timeZoneValue = lazy.Regexp(`^[\w/+-]{1,64}$`)
 )
 
 func errNoEmulation(what string) error {

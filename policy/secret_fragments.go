@@ -3,11 +3,11 @@ package policy
 import (
 	"encoding/base64"
 	"net/url"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lazy"
 )
 
 // Wrapping, escaping, quoting and making a file name safe all change what stands between a text's letters
@@ -68,7 +68,7 @@ type fragments struct {
 }
 
 // publicPart is the host of an address or an e-mail address. Its site shows it everywhere, so it is no piece.
-var publicPart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\w+://[\w.-]+(:\d+)?(/|$)|@[\w-]+(\.[\w-]+)+`) })
+var publicPart = lazy.Regexp(`\w+://[\w.-]+(:\d+)?(/|$)|@[\w-]+(\.[\w-]+)+`)
 
 func fragmentsOf(value string) *fragments {
 	t := &fragments{pieces: map[string]bool{}}

@@ -1,11 +1,11 @@
 package snapshot
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lazy"
 )
 
 // Clean returns text as valid Unicode without control, invisible or tag
@@ -32,15 +32,10 @@ const (
 	blank  = `[\s\p{Z}\p{Cf}\p{Mn}\x{2800}]`
 )
 
-// These take 100 KB, so they are compiled when they are first needed.
 var (
-	refLike   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[` + blank + `*e` + unseen + `\d`) })
-	fenceLike = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)<((?:` + blank + `|/)*` + spelled("untrusted") + `)`)
-	})
-	ownLineLike = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(` + blank + `*)(~(?:` + blank + `|$)|` + spelled("more:") + blank + `*` + spelled("cursor=") + `)`)
-	})
+	refLike     = lazy.Regexp(`\[` + blank + `*e` + unseen + `\d`)
+	fenceLike   = lazy.Regexp(`(?i)<((?:` + blank + `|/)*` + spelled("untrusted") + `)`)
+	ownLineLike = lazy.Regexp(`^(` + blank + `*)(~(?:` + blank + `|$)|` + spelled("more:") + blank + `*` + spelled("cursor=") + `)`)
 )
 
 func spelled(word string) string {

@@ -3,11 +3,10 @@ package goal
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
-	"sync"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lazy"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
 )
 
@@ -146,10 +145,8 @@ func (f facts) completed(name string, a answers) *move {
 	return m.entering(f.values[at], a.yes(submitAfterType) >= 0.5)
 }
 
-var declines = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(reject|decline|refuse|deny|tout refuser|refuser|rechazar|(alle )?ablehnen)( all| optional| non-essential| additional| todo)?( cookies)?$|` +
-		`^(accept |allow |use )?(only (necessary|essential|required)( cookies)?|(necessary|essential|required)( cookies)? only)$`)
-})
+var declines = lazy.Regexp(`^(reject|decline|refuse|deny|tout refuser|refuser|rechazar|(alle )?ablehnen)( all| optional| non-essential| additional| todo)?( cookies)?$|` +
+	`^(accept |allow |use )?(only (necessary|essential|required)( cookies)?|(necessary|essential|required)( cookies)? only)$`)
 
 // declining is the button that turns a banner down. Code never agrees to anything by itself.
 func (f facts) declining() *move {

@@ -2,14 +2,13 @@ package goal
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/kind"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lazy"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
@@ -149,7 +148,7 @@ func pageMoves(p *page, values []*value) (moves []*move) {
 }
 
 // provesHuman names the control of a CAPTCHA, which a weak judge may not know for one.
-var provesHuman = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)not a robot|(am|are) (a )?human`) })
+var provesHuman = lazy.Regexp(`(?i)not a robot|(am|are) (a )?human`)
 
 // detail words what a control holds, and its states.
 func (c *control) detail() (detail string) {

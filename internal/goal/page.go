@@ -4,13 +4,12 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lazy"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
@@ -138,9 +137,7 @@ func dialogOf(d *browser.Dialog, scrub func(string) string) *dialog {
 func quote(text string, chars int) string { return snapshot.Quote(snapshot.Shorten(text, chars)) }
 
 // ticking is what changes by itself: a clock, a time stamp, an age.
-var ticking = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\d+:\d\d(:\d\d(\.\d+)?)?|\d{10,}(\.\d+)?|[\d.]+ ?(ms|s|sec|seconds?)\b`)
-})
+var ticking = lazy.Regexp(`\d+:\d\d(:\d\d(\.\d+)?)?|\d{10,}(\.\d+)?|[\d.]+ ?(ms|s|sec|seconds?)\b`)
 
 // hash leaves out refs, which differ at each visit, the scroll position, and unless exact what may tick.
 func (p *page) hash(exact bool) string {

@@ -1,12 +1,11 @@
 package goal
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lazy"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/goal/judge"
 )
 
@@ -38,7 +37,7 @@ func (vs *values) optionsOf(request judge.Request, kept map[string]judge.Answer)
 	return vs.fitToKeep(all)
 }
 
-var quotedWords = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(?:[^"\\]|\\.)+"`) })
+var quotedWords = lazy.Regexp(`"(?:[^"\\]|\\.)+"`)
 
 // fitToKeep returns a copy without what is concealed by now, and with ${NAME} for an input's value, which a judge may see but no record holds.
 func (vs *values) fitToKeep(options Options) Options {

@@ -2,12 +2,11 @@ package goal
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lazy"
 	"github.com/leanbrowser/leanbrowser-mcp/policy"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
@@ -76,13 +75,9 @@ func (vs *values) add(source, name, text string) *value {
 	return v
 }
 
-var quotedString = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`"([^"]+)"|„([^“”]+)[“”]|“([^”]+)”|«([^»]+)»|「([^」]+)」|` + "`([^`]+)`" + `|(?:^|[\s(:=])['‘](\S(?:.*?\S)??)['’](?:$|[^\pL\pN])`)
-})
+var quotedString = lazy.Regexp(`"([^"]+)"|„([^“”]+)[“”]|“([^”]+)”|«([^»]+)»|「([^」]+)」|` + "`([^`]+)`" + `|(?:^|[\s(:=])['‘](\S(?:.*?\S)??)['’](?:$|[^\pL\pN])`)
 
-var announcesPassword = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(pass ?(?:word|code|phrase)|pin|token|secret|api key)(?: is| to| of|:|=)?\s*\S$`)
-})
+var announcesPassword = lazy.Regexp(`(?i)\b(pass ?(?:word|code|phrase)|pin|token|secret|api key)(?: is| to| of|:|=)?\s*\S$`)
 
 // addQuoted takes the quoted strings of a goal. One that the goal calls a password is concealed.
 func (vs *values) addQuoted(goal string) {

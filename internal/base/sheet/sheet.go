@@ -4,16 +4,16 @@ package sheet
 import (
 	"encoding/csv"
 	"io"
-	"regexp"
-	"sync"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lazy"
 )
 
 var (
 	// formula finds where a spreadsheet would begin one: at the start of a cell, and after
 	// a semicolon or a tab, at which one in another locale starts the next cell.
-	formula = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|[;\t])("*[=+\-@＝＋－＠])`) })
+	formula = lazy.Regexp(`(^|[;\t])("*[=+\-@＝＋－＠])`)
 	// A spreadsheet reads this as the number that it is.
-	negative = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^-\d+([.,]\d+)*([eE][-+]?\d+)?%?$`) })
+	negative = lazy.Regexp(`^-\d+([.,]\d+)*([eE][-+]?\d+)?%?$`)
 )
 
 // Write writes rows. Text that a spreadsheet would take for a formula gets an apostrophe before it.

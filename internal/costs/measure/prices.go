@@ -7,13 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lazy"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/store"
 )
 
@@ -134,9 +133,7 @@ func (ps *Prices) add(p price) error {
 }
 
 // idAffixes are what snapshots and cloud providers put around a model's id.
-var idAffixes = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^([a-z-]+\.)?anthropic[./]|([-@]\d{8})?(-v\d+(:\d+)?)?(\[1m\])?$`)
-})
+var idAffixes = lazy.Regexp(`^([a-z-]+\.)?anthropic[./]|([-@]\d{8})?(-v\d+(:\d+)?)?(\[1m\])?$`)
 
 // of returns a model's prices. A model is never priced as one whose name is only similar.
 func (ps *Prices) of(model string) []price {

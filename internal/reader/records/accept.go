@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lazy"
 )
 
 // Which of the elements that stand where rows do are records.
@@ -145,8 +146,8 @@ func (r *Recipe) hasWideCell() bool {
 }
 
 var (
-	sponsoredText = lazyRegexp(`(?i)^(sponsored( \pL+)?|advertisement|ad|anzeige|gesponsert|sponsorisé|publicité|patrocinado)$`)
-	totalText     = lazyRegexp(`(?i)^((grand |sub-? ?)?totals?|sum|(gesamt|zwischen)?summe|gesamt|sous-total|totale|totaal|合計|合计|итого)( ?\(.*\))? ?:?$`)
+	sponsoredText = lazy.Regexp(`(?i)^(sponsored( \pL+)?|advertisement|ad|anzeige|gesponsert|sponsorisé|publicité|patrocinado)$`)
+	totalText     = lazy.Regexp(`(?i)^((grand |sub-? ?)?totals?|sum|(gesamt|zwischen)?summe|gesamt|sous-total|totale|totaal|合計|合计|итого)( ?\(.*\))? ?:?$`)
 )
 
 // rowLabel is "sponsored" or "total" for a row that says so of itself, or "".

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lazy"
 )
 
 // The words around an amount, which say whether it is the one that a field means.
@@ -15,17 +17,17 @@ const (
 )
 
 var (
-	plainWord = lazyRegexp(`(?i)\b(?:` + plainWords + `)\b`)
-	priceWord = lazyRegexp(`(?i)^(?:` + plainWords + `|from)$`)
-	otherWord = lazyRegexp(`(?i)^(?:` + otherWords + `|off)$`)
+	plainWord = lazy.Regexp(`(?i)\b(?:` + plainWords + `)\b`)
+	priceWord = lazy.Regexp(`(?i)^(?:` + plainWords + `|from)$`)
+	otherWord = lazy.Regexp(`(?i)^(?:` + otherWords + `|off)$`)
 	// otherBefore and otherAfter end and start the texts on the two sides of a number.
-	otherBefore = lazyRegexp(`(?i)(?:^|[^\pL ] ?|\b(\pL+) )(?:` + otherWords + `)(?: up to)?:? ?\p{Sc}? ?$`)
-	otherAfter  = lazyRegexp(`(?i)^ ?\p{Sc}? ?(?:off|discount|cashback)(?:$|[^\pL-])`)
-	otherLabel  = lazyRegexp(`(?i)^(?:you )?(?:` + otherWords + `)(?: up to)?:?$`)
+	otherBefore = lazy.Regexp(`(?i)(?:^|[^\pL ] ?|\b(\pL+) )(?:` + otherWords + `)(?: up to)?:? ?\p{Sc}? ?$`)
+	otherAfter  = lazy.Regexp(`(?i)^ ?\p{Sc}? ?(?:off|discount|cashback)(?:$|[^\pL-])`)
+	otherLabel  = lazy.Regexp(`(?i)^(?:you )?(?:` + otherWords + `)(?: up to)?:?$`)
 
-	anAmount   = lazyRegexp(`[-−–]?\p{Sc} ?` + numberPattern + `|` + signedPattern + ` ?\p{Sc}`)
-	wordBefore = lazyRegexp(`(\pL+)\.?:? ?$`)
-	wordAfter  = lazyRegexp(`^ ?/? ?(\pL+)`)
+	anAmount   = lazy.Regexp(`[-−–]?\p{Sc} ?` + numberPattern + `|` + signedPattern + ` ?\p{Sc}`)
+	wordBefore = lazy.Regexp(`(\pL+)\.?:? ?$`)
+	wordAfter  = lazy.Regexp(`^ ?/? ?(\pL+)`)
 )
 
 // isBareNumber tells whether a number is all that a text says, or is a price among words that add nothing to it.
@@ -94,7 +96,7 @@ func phraseBeside(text string, end bool) string {
 	return strings.Join(wordsOf(parts[0]), " ")
 }
 
-var phraseEnd = lazyRegexp(`[\d` + dividers + `]`)
+var phraseEnd = lazy.Regexp(`[\d` + dividers + `]`)
 
 // isRowsOwn tells whether nearly all rows have a phrase where the example has, and mostly not the same.
 func isRowsOwn(phrase string, all []string) bool {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lazy"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/spell"
 )
@@ -29,7 +30,7 @@ func SameName(name, wanted string) bool {
 	return nameKey(name) == nameKey(wanted) || nameKey(trailingCount().ReplaceAllString(name, "")) == nameKey(wanted)
 }
 
-var trailingCount = lazyRegexp(`\s*\(\d+\b[^)]*\)$`)
+var trailingCount = lazy.Regexp(`\s*\(\d+\b[^)]*\)$`)
 
 // Control returns the control of a name that belongs to the rows of a reading: not in one of them, but the nearest.
 func (p *Page) Control(name string, reading *Reading) (control Control, found bool) {

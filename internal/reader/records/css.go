@@ -8,6 +8,7 @@ import (
 	"github.com/andybalholm/cascadia"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lazy"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 )
 
@@ -17,7 +18,7 @@ type Manual struct {
 	Parts bool `json:"parts,omitempty"`
 }
 
-var attributeSuffix = lazyRegexp(`\s*(?:@([\w:.-]+)|::attr\(([\w:.-]+)\)|::text)$`)
+var attributeSuffix = lazy.Regexp(`\s*(?:@([\w:.-]+)|::attr\(([\w:.-]+)\)|::text)$`)
 
 // compileCSS returns nil for a field that is the row itself.
 func compileCSS(f *Field) (cascadia.Matcher, error) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lazy"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
 
@@ -20,11 +21,11 @@ func (r *Recipe) HasEmptyList(p *Page) bool {
 }
 
 var (
-	saysEmpty  = lazyRegexp(`(?i)\b(no|nothing|none|empty|end|all|keine?|aucune?|ning\pL+|nenhuma?|nessun\pL?|geen)\b`)
-	saysFailed = lazyRegexp(`(?i)went wrong|try again|too many requests|an error|failed to load|(could not|couldn.t|unable to) load`)
+	saysEmpty  = lazy.Regexp(`(?i)\b(no|nothing|none|empty|end|all|keine?|aucune?|ning\pL+|nenhuma?|nessun\pL?|geen)\b`)
+	saysFailed = lazy.Regexp(`(?i)went wrong|try again|too many requests|an error|failed to load|(could not|couldn.t|unable to) load`)
 )
 
-var noResults = lazyRegexp(`(?i)^(?:\pL+[,.!] )?(?:(?:there (?:are|were|is) |we found )?(?:no|0) (?:\pL+ ){0,2}(?:results?|match(?:es|ed|ing)?|found)|nothing (?:was )?(?:found|match(?:es|ed)))\b` +
+var noResults = lazy.Regexp(`(?i)^(?:\pL+[,.!] )?(?:(?:there (?:are|were|is) |we found )?(?:no|0) (?:\pL+ ){0,2}(?:results?|match(?:es|ed|ing)?|found)|nothing (?:was )?(?:found|match(?:es|ed)))\b` +
 	`|\b(?:did not|didn.t) match any|\b(?:could not|couldn.t) find any`)
 
 // noResultsText returns the smallest part of n that says that a search has found nothing and passes a test, or nil.

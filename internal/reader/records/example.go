@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/code"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lazy"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
@@ -86,7 +87,7 @@ func plain(value any) (text string) {
 	return text
 }
 
-var observedControl = lazyRegexp(`\[e\d+ (?:(?:button|link|clickable|img|tab|checkbox) )?([^\]]*)\]`)
+var observedControl = lazy.Regexp(`\[e\d+ (?:(?:button|link|clickable|img|tab|checkbox) )?([^\]]*)\]`)
 
 // asObserved reads the value as one that was copied from an observation or from Markdown, or says that this changes nothing.
 func (w wanted) asObserved() (_ wanted, changed bool) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/figures"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lazy"
 )
 
 // Pages that show the same row in more than one list.
@@ -13,8 +14,8 @@ import (
 const featuredWords = "featured highlights highlighted spotlight picks bestsellers carousel slider"
 
 var (
-	featuring = lazyRegexp(`(?i)^(featured|highlights|spotlight|best ?sellers)\b|\bpicks$`)
-	cssName   = lazyRegexp(`^[A-Za-z][\w-]{0,50}$`)
+	featuring = lazy.Regexp(`(?i)^(featured|highlights|spotlight|best ?sellers)\b|\bpicks$`)
+	cssName   = lazy.Regexp(`^[A-Za-z][\w-]{0,50}$`)
 )
 
 // isFeatured tells whether a list is named, or headed, as a selection from a longer one.

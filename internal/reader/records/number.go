@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lazy"
 )
 
 // numberPattern is digits with their marks. A space groups only threes, and only after up to three.
@@ -15,9 +17,9 @@ const numberPattern = `(?:\d{1,3}(?: \d{3})+\b(?:[.,]\d+)?|\d+(?:[.,'’]\d+)*(?
 const signedPattern = `(?:\B[-−–]\p{Sc}? ?)?` + numberPattern
 
 var (
-	signedNumber = lazyRegexp(signedPattern)
+	signedNumber = lazy.Regexp(signedPattern)
 	// What follows a number and changes its size.
-	magnitude = lazyRegexp(`(?i)^( ?(k|m|b|t|bn|mn|tn|tsd|mio|mrd|mln|mld|cr|crore|lakh|thousand|million|billion|trillion)s?\b| ?[万億亿千¼-¾⅐-⅞]|[/:]\d)`)
+	magnitude = lazy.Regexp(`(?i)^( ?(k|m|b|t|bn|mn|tn|tsd|mio|mrd|mln|mld|cr|crore|lakh|thousand|million|billion|trillion)s?\b| ?[万億亿千¼-¾⅐-⅞]|[/:]\d)`)
 )
 
 // readings returns what a number means with a point, and with a comma, as the
@@ -89,7 +91,7 @@ func soleNumber(text string) (written string, ok bool) {
 }
 
 // accounting is an amount that brackets, or a sign after it, make negative.
-var accounting = lazyRegexp(`^\p{Sc}? ?\(\p{Sc}? ?\d[\d.,' ]*\p{Sc}?\) ?\p{Sc}?$|^\p{Sc}? ?\d[\d.,' ]*[.,]\d\d[-−] ?\p{Sc}?$`)
+var accounting = lazy.Regexp(`^\p{Sc}? ?\(\p{Sc}? ?\d[\d.,' ]*\p{Sc}?\) ?\p{Sc}?$|^\p{Sc}? ?\d[\d.,' ]*[.,]\d\d[-−] ?\p{Sc}?$`)
 
 // parseNumber returns a number as JSON writes it, or "" if it is none. It is not sure of one that mark does not decide.
 func parseNumber(written, mark string) (number string, sure bool) {

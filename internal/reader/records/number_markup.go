@@ -4,15 +4,17 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lazy"
 )
 
 // Numbers that markup splits, or sets side by side.
 
 var (
-	endingNumber = lazyRegexp(`\d[\d.,]*$`)
-	endingMinus  = lazyRegexp(`(?:^| )[-−]\p{Sc}?$`)
-	cents        = lazyRegexp(`^\d\d ?\p{Sc}?$`)
-	digitsMeet   = lazyRegexp(`^\d[.,]\d`)
+	endingNumber = lazy.Regexp(`\d[\d.,]*$`)
+	endingMinus  = lazy.Regexp(`(?:^| )[-−]\p{Sc}?$`)
+	cents        = lazy.Regexp(`^\d\d ?\p{Sc}?$`)
+	digitsMeet   = lazy.Regexp(`^\d[.,]\d`)
 )
 
 // joint returns what must stand between a text and an element after it, if their digits would run together:

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lazy"
 )
 
 // Pager is a control that seems to lead to more rows, whatever a caller has named.
@@ -20,11 +22,11 @@ type Pager struct {
 const nearChars, captionChars = 300, 60
 
 var (
-	nextPhrase = lazyRegexp(`^(?:(?:go to )?(?:the )?next|older|more|weiter|nächste|(?:page )?suivante?|(?:página )?siguiente|próxim[ao]|seguinte|(?:pagina )?successiv[ao]|volgende|nästa|następna|далее|следующая|次へ|次のページ|下一页|下一頁|다음)` +
+	nextPhrase = lazy.Regexp(`^(?:(?:go to )?(?:the )?next|older|more|weiter|nächste|(?:page )?suivante?|(?:página )?siguiente|próxim[ao]|seguinte|(?:pagina )?successiv[ao]|volgende|nästa|następna|далее|следующая|次へ|次のページ|下一页|下一頁|다음)` +
 		`(?: (?:page|results|posts|entries|items|seite|página|pagina))?$`)
-	morePhrase = lazyRegexp(`^(?:(?:load|show|view|see) (?:more|older|next)(?: \pL+)?|(?:mehr|weitere)(?: \pL+)? (?:laden|anzeigen)|(?:voir|afficher|charger) plus|(?:ver|cargar|mostrar|carregar) (?:más|mais))$`)
+	morePhrase = lazy.Regexp(`^(?:(?:load|show|view|see) (?:more|older|next)(?: \pL+)?|(?:mehr|weitere)(?: \pL+)? (?:laden|anzeigen)|(?:voir|afficher|charger) plus|(?:ver|cargar|mostrar|carregar) (?:más|mais))$`)
 	// pagePart is the end of a path that numbers a page.
-	pagePart = lazyRegexp(`(?i)(?:/index\.\w+|(?:[/_-]page[/_-]?|/p/?)\d+(?:\.\w+)?)?/?$`)
+	pagePart = lazy.Regexp(`(?i)(?:/index\.\w+|(?:[/_-]page[/_-]?|/p/?)\d+(?:\.\w+)?)?/?$`)
 )
 
 // phraseOf is the words of a name, without its numbers and signs.
@@ -199,8 +201,8 @@ func (reading *Reading) end() int {
 }
 
 var (
-	partOfAll = lazyRegexp(`(?i)(?:^|[^\d.,])(\d+) (?:\pL+ )?(?:of|out of|von|sur|de|di|van) (?:about )?(\d[\d,.]*)( stars?)?`)
-	loading   = lazyRegexp(`(?i)^(loading|scroll (down )?(for|to load) more)\b.{0,20}$`)
+	partOfAll = lazy.Regexp(`(?i)(?:^|[^\d.,])(\d+) (?:\pL+ )?(?:of|out of|von|sur|de|di|van) (?:about )?(\d[\d,.]*)( stars?)?`)
+	loading   = lazy.Regexp(`(?i)^(loading|scroll (down )?(for|to load) more)\b.{0,20}$`)
 )
 
 // MoreRowsHint returns the words by which the page says that it has more rows than the count read, as in "20 of 134".

@@ -8,12 +8,14 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lazy"
 )
 
 // dividers part the facts of one line.
 const dividers = "·|•"
 
-var contextToken = lazyRegexp(`\pL+|\d+|\S`)
+var contextToken = lazy.Regexp(`\pL+|\d+|\S`)
 
 // edge is one way to find where a piece of a text begins or ends.
 type edge struct {
@@ -80,8 +82,8 @@ func (p piece) score(pattern string, label, named bool) int {
 }
 
 var (
-	linePart  = lazyRegexp(`[^\s` + dividers + `](?:[^` + dividers + `]*[^\s` + dividers + `])?`)
-	peerAfter = lazyRegexp(`^(?:[,;]| [-–—/]) \pL[^\d:]*(?:$|[,;(])`)
+	linePart  = lazy.Regexp(`[^\s` + dividers + `](?:[^` + dividers + `]*[^\s` + dividers + `])?`)
+	peerAfter = lazy.Regexp(`^(?:[,;]| [-–—/]) \pL[^\d:]*(?:$|[,;(])`)
 )
 
 // peersPattern is for a part of a divided line that only its place tells from the parts beside it.
@@ -117,7 +119,7 @@ type body struct {
 	closed  bool
 }
 
-var digitRun, monthName = lazyRegexp(`\d+`), lazyRegexp(`\pL{3,}`)
+var digitRun, monthName = lazy.Regexp(`\d+`), lazy.Regexp(`\pL{3,}`)
 
 func bodies(piece string, numeric, divided bool) []body {
 	switch shape := shapeOf(piece); {

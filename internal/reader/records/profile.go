@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lazy"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 )
 
@@ -104,7 +105,7 @@ func (reading *Reading) describeField(x int) (f FieldProfile) {
 	return f
 }
 
-var decimalPlaces = lazyRegexp(`\d[.,]\d\d?\b`)
+var decimalPlaces = lazy.Regexp(`\d[.,]\d\d?\b`)
 
 // above returns the words of what stands just before the first row.
 func (reading *Reading) above() (words []string) {

@@ -3,6 +3,7 @@ package records
 import (
 	"slices"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lazy"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/extract"
 )
 
@@ -257,7 +258,7 @@ func (h *Heading) findHeadings(name string, rows []row) {
 	}
 }
 
-var suggesting = lazyRegexp(`(?i)\byou (may|might) (also )?(like|be interested)|\balso (bought|viewed)\b|^recently viewed|^recommended for you|^(related|similar) (products|items|articles|posts|jobs|stories)$`)
+var suggesting = lazy.Regexp(`(?i)\byou (may|might) (also )?(like|be interested)|\balso (bought|viewed)\b|^recently viewed|^recommended for you|^(related|similar) (products|items|articles|posts|jobs|stories)$`)
 
 // isSuggested tells whether n starts with, or follows, a heading such as "You may also like".
 func (n *node) isSuggested() bool {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lazy"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/extract"
 )
 
@@ -50,7 +51,7 @@ func headerKey(text string) string {
 	return strings.Trim(keyOf(headerExtras().ReplaceAllString(text, "")), ":")
 }
 
-var headerExtras = lazyRegexp(`[\x{2190}-\x{21ff}\x{25a0}-\x{25ff}\x{2b00}-\x{2bff}\x{2303}\x{2304}\x{fe0f}]|\(\d+\)$`)
+var headerExtras = lazy.Regexp(`[\x{2190}-\x{21ff}\x{25a0}-\x{25ff}\x{2b00}-\x{2bff}\x{2303}\x{2304}\x{fe0f}]|\(\d+\)$`)
 
 func (n *node) allBold() bool {
 	bold := 0

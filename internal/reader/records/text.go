@@ -1,23 +1,18 @@
 package records
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"golang.org/x/net/html"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/fold"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lazy"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/engine/extract"
 	"github.com/leanbrowser/leanbrowser-mcp/snapshot"
 )
-
-func lazyRegexp(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 // keyOf is text as it is compared, with no spaces at all.
 func keyOf(text string) string { return unspaced.Replace(fold.Name(text)) }
@@ -31,7 +26,7 @@ func wordsOf(text string) []string {
 	return strings.FieldsFunc(strings.ToLower(camelHump().ReplaceAllString(text, "$1 $2")), func(r rune) bool { return !isWordRune(r) })
 }
 
-var camelHump = lazyRegexp(`(\p{Ll})(\p{Lu})`)
+var camelHump = lazy.Regexp(`(\p{Ll})(\p{Lu})`)
 
 // nameKey is a label as it is compared: without the signs around it, such as a colon or an arrow.
 func nameKey(text string) string {
@@ -57,7 +52,7 @@ const (
 	shapeMixed = "mixed"
 )
 
-var dateLike = lazyRegexp(`(?i)^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?\.? \pL{3,9}\.?,? \d{4}|\pL{3,9}\.? \d\d?, \d{4})([T ,].{0,20})?$`)
+var dateLike = lazy.Regexp(`(?i)^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?\.? \pL{3,9}\.?,? \d{4}|\pL{3,9}\.? \d\d?, \d{4})([T ,].{0,20})?$`)
 
 func shapeOf(text string) string {
 	switch {
@@ -83,7 +78,7 @@ func isCurrency(r rune) bool { return unicode.Is(unicode.Sc, r) }
 var namingAttributes = []string{"itemprop", "property", "data-testid", "data-test", "data-qa", "data-field", "data-label", "data-col", "data-column", "slot"}
 
 // hashedEnd is what a build tool appends to a class's name, and changes with each build.
-var hashedEnd = lazyRegexp(`^(\pL.{2,}?)_{2,3}[\w-]{5,8}$|^(_\pL[\pL-]+)_\w{5}_\d+$`)
+var hashedEnd = lazy.Regexp(`^(\pL.{2,}?)_{2,3}[\w-]{5,8}$|^(_\pL[\pL-]+)_\w{5}_\d+$`)
 
 func classesOf(n *html.Node) (classes []string) {
 	for _, name := range namingAttributes {
@@ -106,7 +101,7 @@ func classesOf(n *html.Node) (classes []string) {
 	return classes
 }
 
-var hashLike = lazyRegexp(`^(css|sc|jsx|svelte)-|\d\pL|\pL\d.|\p{Lu}.?\p{Lu}`)
+var hashLike = lazy.Regexp(`^(css|sc|jsx|svelte)-|\d\pL|\pL\d.|\p{Lu}.?\p{Lu}`)
 
 func isHash(class string) bool { return class[0] != '[' && hashLike().MatchString(class) }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lazy"
 	"github.com/leanbrowser/leanbrowser-mcp/internal/base/ordered"
 )
 
@@ -136,4 +137,4 @@ func signsOf(column []cell) (signs []string) {
 	return signs
 }
 
-var unitSign = lazyRegexp(`[\p{Sc}%]`)
+var unitSign = lazy.Regexp(`[\p{Sc}%]`)

@@ -4,9 +4,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/leanbrowser/leanbrowser-mcp/browser"
+	"github.com/leanbrowser/leanbrowser-mcp/internal/base/lazy"
 )
 
 var otherRow = refuse("it is in another row (a row is known by a whole piece of its text, in the same column)")
@@ -26,7 +26,7 @@ var (
 	otherRecord  = refuse("its row has another address or number")
 	mailAddress  = regexp.MustCompile(`^[^\s@]+@[^\s@]+$`)
 	cardNumber   = regexp.MustCompile(`^[•*·xX ]{2,}\d{4}$`)
-	recordNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(#|\pL+-?)\d+$`) })
+	recordNumber = lazy.Regexp(`^(#|\pL+-?)\d+$`)
 )
 
 // recordRules ask whether a row that has the key is that of a namesake.
