@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -274,14 +275,20 @@ func TestAnAttachedBrowserGuardsOurTabsAlone(t *testing.T) {
 func TestAKeptProfilesServiceWorkerSendsNoWrite(t *testing.T) {
 	t.Parallel()
 	l, home := newLedger(t, false), t.TempDir()
+	// The first Chrome's last write may be handled after it has closed, so its own are told by its user agent.
+	var escaped atomic.Int32
+	l.mux.HandleFunc("POST /w/early", func(_ http.ResponseWriter, r *http.Request) {
+		if r.UserAgent() != "unguarded" {
+			escaped.Add(1)
+		}
+	})
 	// A sync that has not ended is tried again as Chrome starts.
-	d := driveLedger(t, l, Options{Profile: "kept", Home: home})
+	d := driveLedger(t, l, Options{Profile: "kept", Home: home, UserAgent: "unguarded"})
 	d.button(`const r = await serve("const beat = () => fetch('/w/early', {method: 'POST'}).catch(() => {}).then(() => " + TELL + ");" +
 		"onsync = e => e.waitUntil(new Promise(() => setInterval(beat, 50))); onmessage = beat", '/');
 		await Promise.all([heard(), r.sync.register('s')]); say('Syncing')`)
 	d.do(`{'kind':'click','name':'Go','expect':'Syncing','timeout_ms':20000}`)
 	d.b.Close()
-	before := len(l.written())
 
 	d = driveLedger(t, l, Options{Profile: "kept", Home: home, ReadOnly: []string{"*"}})
 	// As on a slow machine, Chrome has time to wake the worker before interception begins.
@@ -295,8 +302,8 @@ func TestAKeptProfilesServiceWorkerSendsNoWrite(t *testing.T) {
 	d.button(`heard().then(() => say('Tried')); navigator.serviceWorker.controller.postMessage(1)`)
 	_, _ = d.try(`{'kind':'click','name':'Go'}`)
 	d.do(`{'kind':'wait','text':'Tried','timeout_ms':20000}`)
-	if d.b.Close(); len(l.written()) != before {
-		t.Errorf("%d writes got out", len(l.written())-before)
+	if d.b.Close(); escaped.Load() != 0 {
+		t.Errorf("%d writes got out", escaped.Load())
 	}
 }
 
