@@ -229,11 +229,19 @@ func (d *driver) try(steps string) (*receipts.Receipt, *Error) {
 	return result.Steps[len(result.Steps)-1].Receipt, failure
 }
 
+// lastView is for a failure's message, which may come before any view.
+func (d *driver) lastView() string {
+	if d.seen == nil {
+		return ""
+	}
+	return d.seen.Text
+}
+
 func (d *driver) do(steps string) *receipts.Receipt {
 	d.Helper()
 	receipt, failure := d.try(steps)
 	if failure != nil {
-		d.Fatalf("%s: %v\n%s", steps, failure, d.seen.Text)
+		d.Fatalf("%s: %v\n%s", steps, failure, d.lastView())
 	}
 	return receipt
 }
@@ -243,7 +251,7 @@ func (d *driver) fails(steps, code string, outcome receipts.Outcome, words ...st
 	d.Helper()
 	receipt, failure := d.try(steps)
 	if failure == nil || failure.Code != code {
-		d.Fatalf("%s: got %v, want %s\n%s", steps, failure, code, d.seen.Text)
+		d.Fatalf("%s: got %v, want %s\n%s", steps, failure, code, d.lastView())
 	}
 	if outcome != "" && (receipt.Outcome != outcome || receipt.ErrorCode != code) {
 		d.Errorf("%s: receipt %+v, want %s", steps, receipt, outcome)
